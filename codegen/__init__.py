@@ -1,0 +1,1 @@
+"""The generator: specs and templates in, source text out. It imports neither torch nor the runtime."""

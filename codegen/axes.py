@@ -1,0 +1,82 @@
+"""Turn the `axes` of a spec, and targets.yaml, into the model."""
+
+import re
+
+from .document import Document
+from .errors import Location, SpecError
+from .model import Axis, AxisKind, Target, Value
+from .schema import AxisSection, TargetsFile, validate
+from .spelling import as_dtype, parse_bytes, parse_dtype, parse_name, parse_word
+
+_HOST_TIMES = ("module", "call")
+_TARGET_NAMES = {"cuda": ("sm_[0-9]{2,3}[af]?", "sm_90a"), "hip": ("gfx[0-9a-f]{3,4}", "gfx942")}
+
+
+def resolve_targets(document: Document) -> list[Target]:
+    targets = []
+    for name, section in validate(document, TargetsFile).targets.items():
+        location = document.at("targets", name)
+        pattern, example = _TARGET_NAMES[section.backend]
+        if not re.fullmatch(pattern, name):
+            raise SpecError(location, f"{name!r} is no {section.backend} architecture", f"name it like {example}")
+        smem = parse_bytes(section.smem_per_block, location)
+        features = tuple(parse_word(feature, location) for feature in section.features)
+        targets.append(Target(name, section.backend, section.warp_size, smem, features, section.portable))
+    return targets
+
+
+def resolve_axes(document: Document, sections: dict[str, AxisSection]) -> dict[str, Axis]:
+    axes = {name: _resolve_axis(document, name, section) for name, section in sections.items()}
+    axes.setdefault("warp_size", Axis("warp_size", "int", "module", (32, 64), document.at("axes")))
+    return axes
+
+
+def parse_value(kind: AxisKind, given: object, location: Location) -> Value:
+    if kind == "dtype":
+        return parse_dtype(given, location)
+    if kind == "bytes":
+        return parse_bytes(given, location)
+    if kind == "enum" and isinstance(given, str):
+        if as_dtype(given) == given:
+            raise SpecError(location, f"{given!r} is a dtype", "name an axis of dtypes `dtype` or `something_dtype`")
+        return parse_word(given, location)
+    if kind == "bool" and isinstance(given, bool):
+        return given
+    if kind == "int" and type(given) is int and abs(given) < 2**31:
+        return given
+    expected = {"enum": "names", "bool": "true or false", "int": "32-bit integers"}[kind]
+    raise SpecError(location, f"{given!r} does not fit the axis", f"its values must all be {expected}")
+
+
+def _kind_of(name: str, first: Value) -> AxisKind:
+    if name == "dtype" or name.endswith("_dtype"):
+        return "dtype"
+    if name == "smem_tier":
+        return "bytes"
+    if name == "warp_size" or type(first) is int:
+        return "int"
+    return "bool" if isinstance(first, bool) else "enum"
+
+
+def _resolve_axis(document: Document, name: str, section: AxisSection) -> Axis:
+    location = document.at("axes", name)
+    kind = _kind_of(parse_name(name, location), section.values[0])
+    times = ("module",) if name == "warp_size" else _HOST_TIMES if kind in ("dtype", "bytes") else (section.bind,)
+    if section.bind not in times:
+        hint = f"bind it at {' or '.join(times)}"
+        raise SpecError(document.at("axes", name, "bind"), f"{name} cannot be bound at {section.bind}", hint)
+
+    values: dict[Value, None] = {}
+    for index, given in enumerate(section.values):
+        where = document.at("axes", name, "values", index)
+        if (value := parse_value(kind, given, where)) in values:
+            raise SpecError(where, f"{name} lists {given!r} twice", "remove one, minding other spellings of it")
+        values[value] = None
+
+    fallback = None
+    if section.fallback is not None:
+        where = document.at("axes", name, "fallback")
+        fallback = parse_value(kind, section.fallback, where)
+        if section.bind != "device" or fallback not in values:
+            raise SpecError(where, f"{fallback!r} cannot be the fallback", "name a listed value of a device axis")
+    return Axis(name, kind, section.bind, tuple(values), document.at("axes", name, "values"), fallback)

@@ -1,0 +1,120 @@
+"""A validated spec, in the generator's own terms."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from .errors import Location
+from .expressions import Expression
+from .spelling import format_bytes
+
+Value = bool | int | str
+AxisKind = Literal["dtype", "bytes", "int", "bool", "enum"]
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    backend: str
+    warp_size: int
+    smem_per_block: int
+    features: tuple[str, ...]
+    portable: bool
+
+
+@dataclass(frozen=True)
+class Axis:
+    name: str
+    kind: AxisKind
+    bind: str
+    values: tuple[Value, ...]
+    location: Location
+    fallback: Value | None = None
+
+    def label(self, value: Value) -> str:
+        """The value's canonical spelling."""
+        if self.kind == "bytes":
+            return format_bytes(int(value))
+        return str(value).lower() if self.kind == "bool" else str(value)
+
+
+@dataclass(frozen=True)
+class Rule:
+    condition: Expression
+    why: str
+
+
+@dataclass(frozen=True)
+class Shape:
+    batch: str | None  # the name of the leading dimensions, and of their product
+    dims: tuple[Expression, ...]
+
+    def __str__(self) -> str:
+        batch = [f"{self.batch}..."] if self.batch else []
+        return f"[{', '.join(batch + [dim.text for dim in self.dims])}]"
+
+
+@dataclass(frozen=True)
+class Argument:
+    """An input, an output or a workspace."""
+
+    name: str
+    type: str
+    doc: str
+    dtype: Axis | str | None = None
+    shape: Shape | None = None
+    align: int = 1
+    mutated: bool = False
+    optional: bool = False
+    default: Value | float | None = None
+    keyword_only: bool = False
+    axis: Axis | None = None
+    when: Expression | None = None
+
+    @property
+    def required(self) -> bool:
+        return self.default is None and not self.optional
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """A size that is read off an input: one dimension, counted from the end, or all those before `index`."""
+
+    name: str
+    tensor: str
+    index: int
+    batch: bool
+
+
+@dataclass(frozen=True)
+class Operator:
+    name: str
+    doc: str
+    location: Location
+    header: str
+    function: str
+    reference: str
+    arguments: tuple[Argument, ...]
+    symbols: tuple[Symbol, ...]
+    sizes: tuple[tuple[str, Expression], ...]
+    checks: tuple[Rule, ...]
+    outputs: tuple[Argument, ...]
+    workspaces: tuple[Argument, ...]
+    axes: tuple[Axis, ...]
+    rules: tuple[Rule, ...]
+
+    @property
+    def size_names(self) -> list[str]:
+        return [symbol.name for symbol in self.symbols] + [name for name, _ in self.sizes]
+
+    @property
+    def tensors(self) -> list[Argument]:
+        return [argument for argument in self.arguments if argument.type == "tensor"]
+
+    def bound_at(self, *times: str) -> list[Axis]:
+        return [axis for axis in self.axes if axis.bind in times]
+
+    def decider(self, axis: Axis) -> Argument | None:
+        """The argument that sets the axis. Without one, the planner or the kernel chooses."""
+        candidates = [argument for argument in self.arguments if argument.axis is axis]
+        candidates += [tensor for tensor in self.tensors if tensor.dtype is axis and not tensor.optional]
+        return next(iter(candidates), None)

@@ -1,0 +1,84 @@
+"""Render a project's specs into the text of every generated file, touching none of them."""
+
+import json
+from pathlib import Path
+
+import jinja2
+
+from .axes import resolve_targets
+from .document import Document, read_document
+from .errors import Location, SpecError
+from .model import Operator
+from .resolve import resolve_operator
+from .schema import Section, SpecFile, TargetsFile
+from .syntax import FILTERS, comment
+from .variants import expand, library_pattern
+
+PACKAGE_ROOT = Path(__file__).resolve().parent.parent
+BANNER_START, BANNER_END = "Generated from ", " by build.py. Do not edit."
+
+_TARGETS = "specs/targets.yaml"
+_SUFFIXES = {"cuda": "cu", "hip": "hip"}
+
+
+def render_project(root: Path) -> dict[str, str]:
+    """Map each path under generated/ to its text. A project without targets of its own takes the package's."""
+    has_targets = (root / _TARGETS).exists()
+    targets = resolve_targets(read_document((root if has_targets else PACKAGE_ROOT) / _TARGETS, _TARGETS))
+    include_dirs = [root / "templates", PACKAGE_ROOT / "templates"]
+    operators: dict[str, Operator] = {}
+    for document in _read_specs(root):
+        operator = resolve_operator(document, targets, include_dirs)
+        if (earlier := operators.setdefault(operator.name, operator)) is not operator:
+            raise SpecError(operator.location, f"{earlier.location} declares {operator.name} too", "rename one")
+
+    environment = _environment()
+
+    def render(template: str, source: str, **context: object) -> str:
+        return environment.get_template(f"{template}.j2").render(banner=_banner(source), **context)
+
+    files = {
+        "__init__.py": render("package.py", "specs/"),
+        "ops/__init__.py": render("ops.py", "specs/", names=sorted(operators)),
+    }
+    for name, op in operators.items():
+        files[f"ops/{name}.py"] = render("binding.py", op.location.file, op=op, library_pattern=library_pattern(op))
+        for library in expand(op, targets):
+            path = f"{library.backend}/{library.name}.{_SUFFIXES[library.backend]}"
+            files[path] = render("library.cpp", op.location.file, op=op, library=library)
+    if has_targets:
+        files["targets.py"] = render("targets.py", _TARGETS, targets=targets)
+        files["spec.schema.json"] = _json_schema(SpecFile)
+        files["targets.schema.json"] = _json_schema(TargetsFile)
+    return dict(sorted(files.items()))
+
+
+def _read_specs(root: Path) -> list[Document]:
+    paths = sorted([*root.glob("specs/*.yaml"), *root.glob("specs/*.yml")])
+    names = [f"specs/{path.name}" for path in paths if not path.name.startswith(".")]
+    documents = [read_document(root / name, name) for name in names if name != _TARGETS]
+    if not documents:
+        raise SpecError(Location(str(root / "specs"), 1), "there is no spec here", "add a .yaml file for an operator")
+    return documents
+
+
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(PACKAGE_ROOT / "templates" / "render"),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(FILTERS)
+    return environment
+
+
+def _banner(source: str) -> str:
+    # In Python's first two lines, a file named "coding=x" would otherwise choose the encoding.
+    return f"{BANNER_START}{comment(source).replace('coding=', 'coding =').replace('coding:', 'coding :')}{BANNER_END}"
+
+
+def _json_schema(model: type[Section]) -> str:
+    head = {"$comment": _banner("codegen/schema.py"), "$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return json.dumps(head | model.model_json_schema(), indent=2, sort_keys=True) + "\n"

@@ -1,0 +1,193 @@
+"""Turn a spec file into an Operator, checking all that its types cannot express."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from .axes import parse_value, resolve_axes
+from .document import Document, Key
+from .errors import Location, SpecError, suggest
+from .expressions import Expression, parse_expression
+from .model import Argument, Axis, Operator, Rule, Shape, Symbol, Target, Value
+from .schema import ArgumentSection, BufferSection, RuleSection, SpecFile, validate
+from .spelling import DTYPES, as_dtype, parse_name, parse_word
+
+_KEYS_OF_TYPE = {
+    "tensor": {"dtype", "shape", "align", "mutated", "optional"},
+    "int": {"default", "optional"},
+    "float": {"default"},
+    "bool": {"default"},
+    "axis": {"default"},
+    "seed": {"when"},
+}
+_SCALAR_TYPES = {"int": (int,), "float": (int, float), "bool": (bool,)}
+
+
+def resolve_operator(document: Document, targets: Sequence[Target], include_dirs: Sequence[Path]) -> Operator:
+    return _Resolver(document, targets).operator(include_dirs)
+
+
+class _Resolver:
+    def __init__(self, document: Document, targets: Sequence[Target]) -> None:
+        self.at = document.at
+        self.spec = spec = validate(document, SpecFile)
+        self.axes = resolve_axes(document, spec.axes)
+        self.words = {str(value) for axis in self.axes.values() if axis.kind == "enum" for value in axis.values}
+        self.words |= {word for target in targets for word in (target.name, target.backend, *target.features)}
+        self.declared = {name: self.at("axes", name) for name in self.axes}
+        self.scope: set[str] = set()  # the names that have a value once the arguments are known
+        self.symbols: dict[str, Symbol] = {}
+
+    def operator(self, include_dirs: Sequence[Path]) -> Operator:
+        spec = self.spec
+        sections = [("inputs", *item) for item in spec.inputs.items()]
+        sections += [("options", *item) for item in spec.options.items()]
+        for group, name, section in sections:
+            self._declare_argument(group, name, section)
+        plain = {name for _, name, section in sections if section.type in ("axis", *_SCALAR_TYPES)}
+        for group, name, section in sections:
+            if section.shape is not None and not section.optional:
+                self._bind_symbols(group, name, section.shape)
+        sizes = []
+        for name, source in spec.sizes.items():
+            sizes.append((name, self._expression(source, "sizes", name)))
+            self.scope.add(self._declare(name, "sizes", name))
+        arguments = [self._argument(group, name, section, plain) for group, name, section in sections]
+        self._check_order(arguments)
+        variant_scope = self.scope | {"target"} | {name for name, axis in self.axes.items() if axis.bind != "device"}
+        return Operator(
+            name=parse_name(spec.op, self.at("op")),
+            doc=spec.doc.strip(),
+            location=self.at("op"),
+            header=self._header(include_dirs),
+            function=self._qualified(spec.kernel.function, "::", "kernel", "function"),
+            reference=self._qualified(spec.reference, ".", "reference"),
+            arguments=tuple(arguments),
+            symbols=tuple(self.symbols.values()),
+            sizes=tuple(sizes),
+            checks=self._rules("checks", spec.checks, self.scope),
+            outputs=tuple(self._buffer("outputs", *item) for item in spec.outputs.items()),
+            workspaces=tuple(self._buffer("workspaces", *item) for item in spec.workspaces.items()),
+            axes=tuple(self.axes.values()),
+            rules=self._rules("require", spec.require, variant_scope),
+        )
+
+    def _declare(self, name: str, *path: Key) -> str:
+        if earlier := self.declared.get(parse_name(name, self.at(*path))):
+            raise SpecError(self.at(*path), f"{name!r} is already declared on line {earlier.line}", "rename one")
+        self.declared[name] = self.at(*path)
+        return name
+
+    def _declare_argument(self, group: str, name: str, section: ArgumentSection) -> None:
+        for key in sorted(section.model_fields_set - {"type", "doc"} - _KEYS_OF_TYPE[section.type]):
+            raise SpecError(self.at(group, name, key), f"an argument of type {section.type} has no {key}", "remove it")
+        if section.type != "axis":
+            self._declare(name, group, name)
+        elif name not in self.axes or name in ("warp_size", "smem_tier") or self.axes[name].bind == "device":
+            hint = suggest(name, self.axes) if name not in self.axes else "use ws.force_variant to pin it"
+            raise SpecError(self.at(group, name), f"{name!r} is no axis that a caller can set", hint)
+        elif group == "options" and name in self.spec.inputs:
+            raise SpecError(self.at(group, name), f"{name!r} is an input too", "remove one")
+        # Floats stay out of expressions, so that a plan can be reused when only they change.
+        if section.type in ("int", "bool", "axis"):
+            self.scope.add(name)
+        if section.dtype in self.axes and not section.optional:
+            self.scope.add(str(section.dtype))
+
+    def _bind_symbols(self, group: str, tensor: str, shape: Sequence[int | str]) -> None:
+        for position, item in enumerate(map(str, shape)):
+            name, batch = item.removesuffix("..."), item.endswith("...")
+            if name.isidentifier() and name not in self.scope and name not in self.spec.sizes:
+                self.scope.add(self._declare(name, group, tensor, "shape", position))
+                self.symbols[name] = Symbol(name, tensor, position - len(shape) + batch, batch)
+
+    def _expression(self, source: object, *path: Key, scope: Collection[str] | None = None) -> Expression:
+        return parse_expression(source, self.at(*path), self.scope if scope is None else scope, self.words)
+
+    def _rules(self, group: str, sections: Sequence[RuleSection], scope: Collection[str]) -> tuple[Rule, ...]:
+        return tuple(
+            Rule(self._expression(section.rule, group, index, "rule", scope=scope), section.why.strip())
+            for index, section in enumerate(sections)
+        )
+
+    def _shape(self, items: Sequence[int | str], *path: Key) -> Shape:
+        batch = None
+        if items and str(items[0]).endswith("..."):
+            batch, items = str(items[0]).removesuffix("..."), items[1:]
+            if batch not in self.symbols or not self.symbols[batch].batch:
+                hint = "name the leading dimensions in a required input, as in [rows..., K]"
+                raise SpecError(self.at(*path), f"'{batch}...' does not come from an input", hint)
+        if any(str(item).endswith("...") for item in items):
+            raise SpecError(self.at(*path), "`...` stands in the middle of the shape", "it can only come first")
+        return Shape(batch, tuple(self._expression(item, *path) for item in items))
+
+    def _dtype(self, given: str, location: Location) -> Axis | str:
+        choices = {name for name, axis in self.axes.items() if axis.kind == "dtype"}
+        if given in choices and given not in self.scope:
+            hint = "give it to a required input, or add an argument of type axis"
+            raise SpecError(location, f"no argument decides the axis {given!r}", hint)
+        if dtype := self.axes[given] if given in choices else as_dtype(given):
+            return dtype
+        raise SpecError(
+            location, f"{given!r} is neither a dtype nor an axis of dtypes", suggest(given, {*choices, *DTYPES})
+        )
+
+    def _buffer(self, group: str, name: str, section: BufferSection) -> Argument:
+        dtype = self._dtype(section.dtype, self.at(group, name, "dtype"))
+        shape = self._shape(section.shape, group, name, "shape")
+        return Argument(self._declare(name, group, name), "tensor", section.doc, dtype, shape, section.align)
+
+    def _argument(self, group: str, name: str, section: ArgumentSection, plain: set[str]) -> Argument:
+        argument = Argument(name, section.type, section.doc, optional=section.optional, keyword_only=group == "options")
+        if section.type == "seed":
+            when = self._expression(section.when, group, name, "when", scope=plain) if section.when else None
+            return replace(argument, optional=True, when=when)
+        if section.type != "tensor":
+            default = self._default(name, section, self.at(group, name, "default"))
+            return replace(argument, default=default, axis=self.axes.get(name))
+        if section.dtype is None or section.shape is None:
+            hint = "write it like {dtype: float32, shape: [rows..., K]}, or give it another `type`"
+            raise SpecError(self.at(group, name), f"the tensor {name!r} needs a dtype and a shape", hint)
+        dtype = self._dtype(section.dtype, self.at(group, name, "dtype"))
+        shape = self._shape(section.shape, group, name, "shape")
+        return replace(argument, dtype=dtype, shape=shape, align=section.align, mutated=section.mutated)
+
+    def _default(self, name: str, section: ArgumentSection, location: Location) -> Value | float | None:
+        given = section.default
+        if given is None:
+            return None
+        if section.optional:
+            raise SpecError(location, "the default of an optional argument is None", "remove `default` or `optional`")
+        # A default may be left out of its axis: such a call is then told which line would add it.
+        if section.type == "axis":
+            return parse_value(self.axes[name].kind, given, location)
+        if type(given) not in _SCALAR_TYPES[section.type] or not abs(float(given)) < 2**63:
+            raise SpecError(location, f"{given!r} cannot be the default of {name}", f"write a 64-bit {section.type}")
+        return float(given) if section.type == "float" else given
+
+    def _check_order(self, arguments: Sequence[Argument]) -> None:
+        if arguments[0].type != "tensor" or arguments[0].optional:
+            hint = "it sets the call's device, so put a required tensor first"
+            raise SpecError(self.at("inputs", arguments[0].name), "the first input is no required tensor", hint)
+        for before, argument in pairwise(arguments):
+            if argument.required and (argument.keyword_only or not before.required):
+                location = self.at("options" if argument.keyword_only else "inputs", argument.name)
+                hint = "give it one, or move it before the inputs that have one"
+                raise SpecError(location, f"{argument.name!r} has no default", hint)
+
+    def _header(self, include_dirs: Sequence[Path]) -> str:
+        header = self.spec.kernel.header
+        present = {path.relative_to(folder).as_posix() for folder in include_dirs for path in folder.rglob("*.h")}
+        if header not in present or not re.fullmatch(r"[A-Za-z0-9_./-]+", header):
+            raise SpecError(self.at("kernel", "header"), f"templates/ has no {header!r}", suggest(header, present))
+        return header
+
+    def _qualified(self, text: str, separator: str, *path: Key) -> str:
+        parts = text.split(separator)
+        if len(parts) < 2:
+            raise SpecError(self.at(*path), f"{text!r} is not a qualified name", f"write it like outer{separator}name")
+        for part in parts:
+            parse_word(part.lstrip("_"), self.at(*path))
+        return text

@@ -1,0 +1,153 @@
+"""The keys and types of spec files. The JSON Schemas for editors come from these classes."""
+
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from .document import Document, KeyPath
+from .errors import SpecError, suggest
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, use_attribute_docstrings=True)
+
+
+class KernelSection(Section):
+    header: str
+    """The header under templates/ that holds the kernel."""
+    function: str
+    """Its host function, with its namespace. It takes the call and a ws::Launcher."""
+
+
+class BufferSection(Section):
+    dtype: str
+    """A dtype, or the name of a dtype axis."""
+    shape: list[int | str]
+    """An expression for each dimension. `name...` stands for any number of leading dimensions."""
+    align: Literal[1, 16] = 16
+    """16 if the kernel needs the first element on a 16-byte boundary; 1 if it takes any tensor."""
+    doc: str = ""
+
+
+class ArgumentSection(Section):
+    type: Literal["tensor", "int", "float", "bool", "axis", "seed"] = "tensor"
+    """`axis`: the caller picks the value of the axis of this name. `seed`: a torch.Generator."""
+    dtype: str | None = None
+    """Tensors: a dtype, or the name of a dtype axis."""
+    shape: list[int | str] | None = None
+    """Tensors: a new name takes its value from the tensor, and anything else is checked."""
+    align: Literal[1, 16] = 16
+    """Tensors: 16 if the kernel needs the first element on a 16-byte boundary; 1 if it takes any tensor."""
+    mutated: bool = False
+    """Tensors: the kernel writes to it."""
+    optional: bool = False
+    """Tensors and ints: it may be None, which is its default."""
+    default: bool | int | float | str | None = None
+    when: str | None = None
+    """Seeds: draw one only if this holds."""
+    doc: str = ""
+
+
+class AxisSection(Section):
+    bind: Literal["module", "call", "device"]
+    """`module` selects a library, `call` an entry of it, and `device` a branch inside the kernel."""
+    values: list[bool | int | str] = Field(min_length=1)
+    fallback: bool | int | str | None = None
+    """Device axes: the value that serves when the kernel asks for one that is not listed."""
+
+
+class RuleSection(Section):
+    rule: str
+    """An expression that must hold."""
+    why: str
+    """Shown when it does not."""
+
+
+class SpecFile(Section):
+    """One Warpsmith operator and its variants."""
+
+    version: Literal[1] = Field(alias="schema")
+    op: str
+    doc: str
+    kernel: KernelSection
+    reference: str
+    """The dotted name of the PyTorch function that defines the operator and serves CPU tensors."""
+    inputs: dict[str, ArgumentSection] = Field(min_length=1)
+    """Positional arguments."""
+    options: dict[str, ArgumentSection] = {}
+    """Keyword-only arguments."""
+    sizes: dict[str, int | str] = {}
+    """Integers derived from shapes and arguments, in order. The kernel receives them."""
+    checks: list[RuleSection] = []
+    """Conditions on the arguments. A call that breaks one raises ValueError."""
+    outputs: dict[str, BufferSection] = {}
+    workspaces: dict[str, BufferSection] = {}
+    """Uninitialised scratch tensors, allocated for each call."""
+    axes: dict[str, AxisSection] = {}
+    require: list[RuleSection] = []
+    """Conditions on variants."""
+
+
+class TargetSection(Section):
+    backend: Literal["cuda", "hip"]
+    warp_size: Literal[32, 64]
+    smem_per_block: int | str
+    features: list[str] = []
+    portable: bool = False
+    """Newer NVIDIA GPUs that are not listed take this target's variants."""
+
+
+class TargetsFile(Section):
+    """The GPUs that Warpsmith generates sources for."""
+
+    version: Literal[1] = Field(alias="schema")
+    targets: dict[str, TargetSection] = Field(min_length=1)
+
+
+File = TypeVar("File", bound=Section)
+
+_EXPECTED = {
+    "string_type": "text",
+    "int_type": "an integer",
+    "float_type": "a number",
+    "bool_type": "true or false",
+    "list_type": "a list such as [a, b]",
+    "dict_type": "a mapping",
+    "model_type": "a mapping",
+    "too_short": "at least one entry",
+}
+
+
+def validate(document: Document, model: type[File]) -> File:
+    try:
+        return model.model_validate(document.data)
+    except ValidationError as failure:
+        errors = failure.errors()
+    # A misspelt key also shows as a missing one, and the misspelling is the more useful report.
+    error = min(errors, key=lambda error: error["type"] != "extra_forbidden")
+    path = error["loc"]
+    if error["type"] == "missing":
+        raise SpecError(document.at(*path), f"{_dotted(path)} is missing", f"add the key {path[-1]!r}")
+    if error["type"] == "extra_forbidden":
+        hint = suggest(path[-1], _keys_at(model, path[:-1]))
+        raise SpecError(document.at(*path), f"unknown key {path[-1]!r}", hint)
+    # Each member of a union reports an error of its own, one level down.
+    alternatives = [error]
+    if path and path not in document.lines:
+        path = path[:-1]
+        alternatives = [other for other in errors if other["loc"][:-1] == path]
+    expected = " or ".join(
+        _EXPECTED.get(each["type"]) or str(each.get("ctx", {}).get("expected", each["msg"])) for each in alternatives
+    )
+    raise SpecError(document.at(*path), f"{_dotted(path)} cannot be {error['input']!r:.60}", f"write {expected}")
+
+
+def _dotted(path: KeyPath) -> str:
+    return ".".join(map(str, path)) or "the file"
+
+
+def _keys_at(model: type[Section], path: KeyPath) -> list[str]:
+    annotation: Any = model
+    for key in path:
+        annotation = get_args(annotation)[-1] if get_origin(annotation) else annotation.model_fields[key].annotation
+    return [field.alias or name for name, field in annotation.model_fields.items()]

@@ -1,0 +1,100 @@
+"""How values and free text are written in C++, Python and PyTorch schemas. These are the templates' filters."""
+
+import json
+from collections.abc import Callable, Iterable
+
+from .model import Argument, Axis, Value
+from .spelling import DTYPES
+
+_AXIS_TYPES = {"dtype": ("torch.dtype", "ScalarType"), "enum": ("str", "str"), "int": ("int", "int")}
+_ARGUMENT_TYPES = {
+    "tensor": ("torch.Tensor", "Tensor"),
+    "seed": ("torch.Generator", "Tensor"),
+    "int": ("int", "SymInt"),
+    "float": ("float", "float"),
+    "bool": ("bool", "bool"),
+}
+
+
+def _printable(line: str) -> str:
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
+
+
+def comment(text: str) -> str:
+    """One line that cannot end its comment or, with a final backslash, continue it."""
+    line = _printable(" ".join(text.split()))
+    return f"{line}." if line.endswith(("\\", "??/")) else line
+
+
+def docstring(text: str) -> str:
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    return "\n".join(_printable(line.rstrip()) for line in escaped.split("\n"))
+
+
+def quoted(text: str) -> str:
+    return json.dumps(text)
+
+
+def py_tuple(items: Iterable[str]) -> str:
+    texts = list(items)
+    return f"({texts[0]},)" if len(texts) == 1 and not texts[0].startswith("*") else f"({', '.join(texts)})"
+
+
+def py_value(value: Value | float | None) -> str:
+    if isinstance(value, str):
+        return f"torch.{value}" if value in DTYPES else quoted(value)
+    return repr(value)
+
+
+def py_dtype(tensor: Argument) -> str:
+    return tensor.dtype.name if isinstance(tensor.dtype, Axis) else py_value(tensor.dtype)
+
+
+def py_shape(tensor: Argument) -> str:
+    assert tensor.shape is not None
+    dims = [dim.python for dim in tensor.shape.dims]
+    if not tensor.shape.batch:
+        return py_tuple(dims)
+    return py_tuple([f"*_{tensor.shape.batch}_dims", *dims]) if dims else f"_{tensor.shape.batch}_dims"
+
+
+def _types_of(argument: Argument) -> tuple[str, str]:
+    if argument.axis:
+        return _AXIS_TYPES.get(argument.axis.kind, _ARGUMENT_TYPES["bool"])
+    return _ARGUMENT_TYPES[argument.type]
+
+
+def py_class(argument: Argument) -> str:
+    return _types_of(argument)[0]
+
+
+def schema_parameter(argument: Argument) -> str:
+    text = _types_of(argument)[1] + f"({argument.name}_!)" * argument.mutated + "?" * argument.optional
+    default = "" if argument.required else "=" + py_value(argument.default).removeprefix("torch.")
+    return f"{text} {argument.name}{default}"
+
+
+def camel_case(name: str) -> str:
+    return "".join(part[:1].upper() + part[1:] for part in name.split("_"))
+
+
+def cpp_type(axis: Axis) -> str:
+    """An enum axis takes the `enum class` of its name that the kernel's header declares."""
+    return {"enum": camel_case(axis.name), "bool": "bool", "dtype": "class"}.get(axis.kind, "int")
+
+
+def cpp_value(value: Value, axis: Axis) -> str:
+    if axis.kind == "dtype":
+        return DTYPES[str(value)].cpp
+    return f"{camel_case(axis.name)}::{value}" if axis.kind == "enum" else str(value).lower()
+
+
+def cpp_element(tensor: Argument) -> str:
+    return tensor.dtype.name if isinstance(tensor.dtype, Axis) else DTYPES[str(tensor.dtype)].cpp
+
+
+_FILTERS: list[Callable[..., str]] = [
+    *(comment, docstring, quoted, camel_case, schema_parameter),
+    *(py_tuple, py_value, py_dtype, py_shape, py_class, cpp_type, cpp_value, cpp_element),
+]
+FILTERS = {function.__name__: function for function in _FILTERS}

@@ -1,0 +1,39 @@
+// Generated from specs/mxfp4_dequantize.yaml by build.py. Do not edit.
+// mxfp4_dequantize: Decode OCP MXFP4 data and scales.
+// Targets: gfx90a, gfx942, gfx950.
+
+#define WS_WARP_SIZE 64
+
+#include "mx4/dequantize.h"
+#include "primitives/library.h"
+
+namespace generated {
+
+using namespace ws::mx4;
+
+// One variant as constants, and one call's arguments as fields of 8 bytes, in the order that the binding packs.
+struct Call {
+  using dtype = ws::float16;
+  static constexpr int warp_size = 64;
+
+  const uint8_t* data;  // [rows..., groups * 16]
+  const uint8_t* scales;  // [rows..., groups]
+  dtype* values;  // [rows..., K]
+  int64_t rows;
+  int64_t groups;
+  int64_t K;
+};
+
+template <class Call>
+void run_variant(const void* arguments, ws::Launcher& launcher) {
+  ws::mx4::dequantize_planar(ws::read_call<Call>(arguments), launcher);
+}
+
+const ws::Entry kEntries[] = {
+    {"", run_variant<Call>},
+    {},
+};
+
+}  // namespace generated
+
+const ws::Entry* ws::entries() { return generated::kEntries; }

@@ -1,0 +1,23 @@
+"""Specialised GPU kernels for PyTorch, generated from specs and built on first use."""
+
+from warpsmith import generated
+from warpsmith._errors import BuildError, LaunchError, SharedMemoryError
+from warpsmith._mx4 import mx4_quantized_size
+from warpsmith._runtime.explain import Explanation, explain
+from warpsmith._runtime.overrides import force_variant
+from warpsmith.generated.ops import mx4_dequantize, mx4_quantize, mxfp4_dequantize, mxfp4_quantize
+
+__all__ = [
+    "BuildError",
+    "Explanation",
+    "LaunchError",
+    "SharedMemoryError",
+    "explain",
+    "force_variant",
+    "generated",
+    "mx4_dequantize",
+    "mx4_quantize",
+    "mx4_quantized_size",
+    "mxfp4_dequantize",
+    "mxfp4_quantize",
+]

@@ -1,0 +1,62 @@
+"""The `warpsmith` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from warpsmith._cli import prebuild, reports
+from warpsmith._errors import BuildError, LaunchError
+from warpsmith._jit import cache
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="warpsmith", description="Specialised GPU kernels for PyTorch.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("doctor", help="check the GPUs, the compilers and the cache")
+
+    listing = commands.add_parser("list", help="show operators and their axes")
+    listing.add_argument("ops", nargs="*", metavar="OP", help="by default, all")
+
+    generate = commands.add_parser("generate", help="render specs into generated/, as build.py does")
+    generate.add_argument("folder", nargs="?", type=Path, help="a folder with specs/; by default Warpsmith's own")
+    generate.add_argument("--check", action="store_true", help="write nothing; exit 1 with a diff if it is stale")
+
+    ahead = commands.add_parser("prebuild", help="build libraries into the cache; needs no GPU")
+    ahead.add_argument("ops", nargs="*", metavar="OP", help="by default, all")
+    ahead.add_argument("--target", action="append", default=[], help="such as sm_90a,sm_80; by default the local GPUs")
+    ahead.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="builds to run at a time")
+
+    caching = commands.add_parser("cache", help="show or empty the cache of built libraries")
+    caching.add_argument("action", nargs="?", choices=["list", "clear"], default="list")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        return _run(options)
+    except (BuildError, LaunchError, OSError, ValueError) as error:
+        print(f"warpsmith: {error}", file=sys.stderr)
+        return 2
+
+
+def _run(options: argparse.Namespace) -> int:
+    match options.command:
+        case "doctor":
+            return reports.doctor()
+        case "list":
+            reports.list_operators(options.ops)
+        case "generate":
+            from warpsmith.codegen.cli import generate
+
+            return generate(options.folder, check=options.check)
+        case "prebuild":
+            targets = [name for group in options.target for name in group.split(",")]
+            return prebuild.prebuild(options.ops, targets, options.jobs)
+        case "cache":
+            if options.action == "clear":
+                cache.clear()
+            reports.list_cache()
+    return 0

@@ -1,0 +1,13 @@
+"""Failures that are not about a call's arguments."""
+
+
+class BuildError(RuntimeError):
+    """A library is not in the cache and could not be built, or could not be loaded."""
+
+
+class LaunchError(RuntimeError):
+    """The device cannot run the kernel."""
+
+
+class SharedMemoryError(LaunchError):
+    """No variant fits the device's shared memory."""

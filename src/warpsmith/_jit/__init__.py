@@ -1,0 +1,1 @@
+"""Turn a generated source into a shared library, once."""

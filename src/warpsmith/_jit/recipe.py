@@ -1,0 +1,70 @@
+"""What a library is built from, and the key that stands for it."""
+
+import hashlib
+import platform
+import posixpath
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from warpsmith._errors import BuildError
+from warpsmith._jit.toolchains import Toolchain, toolchain_for
+from warpsmith._targets import Target
+
+_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    source: Path
+    include_dirs: tuple[Path, ...]
+    target: Target
+
+    @property
+    def name(self) -> str:
+        return self.source.stem
+
+    @property
+    def toolchain(self) -> Toolchain:
+        return toolchain_for(self.target)
+
+    def __str__(self) -> str:
+        return f"{self.name} for {self.target.arch}"
+
+
+@dataclass(frozen=True)
+class File:
+    origin: Path
+    content: bytes
+
+
+class Snapshot:
+    """A recipe's files, read once, so that an edit during the build cannot be cached under the old key."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        try:
+            self.source = File(recipe.source, recipe.source.read_bytes())
+        except FileNotFoundError:
+            raise BuildError(f"{recipe.source} is missing: run python build.py") from None
+        self.headers: dict[str, File] = {}
+        self._follow(self.source, "")
+
+    @property
+    def key(self) -> str:
+        toolchain = self.recipe.toolchain
+        settings = (platform.machine(), self.recipe.target.arch, *toolchain.fingerprint(self.recipe.target))
+        headers = [(name, header.content) for name, header in sorted(self.headers.items())]
+        return hashlib.sha256(repr((settings, self.source.content, headers)).encode()).hexdigest()[:24]
+
+    def _follow(self, file: File, folder: str) -> None:
+        for included in _INCLUDE.findall(file.content):
+            # Like the compiler: beside the including file first. What is found nowhere is a system header.
+            names = [posixpath.normpath(posixpath.join(base, included.decode())) for base in (folder, "")]
+            places = [(name, root / name) for name in names for root in self.recipe.include_dirs]
+            for name, path in places:
+                if not name.startswith(("/", "..")) and path.is_file():
+                    if name not in self.headers:
+                        self.headers[name] = File(path, path.read_bytes())
+                        self._follow(self.headers[name], posixpath.dirname(name))
+                    break

@@ -1,0 +1,1 @@
+"""Vectorised PyTorch that defines each operator and serves CPU tensors."""

@@ -1,0 +1,27 @@
+"""What generated bindings call. They are regenerated with each release, so none of this is public."""
+
+from math import prod as product
+
+from warpsmith._runtime.checks import check, check_rank, check_seed, check_tensor, draw_seed, expect, expect_out
+from warpsmith._runtime.model import Argument, Axis, Call, Rule, ceil_div, itemsize
+from warpsmith._runtime.operator import Operator
+from warpsmith._runtime.registration import register
+
+__all__ = [
+    "Argument",
+    "Axis",
+    "Call",
+    "Operator",
+    "Rule",
+    "ceil_div",
+    "check",
+    "check_rank",
+    "check_seed",
+    "check_tensor",
+    "draw_seed",
+    "expect",
+    "expect_out",
+    "itemsize",
+    "product",
+    "register",
+]

@@ -1,0 +1,85 @@
+"""Argument checks. Each names the argument, what came and what was expected."""
+
+import numbers
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar, cast
+
+import torch
+
+from warpsmith._runtime.model import spelled
+
+T = TypeVar("T")
+
+
+def expect(name: str, value: object, kind: type[T]) -> T:
+    """The value as that type. PyTorch's dispatcher would raise RuntimeError for a wrong one."""
+    if kind is int or kind is float:
+        return cast(T, _number(name, value, kind))
+    if isinstance(value, kind):
+        return value
+    raise _wrong_type(name, value, kind)
+
+
+def _number(name: str, value: Any, kind: type) -> Any:
+    if isinstance(value, (torch.SymInt, kind)) and not isinstance(value, bool):
+        number = value
+    elif isinstance(value, numbers.Integral if kind is int else numbers.Real) and not isinstance(value, bool):
+        number = kind(value)
+    else:
+        raise _wrong_type(name, value, kind)
+    if isinstance(number, int) and not -(2**63) <= number < 2**63:
+        raise ValueError(f"{name} is {number}; expected an integer of 64 bits")
+    return number
+
+
+def _wrong_type(name: str, value: object, kind: type) -> TypeError:
+    return TypeError(f"{name} is of type {type(value).__name__}; expected {kind.__name__}")
+
+
+def expect_out(out: object, count: int) -> list[torch.Tensor]:
+    given = [out] if count == 1 else out
+    if not isinstance(given, (tuple, list)) or len(given) != count:
+        raise TypeError(f"out is of type {type(out).__name__}; expected a tuple of {count} tensors")
+    tensors = [expect("out", tensor, torch.Tensor) for tensor in given]
+    if torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors):
+        raise ValueError("out requires grad; expected a tensor that does not, as autograd cannot follow the write")
+    return tensors
+
+
+def check(holds: object, why: str, rule: str, values: Mapping[str, object]) -> None:
+    if not holds:
+        given = ", ".join(f"{name} = {spelled(value)}" for name, value in values.items())
+        raise ValueError(f"{why}: expected {rule}, with {given}")
+
+
+def check_rank(name: str, tensor: torch.Tensor, shape: str, *, at_least: int = 0, exactly: int | None = None) -> None:
+    if tensor.dim() < at_least or exactly not in (None, tensor.dim()):
+        raise ValueError(f"{name} has shape {list(tensor.shape)}; expected {shape}")
+
+
+def check_tensor(
+    name: str, tensor: torch.Tensor | None, shape: Sequence[int], dtype: torch.dtype, device: torch.device
+) -> None:
+    if tensor is None:
+        return
+    if tensor.dtype != dtype:
+        raise TypeError(f"the dtype of {name} is {spelled(tensor.dtype)}; expected {spelled(dtype)}")
+    if tensor.device != device:
+        raise ValueError(f"{name} is on {tensor.device}; expected {device}, like the first argument")
+    if tuple(tensor.shape) != tuple(shape):
+        raise ValueError(f"{name} has shape {list(tensor.shape)}; expected {list(shape)}")
+
+
+def draw_seed(name: str, generator: torch.Generator | None, device: torch.device) -> torch.Tensor:
+    """A seed that stays on the device: no synchronisation, and a new one at each replay of a CUDA graph."""
+    if generator is None:
+        return torch.randint(2**62, (1,), device=device)
+    if generator.device.type != device.type:
+        raise ValueError(f"{name} is on {generator.device}; expected {device}, like the first argument")
+    return torch.randint(2**62, (1,), device=device, generator=generator)
+
+
+def check_seed(name: str, seed: torch.Tensor | None, device: torch.device, *, needed: bool) -> None:
+    if needed and seed is None:
+        raise ValueError(f"{name} is None; expected an int64 tensor that holds one seed")
+    check_tensor(name, seed, (1,), torch.int64, device)

@@ -1,0 +1,57 @@
+"""What runs a tensor's kernels. All calls into torch.cuda, which also serves ROCm, are here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import torch
+
+from warpsmith import _settings
+from warpsmith._errors import LaunchError
+from warpsmith._targets import Target, find_target
+
+
+@dataclass(frozen=True)
+class Processor:
+    name: str
+    target: Target
+    smem_per_block: int
+    multiprocessors: int
+
+
+def processor_for(device: torch.device) -> Processor | None:
+    """None if the reference serves this device."""
+    if device.type == "cpu":
+        return None
+    if device.type != "cuda":
+        raise ValueError(f"the first argument is on {device}; expected a CPU or a GPU")
+    processor = gpu(device.index)
+    limit = _settings.smem_limit()
+    return processor if limit is None else replace(processor, smem_per_block=min(limit, processor.smem_per_block))
+
+
+@cache
+def gpu(index: int) -> Processor:
+    properties: Any = torch.cuda.get_device_properties(index)
+    if torch.version.hip:
+        target = find_target(properties.gcnArchName.partition(":")[0])
+        smem = getattr(properties, "shared_memory_per_block", target.smem_per_block)
+    else:
+        target = find_target(f"sm_{properties.major}{properties.minor}")
+        smem = properties.shared_memory_per_block_optin
+    if properties.warp_size != target.warp_size:
+        raise LaunchError(
+            f"{properties.name} has warps of {properties.warp_size} lanes, "
+            f"but specs/targets.yaml gives {target.name} {target.warp_size}"
+        )
+    return Processor(properties.name, target, min(smem, target.smem_per_block), properties.multi_processor_count)
+
+
+def on_current_stream(device: torch.device, launch: Callable[[int], None]) -> None:
+    """Call launch(stream) with the device current. The public spellings of these calls take microseconds."""
+    if torch._C._cuda_getDevice() == device.index:
+        launch(torch._C._cuda_getCurrentRawStream(device.index))
+    else:
+        with torch.cuda.device(device):
+            launch(torch._C._cuda_getCurrentRawStream(device.index))

@@ -1,0 +1,74 @@
+"""The parts of an operator, as a generated binding declares them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+
+Buffer = tuple[Sequence[int], torch.dtype]
+
+
+def ceil_div(a: int, b: int) -> int:
+    return (a + b - 1) // b
+
+
+def itemsize(dtype: torch.dtype) -> int:
+    return dtype.itemsize
+
+
+def spelled(value: object) -> str:
+    """As a spec would write it."""
+    return str(value).removeprefix("torch.")
+
+
+@dataclass(frozen=True)
+class Argument:
+    name: str
+    type: str
+    schema: str
+    default: object = None
+    align: int = 1
+    mutated: bool = False
+
+
+@dataclass(frozen=True)
+class Axis:
+    name: str
+    bind: str
+    labels: Mapping[Any, str]  # from each value to its spelling
+    location: str
+
+    def check(self, value: object, what: str) -> None:
+        if value not in self.labels:
+            error = TypeError if what.startswith("the dtype") else ValueError
+            raise error(
+                f"{what} is {spelled(value)}; expected one of {', '.join(self.labels.values())}. "
+                f"If the kernel can serve it, add {spelled(value)} to the values of {self.name} "
+                f"at {self.location} and run python build.py"
+            )
+
+
+@dataclass(frozen=True)
+class Rule:
+    condition: Callable[..., object]
+    text: str
+    why: str
+    location: str
+
+    def allows(self, known: Mapping[str, object]) -> bool:
+        """A rule about something that is not known yet forbids nothing."""
+        names = self.condition.__code__.co_varnames
+        return any(name not in known for name in names) or bool(self.condition(*(known[name] for name in names)))
+
+    def __str__(self) -> str:
+        return f"`{self.text}` at {self.location} ({self.why})"
+
+
+@dataclass(frozen=True)
+class Call:
+    """All that follows from one call's arguments."""
+
+    values: Mapping[str, Any]  # sizes, integer arguments, and the axes that arguments set
+    outputs: Sequence[Buffer]
+    workspaces: Sequence[Buffer]

@@ -1,0 +1,79 @@
+"""An operator as its binding declares it, and the list of all of them."""
+
+import itertools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from warpsmith._jit.recipe import Recipe
+from warpsmith._runtime.model import Argument, Axis, Call, Rule
+from warpsmith._targets import Target
+
+Variant = dict[str, Any]
+
+OPERATORS: dict[str, "Operator"] = {}
+
+_SHIPPED_TEMPLATES = (Path(__file__).parent.parent / "templates").resolve()
+_SUFFIXES = {"cuda": "cu", "hip": "hip"}
+
+
+class Operator:
+    def __init__(
+        self,
+        *,
+        name: str,
+        module_file: str,
+        binding: Callable[..., Any],
+        describe: Callable[..., Call],
+        reference: Callable[..., Any],
+        arguments: Sequence[Argument],
+        outputs: Sequence[Argument],
+        integers: Sequence[str],
+        axes: Sequence[Axis],
+        rules: Sequence[Rule] = (),
+        library: str,
+    ) -> None:
+        self.name, self.binding, self.describe, self.reference = name, binding, describe, reference
+        self.arguments, self.outputs, self.integers, self.rules = arguments, outputs, integers, rules
+        self.axes = {axis.name: axis for axis in axes}
+        self._library = library
+        self._root = Path(module_file).resolve().parents[2]
+
+    def bound_at(self, *times: str) -> list[Axis]:
+        return [axis for axis in self.axes.values() if axis.bind in times]
+
+    def combinations(self, pinned: Mapping[str, Any]) -> Iterator[Variant]:
+        """Every choice of the module and call axes that agrees with `pinned`, whatever the rules say."""
+        choices = {
+            axis.name: [value for value in axis.labels if pinned.get(axis.name, value) == value]
+            for axis in self.bound_at("module", "call")
+        }
+        return (dict(zip(choices, values, strict=True)) for values in itertools.product(*choices.values()))
+
+    def variants(self, target: Target) -> list[Variant]:
+        """The variants that were generated for a target."""
+        return [
+            variant
+            for variant in self.combinations({"warp_size": target.warp_size})
+            if variant.get("smem_tier", 0) <= target.smem_per_block
+            and all(rule.allows({**variant, "target": target}) for rule in self.rules)
+        ]
+
+    def labels(self, variant: Variant) -> dict[str, str]:
+        return {name: self.axes[name].labels[value] for name, value in variant.items()}
+
+    def entry_name(self, variant: Variant) -> str:
+        return " ".join(axis.labels[variant[axis.name]] for axis in self.bound_at("call"))
+
+    def recipe(self, variant: Variant, target: Target) -> Recipe:
+        name = self._library.format_map(self.labels(variant))
+        source = self._root / "generated" / target.backend / f"{name}.{_SUFFIXES[target.backend]}"
+        return Recipe(source, (self._root / "templates", _SHIPPED_TEMPLATES), target)
+
+
+def find_operators(names: Sequence[str]) -> list[Operator]:
+    """The named operators, or all if none is named."""
+    for name in names:
+        if name not in OPERATORS:
+            raise ValueError(f"op is {name}; expected one of {', '.join(OPERATORS)}")
+    return [OPERATORS[name] for name in names or OPERATORS]

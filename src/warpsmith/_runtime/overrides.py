@@ -1,0 +1,51 @@
+"""Context managers that change how calls are planned."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from warpsmith._runtime.model import spelled
+from warpsmith._runtime.operator import OPERATORS, Operator
+
+
+@dataclass(frozen=True, eq=False)
+class Overrides:
+    pinned: Mapping[str, Any]
+
+    def pins_for(self, operator: Operator) -> dict[str, Any]:
+        """The pinned values of the axes that this operator has."""
+        pins = {}
+        for name in self.pinned.keys() & operator.axes.keys():
+            axis, given = operator.axes[name], self.pinned[name]
+            pins[name] = next((value for value, label in axis.labels.items() if label == given), given)
+            axis.check(pins[name], f"the forced {name} of {operator.name}")
+        return pins
+
+
+# Process-wide rather than per thread, because autograd runs a GPU's backward pass on threads of its own.
+current = Overrides({})
+
+
+@contextmanager
+def _overriding(**changes: Any) -> Iterator[None]:
+    global current
+    previous, current = current, replace(current, **changes)
+    try:
+        yield
+    finally:
+        current = previous
+
+
+@contextmanager
+def force_variant(**axes: object) -> Iterator[None]:
+    """Pin axes, by value or by their spelling in `warpsmith list`, for every operator that has them.
+
+    For tests and tuning. It applies to all threads. A call that cannot obey raises ValueError.
+    """
+    known = {name for operator in OPERATORS.values() for name in operator.axes}
+    for name, value in axes.items():
+        if name not in known:
+            raise ValueError(f"no operator has an axis {name}={spelled(value)}; expected one of {sorted(known)}")
+    with _overriding(pinned={**current.pinned, **axes}):
+        yield

@@ -1,0 +1,34 @@
+"""Make an operator known to PyTorch, as torch.ops.warpsmith.<name> and <name>.into."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+
+from warpsmith._runtime.execution import Executor
+from warpsmith._runtime.operator import OPERATORS, Operator
+
+# Library rather than custom_op, whose wrappers cost more than the rest of a call.
+_LIBRARY = torch.library.Library("warpsmith", "FRAGMENT")
+
+
+def register(operator: Operator) -> None:
+    executor = Executor(operator)
+    parameters = [argument.schema for argument in operator.arguments]
+    returns = ["Tensor"] * len(operator.outputs)
+    _define(operator.name, parameters, returns, executor.run, executor.fake)
+    if operator.outputs:
+        targets = [output.schema for output in operator.outputs]
+        _define(f"{operator.name}.into", targets + parameters, [], executor.run_into, executor.fake_into)
+    OPERATORS[operator.name] = operator
+
+
+def _define(
+    name: str, parameters: list[str], returns: list[str], real: Callable[..., Any], fake: Callable[..., Any]
+) -> None:
+    _LIBRARY.define(f"{name}({', '.join(parameters)}) -> ({', '.join(returns)})", tags=[torch.Tag.pt2_compliant_tag])
+    _LIBRARY.impl(name, real, "CPU")
+    _LIBRARY.impl(name, real, "CUDA")
+    # Results never require grad, so a backward pass cannot run through an operator that has no formula.
+    _LIBRARY.impl(name, torch.library.fallthrough_kernel, "Autograd")
+    torch.library.register_fake(f"{_LIBRARY.ns}::{name}", fake, lib=_LIBRARY)

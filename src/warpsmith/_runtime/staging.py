@@ -1,0 +1,36 @@
+"""Kernels see contiguous, aligned tensors that do not overlap what they write. Others go through a copy."""
+
+from collections.abc import Iterable
+
+import torch
+
+
+def _copyable(tensor: torch.Tensor) -> torch.Tensor:
+    # PyTorch cannot copy strided 4-bit tensors, but it can copy their bytes.
+    return tensor.detach().view(torch.uint8) if tensor.itemsize == 1 else tensor.detach()
+
+
+def is_dense(tensor: torch.Tensor, align: int) -> bool:
+    return tensor.is_contiguous() and tensor.data_ptr() % align == 0
+
+
+def dense_copy(tensor: torch.Tensor) -> torch.Tensor:
+    return _copyable(tensor).clone(memory_format=torch.contiguous_format).view(tensor.dtype)
+
+
+def write_back(target: torch.Tensor, source: torch.Tensor) -> None:
+    _copyable(target).copy_(_copyable(source))
+
+
+def overlaps(tensor: torch.Tensor, others: Iterable[torch.Tensor]) -> bool:
+    """For contiguous tensors."""
+    start = tensor.data_ptr()
+    return any(start < other.data_ptr() + other.nbytes and other.data_ptr() < start + tensor.nbytes for other in others)
+
+
+def check_writable(name: str, tensor: torch.Tensor, other_outputs: Iterable[torch.Tensor]) -> None:
+    if tensor.is_contiguous():
+        if tensor.numel() and overlaps(tensor, (other for other in other_outputs if other.is_contiguous())):
+            raise ValueError(f"{name} overlaps another result; expected separate memory")
+    elif any(stride == 0 and size > 1 for size, stride in zip(tensor.shape, tensor.stride(), strict=True)):
+        raise ValueError(f"{name} has strides {tensor.stride()}; expected memory of its own for each element")

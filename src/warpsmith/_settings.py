@@ -1,0 +1,27 @@
+"""The environment variables. Each is read when it is needed, so a program may set it after import."""
+
+import os
+from pathlib import Path
+
+SMEM_LIMIT = "WARPSMITH_SMEM_LIMIT"
+
+
+def cache_dir() -> Path:
+    if folder := os.environ.get("WARPSMITH_CACHE_DIR"):
+        return Path(folder).expanduser().absolute()
+    user_cache = Path(os.environ.get("XDG_CACHE_HOME", ""))
+    return (user_cache if user_cache.is_absolute() else Path.home() / ".cache") / "warpsmith"
+
+
+def jit_forbidden() -> bool:
+    text = os.environ.get("WARPSMITH_NO_JIT", "")
+    if text.lower() not in ("", "0", "false", "1", "true"):
+        raise ValueError(f"WARPSMITH_NO_JIT is {text!r}; expected 1 or 0")
+    return text.lower() in ("1", "true")
+
+
+def smem_limit() -> int | None:
+    text = os.environ.get(SMEM_LIMIT, "").strip()
+    if text and not text.isdecimal():
+        raise ValueError(f"{SMEM_LIMIT} is {text!r}; expected a number of bytes, such as 49152")
+    return int(text) if text else None

@@ -1,0 +1,85 @@
+// The arithmetic of MX4: E2M1 elements that share a power-of-two scale. docs/mx4.md defines the format.
+#pragma once
+
+#include <math.h>
+
+#include "primitives/numeric.h"
+
+namespace ws::mx4 {
+
+// Each rule is the bias that it adds to the bits of a group's largest magnitude.
+enum class ScaleRule : uint32_t {
+  floor = 0,
+  even = 0x1FFFFF,
+  nearest = 0x4AFB0C,
+  ceil = 0x7FFFFF,
+  rceil = 0x3FFFFF,
+};
+
+enum class Rounding { nearest_away, nearest_even, stochastic };
+
+constexpr uint32_t kNanScale = 255;
+
+// As integers these order like the magnitudes, with infinity and NaN on top.
+WS_DEVICE uint32_t magnitude_bits(float value) { return bit_cast<uint32_t>(value) & 0x7FFFFFFF; }
+
+WS_DEVICE uint32_t scale_byte(uint32_t largest_bits, ScaleRule rule) {
+  const uint32_t exponent = (largest_bits + static_cast<uint32_t>(rule)) >> 23;
+  return largest_bits >= 0x7F800000 ? kNanScale : min(max(exponent, 2u), 254u) - 2;
+}
+
+// Between neighbouring codes, the code of a scaled magnitude y is linear: min(2y, y + 2, y/2 + 4, 7).
+// Added to kRounder, whose last bit is worth one half, each piece rounds to nearest even in one FMA.
+constexpr float kRounder = 0x1p22f;
+constexpr uint32_t kRounderBits = 0x4A800000;
+
+// Returns kRounderBits + code.
+WS_DEVICE uint32_t nearest_even_code(float magnitude, float inverse_scale) {
+  const uint32_t fine = bit_cast<uint32_t>(fmaf(magnitude, inverse_scale, kRounder));
+  const uint32_t middle = bit_cast<uint32_t>(fmaf(magnitude, inverse_scale * 0.5f, kRounder + 1));
+  const uint32_t coarse = bit_cast<uint32_t>(fmaf(magnitude, inverse_scale * 0.25f, kRounder + 2));
+  return min(min(fine, middle), min(coarse, kRounderBits + 7));
+}
+
+// The same pieces with 16 fraction bits, so that uniform noise rounds up with the right probability.
+WS_DEVICE uint32_t stochastic_code(float magnitude, float inverse_scale, uint32_t noise) {
+  const auto fine = static_cast<uint32_t>(fminf(magnitude * inverse_scale, 6.0f) * 0x1p17f);
+  return (min(fine, min(fine / 2 + (2 << 16), fine / 4 + (4 << 16))) + noise) >> 16;
+}
+
+// The nibbles of N values, the first one lowest. `noise` has 16 random bits for each, if rounding needs them.
+template <Rounding kRounding, int N>
+WS_DEVICE uint32_t encode(const Array<float, N>& values, uint32_t scale, Line noise) {
+  const float inverse_scale = bit_cast<float>((254 - scale) % 256 << 23);
+  uint32_t nibbles = 0;
+  WS_UNROLL
+  for (int i = N - 1; i >= 0; --i) {
+    // An odd last bit lifts a tie over its threshold, and moves nothing else across one.
+    const uint32_t tie_breaker = kRounding == Rounding::nearest_away;
+    const float magnitude = bit_cast<float>(magnitude_bits(values[i]) | tie_breaker);
+    nibbles = nibbles << 1 | bit_cast<uint32_t>(values[i]) >> 31;
+    if constexpr (kRounding == Rounding::stochastic) {
+      nibbles = nibbles * 8 +
+                stochastic_code(magnitude, inverse_scale, noise.words[i / 2] >> (i % 2 * 16) & 0xFFFF);
+    } else {
+      nibbles = nibbles * 8 + nearest_even_code(magnitude, inverse_scale) - kRounderBits;
+    }
+  }
+  return scale == kNanScale ? 0 : nibbles;
+}
+
+template <int N>
+WS_DEVICE Array<float, N> decode(uint32_t nibbles, uint32_t scale) {
+  constexpr uint32_t kSmallestScale = 0x00400000, kNan = 0x7FC00000;
+  const float factor = bit_cast<float>(scale == kNanScale ? kNan : max(scale << 23, kSmallestScale));
+  Array<float, N> values;
+  WS_UNROLL
+  for (int i = 0; i < N; ++i) {
+    // With its sign on top and its code across the end of the exponent, a nibble is its value times 2^-126.
+    const auto spread = static_cast<uint32_t>(static_cast<int32_t>(nibbles << (28 - 4 * i)) >> 6);
+    values[i] = bit_cast<float>(spread & 0x81C00000) * 0x1p126f * factor;
+  }
+  return values;
+}
+
+}  // namespace ws::mx4

@@ -1,0 +1,77 @@
+// The portability layer on NVIDIA GPUs. PTX stands in for cuda_fp16.h and cuda_bf16.h, which are slow to
+// parse.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "primitives/gpu.h"
+
+namespace ws {
+
+static_assert(kWarpSize == 32, "NVIDIA warps have 32 lanes");
+
+WS_DEVICE void trap() { __trap(); }
+
+WS_DEVICE Line load_once(const Line* from) {
+  Line line;
+  asm("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+      : "=r"(line.words[0]), "=r"(line.words[1]), "=r"(line.words[2]), "=r"(line.words[3])
+      : "l"(from));
+  return line;
+}
+
+WS_DEVICE void store_once(Line* to, Line line) {
+  __stcs(reinterpret_cast<uint4*>(to), uint4{line.words[0], line.words[1], line.words[2], line.words[3]});
+}
+
+// What numeric.h, warp.h and launcher.h build on.
+namespace backend {
+
+WS_DEVICE uint32_t shuffle(uint32_t value, int lane) { return __shfl_sync(~0u, value, lane); }
+WS_DEVICE uint32_t shuffle_xor(uint32_t value, int mask) { return __shfl_xor_sync(~0u, value, mask); }
+
+WS_DEVICE float widen(float16 value) {
+  float wide;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(value.bits));
+  return wide;
+}
+
+WS_DEVICE uint32_t narrow_pair(float low, float high, float16) {
+  uint32_t pair;
+  asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
+  return pair;
+}
+
+WS_DEVICE uint32_t narrow_pair(float low, float high, bfloat16) {
+  uint32_t pair;
+  asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
+  return pair;
+}
+
+using Stream = cudaStream_t;
+
+// Host functions return null, or what went wrong.
+inline const char* describe(cudaError_t error) {
+  return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
+}
+
+template <class Params>
+int64_t static_smem_of(void (*kernel)(Params)) {
+  cudaFuncAttributes attributes{};
+  cudaFuncGetAttributes(&attributes, kernel);  // a failure here recurs, and is reported, at the launch
+  return attributes.sharedSizeBytes;
+}
+
+template <class Params>
+const char* allow_dynamic_smem(void (*kernel)(Params), int bytes) {
+  return describe(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+}
+
+template <class Params>
+const char* launch(void (*kernel)(Params), Grid grid, Params params, Stream stream) {
+  void* arguments[] = {&params};
+  return describe(cudaLaunchKernel(kernel, grid.blocks, grid.threads, arguments, grid.dynamic_smem, stream));
+}
+
+}  // namespace backend
+}  // namespace ws

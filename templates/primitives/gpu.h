@@ -1,0 +1,37 @@
+// The part of the portability layer that CUDA and HIP spell alike.
+#pragma once
+
+#define WS_KERNEL(threads) __global__ __launch_bounds__(threads) void
+#define WS_DEVICE __device__ __forceinline__
+#define WS_DEVICE_OUTLINED __device__ __attribute__((noinline))
+#define WS_HOST_DEVICE __host__ __device__ __forceinline__
+#define WS_UNROLL _Pragma("unroll")
+#define WS_NO_UNROLL _Pragma("unroll 1")
+
+namespace ws {
+
+WS_DEVICE int thread_index() { return threadIdx.x; }
+WS_DEVICE int64_t block_index() { return blockIdx.x; }
+WS_DEVICE int64_t block_count() { return gridDim.x; }
+WS_DEVICE void sync_block() { __syncthreads(); }
+
+// The block's one object of this type, uninitialised.
+template <class T>
+WS_DEVICE T& static_shared() {
+  __shared__ T object;
+  return object;
+}
+
+// The Grid::dynamic_smem bytes that the launch asked for.
+template <class T>
+WS_DEVICE T* dynamic_shared() {
+  extern __shared__ Line dynamic_lines[];
+  return reinterpret_cast<T*>(dynamic_lines);
+}
+
+template <class T>
+WS_DEVICE T atomic_add(T* address, T value) {
+  return atomicAdd(address, value);
+}
+
+}  // namespace ws

@@ -1,0 +1,66 @@
+// The portability layer on AMD GPUs.
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#include "primitives/gpu.h"
+
+namespace ws {
+
+#if defined(__GFX9__)
+static_assert(kWarpSize == 64, "gfx9 has 64 lanes: build the warp64 source");
+#elif defined(__HIP_DEVICE_COMPILE__)
+static_assert(kWarpSize == 32, "RDNA has 32 lanes: build the warp32 source");
+#endif
+
+WS_DEVICE void trap() { __builtin_trap(); }
+WS_DEVICE Line load_once(const Line* from) { return *from; }
+WS_DEVICE void store_once(Line* to, Line line) { *to = line; }
+
+namespace backend {
+
+WS_DEVICE uint32_t shuffle(uint32_t value, int lane) { return __shfl(value, lane, kWarpSize); }
+WS_DEVICE uint32_t shuffle_xor(uint32_t value, int mask) { return __shfl_xor(value, mask, kWarpSize); }
+
+WS_DEVICE float widen(float16 value) { return static_cast<float>(__builtin_bit_cast(_Float16, value.bits)); }
+
+WS_DEVICE uint32_t narrow(float value, float16) {
+  return __builtin_bit_cast(uint16_t, static_cast<_Float16>(value));
+}
+
+WS_DEVICE uint32_t narrow(float value, bfloat16) {
+  const uint32_t bits = __builtin_bit_cast(uint32_t, value);
+  return value != value ? 0x7FFF : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+}
+
+template <class Half>
+WS_DEVICE uint32_t narrow_pair(float low, float high, Half half) {
+  return narrow(low, half) | narrow(high, half) << 16;
+}
+
+using Stream = hipStream_t;
+
+template <class Params>
+int64_t static_smem_of(void (*kernel)(Params)) {
+  hipFuncAttributes attributes{};
+  // A failure here recurs, and is reported, at the launch.
+  (void)hipFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel));
+  return static_cast<int64_t>(attributes.sharedSizeBytes);
+}
+
+// AMD GPUs need no opt-in.
+template <class Params>
+const char* allow_dynamic_smem(void (*)(Params), int) {
+  return nullptr;
+}
+
+template <class Params>
+const char* launch(void (*kernel)(Params), Grid grid, Params params, Stream stream) {
+  void* arguments[] = {&params};
+  const hipError_t error = hipLaunchKernel(reinterpret_cast<const void*>(kernel), uint32_t(grid.blocks),
+                                           grid.threads, arguments, grid.dynamic_smem, stream);
+  return error == hipSuccess ? nullptr : hipGetErrorString(error);
+}
+
+}  // namespace backend
+}  // namespace ws
