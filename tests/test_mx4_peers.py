@@ -17,6 +17,9 @@ def normal_values(dtype):
 def test_wire_format_is_fbgemms(device, dtype, group_size, scale_rule):
     fbgemm = pytest.importorskip("fbgemm_gpu.quantize_utils", reason="FBGEMM is not installed")
     x = normal_values(dtype).to(device)
+    if not x.is_cuda:
+        # At a significand of exactly 1.75, FBGEMM's CPU path steps up and its Triton path, which we follow, does not.
+        x = x.where(x.frexp().mantissa.abs() != 1.75 / 2, 0)
     # FBGEMM's CPU path takes float32 only.
     theirs = fbgemm.fp32_to_mx4(
         x if x.is_cuda else x.float(), group_size, rounding_mode=fbgemm.RoundingMode[scale_rule]

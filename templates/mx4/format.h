@@ -20,9 +20,7 @@ enum class Rounding { nearest_away, nearest_even, stochastic };
 
 constexpr uint32_t kNanScale = 255;
 
-// As integers these order like the magnitudes, with infinity and NaN on top.
-WS_DEVICE uint32_t magnitude_bits(float value) { return bit_cast<uint32_t>(value) & 0x7FFFFFFF; }
-
+// The bits of magnitudes order like integers, with infinity and NaN on top.
 WS_DEVICE uint32_t scale_byte(uint32_t largest_bits, ScaleRule rule) {
   const uint32_t exponent = (largest_bits + static_cast<uint32_t>(rule)) >> 23;
   return largest_bits >= 0x7F800000 ? kNanScale : min(max(exponent, 2u), 254u) - 2;
@@ -47,25 +45,30 @@ WS_DEVICE uint32_t stochastic_code(float magnitude, float inverse_scale, uint32_
   return (min(fine, min(fine / 2 + (2 << 16), fine / 4 + (4 << 16))) + noise) >> 16;
 }
 
-// The nibbles of N values, the first one lowest. `noise` has 16 random bits for each, if rounding needs them.
-template <Rounding kRounding, int N>
-WS_DEVICE uint32_t encode(const Array<float, N>& values, uint32_t scale, Line noise) {
-  const float inverse_scale = bit_cast<float>((254 - scale) % 256 << 23);
-  uint32_t nibbles = 0;
+// The nibbles of a line's values, the first one lowest. `noise` has 16 random bits for each, if they are
+// needed.
+template <class T, Rounding kRounding>
+WS_DEVICE uint32_t encode(Line line, uint32_t scale, Line noise) {
+  // Ties round away if they are lifted by less than the gap to the next value: through the scale where the
+  // type leaves room for that, which is free, and otherwise by making the value's last bit odd.
+  constexpr bool kAway = kRounding == Rounding::nearest_away;
+  constexpr uint32_t kScaleLift = kAway && sizeof(T) == 2 ? 0x80 : 0, kValueLift = kAway && sizeof(T) > 2;
+  const float inverse_scale = bit_cast<float>((254 - scale) % 256 << 23 | kScaleLift);
+  const auto values = unpack<T>(line);
+  uint32_t codes = 0, top_nibbles = 0;
   WS_UNROLL
-  for (int i = N - 1; i >= 0; --i) {
-    // An odd last bit lifts a tie over its threshold, and moves nothing else across one.
-    const uint32_t tie_breaker = kRounding == Rounding::nearest_away;
-    const float magnitude = bit_cast<float>(magnitude_bits(values[i]) | tie_breaker);
-    nibbles = nibbles << 1 | bit_cast<uint32_t>(values[i]) >> 31;
+  for (int i = kPerLine<T> - 1; i >= 0; --i) {
+    const uint32_t bits = bit_cast<uint32_t>(values[i]);
+    const float magnitude = fabsf(bit_cast<float>(bits | kValueLift));
+    top_nibbles = shift_in(top_nibbles, bits, 4);
     if constexpr (kRounding == Rounding::stochastic) {
-      nibbles = nibbles * 8 +
-                stochastic_code(magnitude, inverse_scale, noise.words[i / 2] >> (i % 2 * 16) & 0xFFFF);
+      codes =
+          codes * 16 + stochastic_code(magnitude, inverse_scale, noise.words[i / 2] >> (i % 2 * 16) & 0xFFFF);
     } else {
-      nibbles = nibbles * 8 + nearest_even_code(magnitude, inverse_scale) - kRounderBits;
+      codes = codes * 16 + nearest_even_code(magnitude, inverse_scale) - kRounderBits;
     }
   }
-  return scale == kNanScale ? 0 : nibbles;
+  return scale == kNanScale ? 0 : codes | (top_nibbles & 0x88888888);
 }
 
 template <int N>

@@ -53,14 +53,15 @@ WS_DEVICE void quantize_tile(const QuantizeParams<T, Layout>& params, Layout out
 
   WS_UNROLL
   for (int first = 0; first < kCount; first += kLinesPerLane) {
-    uint32_t largest = 0;
+    float largest = 0;
     WS_UNROLL
     for (int i = first; i < first + kLinesPerLane; ++i) {
       const auto values = unpack<T>(lines[i]);
       WS_UNROLL
-      for (int j = 0; j < kPerLine<T>; ++j) largest = max(largest, magnitude_bits(values[j]));
+      for (int j = 0; j < kPerLine<T>; ++j) largest = max_magnitude(largest, values[j]);
     }
-    const uint32_t scale = scale_byte(max_over_lanes<kLanesPerGroup>(largest), params.scale_rule);
+    const uint32_t scale =
+        scale_byte(max_over_lanes<kLanesPerGroup>(bit_cast<uint32_t>(largest)), params.scale_rule);
     const uint32_t group = Shape::line(first) / Shape::kLinesPerGroup;
     if (group >= groups) continue;
     if (lane_index() % kLanesPerGroup == 0) *output.scale(group) = static_cast<uint8_t>(scale);
@@ -71,7 +72,7 @@ WS_DEVICE void quantize_tile(const QuantizeParams<T, Layout>& params, Layout out
         noise = noise_for_line<T>(*params.seed, first_line + Shape::line(i));
       }
       uint8_t* to = output.data(group) + Shape::line(i) % Shape::kLinesPerGroup * Shape::kBytesPerLine;
-      Nibbles<Layout, Shape::kBytesPerLine>::store(to, encode<kRounding>(unpack<T>(lines[i]), scale, noise));
+      Nibbles<Layout, Shape::kBytesPerLine>::store(to, encode<T, kRounding>(lines[i], scale, noise));
     }
   }
 }

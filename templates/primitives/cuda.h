@@ -24,6 +24,18 @@ WS_DEVICE void store_once(Line* to, Line line) {
   __stcs(reinterpret_cast<uint4*>(to), uint4{line.words[0], line.words[1], line.words[2], line.words[3]});
 }
 
+// The larger of |a| and |b|, or a positive NaN if either is NaN.
+WS_DEVICE float max_magnitude(float a, float b) {
+  float larger;
+  asm("max.NaN.f32 %0, %1, %2;" : "=f"(larger) : "f"(fabsf(a)), "f"(fabsf(b)));
+  return larger;
+}
+
+// Shifts `word` left, and fills it from the top of `source`. 0 < count < 32.
+WS_DEVICE uint32_t shift_in(uint32_t word, uint32_t source, int count) {
+  return __funnelshift_l(source, word, count);
+}
+
 // What numeric.h, warp.h and launcher.h build on.
 namespace backend {
 

@@ -14,8 +14,6 @@ static_assert(kWarpSize == 32, "RDNA has 32 lanes: build the warp32 source");
 #endif
 
 WS_DEVICE void trap() { __builtin_trap(); }
-WS_DEVICE Line load_once(const Line* from) { return *from; }
-WS_DEVICE void store_once(Line* to, Line line) { *to = line; }
 
 namespace backend {
 
@@ -26,16 +24,6 @@ WS_DEVICE float widen(float16 value) { return static_cast<float>(__builtin_bit_c
 
 WS_DEVICE uint32_t narrow(float value, float16) {
   return __builtin_bit_cast(uint16_t, static_cast<_Float16>(value));
-}
-
-WS_DEVICE uint32_t narrow(float value, bfloat16) {
-  const uint32_t bits = __builtin_bit_cast(uint32_t, value);
-  return value != value ? 0x7FFF : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
-}
-
-template <class Half>
-WS_DEVICE uint32_t narrow_pair(float low, float high, Half half) {
-  return narrow(low, half) | narrow(high, half) << 16;
 }
 
 using Stream = hipStream_t;
@@ -64,3 +52,5 @@ const char* launch(void (*kernel)(Params), Grid grid, Params params, Stream stre
 
 }  // namespace backend
 }  // namespace ws
+
+#include "primitives/plain.h"

@@ -1,0 +1,32 @@
+// Plain C++ for the primitives that only cuda.h has special instructions for.
+#pragma once
+
+namespace ws {
+
+WS_DEVICE Line load_once(const Line* from) { return *from; }
+WS_DEVICE void store_once(Line* to, Line line) { *to = line; }
+
+WS_DEVICE float max_magnitude(float a, float b) {
+  const uint32_t a_bits = __builtin_bit_cast(uint32_t, a) & 0x7FFFFFFF;
+  const uint32_t b_bits = __builtin_bit_cast(uint32_t, b) & 0x7FFFFFFF;
+  return __builtin_bit_cast(float, a_bits < b_bits ? b_bits : a_bits);
+}
+
+WS_DEVICE uint32_t shift_in(uint32_t word, uint32_t source, int count) {
+  return word << count | source >> (32 - count);
+}
+
+namespace backend {
+
+WS_DEVICE uint32_t narrow(float value, bfloat16) {
+  const uint32_t bits = __builtin_bit_cast(uint32_t, value);
+  return value != value ? 0x7FFF : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+}
+
+template <class Half>
+WS_DEVICE uint32_t narrow_pair(float low, float high, Half half) {
+  return narrow(low, half) | narrow(high, half) << 16;
+}
+
+}  // namespace backend
+}  // namespace ws
