@@ -10,10 +10,10 @@ import torch
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks import mx4, startup
+from benchmarks import embedding_backward, mx4, startup
 from benchmarks.timing import Row, copy_bandwidth
 
-SUITES = {"mx4": mx4.rows}
+SUITES = {"mx4": mx4.rows, "embedding_backward": embedding_backward.rows}
 
 
 def _table(rows: list[Row], bandwidth: float) -> Table:

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 import torch
 
 import warpsmith as ws
-from benchmarks.timing import Row, measure
+from benchmarks.timing import Row, compare
 
 WORKLOADS = [(2**28, torch.float32), (2**28, torch.bfloat16), (2**20, torch.float32)]
 
@@ -35,5 +35,4 @@ def rows() -> Iterator[Row]:
         ours = {"quantize": partial(ws.mx4_quantize, x), "dequantize": partial(ws.mx4_dequantize, packed, dtype=dtype)}
         for (name, call), peers in zip(ours.items(), _fbgemm(x, packed), strict=True):
             work = f"mx4 {name} 2^{count.bit_length() - 1} {str(dtype).removeprefix('torch.')}"
-            timings = {peer: measure(their_call) for peer, their_call in peers.items()}
-            yield Row(work, x.nbytes + packed.nbytes, measure(call), timings)
+            yield compare(work, x.nbytes + packed.nbytes, call, peers)

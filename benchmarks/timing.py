@@ -38,6 +38,18 @@ def measure(call: Callable[[], torch.Tensor]) -> Timing:
     return Timing(statistics.median(_device_us(call) for _ in range(REPEATS)), wall_us, _scratch_bytes(call))
 
 
+def compare(
+    work: str, nbytes: int, ours: Callable[[], torch.Tensor], peers: dict[str, Callable[[], torch.Tensor]]
+) -> Row:
+    timings = {}
+    for name, call in peers.items():
+        try:
+            timings[name] = measure(call)
+        except RuntimeError as error:
+            print(f"{name} refuses {work}: {str(error).splitlines()[0][-90:]}")
+    return Row(work, nbytes, measure(ours), timings)
+
+
 def copy_bandwidth() -> float:
     """Bytes read plus bytes written per second."""
     source, target = torch.randn(2**29, device="cuda"), torch.empty(2**29, device="cuda")

@@ -93,6 +93,7 @@ class Operator:
     header: str
     function: str
     reference: str
+    backward: str | None
     arguments: tuple[Argument, ...]
     symbols: tuple[Symbol, ...]
     sizes: tuple[tuple[str, Expression], ...]
@@ -109,6 +110,16 @@ class Operator:
     @property
     def tensors(self) -> list[Argument]:
         return [argument for argument in self.arguments if argument.type == "tensor"]
+
+    @property
+    def workspace_names(self) -> list[str]:
+        """The sizes and axes that the workspaces depend on."""
+        names = set()
+        for tensor in self.workspaces:
+            assert tensor.shape is not None
+            names |= {name for part in (*tensor.shape.dims, tensor.when) if part for name in part.names}
+            names |= {tensor.dtype.name} if isinstance(tensor.dtype, Axis) else set()
+        return sorted(names)
 
     def bound_at(self, *times: str) -> list[Axis]:
         return [axis for axis in self.axes if axis.bind in times]

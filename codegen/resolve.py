@@ -11,7 +11,7 @@ from .document import Document, Key
 from .errors import Location, SpecError, suggest
 from .expressions import Expression, parse_expression
 from .model import Argument, Axis, Operator, Rule, Shape, Symbol, Target, Value
-from .schema import ArgumentSection, BufferSection, RuleSection, SpecFile, validate
+from .schema import ArgumentSection, OutputSection, RuleSection, SpecFile, WorkspaceSection, validate
 from .spelling import DTYPES, as_dtype, parse_name, parse_word
 
 _KEYS_OF_TYPE = {
@@ -64,12 +64,13 @@ class _Resolver:
             header=self._header(include_dirs),
             function=self._qualified(spec.kernel.function, "::", "kernel", "function"),
             reference=self._qualified(spec.reference, ".", "reference"),
+            backward=self._backward(arguments),
             arguments=tuple(arguments),
             symbols=tuple(self.symbols.values()),
             sizes=tuple(sizes),
             checks=self._rules("checks", spec.checks, self.scope),
-            outputs=tuple(self._buffer("outputs", *item) for item in spec.outputs.items()),
-            workspaces=tuple(self._buffer("workspaces", *item) for item in spec.workspaces.items()),
+            outputs=tuple(self._output(*item) for item in spec.outputs.items()),
+            workspaces=tuple(self._workspace(*item, variant_scope) for item in spec.workspaces.items()),
             axes=tuple(self.axes.values()),
             rules=self._rules("require", spec.require, variant_scope),
         )
@@ -134,10 +135,27 @@ class _Resolver:
             location, f"{given!r} is neither a dtype nor an axis of dtypes", suggest(given, {*choices, *DTYPES})
         )
 
-    def _buffer(self, group: str, name: str, section: BufferSection) -> Argument:
-        dtype = self._dtype(section.dtype, self.at(group, name, "dtype"))
-        shape = self._shape(section.shape, group, name, "shape")
-        return Argument(self._declare(name, group, name), "tensor", section.doc, dtype, shape, section.align)
+    def _output(self, name: str, section: OutputSection) -> Argument:
+        dtype = self._dtype(section.dtype, self.at("outputs", name, "dtype"))
+        shape = self._shape(section.shape, "outputs", name, "shape")
+        return Argument(self._declare(name, "outputs", name), "tensor", section.doc, dtype, shape, section.align)
+
+    def _workspace(self, name: str, section: WorkspaceSection, scope: Collection[str]) -> Argument:
+        path = ("workspaces", name)
+        dtype = self._dtype(section.dtype, self.at(*path, "dtype"))
+        # To a kernel, leading dimensions are just their product.
+        dims = [self._expression(str(dim).removesuffix("..."), *path, "shape", scope=scope) for dim in section.shape]
+        when = self._expression(section.when, *path, "when", scope=scope) if section.when else None
+        shape = Shape(None, tuple(dims))
+        return Argument(self._declare(name, *path), "tensor", section.doc, dtype, shape, optional=bool(when), when=when)
+
+    def _backward(self, arguments: Sequence[Argument]) -> str | None:
+        if self.spec.backward is None:
+            return None
+        if not self.spec.outputs or any(argument.mutated for argument in arguments):
+            hint = "give it outputs and mutate no input, or remove `backward`"
+            raise SpecError(self.at("backward"), "autograd cannot follow this operator", hint)
+        return self._qualified(self.spec.backward, ".", "backward")
 
     def _argument(self, group: str, name: str, section: ArgumentSection, plain: set[str]) -> Argument:
         argument = Argument(name, section.type, section.doc, optional=section.optional, keyword_only=group == "options")

@@ -19,13 +19,23 @@ class KernelSection(Section):
     """Its host function, with its namespace. It takes the call and a ws::Launcher."""
 
 
-class BufferSection(Section):
+class OutputSection(Section):
     dtype: str
     """A dtype, or the name of a dtype axis."""
     shape: list[int | str]
     """An expression for each dimension. `name...` stands for any number of leading dimensions."""
     align: Literal[1, 16] = 16
     """16 if the kernel needs the first element on a 16-byte boundary; 1 if it takes any tensor."""
+    doc: str = ""
+
+
+class WorkspaceSection(Section):
+    dtype: str
+    """A dtype, or the name of a dtype axis."""
+    shape: list[int | str]
+    """An expression for each dimension. It may use the axes of the chosen variant."""
+    when: str | None = None
+    """Allocate it only if this holds. Otherwise the kernel gets a null pointer."""
     doc: str = ""
 
 
@@ -72,6 +82,8 @@ class SpecFile(Section):
     kernel: KernelSection
     reference: str
     """The dotted name of the PyTorch function that defines the operator and serves CPU tensors."""
+    backward: str | None = None
+    """The dotted name of its derivative: from output gradients and arguments to gradients by argument name."""
     inputs: dict[str, ArgumentSection] = Field(min_length=1)
     """Positional arguments."""
     options: dict[str, ArgumentSection] = {}
@@ -80,8 +92,8 @@ class SpecFile(Section):
     """Integers derived from shapes and arguments, in order. The kernel receives them."""
     checks: list[RuleSection] = []
     """Conditions on the arguments. A call that breaks one raises ValueError."""
-    outputs: dict[str, BufferSection] = {}
-    workspaces: dict[str, BufferSection] = {}
+    outputs: dict[str, OutputSection] = {}
+    workspaces: dict[str, WorkspaceSection] = {}
     """Uninitialised scratch tensors, allocated for each call."""
     axes: dict[str, AxisSection] = {}
     require: list[RuleSection] = []

@@ -1,3 +1,4 @@
+import contextlib
 import os
 import shutil
 
@@ -5,8 +6,11 @@ import pytest
 import torch
 from hypothesis import HealthCheck, settings
 
+import warpsmith as ws
 from support import FIXTURES
 from warpsmith._jit.toolchains import TOOLCHAINS
+
+KERNEL_BACKENDS = ["simulator32", "simulator64", pytest.param("cuda", marks=pytest.mark.gpu)]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
@@ -26,8 +30,9 @@ def pytest_configure(config):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu") and not torch.cuda.is_available():
         pytest.skip("needs a GPU, and torch finds none")
-    if item.get_closest_marker("nvcc") and not TOOLCHAINS["cuda"].find():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs nvcc, and there is none")
+    for marker, backend in [("nvcc", "cuda"), ("hipcc", "hip")]:
+        if item.get_closest_marker(marker) and not TOOLCHAINS[backend].find():
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {marker}, and there is none")
 
 
 @pytest.fixture(autouse=True)
@@ -35,16 +40,25 @@ def seeded():
     torch.manual_seed(0)
 
 
-@pytest.fixture(params=[pytest.param("cuda", marks=pytest.mark.gpu)])
+def entered(backend):
+    simulations = {
+        "simulator32": ws.simulate(32, sanitize=True),
+        "simulator64": ws.simulate(64, sanitize=True, reverse=True),
+    }
+    with simulations.get(backend, contextlib.nullcontext()):
+        yield torch.device("cuda" if backend == "cuda" else "cpu")
+
+
+@pytest.fixture(params=KERNEL_BACKENDS)
 def kernel_device(request):
-    """A device on which the real kernels run."""
-    return torch.device(request.param)
+    """Every back end that runs the real kernels."""
+    yield from entered(request.param)
 
 
-@pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+@pytest.fixture(params=["reference", *KERNEL_BACKENDS])
 def device(request):
-    """Every back end, the reference included."""
-    return torch.device(request.param)
+    """Every back end."""
+    yield from entered(request.param)
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ def test_doctor(cache, capsys):
     cache.mkdir()
     cache.chmod(0o777)
     assert main(["doctor"]) == 1
-    assert "problem  other users can write" in capsys.readouterr().out
+    assert "problem    other users can write" in capsys.readouterr().out
 
 
 def test_list(capsys):

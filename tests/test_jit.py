@@ -21,15 +21,17 @@ from warpsmith._targets import TARGETS
 
 TARGET = devices.gpu(0).target if torch.cuda.is_available() else TARGETS["sm_90a"]
 
-# Without a GPU, a call goes as far as it can: it builds the library, loads it and finds its entry.
+# Without a GPU, the CUDA library is built, loaded and searched, and the simulator runs the same source.
 CALL = """
-import torch, warpsmith._runtime.library as library, warpsmith._targets as targets
+import torch, warpsmith as ws
 from fixtures.minimal.generated.ops.fill import OPERATOR, fill
-if torch.cuda.is_available():
-    fill(x := torch.zeros(100, device="cuda"), 6.0)
-    assert (x == 6).all()
-else:
-    assert library._load(OPERATOR.recipe({"warp_size": 32}, targets.TARGETS["sm_90a"])).ws_find(b"")
+x = torch.zeros(100, device="cuda" if torch.cuda.is_available() else "cpu")
+if not x.is_cuda:
+    recipe = OPERATOR.recipe({"warp_size": 32}, ws._targets.TARGETS["sm_90a"])
+    assert ws._runtime.library._load(recipe).ws_find(b"")
+with ws.simulate():
+    fill(x, 6.0)
+assert (x == 6).all()
 """
 
 
@@ -154,13 +156,14 @@ def test_an_error_points_at_the_template_and_is_not_remembered(project, nvcc):
 
 @pytest.mark.nvcc
 def test_deployment_needs_no_compiler_and_no_write_access(project, cache, tmp_path, monkeypatch):
-    find_or_build(recipe_of(project), prebuilding=True)
+    run_python("-c", CALL)
     moved = cache.rename(tmp_path / "moved")
     contents = sorted(moved.rglob("*"))
     for path in [moved, *contents]:
         path.chmod(0o555)
     monkeypatch.setenv("WARPSMITH_CACHE_DIR", str(moved))
     monkeypatch.setenv("CUDA_HOME", str(tmp_path / "nowhere"))
+    monkeypatch.setenv("CXX", str(tmp_path / "nowhere"))
     run_python("-c", CALL)
     missing = replace(recipe_of(project), target=replace(TARGET, arch="sm_121"))
     with pytest.raises(ws.BuildError, match=r"fill-warp32 for sm_121 is not in .* Install the CUDA toolkit"):

@@ -87,7 +87,7 @@ DATA, SCALES = ws.mxfp4_quantize(X)
         (lambda: ws.mx4_dequantize(packed(17), columns=33), ValueError, "within a row.*columns = 33"),
         (lambda: ws.mx4_dequantize(packed(17), columns=-1), ValueError, "within a row.*columns = -1"),
         (lambda: ws.mx4_dequantize(packed(17), dtype="half"), TypeError, "dtype is of type str; expected dtype"),
-        (lambda: ws.mx4_dequantize(packed(2, 17), out=X.clone().requires_grad_()), ValueError, "out requires grad"),
+        (lambda: ws.mx4_dequantize(packed(2, 17), out=X.clone().requires_grad_()), ValueError, "requires grad"),
         (lambda: ws.mxfp4_quantize(X, out=DATA), TypeError, "expected a tuple of 2 tensors"),
         (lambda: ws.mxfp4_dequantize(DATA, SCALES[:1]), ValueError, r"scales has shape \[1, 1\]; expected \[2, 1\]"),
         (lambda: ws.mxfp4_dequantize(packed(2, 16), SCALES), TypeError, "expected float4_e2m1fn_x2"),

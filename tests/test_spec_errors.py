@@ -61,7 +61,7 @@ def failure(spec, capsys):
         ("step: {type: int, default: 1}", "step: {type: int}", "has no default", "give it one"),
         ("step: {type: int,", "step: {type: int, mutated: true,", "has no mutated", "remove it"),
         ("shape: [count]", "shape: [cuont]", "unknown name 'cuont'", "did you mean 'count'?"),
-        ("shape: [count]", "shape: [batch..., K]", "does not come from an input", "rows..."),
+        ("y: {dtype: dtype, shape: [rows", "y: {dtype: dtype, shape: [batch", "does not come from an input", "rows..."),
         (RULE, "unroll > 4", "leaves no variant", "loosen"),
         (RULE, "target.smem > 0", "no field 'smem'", "smem_per_block"),
         (RULE, "dtype != 'flaot32'", "unknown name", "did you mean 'float32'?"),

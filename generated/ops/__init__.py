@@ -1,12 +1,14 @@
 # Generated from specs/ by build.py. Do not edit.
 """One binding for each spec. Importing this package registers them with PyTorch."""
 
+from .embedding_dense_backward import embedding_dense_backward
 from .mx4_dequantize import mx4_dequantize
 from .mx4_quantize import mx4_quantize
 from .mxfp4_dequantize import mxfp4_dequantize
 from .mxfp4_quantize import mxfp4_quantize
 
 __all__ = [
+    "embedding_dense_backward",
     "mx4_dequantize",
     "mx4_quantize",
     "mxfp4_dequantize",

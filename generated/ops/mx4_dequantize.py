@@ -61,7 +61,6 @@ def _describe(
     return _rt.Call(
         values={"dtype": dtype, "group_size": group_size, "columns": columns, "rows": rows, "row_bytes": row_bytes, "groups": groups, "K": K},
         outputs=[((*_rows_dims, K), dtype)],
-        workspaces=[],
     )
 
 

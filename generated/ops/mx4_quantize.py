@@ -69,7 +69,6 @@ def _describe(
     return _rt.Call(
         values={"dtype": dtype, "rounding": rounding, "group_size": group_size, "scale_rule": scale_rule, "rows": rows, "K": K, "groups": groups},
         outputs=[((*_rows_dims, groups * (group_size // 2 + 1)), torch.uint8)],
-        workspaces=[],
     )
 
 

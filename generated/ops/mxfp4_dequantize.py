@@ -60,7 +60,6 @@ def _describe(
     return _rt.Call(
         values={"dtype": dtype, "columns": columns, "rows": rows, "groups": groups, "K": K},
         outputs=[((*_rows_dims, K), dtype)],
-        workspaces=[],
     )
 
 

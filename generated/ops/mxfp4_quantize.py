@@ -65,7 +65,6 @@ def _describe(
     return _rt.Call(
         values={"dtype": dtype, "scale_rule": scale_rule, "rounding": rounding, "rows": rows, "K": K, "groups": groups},
         outputs=[((*_rows_dims, groups * 16), torch.float4_e2m1fn_x2), ((*_rows_dims, groups), torch.float8_e8m0fnu)],
-        workspaces=[],
     )
 
 

@@ -1,17 +1,25 @@
 """Specialised GPU kernels for PyTorch, generated from specs and built on first use."""
 
-from warpsmith import generated
-from warpsmith._errors import BuildError, LaunchError, SharedMemoryError
+from warpsmith import generated, nn
+from warpsmith._errors import BuildError, LaunchError, SharedMemoryError, SimulationError
 from warpsmith._mx4 import mx4_quantized_size
 from warpsmith._runtime.explain import Explanation, explain
-from warpsmith._runtime.overrides import force_variant
-from warpsmith.generated.ops import mx4_dequantize, mx4_quantize, mxfp4_dequantize, mxfp4_quantize
+from warpsmith._runtime.overrides import force_variant, simulate
+from warpsmith.generated.ops import (
+    embedding_dense_backward,
+    mx4_dequantize,
+    mx4_quantize,
+    mxfp4_dequantize,
+    mxfp4_quantize,
+)
 
 __all__ = [
     "BuildError",
     "Explanation",
     "LaunchError",
     "SharedMemoryError",
+    "SimulationError",
+    "embedding_dense_backward",
     "explain",
     "force_variant",
     "generated",
@@ -20,4 +28,6 @@ __all__ = [
     "mx4_quantized_size",
     "mxfp4_dequantize",
     "mxfp4_quantize",
+    "nn",
+    "simulate",
 ]

@@ -11,3 +11,7 @@ class LaunchError(RuntimeError):
 
 class SharedMemoryError(LaunchError):
     """No variant fits the device's shared memory."""
+
+
+class SimulationError(LaunchError):
+    """The simulator found a fault in a kernel."""

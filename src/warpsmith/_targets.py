@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from warpsmith._errors import LaunchError
 from warpsmith.generated import targets
 
+SIMULATOR, SANITIZER = "simulator", "sanitizer"
+
 
 @dataclass(frozen=True)
 class Target:
@@ -15,7 +17,11 @@ class Target:
     smem_per_block: int
     features: tuple[str, ...]
     portable: bool
-    arch: str  # what the compiler is asked for: the name, unless an unlisted GPU borrows this target
+    arch: str  # what the compiler is asked for: the name, unless the simulator or an unlisted GPU borrows this target
+
+    @property
+    def simulated(self) -> bool:
+        return self.arch in (SIMULATOR, SANITIZER)
 
 
 TARGETS = {name: Target(name=name, arch=name, **fields) for name, fields in targets.TARGETS.items()}
@@ -33,3 +39,11 @@ def find_target(arch: str) -> Target:
         f"there are no kernels for {arch}: the targets are {', '.join(TARGETS)}, and newer NVIDIA GPUs. "
         "To add one, list it in specs/targets.yaml and run python build.py"
     )
+
+
+def simulated_target(warp_size: int, *, sanitize: bool) -> Target:
+    """The simulator stands in for the first listed GPU of its width."""
+    for target in TARGETS.values():
+        if target.warp_size == warp_size:
+            return replace(target, arch=SANITIZER if sanitize else SIMULATOR)
+    raise LaunchError(f"specs/targets.yaml lists no GPU with {warp_size} lanes")

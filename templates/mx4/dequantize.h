@@ -36,7 +36,7 @@ WS_KERNEL((Tile<T, Layout::kGroupSize>::kThreads)) dequantize_kernel(DequantizeP
     WS_UNROLL
     for (int i = 0; i < kCount; ++i) store_once(target + i * kWarpSize, lines[i]);
   } else {
-    WS_NO_UNROLL
+    WS_UNROLL_BY(1)
     for (int i = 0; i < kCount && first_line + Shape::line(i) < params.values.lines; ++i) {
       store_padded(params.values, first_line + Shape::line(i), decode_line(Shape::line(i)));
     }

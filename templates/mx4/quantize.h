@@ -86,7 +86,7 @@ WS_DEVICE void copy_bytes(uint8_t* to, const uint8_t* from, int count) {
   const int thread = thread_index();
   if (thread < head) to[thread] = from[thread];
   if (tail + thread < count) to[tail + thread] = from[tail + thread];
-  WS_NO_UNROLL
+  WS_UNROLL_BY(1)
   for (int at = head + thread * kLine; at < tail; at += kThreads * kLine) {
     store_once(reinterpret_cast<Line*>(to + at), *reinterpret_cast<const Line*>(from + at));
   }

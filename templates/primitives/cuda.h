@@ -6,10 +6,14 @@
 
 #include "primitives/gpu.h"
 
+// Limits registers so that this many blocks fit a multiprocessor.
+#define WS_RESIDENT_KERNEL(threads, blocks) __global__ __launch_bounds__(threads, blocks) void
+
 namespace ws {
 
 static_assert(kWarpSize == 32, "NVIDIA warps have 32 lanes");
 
+WS_DEVICE void sync_warp() { __syncwarp(); }
 WS_DEVICE void trap() { __trap(); }
 
 WS_DEVICE Line load_once(const Line* from) {
@@ -39,8 +43,10 @@ WS_DEVICE uint32_t shift_in(uint32_t word, uint32_t source, int count) {
 // What numeric.h, warp.h and launcher.h build on.
 namespace backend {
 
-WS_DEVICE uint32_t shuffle(uint32_t value, int lane) { return __shfl_sync(~0u, value, lane); }
-WS_DEVICE uint32_t shuffle_xor(uint32_t value, int mask) { return __shfl_xor_sync(~0u, value, mask); }
+WS_DEVICE uint32_t shuffle(uint32_t value, int lane, Site) { return __shfl_sync(~0u, value, lane); }
+WS_DEVICE uint32_t shuffle_xor(uint32_t value, int mask, Site) { return __shfl_xor_sync(~0u, value, mask); }
+WS_DEVICE LaneMask ballot(bool vote, Site) { return __ballot_sync(~0u, vote); }
+WS_DEVICE int count_bits(LaneMask mask) { return __popc(mask); }
 
 WS_DEVICE float widen(float16 value) {
   float wide;

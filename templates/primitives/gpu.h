@@ -6,7 +6,8 @@
 #define WS_DEVICE_OUTLINED __device__ __attribute__((noinline))
 #define WS_HOST_DEVICE __host__ __device__ __forceinline__
 #define WS_UNROLL _Pragma("unroll")
-#define WS_NO_UNROLL _Pragma("unroll 1")
+#define WS_PRAGMA(text) _Pragma(#text)
+#define WS_UNROLL_BY(count) WS_PRAGMA(unroll count)
 
 namespace ws {
 
@@ -29,9 +30,14 @@ WS_DEVICE T* dynamic_shared() {
   return reinterpret_cast<T*>(dynamic_lines);
 }
 
+// Returns the old value.
 template <class T>
 WS_DEVICE T atomic_add(T* address, T value) {
   return atomicAdd(address, value);
+}
+
+WS_DEVICE int64_t atomic_add(int64_t* address, int64_t value) {
+  return atomicAdd(reinterpret_cast<unsigned long long*>(address), value);
 }
 
 }  // namespace ws

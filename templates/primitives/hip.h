@@ -13,12 +13,20 @@ static_assert(kWarpSize == 64, "gfx9 has 64 lanes: build the warp64 source");
 static_assert(kWarpSize == 32, "RDNA has 32 lanes: build the warp32 source");
 #endif
 
+// Lanes run in lockstep, so this only has to order their memory accesses.
+WS_DEVICE void sync_warp() {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
 WS_DEVICE void trap() { __builtin_trap(); }
 
 namespace backend {
 
-WS_DEVICE uint32_t shuffle(uint32_t value, int lane) { return __shfl(value, lane, kWarpSize); }
-WS_DEVICE uint32_t shuffle_xor(uint32_t value, int mask) { return __shfl_xor(value, mask, kWarpSize); }
+WS_DEVICE uint32_t shuffle(uint32_t value, int lane, Site) { return __shfl(value, lane, kWarpSize); }
+WS_DEVICE uint32_t shuffle_xor(uint32_t value, int mask, Site) { return __shfl_xor(value, mask, kWarpSize); }
+WS_DEVICE LaneMask ballot(bool vote, Site) { return static_cast<LaneMask>(__ballot(vote)); }
 
 WS_DEVICE float widen(float16 value) { return static_cast<float>(__builtin_bit_cast(_Float16, value.bits)); }
 
@@ -34,12 +42,6 @@ int64_t static_smem_of(void (*kernel)(Params)) {
   // A failure here recurs, and is reported, at the launch.
   (void)hipFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel));
   return static_cast<int64_t>(attributes.sharedSizeBytes);
-}
-
-// AMD GPUs need no opt-in.
-template <class Params>
-const char* allow_dynamic_smem(void (*)(Params), int) {
-  return nullptr;
 }
 
 template <class Params>

@@ -42,10 +42,12 @@ class Launcher {
       error = backend::allow_dynamic_smem(kKernel, static_cast<int>(device_.smem_per_block - static_smem));
     }
     if (!error) error = backend::launch(kKernel, grid, params, device_.stream);
-    if (error) {
-      status_ = Status::launch_failed;
-      snprintf(message_, sizeof(message_), "%s", error);
-    }
+    if (error) refuse(error);
+  }
+
+  void refuse(const char* why) {
+    status_ = Status::launch_failed;
+    snprintf(message_, sizeof(message_), "%s", why);
   }
 
  private:

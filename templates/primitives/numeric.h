@@ -1,7 +1,12 @@
 // Conversions between storage types and the types that arithmetic uses.
 #pragma once
 
+#include <math.h>
+
 #include "primitives/platform.h"
+
+// After the platform, whose macros it uses.
+#include "primitives/minifloat.h"
 
 namespace ws {
 
@@ -17,23 +22,38 @@ WS_HOST_DEVICE constexpr T max(T a, T b) {
 
 WS_HOST_DEVICE constexpr int64_t ceil_div(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
-template <class To, class From>
-WS_HOST_DEVICE To bit_cast(const From& from) {
-  static_assert(sizeof(To) == sizeof(From));
-  To to;
-  __builtin_memcpy(&to, &from, sizeof(To));
-  return to;
-}
-
 WS_DEVICE float widen(float16 value) { return backend::widen(value); }
 WS_DEVICE float widen(bfloat16 value) { return bit_cast<float>(uint32_t{value.bits} << 16); }
 WS_DEVICE float widen(float value) { return value; }
 WS_DEVICE double widen(double value) { return value; }
 
-// Rounds to nearest even.
+WS_DEVICE float widen(float8_e4m3fn value) {
+  const float magnitude = value.bits % 0x80 == 0x7F ? NAN : minifloat::decode<3, 7>(value.bits % 0x80);
+  return value.bits >> 7 ? -magnitude : magnitude;
+}
+
+WS_DEVICE float widen(float8_e4m3fnuz value) {
+  const float magnitude = value.bits == 0x80 ? NAN : minifloat::decode<3, 8>(value.bits % 0x80);
+  return value.bits >> 7 ? -magnitude : magnitude;
+}
+
+WS_DEVICE uint32_t saturate(float value, float8_e4m3fn) {
+  const uint32_t sign = bit_cast<uint32_t>(value) >> 31 << 7;
+  return sign | (value != value ? 0x7F : minifloat::encode<3, 7>(fminf(fabsf(value), 448)));
+}
+
+// The byte of a negative zero is this format's NaN.
+WS_DEVICE uint32_t saturate(float value, float8_e4m3fnuz) {
+  const uint32_t code = minifloat::encode<3, 8>(fminf(fabsf(value), 240));
+  return value != value ? 0x80 : code | (code && value < 0 ? 0x80 : 0);
+}
+
+// Rounds to nearest even. FP8, which has no infinity, saturates.
 template <class T, class Wide>
 WS_DEVICE T narrow(Wide value) {
-  if constexpr (sizeof(T) == 2) {
+  if constexpr (sizeof(T) == 1) {
+    return T{static_cast<uint8_t>(saturate(value, T{}))};
+  } else if constexpr (sizeof(T) == 2) {
     return T{static_cast<uint16_t>(backend::narrow_pair(value, 0.0f, T{}))};
   } else {
     return static_cast<T>(value);
@@ -63,7 +83,7 @@ WS_DEVICE Array<Wide, kPerLine<T>> unpack(Line line) {
     if constexpr (sizeof(T) == 2) {
       values[i] = widen(T{static_cast<uint16_t>(line.words[i / 2] >> (i % 2 * 16))});
     } else {
-      values[i] = static_cast<Wide>(bit_cast<Array<T, kPerLine<T>>>(line)[i]);
+      values[i] = static_cast<Wide>(widen(bit_cast<Array<T, kPerLine<T>>>(line)[i]));
     }
   }
   return values;
@@ -79,7 +99,7 @@ WS_DEVICE Line pack(const Array<Wide, kPerLine<T>>& values) {
   } else {
     Array<T, kPerLine<T>> elements;
     WS_UNROLL
-    for (int i = 0; i < kPerLine<T>; ++i) elements[i] = static_cast<T>(values[i]);
+    for (int i = 0; i < kPerLine<T>; ++i) elements[i] = narrow<T>(values[i]);
     return bit_cast<Line>(elements);
   }
 }

@@ -1,6 +1,8 @@
 // Plain C++ for the primitives that only cuda.h has special instructions for.
 #pragma once
 
+#define WS_RESIDENT_KERNEL(threads, blocks) WS_KERNEL(threads)
+
 namespace ws {
 
 WS_DEVICE Line load_once(const Line* from) { return *from; }
@@ -18,6 +20,8 @@ WS_DEVICE uint32_t shift_in(uint32_t word, uint32_t source, int count) {
 
 namespace backend {
 
+WS_DEVICE int count_bits(LaneMask mask) { return __builtin_popcountll(mask); }
+
 WS_DEVICE uint32_t narrow(float value, bfloat16) {
   const uint32_t bits = __builtin_bit_cast(uint32_t, value);
   return value != value ? 0x7FFF : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
@@ -26,6 +30,12 @@ WS_DEVICE uint32_t narrow(float value, bfloat16) {
 template <class Half>
 WS_DEVICE uint32_t narrow_pair(float low, float high, Half half) {
   return narrow(low, half) | narrow(high, half) << 16;
+}
+
+// Only NVIDIA GPUs need an opt-in.
+template <class Params>
+const char* allow_dynamic_smem(void (*)(Params), int) {
+  return nullptr;
 }
 
 }  // namespace backend

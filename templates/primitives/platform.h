@@ -22,6 +22,28 @@ struct float16 {
 struct bfloat16 {
   uint16_t bits;
 };
+struct float8_e4m3fn {
+  uint8_t bits;
+};
+struct float8_e4m3fnuz {
+  uint8_t bits;
+};
+
+// One bit for each lane. HIP builds refuse to narrow it.
+#if WS_WARP_SIZE == 64
+using LaneMask = uint64_t;
+#else
+using LaneMask = uint32_t;
+#endif
+
+// Where a barrier or an exchange was written, for the simulator's reports.
+struct Site {
+#ifdef WS_SIMULATOR
+  const char* file;
+  int line;
+  constexpr Site(const char* file = __builtin_FILE(), int line = __builtin_LINE()) : file(file), line(line) {}
+#endif
+};
 
 // One 16-byte memory transaction.
 struct alignas(16) Line {
@@ -36,7 +58,9 @@ struct Grid {
 
 }  // namespace ws
 
-#if defined(__HIP__)
+#if defined(WS_SIMULATOR)
+#include "primitives/simulator.h"
+#elif defined(__HIP__)
 #include "primitives/hip.h"
 #else
 #include "primitives/cuda.h"

@@ -9,22 +9,48 @@ WS_DEVICE int lane_index() { return static_cast<uint32_t>(thread_index()) % kWar
 WS_DEVICE int warp_index() { return static_cast<uint32_t>(thread_index()) / kWarpSize; }
 
 template <class T>
-WS_DEVICE T shuffle(T value, int lane) {
-  return bit_cast<T>(backend::shuffle(bit_cast<uint32_t>(value), lane));
+WS_DEVICE T shuffle(T value, int lane, Site site = {}) {
+  return bit_cast<T>(backend::shuffle(bit_cast<uint32_t>(value), lane, site));
 }
 
 template <class T>
-WS_DEVICE T shuffle_xor(T value, int mask) {
-  return bit_cast<T>(backend::shuffle_xor(bit_cast<uint32_t>(value), mask));
+WS_DEVICE T shuffle_xor(T value, int mask, Site site = {}) {
+  return bit_cast<T>(backend::shuffle_xor(bit_cast<uint32_t>(value), mask, site));
 }
 
 // The largest value in each aligned run of kLanes lanes, given to all of them.
 template <int kLanes, class T>
-WS_DEVICE T max_over_lanes(T value) {
+WS_DEVICE T max_over_lanes(T value, Site site = {}) {
   static_assert(kLanes <= kWarpSize && (kLanes & (kLanes - 1)) == 0);
   WS_UNROLL
-  for (int mask = 1; mask < kLanes; mask *= 2) value = max(value, shuffle_xor(value, mask));
+  for (int mask = 1; mask < kLanes; mask *= 2) value = max(value, shuffle_xor(value, mask, site));
   return value;
+}
+
+// The sum over this lane and those below it.
+template <class T>
+WS_DEVICE T inclusive_sum(T value, Site site = {}) {
+  WS_UNROLL
+  for (int distance = 1; distance < kWarpSize; distance *= 2) {
+    const T lower = shuffle(value, max(lane_index() - distance, 0), site);
+    if (lane_index() >= distance) value += lower;
+  }
+  return value;
+}
+
+WS_DEVICE LaneMask ballot(bool vote, Site site = {}) { return backend::ballot(vote, site); }
+WS_DEVICE LaneMask lanes_below() { return (LaneMask{1} << lane_index()) - 1; }
+WS_DEVICE int count_lanes(LaneMask mask) { return backend::count_bits(mask); }
+
+// The lanes whose value has the same low `bits` bits as this lane's.
+WS_DEVICE LaneMask lanes_with_same(uint32_t value, int bits, Site site = {}) {
+  LaneMask same = ~LaneMask{0};
+  for (int bit = 0; bit < bits; ++bit) {
+    const bool set = value >> bit & 1;
+    const LaneMask votes = ballot(set, site);
+    same &= set ? votes : ~votes;
+  }
+  return same;
 }
 
 }  // namespace ws

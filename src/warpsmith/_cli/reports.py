@@ -57,7 +57,6 @@ def doctor() -> int:
         facts.append((backend, f"{compiler.version} in {compiler.home}" if compiler else "no compiler"))
         if may_build and backend in needed and not (compiler and host_compiler()):
             problems.append(toolchain.install_hint)
-    facts.append(("C++", host_compiler() or "no compiler"))
     facts.append(("JIT", "on" if may_build else "off (WARPSMITH_NO_JIT)"))
     facts.append(("cache", _cache_summary()))
     try:
@@ -66,7 +65,7 @@ def doctor() -> int:
         problems.append(str(error))
 
     for name, text in facts + [("problem", problem) for problem in problems]:
-        print(f"{name:9}{text}")
+        print(f"{name:11}{text}")
     return int(bool(problems))
 
 

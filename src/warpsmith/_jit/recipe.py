@@ -44,18 +44,18 @@ class Snapshot:
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
         try:
-            self.source = File(recipe.source, recipe.source.read_bytes())
+            source = File(recipe.source, recipe.source.read_bytes())
         except FileNotFoundError:
             raise BuildError(f"{recipe.source} is missing: run python build.py") from None
-        self.headers: dict[str, File] = {}
-        self._follow(self.source, "")
+        self.files = {recipe.source.name: source}  # by the name that includes them
+        self._follow(source, "")
 
     @property
     def key(self) -> str:
         toolchain = self.recipe.toolchain
         settings = (platform.machine(), self.recipe.target.arch, *toolchain.fingerprint(self.recipe.target))
-        headers = [(name, header.content) for name, header in sorted(self.headers.items())]
-        return hashlib.sha256(repr((settings, self.source.content, headers)).encode()).hexdigest()[:24]
+        contents = [(name, file.content) for name, file in sorted(self.files.items())]
+        return hashlib.sha256(repr((settings, contents)).encode()).hexdigest()[:24]
 
     def _follow(self, file: File, folder: str) -> None:
         for included in _INCLUDE.findall(file.content):
@@ -64,7 +64,7 @@ class Snapshot:
             places = [(name, root / name) for name in names for root in self.recipe.include_dirs]
             for name, path in places:
                 if not name.startswith(("/", "..")) and path.is_file():
-                    if name not in self.headers:
-                        self.headers[name] = File(path, path.read_bytes())
-                        self._follow(self.headers[name], posixpath.dirname(name))
+                    if name not in self.files:
+                        self.files[name] = File(path, path.read_bytes())
+                        self._follow(self.files[name], posixpath.dirname(name))
                     break

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from warpsmith._targets import Target
+from warpsmith._targets import SANITIZER, SIMULATOR, Target
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,9 @@ class Compiler:
 
 class Toolchain(ABC):
     install_hint: str
-    link_flags: tuple[str, ...]
-    _flag_variables: tuple[str, ...]  # the compiler reads more flags from these
+    link_flags: tuple[str, ...] = ()
+    source_suffix: str  # `load` picks the compiler by it
+    _flag_variables: tuple[str, ...] = ()  # the compiler reads more flags from these
 
     @abstractmethod
     def find(self) -> Compiler | None: ...
@@ -67,6 +68,7 @@ class Cuda(Toolchain):
         "Install the CUDA toolkit (12 or later, no newer than the driver) and g++, "
         "then put nvcc on PATH or set CUDA_HOME"
     )
+    source_suffix = ".cu"
     # With its own runtime and no symbol of PyTorch's, a library outlives upgrades of both.
     link_flags = ("-lcudart_static", "-ldl", "-lrt", "-lpthread", "-Wl,--exclude-libs,ALL")
     _flag_variables = ("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS")
@@ -88,7 +90,7 @@ class Cuda(Toolchain):
 
 class Hip(Toolchain):
     install_hint = "Install ROCm (6.2 or later) and g++, then put hipcc on PATH or set ROCM_HOME"
-    link_flags = ()
+    source_suffix = ".hip"
     _flag_variables = ("HIPCC_COMPILE_FLAGS_APPEND",)
 
     def find(self) -> Compiler | None:
@@ -99,14 +101,39 @@ class Hip(Toolchain):
         return None
 
     def compile_flags(self, target: Target) -> list[str]:
-        return [*_common_flags(target), f"--offload-arch={target.arch}", "-fvisibility=hidden"]
+        narrowing = "-Werror=shorten-64-to-32"  # a 64-lane mask must never slip into 32 bits
+        return [*_common_flags(target), f"--offload-arch={target.arch}", "-fvisibility=hidden", narrowing]
 
     def torch_settings(self, compiler: Compiler) -> dict[str, Any]:
         return {"ROCM_HOME": str(compiler.home), "HIP_HOME": str(compiler.home / "hip"), "IS_HIP_EXTENSION": True}
 
 
-TOOLCHAINS: dict[str, Toolchain] = {"cuda": Cuda(), "hip": Hip()}
+class Simulator(Toolchain):
+    install_hint = "Install g++ (11 or later), or set CXX"
+    source_suffix = ".cpp"
+
+    def find(self) -> Compiler | None:
+        if path := host_compiler():
+            # Distributions put the version in the name that `c++` links to.
+            program = Path(path).resolve()
+            return Compiler(program.parent.parent, program.name)
+        return None
+
+    def compile_flags(self, target: Target) -> list[str]:
+        flags = [*_common_flags(target), "-O1", "-DWS_SIMULATOR", "-fvisibility=hidden", "-fno-strict-aliasing"]
+        # A fortified longjmp refuses to change stacks, and a guarded static would need the sanitizer's atomics.
+        flags += ["-U_FORTIFY_SOURCE", "-fno-threadsafe-statics"]
+        if target.arch == SANITIZER:
+            checks = "thread,shift-exponent,signed-integer-overflow,integer-divide-by-zero,bounds,alignment"
+            flags += ["-DWS_SANITIZE", f"-fsanitize={checks}"]
+        return flags
+
+    def torch_settings(self, compiler: Compiler) -> dict[str, Any]:
+        return {}
+
+
+TOOLCHAINS: dict[str, Toolchain] = {"cuda": Cuda(), "hip": Hip(), SIMULATOR: Simulator()}
 
 
 def toolchain_for(target: Target) -> Toolchain:
-    return TOOLCHAINS[target.backend]
+    return TOOLCHAINS[SIMULATOR if target.simulated else target.backend]

@@ -2,7 +2,16 @@
 
 from math import prod as product
 
-from warpsmith._runtime.checks import check, check_rank, check_seed, check_tensor, draw_seed, expect, expect_out
+from warpsmith._runtime.checks import (
+    check,
+    check_no_grad,
+    check_rank,
+    check_seed,
+    check_tensor,
+    draw_seed,
+    expect,
+    expect_out,
+)
 from warpsmith._runtime.model import Argument, Axis, Call, Rule, ceil_div, itemsize
 from warpsmith._runtime.operator import Operator
 from warpsmith._runtime.registration import register
@@ -15,6 +24,7 @@ __all__ = [
     "Rule",
     "ceil_div",
     "check",
+    "check_no_grad",
     "check_rank",
     "check_seed",
     "check_tensor",

@@ -41,9 +41,13 @@ def expect_out(out: object, count: int) -> list[torch.Tensor]:
     if not isinstance(given, (tuple, list)) or len(given) != count:
         raise TypeError(f"out is of type {type(out).__name__}; expected a tuple of {count} tensors")
     tensors = [expect("out", tensor, torch.Tensor) for tensor in given]
-    if torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors):
-        raise ValueError("out requires grad; expected a tensor that does not, as autograd cannot follow the write")
+    check_no_grad(*tensors)
     return tensors
+
+
+def check_no_grad(*tensors: torch.Tensor | None) -> None:
+    if torch.is_grad_enabled() and any(tensor is not None and tensor.requires_grad for tensor in tensors):
+        raise ValueError("out is given and a tensor requires grad; expected none to, as autograd cannot follow out")
 
 
 def check(holds: object, why: str, rule: str, values: Mapping[str, object]) -> None:

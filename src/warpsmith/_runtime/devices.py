@@ -9,7 +9,10 @@ import torch
 
 from warpsmith import _settings
 from warpsmith._errors import LaunchError
-from warpsmith._targets import Target, find_target
+from warpsmith._runtime import overrides
+from warpsmith._targets import Target, find_target, simulated_target
+
+_SIMULATED_MULTIPROCESSORS = 3
 
 
 @dataclass(frozen=True)
@@ -18,15 +21,22 @@ class Processor:
     target: Target
     smem_per_block: int
     multiprocessors: int
+    simulation: overrides.Simulation | None = None
 
 
 def processor_for(device: torch.device) -> Processor | None:
     """None if the reference serves this device."""
-    if device.type == "cpu":
-        return None
-    if device.type != "cuda":
+    simulation = overrides.current.simulation
+    if device.type == "cuda":
+        processor = gpu(device.index)
+    elif device.type != "cpu":
         raise ValueError(f"the first argument is on {device}; expected a CPU or a GPU")
-    processor = gpu(device.index)
+    elif simulation:
+        target = simulated_target(simulation.warp_size, sanitize=simulation.sanitize)
+        name = f"a simulated {target.name}"
+        processor = Processor(name, target, target.smem_per_block, _SIMULATED_MULTIPROCESSORS, simulation)
+    else:
+        return None
     limit = _settings.smem_limit()
     return processor if limit is None else replace(processor, smem_per_block=min(limit, processor.smem_per_block))
 

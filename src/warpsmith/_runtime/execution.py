@@ -3,15 +3,14 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import torch
 
 from warpsmith._runtime import devices, overrides, staging
 from warpsmith._runtime.checks import check_tensor
-from warpsmith._runtime.library import Kernel
-from warpsmith._runtime.model import Buffer, Call
+from warpsmith._runtime.library import Kernel, SimulatedKernel
+from warpsmith._runtime.model import Buffer, Call, call_by_name
 from warpsmith._runtime.operator import Operator
 from warpsmith._runtime.planner import choose
 from warpsmith._settings import SMEM_LIMIT
@@ -25,7 +24,8 @@ Tensors = Sequence[torch.Tensor]
 class _Plan:
     call: Call
     device: torch.device
-    kernel: Kernel | None  # None: the reference
+    kernel: Kernel | None = None  # None: the reference
+    workspaces: Sequence[Buffer | None] = ()
 
 
 def _allocate(buffers: Sequence[Buffer], device: torch.device) -> list[torch.Tensor]:
@@ -105,48 +105,44 @@ class Executor:
         processor = devices.processor_for(device)
         variant = choose(operator, call, processor, overrides.current.pins_for(operator)).variant
         if processor is None:
-            return _Plan(call, device, None)
+            return _Plan(call, device)
         integers = [call.values[name] for name in operator.integers]
         for axis in operator.bound_at("device"):
             integers.append(list(axis.labels).index(variant[axis.name]) if axis.name in variant else -1)
-        pointers = len(self._tensors) + len(call.outputs) + len(call.workspaces)
+        workspaces = call_by_name(operator.workspaces, {**call.values, **variant, "target": processor.target})
+        pointers = len(self._tensors) + len(call.outputs) + len(workspaces)
         recipe, entry = operator.recipe(variant, processor.target), operator.entry_name(variant)
-        return _Plan(call, device, Kernel(recipe, entry, processor, pointers, len(self._floats), integers))
+        kind = SimulatedKernel if processor.simulation else Kernel
+        return _Plan(call, device, kind(recipe, entry, processor, pointers, len(self._floats), integers), workspaces)
 
     def _execute(self, plan: _Plan, args: tuple[Any, ...], targets: Tensors | None) -> Tensors:
-        for index in self._mutated:
-            if args[index] is not None:
-                staging.check_writable(self._operator.arguments[index].name, args[index], ())
+        mutated = [index for index in self._mutated if args[index] is not None]
+        for index in mutated:
+            staging.check_writable(self._operator.arguments[index].name, args[index], ())
         if plan.kernel is None:
-            with torch.no_grad():
-                result = self._operator.reference(*args)
-            outputs = (result,) if isinstance(result, torch.Tensor) else result or ()
-            return [output if output.is_contiguous() else staging.dense_copy(output) for output in outputs]
+            return self._run_reference(args)
 
-        inputs = {}
-        fields = []
-        for index, align in self._tensors:
-            tensor = args[index]
-            if tensor is not None:
-                inputs[index] = tensor = tensor if staging.is_dense(tensor, align) else staging.dense_copy(tensor)
-            fields.append(0 if tensor is None else tensor.data_ptr())
+        inputs = {index: staging.dense(args[index], align) for index, align in self._tensors}
         if targets is None:
             outputs = _allocate(plan.call.outputs, plan.device)
         else:
-            outputs = self._writable(targets, list(inputs.values()))
-        buffers = outputs + _allocate(plan.call.workspaces, plan.device) if plan.call.workspaces else outputs
-        for tensor in buffers:
-            fields.append(tensor.data_ptr())
-        for index in self._floats:
-            fields.append(args[index])
-        devices.on_current_stream(plan.device, partial(plan.kernel.launch, fields))
+            outputs = self._writable(targets, [tensor for tensor in inputs.values() if tensor is not None])
+        buffers: list[torch.Tensor | None] = [*outputs]
+        for workspace in plan.workspaces:
+            buffers += _allocate([workspace], plan.device) if workspace else [None]
+        plan.kernel.run(plan.device, [*inputs.values()], buffers, [args[index] for index in self._floats])
 
-        for index in self._mutated:
-            if index in inputs:
-                if inputs[index] is not args[index]:
-                    staging.write_back(args[index], inputs[index])
-                torch.autograd.graph.increment_version(args[index])
+        for index in mutated:
+            if (staged := inputs[index]) is not None and staged is not args[index]:
+                staging.write_back(args[index], staged)
+            torch.autograd.graph.increment_version(args[index])
         return outputs
+
+    def _run_reference(self, args: tuple[Any, ...]) -> Tensors:
+        with torch.no_grad():
+            result = self._operator.reference(*args)
+        outputs = (result,) if isinstance(result, torch.Tensor) else result or ()
+        return [output if output.is_contiguous() else staging.dense_copy(output) for output in outputs]
 
     def _writable(self, targets: Tensors, inputs: Tensors) -> list[torch.Tensor]:
         """Each target itself if the kernel can write it in place, or else a stand-in."""

@@ -17,7 +17,7 @@ from warpsmith._runtime.planner import choose
 @dataclass(frozen=True)
 class Explanation:
     op: str
-    backend: str  # "cuda", "hip" or "reference"
+    backend: str  # "cuda", "hip", "simulator" or "reference"
     target: str | None
     library: str | None
     variant: dict[str, str]  # each axis's value, as `warpsmith list` spells it
@@ -47,7 +47,8 @@ def explain(op: str | Callable[..., Any], /, *args: Any, **kwargs: Any) -> Expla
     target = processor.target
     reasons = {"backend": f"the tensors are on {device}, {processor.name}", **choice.reasons}
     library = operator.recipe(choice.variant, target).name
-    return Explanation(operator.name, target.backend, target.arch, library, labels, reasons)
+    backend, arch = ("simulator", target.name) if target.simulated else (target.backend, target.arch)
+    return Explanation(operator.name, backend, arch, library, labels, reasons)
 
 
 def _bind(operator: Operator, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:

@@ -17,6 +17,15 @@ def itemsize(dtype: torch.dtype) -> int:
     return dtype.itemsize
 
 
+def _parameters(function: Callable[..., Any]) -> tuple[str, ...]:
+    return function.__code__.co_varnames
+
+
+def call_by_name(function: Callable[..., Any], known: Mapping[str, object]) -> Any:
+    """Call a spec's expression, which a binding holds as a lambda of the names that it uses."""
+    return function(*(known[name] for name in _parameters(function)))
+
+
 def spelled(value: object) -> str:
     """As a spec would write it."""
     return str(value).removeprefix("torch.")
@@ -58,8 +67,7 @@ class Rule:
 
     def allows(self, known: Mapping[str, object]) -> bool:
         """A rule about something that is not known yet forbids nothing."""
-        names = self.condition.__code__.co_varnames
-        return any(name not in known for name in names) or bool(self.condition(*(known[name] for name in names)))
+        return not known.keys() >= set(_parameters(self.condition)) or bool(call_by_name(self.condition, known))
 
     def __str__(self) -> str:
         return f"`{self.text}` at {self.location} ({self.why})"
@@ -71,4 +79,3 @@ class Call:
 
     values: Mapping[str, Any]  # sizes, integer arguments, and the axes that arguments set
     outputs: Sequence[Buffer]
-    workspaces: Sequence[Buffer]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from warpsmith._jit.recipe import Recipe
-from warpsmith._runtime.model import Argument, Axis, Call, Rule
+from warpsmith._runtime.model import Argument, Axis, Buffer, Call, Rule
 from warpsmith._targets import Target
 
 Variant = dict[str, Any]
@@ -26,8 +26,10 @@ class Operator:
         binding: Callable[..., Any],
         describe: Callable[..., Call],
         reference: Callable[..., Any],
+        backward: Callable[..., Any] | None = None,
         arguments: Sequence[Argument],
         outputs: Sequence[Argument],
+        workspaces: Callable[..., Sequence[Buffer | None]] = lambda: (),
         integers: Sequence[str],
         axes: Sequence[Axis],
         rules: Sequence[Rule] = (),
@@ -35,6 +37,7 @@ class Operator:
     ) -> None:
         self.name, self.binding, self.describe, self.reference = name, binding, describe, reference
         self.arguments, self.outputs, self.integers, self.rules = arguments, outputs, integers, rules
+        self.backward, self.workspaces = backward, workspaces
         self.axes = {axis.name: axis for axis in axes}
         self._library = library
         self._root = Path(module_file).resolve().parents[2]

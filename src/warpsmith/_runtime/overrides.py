@@ -5,13 +5,22 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
+from warpsmith._runtime.checks import expect
 from warpsmith._runtime.model import spelled
 from warpsmith._runtime.operator import OPERATORS, Operator
+
+
+@dataclass(frozen=True)
+class Simulation:
+    warp_size: int
+    reverse: bool
+    sanitize: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Overrides:
     pinned: Mapping[str, Any]
+    simulation: Simulation | None = None
 
     def pins_for(self, operator: Operator) -> dict[str, Any]:
         """The pinned values of the axes that this operator has."""
@@ -48,4 +57,21 @@ def force_variant(**axes: object) -> Iterator[None]:
         if name not in known:
             raise ValueError(f"no operator has an axis {name}={spelled(value)}; expected one of {sorted(known)}")
     with _overriding(pinned={**current.pinned, **axes}):
+        yield
+
+
+@contextmanager
+def simulate(warp_size: int = 32, *, reverse: bool = False, sanitize: bool = False) -> Iterator[None]:
+    """Run the real kernels on CPU tensors, in all threads. A fault in a kernel raises SimulationError.
+
+    Args:
+        warp_size: 32 runs the CUDA sources, and 64 the HIP sources.
+        reverse: Schedule blocks, warps and lanes last to first. A result that changes shows a race.
+        sanitize: Also check every memory access for bounds and shared-memory races, and arithmetic for
+            undefined behaviour.
+    """
+    if expect("warp_size", warp_size, int) not in (32, 64):
+        raise ValueError(f"warp_size is {warp_size}; expected 32 or 64")
+    simulation = Simulation(warp_size, expect("reverse", reverse, bool), expect("sanitize", sanitize, bool))
+    with _overriding(simulation=simulation):
         yield

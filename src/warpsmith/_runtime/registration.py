@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 
+from warpsmith._runtime.autograd import register_backward
 from warpsmith._runtime.execution import Executor
 from warpsmith._runtime.operator import OPERATORS, Operator
 
@@ -17,10 +18,20 @@ def register(operator: Operator) -> None:
     parameters = [argument.schema for argument in operator.arguments]
     returns = ["Tensor"] * len(operator.outputs)
     _define(operator.name, parameters, returns, executor.run, executor.fake)
+    if operator.backward:
+        register_backward(_LIBRARY, operator, operator.backward)
+    else:
+        _detach_results(operator.name)
     if operator.outputs:
         targets = [output.schema for output in operator.outputs]
         _define(f"{operator.name}.into", targets + parameters, [], executor.run_into, executor.fake_into)
+        _detach_results(f"{operator.name}.into")
     OPERATORS[operator.name] = operator
+
+
+def _detach_results(name: str) -> None:
+    """By default PyTorch would mark them as requiring grad, and then only warn in the backward pass."""
+    _LIBRARY.impl(name, torch.library.fallthrough_kernel, "Autograd")
 
 
 def _define(
@@ -29,6 +40,4 @@ def _define(
     _LIBRARY.define(f"{name}({', '.join(parameters)}) -> ({', '.join(returns)})", tags=[torch.Tag.pt2_compliant_tag])
     _LIBRARY.impl(name, real, "CPU")
     _LIBRARY.impl(name, real, "CUDA")
-    # Results never require grad, so a backward pass cannot run through an operator that has no formula.
-    _LIBRARY.impl(name, torch.library.fallthrough_kernel, "Autograd")
     torch.library.register_fake(f"{_LIBRARY.ns}::{name}", fake, lib=_LIBRARY)

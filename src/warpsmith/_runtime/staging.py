@@ -1,4 +1,4 @@
-"""Kernels see contiguous, aligned tensors that do not overlap what they write. Others go through a copy."""
+"""Kernels see contiguous, aligned tensors, and outputs that overlap no input. Others go through a copy."""
 
 from collections.abc import Iterable
 
@@ -16,6 +16,10 @@ def is_dense(tensor: torch.Tensor, align: int) -> bool:
 
 def dense_copy(tensor: torch.Tensor) -> torch.Tensor:
     return _copyable(tensor).clone(memory_format=torch.contiguous_format).view(tensor.dtype)
+
+
+def dense(tensor: torch.Tensor | None, align: int) -> torch.Tensor | None:
+    return tensor if tensor is None or is_dense(tensor, align) else dense_copy(tensor)
 
 
 def write_back(target: torch.Tensor, source: torch.Tensor) -> None:

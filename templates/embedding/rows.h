@@ -1,0 +1,101 @@
+// How the embedding backward reads indices and gradient rows, and writes rows of the result.
+#pragma once
+
+#include "grouping/block_sum.h"
+
+namespace ws::embedding {
+
+using grouping::Place;
+
+// An index's row, or `rows` if it is the padding or out of range. The width of the indices is a uniform
+// branch, which costs less than compiling every kernel twice.
+struct RowKeys {
+  const void* indices;
+  bool wide;
+  uint32_t rows;
+  int64_t padding;
+
+  WS_DEVICE uint32_t operator()(uint32_t i) const {
+    const int64_t index =
+        wide ? static_cast<const int64_t*>(indices)[i] : static_cast<const int32_t*>(indices)[i];
+    return index < 0 || index >= rows || index == padding ? rows : static_cast<uint32_t>(index);
+  }
+};
+
+// One thread's line of every row. If rows are not whole lines, its elements lie a team's width apart instead,
+// so that the single accesses of neighbouring lanes still coalesce.
+template <class T, bool kWholeLines>
+class Columns {
+ public:
+  WS_DEVICE Columns(int64_t width, Place place)
+      : width_(width),
+        first_(int64_t{place.slice} * place.lanes * kPerLine<T> +
+               place.lane * (kWholeLines ? kPerLine<T> : 1)),
+        stride_(place.lanes) {}
+
+  WS_DEVICE Line load(const T* matrix, uint32_t row) const {
+    const T* from = matrix + row * width_ + first_;
+    if constexpr (kWholeLines) {
+      return first_ < width_ ? load_once(reinterpret_cast<const Line*>(from)) : Line{};
+    } else {
+      Array<T, kPerLine<T>> elements;
+      WS_UNROLL
+      for (int i = 0; i < kPerLine<T>; ++i)
+        elements[i] = i * stride_ < width_ - first_ ? from[i * stride_] : T{};
+      return bit_cast<Line>(elements);
+    }
+  }
+
+  WS_DEVICE void store(T* matrix, uint32_t row, Line line) const {
+    T* to = matrix + row * width_ + first_;
+    if constexpr (kWholeLines) {
+      if (first_ < width_) store_once(reinterpret_cast<Line*>(to), line);
+    } else {
+      const auto elements = bit_cast<Array<T, kPerLine<T>>>(line);
+      WS_UNROLL
+      for (int i = 0; i < kPerLine<T>; ++i) {
+        if (i * stride_ < width_ - first_) to[i * stride_] = elements[i];
+      }
+    }
+  }
+
+ private:
+  int64_t width_, first_;
+  int stride_;
+};
+
+// The Job of grouping/segmented_sum.h.
+template <class T, bool kWholeLines>
+struct SumRows {
+  using Wide = decltype(widen(T{}));
+
+  struct Source {
+    using Sum = grouping::Sum<Wide, kPerLine<T>>;
+    static constexpr int kInFlight = kWholeLines ? 8 : 4;
+
+    const T* grad;
+    Columns<T, kWholeLines> columns;
+
+    WS_DEVICE Line load(uint32_t position) const { return columns.load(grad, position); }
+    WS_DEVICE static void add(Sum& sum, Line line) { sum += unpack<T, Wide>(line); }
+  };
+
+  const T* grad;
+  T* result;
+  int64_t width;
+  bool take_mean;
+
+  WS_DEVICE Source source(Place place) const { return {grad, {width, place}}; }
+
+  WS_DEVICE void finish(Place place, uint32_t row, typename Source::Sum sum, uint32_t count) const {
+    if (take_mean) {
+      WS_UNROLL
+      for (int i = 0; i < kPerLine<T>; ++i) sum[i] /= static_cast<Wide>(count);
+    }
+    source(place).columns.store(result, row, pack<T, Wide>(sum));
+  }
+
+  WS_DEVICE void clear(Place place, uint32_t row) const { source(place).columns.store(result, row, Line{}); }
+};
+
+}  // namespace ws::embedding

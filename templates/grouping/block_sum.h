@@ -1,0 +1,101 @@
+// One block sums the runs in a sorted list of uses. The order of additions depends on that list alone.
+//
+// Columns are cut into slices, one to a block. A block's threads form teams, each as wide as the slice. Teams
+// take equal shares of the list, however long its runs are, so a hot key slows nothing down.
+//
+// A Source says what a use adds, as one thread sees it:
+//   Sum, kInFlight                    an accumulator, zero when value-initialised; how many loads to overlap
+//   load(position), add(sum, loaded)  the two halves of adding one use
+#pragma once
+
+#include "grouping/uses.h"
+
+namespace ws::grouping {
+
+constexpr int kSumThreads = 256, kSumBlocksPerMultiprocessor = 4;
+
+template <class T, int N>
+struct alignas(sizeof(Line)) Sum : Array<T, N> {
+  WS_DEVICE void operator+=(const Array<T, N>& other) {
+    WS_UNROLL
+    for (int i = 0; i < N; ++i) (*this)[i] += other[i];
+  }
+};
+
+// One thread's place in the grid.
+struct Place {
+  uint32_t part;  // the same in all the blocks that differ only in their slice
+  int slice, team, teams, lane, lanes;
+
+  WS_DEVICE bool in_a_team() const { return team < teams; }
+};
+
+struct Slicing {
+  int slices, lanes;
+
+  WS_DEVICE Place place() const {
+    const auto block = static_cast<uint32_t>(block_index());
+    const int thread = thread_index();
+    return {block / slices, static_cast<int>(block % slices),
+            thread / lanes, kSumThreads / lanes,
+            thread % lanes, lanes};
+  }
+};
+
+struct Run {
+  uint32_t key;
+  int begin, end;
+};
+
+// The whole block calls this. For each run, every lane of one team calls emit(run, sum).
+template <class Uses, class Source, class Emit>
+WS_DEVICE void sum_runs_in_block(const Uses& uses, int count, Place place, const Source& source, Emit emit) {
+  using Sum = typename Source::Sum;
+  struct Continuations {  // what each team adds to a run that began before its share
+    Sum sums[kSumThreads];
+    int ends[kSumThreads];
+  };
+  auto& continuations = static_shared<Continuations>();
+  const int share = (count + place.teams - 1) / place.teams;
+  const int begin = min(place.team * share, count), end = min(begin + share, count);
+
+  Sum sum{};
+  Run run{begin < end ? uses[begin].key : 0, begin, end};
+  bool continues = 0 < begin && begin < end && uses[begin - 1].key == run.key;
+  const auto hand_over = [&] {
+    continuations.sums[thread_index()] = sum;
+    continuations.ends[thread_index()] = run.end;
+  };
+
+  for (int first = begin; first < end; first += Source::kInFlight) {
+    decltype(source.load(0)) loaded[Source::kInFlight];
+    WS_UNROLL
+    for (int i = 0; i < Source::kInFlight; ++i) {
+      if (first + i < end) loaded[i] = source.load(uses[first + i].position);
+    }
+    WS_UNROLL
+    for (int i = 0; i < Source::kInFlight; ++i) {
+      if (first + i >= end) break;
+      if (const uint32_t key = uses[first + i].key; key != run.key) {
+        run.end = first + i;
+        continues ? hand_over() : emit(run, sum);
+        run = {key, first + i, end};
+        sum = {};
+        continues = false;
+      }
+      source.add(sum, loaded[i]);
+    }
+  }
+  if (continues) hand_over();
+  sync_block();
+
+  if (begin == end || continues) return;
+  for (int next = thread_index() + place.lanes; run.end < count && uses[run.end].key == run.key;
+       next += place.lanes) {
+    sum += continuations.sums[next];
+    run.end = continuations.ends[next];
+  }
+  emit(run, sum);
+}
+
+}  // namespace ws::grouping
