@@ -14,8 +14,8 @@ TARGET_FIELDS = ("name", "backend", "warp_size", "smem_per_block", "features")
 
 # Each function's number of arguments, its meaning, and its name in a binding.
 _FUNCTIONS: dict[str, tuple[int, Callable[..., int], str]] = {
-    "min": (2, min, "min"),
-    "max": (2, max, "max"),
+    "min": (2, min, "torch.sym_min"),
+    "max": (2, max, "torch.sym_max"),
     "ceil_div": (2, lambda a, b: (a + b - 1) // b, "_rt.ceil_div"),
     "itemsize": (1, lambda dtype: DTYPES[dtype].itemsize, "_rt.itemsize"),
 }

@@ -20,9 +20,11 @@ sizes:
   lines: max(ceil_div(D * itemsize(dtype), 16), 1)
   slices: ceil_div(lines, 32)
   lanes: ceil_div(lines, slices)
-  tile: min(256 // lanes * 32, 2048)  # 32 uses for each team of a block, up to grouping::kMaxTile
+  teams: 256 // lanes
+  # Each team of a block takes 8 to 64 uses: as many as still leave about 512 blocks.
+  tile: min(teams * 8 * min(max(tokens * slices // (teams * 4096), 1), 8), 2048)
   tiles: ceil_div(tokens, tile)
-  sort_blocks: min(ceil_div(tokens, 4096), 256)
+  sort_blocks: min(ceil_div(tokens, 4096), 128)
 checks:
   - {rule: 0 <= num_weights < 4294967296, why: num_weights must fit 32 bits}
   - {rule: -1 <= padding_idx < num_weights, why: padding_idx must be a row or -1}

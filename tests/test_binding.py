@@ -7,9 +7,12 @@ import torch
 from torch._subclasses.fake_tensor import FakeTensorMode
 
 import warpsmith as ws
+from fixtures.minimal.generated.ops.fill import OPERATOR as FILL
 from fixtures.probe.generated.ops import probe
 from support import misaligned, run_python
 from warpsmith._runtime import devices
+from warpsmith._runtime.library import Kernel
+from warpsmith._targets import simulated_target
 
 OPS = torch.ops.warpsmith
 
@@ -84,23 +87,27 @@ def test_results_follow_the_inputs_device():
 
 def test_outputs_and_workspaces_are_allocated_on_the_inputs_device(kernel_device):
     x, rate = torch.ones(5, 4, device=kernel_device), hit_rate(kernel_device)
-    with mock.patch("torch.empty", wraps=torch.empty) as empty:
+    with mock.patch("torch.empty_strided", wraps=torch.empty_strided) as empty, ws.force_variant():
         probe(x, rate)
     allocated = [(tuple(call.args[0]), call.kwargs["device"]) for call in empty.call_args_list]
     assert allocated == [((5, 4), x.device), ((4,), x.device), ((20,), x.device)]
 
 
 def test_a_launch_guards_the_device_and_takes_its_stream():
+    target = simulated_target(32, sanitize=False)
+    second_gpu = devices.Processor("a second GPU", target, 0, 0, index=1)
+    kernel = Kernel(FILL.recipe({"warp_size": 32}, target), "", second_gpu, inputs=1, buffers=0, floats=1, integers=[0])
     events = mock.MagicMock()
     with (
         mock.patch("torch._C._cuda_getDevice", lambda: 0, create=True),
         mock.patch("torch._C._cuda_getCurrentRawStream", lambda index: 100 + index, create=True),
         mock.patch("torch.cuda.device", events.guard),
+        mock.patch.object(kernel, "_launch", events.launch),
     ):
-        devices.on_current_stream(torch.device("cuda:1"), events.launch)
+        kernel.run([], [])
     assert [call[0] for call in events.mock_calls] == ["guard", "guard().__enter__", "launch", "guard().__exit__"]
-    events.guard.assert_called_with(torch.device("cuda:1"))
-    events.launch.assert_called_with(101)
+    events.guard.assert_called_with(1)
+    events.launch.assert_called_with([], [], 101)
 
 
 @pytest.mark.gpu

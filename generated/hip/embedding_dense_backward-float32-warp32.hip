@@ -36,6 +36,7 @@ struct Call {
   int64_t lines;
   int64_t slices;
   int64_t lanes;
+  int64_t teams;
   int64_t tile;
   int64_t tiles;
   int64_t sort_blocks;

@@ -63,19 +63,20 @@ def _describe(
     _tokens_dims = grad.shape[:-1]
     tokens = _rt.product(_tokens_dims)
     D = grad.shape[-1]
-    lines = max(_rt.ceil_div(D * _rt.itemsize(dtype), 16), 1)
+    lines = torch.sym_max(_rt.ceil_div(D * _rt.itemsize(dtype), 16), 1)
     slices = _rt.ceil_div(lines, 32)
     lanes = _rt.ceil_div(lines, slices)
-    tile = min(256 // lanes * 32, 2048)
+    teams = 256 // lanes
+    tile = torch.sym_min(teams * 8 * torch.sym_min(torch.sym_max(tokens * slices // (teams * 4096), 1), 8), 2048)
     tiles = _rt.ceil_div(tokens, tile)
-    sort_blocks = min(_rt.ceil_div(tokens, 4096), 256)
+    sort_blocks = torch.sym_min(_rt.ceil_div(tokens, 4096), 128)
     _rt.check(0 <= num_weights < 4294967296, "num_weights must fit 32 bits", "0 <= num_weights < 4294967296", {"num_weights": num_weights})
     _rt.check(-1 <= padding_idx < num_weights, "padding_idx must be a row or -1", "-1 <= padding_idx < num_weights", {"padding_idx": padding_idx, "num_weights": num_weights})
     _rt.check(tokens < 2147483648, "there are too many indices", "tokens < 2147483648", {"tokens": tokens})
     _rt.check_tensor("grad", grad, (*_tokens_dims, D), dtype, grad.device)
     _rt.check_tensor("indices", indices, _tokens_dims, index_dtype, grad.device)
     return _rt.Call(
-        values={"dtype": dtype, "index_dtype": index_dtype, "num_weights": num_weights, "padding_idx": padding_idx, "scale_grad_by_freq": scale_grad_by_freq, "tokens": tokens, "D": D, "lines": lines, "slices": slices, "lanes": lanes, "tile": tile, "tiles": tiles, "sort_blocks": sort_blocks},
+        values={"dtype": dtype, "index_dtype": index_dtype, "num_weights": num_weights, "padding_idx": padding_idx, "scale_grad_by_freq": scale_grad_by_freq, "tokens": tokens, "D": D, "lines": lines, "slices": slices, "lanes": lanes, "teams": teams, "tile": tile, "tiles": tiles, "sort_blocks": sort_blocks},
         outputs=[((num_weights, D), dtype)],
     )
 
@@ -103,43 +104,43 @@ OPERATOR = _rt.Operator(
         ((tiles, 2, slices, lanes, 32 if _rt.itemsize(dtype) == 2 else 16), torch.uint8) if path == 'sorted' else None,  # edge_sums
         ((tiles, 2), torch.int32) if path == 'sorted' else None,  # edge_counts
     ],
-    integers=("num_weights", "padding_idx", "scale_grad_by_freq", "tokens", "D", "lines", "slices", "lanes", "tile", "tiles", "sort_blocks"),
+    integers=("num_weights", "padding_idx", "scale_grad_by_freq", "tokens", "D", "lines", "slices", "lanes", "teams", "tile", "tiles", "sort_blocks"),
     axes=[
         _rt.Axis(
             "dtype",
             "module",
             {torch.float64: "float64", torch.float32: "float32", torch.float16: "float16", torch.bfloat16: "bfloat16"},
-            "specs/embedding_dense_backward.yaml:39",
+            "specs/embedding_dense_backward.yaml:41",
         ),
         _rt.Axis(
             "warp_size",
             "module",
             {32: "32", 64: "64"},
-            "specs/embedding_dense_backward.yaml:40",
+            "specs/embedding_dense_backward.yaml:42",
         ),
         _rt.Axis(
             "index_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/embedding_dense_backward.yaml:41",
+            "specs/embedding_dense_backward.yaml:43",
         ),
         _rt.Axis(
             "path",
             "call",
             {"direct": "direct", "sorted": "sorted"},
-            "specs/embedding_dense_backward.yaml:42",
+            "specs/embedding_dense_backward.yaml:44",
         ),
         _rt.Axis(
             "whole_lines",
             "call",
             {True: "true", False: "false"},
-            "specs/embedding_dense_backward.yaml:43",
+            "specs/embedding_dense_backward.yaml:45",
         ),
         _rt.Axis(
             "smem_tier",
             "call",
             {49152: "48KiB"},
-            "specs/embedding_dense_backward.yaml:44",
+            "specs/embedding_dense_backward.yaml:46",
         ),
     ],
     rules=[
@@ -147,13 +148,13 @@ OPERATOR = _rt.Operator(
             lambda path, tokens: path == 'sorted' or tokens <= 3072,
             "path == sorted or tokens <= 3072",
             "one block must be able to hold every index",
-            "specs/embedding_dense_backward.yaml:46",
+            "specs/embedding_dense_backward.yaml:48",
         ),
         _rt.Rule(
             lambda whole_lines, D, dtype: not whole_lines or D * _rt.itemsize(dtype) % 16 == 0,
             "not whole_lines or D * itemsize(dtype) % 16 == 0",
             "a 16-byte access must not straddle two rows",
-            "specs/embedding_dense_backward.yaml:47",
+            "specs/embedding_dense_backward.yaml:49",
         ),
     ],
     library="embedding_dense_backward-{dtype}-warp{warp_size}",

@@ -1,9 +1,13 @@
 """The environment variables. Each is read when it is needed, so a program may set it after import."""
 
 import os
+from functools import partial
 from pathlib import Path
 
-SMEM_LIMIT = "WARPSMITH_SMEM_LIMIT"
+_SMEM_LIMIT = "WARPSMITH_SMEM_LIMIT"
+
+# Every call looks at this one. For a variable that is not set, os.environ.get takes a microsecond.
+raw_smem_limit = partial(vars(os.environ)["_data"].get, os.fsencode(_SMEM_LIMIT))
 
 
 def cache_dir() -> Path:
@@ -21,7 +25,7 @@ def jit_forbidden() -> bool:
 
 
 def smem_limit() -> int | None:
-    text = os.environ.get(SMEM_LIMIT, "").strip()
+    text = os.environ.get(_SMEM_LIMIT, "").strip()
     if text and not text.isdecimal():
-        raise ValueError(f"{SMEM_LIMIT} is {text!r}; expected a number of bytes, such as 49152")
+        raise ValueError(f"{_SMEM_LIMIT} is {text!r}; expected a number of bytes, such as 49152")
     return int(text) if text else None

@@ -29,8 +29,8 @@ struct Clear {
   }
 };
 
-template <class Call, class Job>
-void run_sorted(Launcher& launcher, const Call& call, Job job, RowKeys keys, grouping::Slicing slicing) {
+template <class Call, class Job, class Keys>
+void run_sorted(Launcher& launcher, const Call& call, Job job, Keys keys, grouping::Slicing slicing) {
   const Clear clear{reinterpret_cast<uint8_t*>(job.result),
                     call.num_weights * call.D * int64_t{sizeof(*job.result)}};
   const grouping::SortSpace space{reinterpret_cast<Use*>(call.uses),
@@ -53,9 +53,8 @@ void dense_backward(const Call& call, Launcher& launcher) {
   if (call.num_weights == 0 || call.D == 0) return;
   const SumRows<typename Call::dtype, Call::whole_lines> job{call.grad, call.grad_weight, call.D,
                                                              call.scale_grad_by_freq != 0};
-  const RowKeys keys{call.indices, sizeof(*call.indices) == 8, static_cast<uint32_t>(call.num_weights),
-                     call.padding_idx};
-  static_assert(sizeof(*call.indices) >= 4, "indices are int32 or int64");
+  const RowKeys<typename Call::index_dtype> keys{call.indices, static_cast<uint32_t>(call.num_weights),
+                                                 call.padding_idx};
   const grouping::Slicing slicing{static_cast<int>(call.slices), static_cast<int>(call.lanes)};
   if (Call::path == Path::direct || call.tokens == 0) {
     run_direct(launcher, job, keys, call.tokens, slicing);

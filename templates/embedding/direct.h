@@ -1,5 +1,6 @@
-// The embedding backward of a small batch, in one launch and with no scratch memory. Each block owns some
-// rows of the result: it reads all the indices, keeps its own, sums them, and clears the rest of its rows.
+// The embedding backward of a small batch, in one launch and with no scratch memory. Every block reads all
+// the indices. The first blocks each own some rows, and sum them; the others clear the rows that no index
+// names.
 #pragma once
 
 #include "embedding/rows.h"
@@ -12,84 +13,108 @@ using grouping::kSumThreads;
 using grouping::Use;
 
 constexpr int kMaxDirectTokens = 3072;  // one block may own them all
+constexpr int kTokensPerThread = kMaxDirectTokens / kSumThreads;
+constexpr int kClearsPerThread = 20;
 
-// Rows are dealt out like cards, because frequent tokens tend to be neighbours. Narrow rows go in bands, so
-// that writes stay long.
-struct Owners {
-  uint32_t count;
-  int band_bits;
-
-  WS_DEVICE uint32_t of(uint32_t row) const { return (row >> band_bits) % count; }
-
-  WS_DEVICE int64_t nth_row(uint32_t owner, int64_t n) const {
-    return ((n >> band_bits) * count + owner) << band_bits | (n & ((1 << band_bits) - 1));
-  }
-};
-
-template <class Job>
+template <class Job, class Keys>
 struct DirectParams {
   Job job;
-  RowKeys keys;
+  Keys keys;
   uint32_t tokens;
   grouping::Slicing slicing;
-  Owners owners;
+  uint32_t owners;
 };
 
-struct OwnUses {
-  Use uses[kMaxDirectTokens];
+struct DirectShared {
+  union {
+    Use uses[kMaxDirectTokens];
+    int uses_of_row[kSumThreads * kClearsPerThread + 1];
+  };
   int count;
 };
 
-template <class Job>
-WS_RESIDENT_KERNEL(kSumThreads, kSumBlocksPerMultiprocessor) direct_kernel(DirectParams<Job> params) {
-  constexpr int kPerThread = kMaxDirectTokens / kSumThreads;
-  auto& own = static_shared<OwnUses>();
-  const Place place = params.slicing.place();
-  const uint32_t rows = params.keys.rows;
+using ThreadKeys = Array<uint32_t, kTokensPerThread>;
 
-  uint32_t keys[kPerThread];
-  WS_UNROLL
-  for (int i = 0; i < kPerThread; ++i) {
-    const uint32_t token = i * kSumThreads + thread_index();
-    keys[i] = token < params.tokens ? params.keys(token) : rows;
-  }
-  if (thread_index() == 0) own.count = 0;
+// Rows are dealt out to their owners like cards, because frequent tokens tend to be neighbours.
+template <class Params>
+WS_DEVICE void sum_own_rows(const Params& params, const ThreadKeys& keys, Place place, DirectShared& shared) {
+  if (thread_index() == 0) shared.count = 0;
   sync_block();
   WS_UNROLL
-  for (int i = 0; i < kPerThread; ++i) {
-    if (keys[i] != rows && params.owners.of(keys[i]) == place.part) {
-      own.uses[atomic_add(&own.count, 1)] = {keys[i],
-                                             static_cast<uint32_t>(i * kSumThreads + thread_index())};
+  for (int i = 0; i < kTokensPerThread; ++i) {
+    if (keys[i] != params.keys.rows && keys[i] % params.owners == place.part) {
+      shared.uses[atomic_add(&shared.count, 1)] = {keys[i],
+                                                   static_cast<uint32_t>(i * kSumThreads + thread_index())};
     }
   }
   sync_block();
-  const int count = own.count;
-  grouping::sort_in_block<kSumThreads>(own.uses, count);
-
-  grouping::sum_runs_in_block(own.uses, count, place, params.job.source(place),
+  grouping::sort_in_block<kSumThreads>(shared.uses, shared.count);
+  grouping::sum_runs_in_block(shared.uses, shared.count, place, params.job.source(place),
                               [&](grouping::Run run, const auto& sum) {
                                 params.job.finish(place, run.key, sum, run.end - run.begin);
                               });
+}
 
+// Each block takes one stretch of the result, counted in slices of rows.
+template <class Params>
+WS_DEVICE void clear_unused_rows(const Params& params, const ThreadKeys& keys, Place place,
+                                 DirectShared& shared) {
+  const uint32_t slices = params.slicing.slices, length = place.teams * kClearsPerThread;
+  const int64_t start = (block_index() - params.owners * slices) * length;
+  const auto first_row = static_cast<uint32_t>(start / slices),
+             first_slice = static_cast<uint32_t>(start % slices);
+  const uint32_t rows = min((first_slice + length - 1) / slices + 1, params.keys.rows - first_row);
+
+  for (uint32_t row = thread_index(); row < rows; row += kSumThreads) shared.uses_of_row[row] = 0;
+  sync_block();
+  WS_UNROLL
+  for (int i = 0; i < kTokensPerThread; ++i) {
+    if (keys[i] - first_row < rows) atomic_add(&shared.uses_of_row[keys[i] - first_row], 1);
+  }
+  sync_block();
   if (!place.in_a_team()) return;
-  for (int64_t n = place.team; params.owners.nth_row(place.part, n) < rows; n += place.teams) {
-    const auto row = static_cast<uint32_t>(params.owners.nth_row(place.part, n));
-    const int found = grouping::lower_bound(own.uses, count, row);
-    if (found == count || own.uses[found].key != row) params.job.clear(place, row);
+  WS_UNROLL_BY(4)
+  for (int i = 0; i < kClearsPerThread; ++i) {
+    const uint32_t at = first_slice + i * place.teams + place.team, row = at / slices;
+    place.slice = at % slices;
+    if (row < rows && shared.uses_of_row[row] == 0) params.job.clear(place, first_row + row);
   }
 }
 
-template <class Job>
-void run_direct(Launcher& launcher, Job job, RowKeys keys, int64_t tokens, grouping::Slicing slicing) {
+template <class Params>
+WS_RESIDENT_KERNEL(kSumThreads, kSumBlocksPerMultiprocessor) direct_kernel(Params params) {
+  ThreadKeys keys;
+  WS_UNROLL
+  for (int i = 0; i < kTokensPerThread; ++i) keys[i] = params.keys.rows;
+  if (params.tokens) {
+    // Every load is made, and then perhaps dropped: behind a branch each would wait for the one before.
+    WS_UNROLL
+    for (int i = 0; i < kTokensPerThread; ++i) {
+      const uint32_t token = i * kSumThreads + thread_index(),
+                     key = params.keys(min(token, params.tokens - 1));
+      if (token < params.tokens) keys[i] = key;
+    }
+  }
+  const Place place = params.slicing.place();
+  if (place.part < params.owners) {
+    sum_own_rows(params, keys, place, static_shared<DirectShared>());
+  } else {
+    clear_unused_rows(params, keys, place, static_shared<DirectShared>());
+  }
+}
+
+template <class Job, class Keys>
+void run_direct(Launcher& launcher, Job job, Keys keys, int64_t tokens, grouping::Slicing slicing) {
   if (tokens > kMaxDirectTokens) return launcher.refuse("the direct path takes at most 3072 indices");
-  constexpr int kLinesPerBand = 32;
-  const int band_bits = 31 - __builtin_clz(max(kLinesPerBand / slicing.lanes, 1));
-  const int64_t resident =
-      max<int64_t>(launcher.multiprocessors() * kSumBlocksPerMultiprocessor / slicing.slices, 1);
-  const Owners owners{static_cast<uint32_t>(min(resident, ceil_div(keys.rows, 1 << band_bits))), band_bits};
-  launcher.launch<direct_kernel<Job>>(
-      {int64_t{owners.count} * slicing.slices, kSumThreads},
-      DirectParams<Job>{job, keys, static_cast<uint32_t>(tokens), slicing, owners});
+  // Owners fill half the GPU, so that clearing keeps the memory busy from the start.
+  const int64_t owning_blocks = launcher.multiprocessors() * kSumBlocksPerMultiprocessor / 2;
+  const int64_t owners = min<int64_t>(ceil_div(owning_blocks, slicing.slices), keys.rows);
+  const int64_t clearing_blocks =
+      ceil_div(int64_t{keys.rows} * slicing.slices, kSumThreads / slicing.lanes * kClearsPerThread);
+  using Params = DirectParams<Job, Keys>;
+  launcher.launch<direct_kernel<Params>>(
+      {owners * slicing.slices + clearing_blocks, kSumThreads},
+      Params{job, keys, static_cast<uint32_t>(tokens), slicing, static_cast<uint32_t>(owners)});
 }
 
 }  // namespace ws::embedding

@@ -7,18 +7,16 @@ namespace ws::embedding {
 
 using grouping::Place;
 
-// An index's row, or `rows` if it is the padding or out of range. The width of the indices is a uniform
-// branch, which costs less than compiling every kernel twice.
+// An index's row, or `rows` if it is the padding or out of range.
+template <class Index>
 struct RowKeys {
-  const void* indices;
-  bool wide;
+  const Index* indices;
   uint32_t rows;
   int64_t padding;
 
   WS_DEVICE uint32_t operator()(uint32_t i) const {
-    const int64_t index =
-        wide ? static_cast<const int64_t*>(indices)[i] : static_cast<const int32_t*>(indices)[i];
-    return index < 0 || index >= rows || index == padding ? rows : static_cast<uint32_t>(index);
+    const int64_t index = indices[i];
+    return static_cast<uint64_t>(index) >= rows || index == padding ? rows : static_cast<uint32_t>(index);
   }
 };
 

@@ -158,7 +158,8 @@ const Use* sort_uses(Launcher& launcher, Keys keys, int64_t count, uint32_t larg
 
   const auto run_pass = [&](auto input, int index) {
     using ThisPass = Pass<decltype(input), SideJob>;
-    const auto unit = [&](int launch) { return side_job.units * (2 * index + launch) / (2 * passes); };
+    // Scattering takes longer than counting, so it gets three quarters of the pass's share.
+    const auto unit = [&](int quarter) { return side_job.units * (4 * index + quarter) / (4 * passes); };
     ThisPass pass{input,
                   space.uses + index % 2 * count,
                   space.counts,
@@ -171,7 +172,7 @@ const Use* sort_uses(Launcher& launcher, Keys keys, int64_t count, uint32_t larg
                   unit(0)};
     launcher.launch<count_digits<ThisPass>>({blocks + unit(1) - unit(0), kSortThreads}, pass);
     pass.first_unit = unit(1);
-    launcher.launch<scatter_by_digit<ThisPass>>({blocks + unit(2) - unit(1), kSortThreads}, pass);
+    launcher.launch<scatter_by_digit<ThisPass>>({blocks + unit(4) - unit(1), kSortThreads}, pass);
     return pass.output;
   };
   const Use* sorted = run_pass(Unsorted<Keys>{keys}, 0);

@@ -2,7 +2,7 @@
 
 import numbers
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import torch
 
@@ -10,26 +10,23 @@ from warpsmith._runtime.model import spelled
 
 T = TypeVar("T")
 
+_NUMBERS: dict[type, Any] = {int: (numbers.Integral, torch.SymInt), float: (numbers.Real, torch.SymInt, torch.SymFloat)}
 
-def expect(name: str, value: object, kind: type[T]) -> T:
+
+def expect(name: str, value: Any, kind: type[T]) -> T:
     """The value as that type. PyTorch's dispatcher would raise RuntimeError for a wrong one."""
-    if kind is int or kind is float:
-        return cast(T, _number(name, value, kind))
-    if isinstance(value, kind):
-        return value
-    raise _wrong_type(name, value, kind)
-
-
-def _number(name: str, value: Any, kind: type) -> Any:
-    if isinstance(value, (torch.SymInt, kind)) and not isinstance(value, bool):
-        number = value
-    elif isinstance(value, numbers.Integral if kind is int else numbers.Real) and not isinstance(value, bool):
-        number = kind(value)
-    else:
+    if kind is int and type(value) is int:
+        if not -(2**63) <= value < 2**63:
+            raise ValueError(f"{name} is {value}; expected an integer of 64 bits")
+    elif kind is int or kind is float:
+        if isinstance(value, bool) or not isinstance(value, _NUMBERS[kind]):
+            raise _wrong_type(name, value, kind)
+        value = (
+            value if isinstance(value, (torch.SymInt, torch.SymFloat)) else int(value) if kind is int else float(value)
+        )
+    elif not isinstance(value, kind):
         raise _wrong_type(name, value, kind)
-    if isinstance(number, int) and not -(2**63) <= number < 2**63:
-        raise ValueError(f"{name} is {number}; expected an integer of 64 bits")
-    return number
+    return value  # type: ignore[no-any-return]
 
 
 def _wrong_type(name: str, value: object, kind: type) -> TypeError:

@@ -1,6 +1,5 @@
-"""What runs a tensor's kernels. All calls into torch.cuda, which also serves ROCm, are here."""
+"""What runs a tensor's kernels: a GPU, as torch.cuda describes it on CUDA and on ROCm, or the simulator."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -21,6 +20,7 @@ class Processor:
     target: Target
     smem_per_block: int
     multiprocessors: int
+    index: int = 0
     simulation: overrides.Simulation | None = None
 
 
@@ -34,7 +34,7 @@ def processor_for(device: torch.device) -> Processor | None:
     elif simulation:
         target = simulated_target(simulation.warp_size, sanitize=simulation.sanitize)
         name = f"a simulated {target.name}"
-        processor = Processor(name, target, target.smem_per_block, _SIMULATED_MULTIPROCESSORS, simulation)
+        processor = Processor(name, target, target.smem_per_block, _SIMULATED_MULTIPROCESSORS, simulation=simulation)
     else:
         return None
     limit = _settings.smem_limit()
@@ -55,13 +55,4 @@ def gpu(index: int) -> Processor:
             f"{properties.name} has warps of {properties.warp_size} lanes, "
             f"but specs/targets.yaml gives {target.name} {target.warp_size}"
         )
-    return Processor(properties.name, target, min(smem, target.smem_per_block), properties.multi_processor_count)
-
-
-def on_current_stream(device: torch.device, launch: Callable[[int], None]) -> None:
-    """Call launch(stream) with the device current. The public spellings of these calls take microseconds."""
-    if torch._C._cuda_getDevice() == device.index:
-        launch(torch._C._cuda_getCurrentRawStream(device.index))
-    else:
-        with torch.cuda.device(device):
-            launch(torch._C._cuda_getCurrentRawStream(device.index))
+    return Processor(properties.name, target, min(smem, target.smem_per_block), properties.multi_processor_count, index)

@@ -1,8 +1,12 @@
-"""Run an operator: the one place that allocates, stages and launches for every binding."""
+"""Run an operator: the one place that allocates, stages and launches for every binding.
 
-import os
-from collections.abc import Sequence
+A small kernel takes less time than its call, so all that can be is worked out once for each plan, and the
+common path through this file uses plain loops and few function calls.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
@@ -13,7 +17,7 @@ from warpsmith._runtime.library import Kernel, SimulatedKernel
 from warpsmith._runtime.model import Buffer, Call, call_by_name
 from warpsmith._runtime.operator import Operator
 from warpsmith._runtime.planner import choose
-from warpsmith._settings import SMEM_LIMIT
+from warpsmith._settings import raw_smem_limit
 
 _MAX_PLANS = 4096
 
@@ -23,41 +27,40 @@ Tensors = Sequence[torch.Tensor]
 @dataclass(frozen=True)
 class _Plan:
     call: Call
-    device: torch.device
     kernel: Kernel | None = None  # None: the reference
-    workspaces: Sequence[Buffer | None] = ()
+    outputs: Sequence[Callable[[], torch.Tensor]] = ()
+    workspaces: Sequence[Callable[[], torch.Tensor] | None] = ()
 
 
-def _allocate(buffers: Sequence[Buffer], device: torch.device) -> list[torch.Tensor]:
-    return [torch.empty(shape, dtype=dtype, device=device) for shape, dtype in buffers]
-
-
-def _as_result(outputs: Tensors) -> Any:
-    return outputs[0] if len(outputs) == 1 else tuple(outputs) or None
+def _allocator(buffer: Buffer, device: torch.device) -> Callable[[], torch.Tensor]:
+    """torch.empty_strided parses its arguments faster than torch.empty."""
+    shape, dtype = buffer
+    strides = torch.empty(shape, dtype=torch.uint8, device="meta").stride()
+    return partial(torch.empty_strided, tuple(shape), strides, dtype=dtype, device=device)
 
 
 class Executor:
-    """The real and fake kernels of an operator's two overloads. Plans are memoised, as this is the hot path."""
+    """The real and fake kernels of an operator's two overloads."""
 
     def __init__(self, operator: Operator) -> None:
         self._operator = operator
         numbered = list(enumerate(operator.arguments))
+        # The dispatcher drops trailing arguments that equal their defaults.
         self._defaults = tuple(argument.default for argument in operator.arguments)
         self._tensors = [(i, argument.align) for i, argument in numbered if argument.type in ("tensor", "seed")]
-        self._mutated = [i for i, argument in numbered if argument.mutated]
         self._floats = [i for i, argument in numbered if argument.type == "float"]
-        self._settings = [i for i, argument in numbered if argument.type in ("int", "bool", "axis")]
+        self._mutated = [(i, slot) for slot, (i, _) in enumerate(self._tensors) if operator.arguments[i].mutated]
         self._plans: dict[tuple[object, ...], _Plan] = {}
 
     def run(self, *given: Any) -> Any:
-        args = self._complete(given)
-        plan = self._plan(args)
-        return _as_result(self._execute(plan, args, None))
+        args = given + self._defaults[len(given) :]
+        outputs = self._execute(self._plan(args), args, ())
+        return outputs[0] if len(outputs) == 1 else tuple(outputs) or None
 
     def run_into(self, *given: Any) -> None:
         targets, args = self._split(given)
         plan = self._plan(args)
-        self._check_targets(targets, plan.call, plan.device)
+        self._check_targets(targets, plan.call, args[0].device)
         for index, target in enumerate(targets):
             staging.check_writable("out", target, targets[:index])
         for target, result in zip(targets, self._execute(plan, args, targets), strict=True):
@@ -66,33 +69,30 @@ class Executor:
         torch.autograd.graph.increment_version(targets)
 
     def fake(self, *given: Any) -> Any:
-        call = self._operator.describe(*self._complete(given))
-        return _as_result(_allocate(call.outputs, given[0].device))
+        call = self._operator.describe(*given, *self._defaults[len(given) :])
+        outputs = [given[0].new_empty(shape, dtype=dtype) for shape, dtype in call.outputs]
+        return outputs[0] if len(outputs) == 1 else tuple(outputs) or None
 
     def fake_into(self, *given: Any) -> None:
         targets, args = self._split(given)
         self._check_targets(targets, self._operator.describe(*args), args[0].device)
 
-    def _complete(self, given: tuple[Any, ...]) -> tuple[Any, ...]:
-        """The dispatcher drops trailing arguments that equal their defaults."""
-        return given + self._defaults[len(given) :]
-
     def _split(self, given: tuple[Any, ...]) -> tuple[Tensors, tuple[Any, ...]]:
         count = len(self._operator.outputs)
-        return given[:count], self._complete(given[count:])
+        return given[:count], given[count:] + self._defaults[len(given) - count :]
 
     def _check_targets(self, targets: Tensors, call: Call, device: torch.device) -> None:
         for index, (shape, dtype) in enumerate(call.outputs):
             check_tensor("out" if len(targets) == 1 else f"out[{index}]", targets[index], shape, dtype, device)
 
     def _plan(self, args: tuple[Any, ...]) -> _Plan:
-        key: tuple[object, ...] = (overrides.current, os.environ.get(SMEM_LIMIT))
+        signature = [*args, overrides.current, raw_smem_limit()]
         for index, _ in self._tensors:
-            tensor = args[index]
-            key += (None,) if tensor is None else (tensor.shape, tensor.dtype, tensor.device)
-        for index in self._settings:
-            key += (args[index],)
-        plan = self._plans.get(key)
+            if (tensor := args[index]) is not None:
+                signature[index] = (tensor.shape, tensor.dtype, tensor.device)
+        for index in self._floats:
+            signature[index] = None
+        plan = self._plans.get(key := tuple(signature))
         if plan is None:
             if len(self._plans) >= _MAX_PLANS:
                 self._plans.clear()
@@ -105,37 +105,48 @@ class Executor:
         processor = devices.processor_for(device)
         variant = choose(operator, call, processor, overrides.current.pins_for(operator)).variant
         if processor is None:
-            return _Plan(call, device)
+            return _Plan(call)
         integers = [call.values[name] for name in operator.integers]
         for axis in operator.bound_at("device"):
             integers.append(list(axis.labels).index(variant[axis.name]) if axis.name in variant else -1)
         workspaces = call_by_name(operator.workspaces, {**call.values, **variant, "target": processor.target})
-        pointers = len(self._tensors) + len(call.outputs) + len(workspaces)
-        recipe, entry = operator.recipe(variant, processor.target), operator.entry_name(variant)
-        kind = SimulatedKernel if processor.simulation else Kernel
-        return _Plan(call, device, kind(recipe, entry, processor, pointers, len(self._floats), integers), workspaces)
+        kernel = (SimulatedKernel if processor.simulation else Kernel)(
+            operator.recipe(variant, processor.target),
+            operator.entry_name(variant),
+            processor,
+            inputs=len(self._tensors),
+            buffers=len(call.outputs) + len(workspaces),
+            floats=len(self._floats),
+            integers=integers,
+        )
+        outputs = [_allocator(output, device) for output in call.outputs]
+        return _Plan(call, kernel, outputs, [buffer and _allocator(buffer, device) for buffer in workspaces])
 
-    def _execute(self, plan: _Plan, args: tuple[Any, ...], targets: Tensors | None) -> Tensors:
-        mutated = [index for index in self._mutated if args[index] is not None]
-        for index in mutated:
-            staging.check_writable(self._operator.arguments[index].name, args[index], ())
+    def _execute(self, plan: _Plan, args: tuple[Any, ...], targets: Tensors) -> Tensors:
+        for index, _ in self._mutated:
+            if args[index] is not None:
+                staging.check_writable(self._operator.arguments[index].name, args[index], ())
         if plan.kernel is None:
             return self._run_reference(args)
 
-        inputs = {index: staging.dense(args[index], align) for index, align in self._tensors}
-        if targets is None:
-            outputs = _allocate(plan.call.outputs, plan.device)
-        else:
-            outputs = self._writable(targets, [tensor for tensor in inputs.values() if tensor is not None])
-        buffers: list[torch.Tensor | None] = [*outputs]
+        tensors = []
+        for index, align in self._tensors:
+            tensor = args[index]
+            tensors.append(tensor if tensor is None or staging.is_dense(tensor, align) else staging.dense_copy(tensor))
+        outputs = []
+        for index, allocate in enumerate(plan.outputs):
+            in_place = targets and staging.can_write(targets[index], self._operator.outputs[index].align, tensors)
+            outputs.append(targets[index] if in_place else allocate())
+        tensors += outputs
         for workspace in plan.workspaces:
-            buffers += _allocate([workspace], plan.device) if workspace else [None]
-        plan.kernel.run(plan.device, [*inputs.values()], buffers, [args[index] for index in self._floats])
+            tensors.append(workspace and workspace())
+        plan.kernel.run(tensors, [args[index] for index in self._floats] if self._floats else ())
 
-        for index in mutated:
-            if (staged := inputs[index]) is not None and staged is not args[index]:
-                staging.write_back(args[index], staged)
-            torch.autograd.graph.increment_version(args[index])
+        for index, slot in self._mutated:
+            if args[index] is not None:
+                if tensors[slot] is not args[index]:
+                    staging.write_back(args[index], tensors[slot])
+                torch.autograd.graph.increment_version(args[index])
         return outputs
 
     def _run_reference(self, args: tuple[Any, ...]) -> Tensors:
@@ -143,12 +154,3 @@ class Executor:
             result = self._operator.reference(*args)
         outputs = (result,) if isinstance(result, torch.Tensor) else result or ()
         return [output if output.is_contiguous() else staging.dense_copy(output) for output in outputs]
-
-    def _writable(self, targets: Tensors, inputs: Tensors) -> list[torch.Tensor]:
-        """Each target itself if the kernel can write it in place, or else a stand-in."""
-        return [
-            target
-            if staging.is_dense(target, output.align) and not staging.overlaps(target, inputs)
-            else torch.empty(target.shape, dtype=target.dtype, device=target.device)
-            for target, output in zip(targets, self._operator.outputs, strict=True)
-        ]

@@ -4,14 +4,14 @@ import ctypes
 import struct
 import threading
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 
 import torch
 
 from warpsmith._errors import BuildError, LaunchError, SharedMemoryError, SimulationError
 from warpsmith._jit.cache import find_or_build
 from warpsmith._jit.recipe import Recipe
-from warpsmith._runtime.devices import Processor, on_current_stream
+from warpsmith._runtime.devices import Processor
 
 _OUT_OF_SHARED_MEMORY = 2
 _POISON = 0xFF  # NaN in most floating-point types
@@ -39,7 +39,15 @@ class Kernel:
     _failure: type[LaunchError] = LaunchError
 
     def __init__(
-        self, recipe: Recipe, entry: str, processor: Processor, pointers: int, floats: int, integers: Sequence[int]
+        self,
+        recipe: Recipe,
+        entry: str,
+        processor: Processor,
+        *,
+        inputs: int,
+        buffers: int,
+        floats: int,
+        integers: Sequence[int],
     ) -> None:
         self._library = library = _load(recipe)
         if (built_for := library.ws_warp_size()) != processor.target.warp_size:
@@ -49,18 +57,25 @@ class Kernel:
         if not self._entry:
             raise BuildError(f"{recipe} has no variant '{entry}': generated/ is stale, so run python build.py")
         self._name = f"{recipe.name} {entry}".strip()
-        self._processor = processor
-        self._limits = (processor.smem_per_block, processor.multiprocessors)
-        self._pack = struct.Struct(f"PPqq{pointers}P{floats}d").pack
+        self._processor, self._inputs = processor, inputs
+        self._limits = struct.pack("qq", processor.smem_per_block, processor.multiprocessors)
         self._integers = struct.pack(f"{len(integers)}q", *integers)
+        self._pack = struct.Struct(f"PP16s{inputs + buffers}P{floats}d{len(self._integers)}s").pack
 
-    def run(self, device: torch.device, inputs: Tensors, buffers: Tensors, floats: Sequence[float]) -> None:
-        """`buffers` are the outputs, then the workspaces."""
-        on_current_stream(device, partial(self._launch, (*inputs, *buffers), floats))
+    def run(self, tensors: Tensors, floats: Sequence[float]) -> None:
+        """Launch on the processor's current stream. `tensors` are the inputs, the outputs, then the workspaces."""
+        index = self._processor.index
+        # The public spellings of these two calls take microseconds.
+        stream = torch._C._cuda_getCurrentRawStream(index)
+        if torch._C._cuda_getDevice() == index:
+            self._launch(tensors, floats, stream)
+        else:
+            with torch.cuda.device(index):
+                self._launch(tensors, floats, stream)
 
     def _launch(self, tensors: Tensors, floats: Sequence[float], stream: int) -> None:
         pointers = [0 if tensor is None else tensor.data_ptr() for tensor in tensors]
-        packed = self._pack(self._entry, stream, *self._limits, *pointers, *floats) + self._integers
+        packed = self._pack(self._entry, stream, self._limits, *pointers, *floats, self._integers)
         if status := self._library.ws_launch(packed):
             error = SharedMemoryError if status == _OUT_OF_SHARED_MEMORY else self._failure
             raise error(f"{self._name}: {self._library.ws_error().decode(errors='replace')}")
@@ -69,14 +84,15 @@ class Kernel:
 class SimulatedKernel(Kernel):
     _failure = SimulationError
 
-    def run(self, device: torch.device, inputs: Tensors, buffers: Tensors, floats: Sequence[float]) -> None:
+    def run(self, tensors: Tensors, floats: Sequence[float]) -> None:
         assert self._processor.simulation
-        for buffer in buffers:
+        for buffer in tensors[self._inputs :]:
             if buffer is not None:
                 ctypes.memset(buffer.data_ptr(), _POISON, buffer.nbytes)
-        tensors = [tensor for tensor in (*inputs, *buffers) if tensor is not None]
-        spans = (ctypes.c_size_t * (2 * len(tensors)))(*(n for t in tensors for n in (t.data_ptr(), t.nbytes)))
-        options = (self._processor.simulation.reverse, self._limits[0], len(tensors), ctypes.addressof(spans))
+        bounds = [number for tensor in tensors if tensor is not None for number in (tensor.data_ptr(), tensor.nbytes)]
+        spans = (ctypes.c_size_t * len(bounds))(*bounds)
+        reverse, smem = self._processor.simulation.reverse, self._processor.smem_per_block
+        options = struct.pack("qqqP", reverse, smem, len(bounds) // 2, ctypes.addressof(spans))
         with _simulator_lock:
-            self._library.ws_configure_simulator(struct.pack("qqqP", *options))
-            self._launch((*inputs, *buffers), floats, 0)
+            self._library.ws_configure_simulator(options)
+            self._launch(tensors, floats, 0)

@@ -18,23 +18,24 @@ def dense_copy(tensor: torch.Tensor) -> torch.Tensor:
     return _copyable(tensor).clone(memory_format=torch.contiguous_format).view(tensor.dtype)
 
 
-def dense(tensor: torch.Tensor | None, align: int) -> torch.Tensor | None:
-    return tensor if tensor is None or is_dense(tensor, align) else dense_copy(tensor)
-
-
 def write_back(target: torch.Tensor, source: torch.Tensor) -> None:
     _copyable(target).copy_(_copyable(source))
 
 
-def overlaps(tensor: torch.Tensor, others: Iterable[torch.Tensor]) -> bool:
+def _overlaps(tensor: torch.Tensor, others: Iterable[torch.Tensor]) -> bool:
     """For contiguous tensors."""
     start = tensor.data_ptr()
     return any(start < other.data_ptr() + other.nbytes and other.data_ptr() < start + tensor.nbytes for other in others)
 
 
+def can_write(target: torch.Tensor, align: int, inputs: Iterable[torch.Tensor | None]) -> bool:
+    """Whether a kernel that reads these dense inputs can write the target in place."""
+    return is_dense(target, align) and not _overlaps(target, (tensor for tensor in inputs if tensor is not None))
+
+
 def check_writable(name: str, tensor: torch.Tensor, other_outputs: Iterable[torch.Tensor]) -> None:
     if tensor.is_contiguous():
-        if tensor.numel() and overlaps(tensor, (other for other in other_outputs if other.is_contiguous())):
+        if tensor.numel() and _overlaps(tensor, (other for other in other_outputs if other.is_contiguous())):
             raise ValueError(f"{name} overlaps another result; expected separate memory")
     elif any(stride == 0 and size > 1 for size, stride in zip(tensor.shape, tensor.stride(), strict=True)):
         raise ValueError(f"{name} has strides {tensor.stride()}; expected memory of its own for each element")
