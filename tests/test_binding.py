@@ -5,6 +5,7 @@ from unittest import mock
 import pytest
 import torch
 from torch._subclasses.fake_tensor import FakeTensorMode
+from torch.fx.experimental.proxy_tensor import make_fx
 
 import warpsmith as ws
 from fixtures.minimal.generated.ops.fill import OPERATOR as FILL
@@ -75,7 +76,8 @@ def test_a_failed_launch_raises_and_the_next_call_works(kernel_device):
 
 
 def test_results_follow_the_inputs_device():
-    with FakeTensorMode():
+    # Where there is a GPU, making a fake tensor would open the real device.
+    with mock.patch("torch.cuda.is_available", lambda: False), FakeTensorMode():
         x = torch.empty(2, 32, device="cuda:1")
         rates = [torch.empty(1, dtype=torch.int32, device=f"cuda:{index}") for index in (0, 1)]
         assert {tensor.device for tensor in (round_trip(x), *probe(x, rates[1]))} == {x.device}
@@ -187,6 +189,21 @@ trip = torch.compile(lambda x: ws.mx4_dequantize(ws.mx4_quantize(x)), fullgraph=
 print(trip(torch.full((2, 32), 6.0, device="{where}")).unique().tolist())
 """
     assert "[6.0]" in run_python("-c", script, WARPSMITH_CACHE_DIR=tmp_path / "cache")
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::UserWarning")
+def test_tracers_transforms_and_lazy_tensors_go_through_the_dispatcher(device):
+    x, other = torch.randn(2, 3, 32, device=device)
+    expected = ws.mx4_quantize(other)
+    assert torch.equal(make_fx(lambda x: ws.mx4_quantize(x))(x)(other), expected)
+    assert torch.equal(torch.jit.trace(lambda x: ws.mx4_quantize(x), x)(other), expected)
+    assert torch.equal(torch.vmap(ws.mx4_quantize)(other), expected)
+    assert torch.equal(ws.mx4_quantize(torch._neg_view(-other)), expected)
+    assert not ws.mx4_quantize(torch._efficientzerotensor(32, device=device)).any()
+    assert ws.mx4_quantize(x.to("meta")).shape == expected.shape
+    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CPU]) as profile:
+        ws.mx4_quantize(x)
+    assert "warpsmith::mx4_quantize" in [event.name for event in profile.events()]
 
 
 def test_results_do_not_require_grad(device):

@@ -159,6 +159,6 @@ OPERATOR = _rt.Operator(
     ],
     library="embedding_dense_backward-{dtype}-warp{warp_size}",
 )
-_rt.register(OPERATOR)
+_run: _typing.Callable[..., torch.Tensor] = _rt.register(OPERATOR)
 _call: _typing.Callable[..., torch.Tensor] = torch.ops.warpsmith.embedding_dense_backward.default
 _call_into: _typing.Callable[..., None] = torch.ops.warpsmith.embedding_dense_backward.into

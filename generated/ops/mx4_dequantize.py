@@ -35,7 +35,7 @@ def mx4_dequantize(
     if columns is not None:
         columns = _rt.expect("columns", columns, int)
     if out is None:
-        return _call(packed, group_size, dtype, columns)
+        return (_run if _rt.is_plain_call(packed) else _call)(packed, group_size, dtype, columns)
     _call_into(*_rt.expect_out(out, 1), packed, group_size, dtype, columns)
     return out
 
@@ -102,6 +102,6 @@ OPERATOR = _rt.Operator(
     ],
     library="mx4_dequantize-{dtype}-warp{warp_size}",
 )
-_rt.register(OPERATOR)
+_run: _typing.Callable[..., torch.Tensor] = _rt.register(OPERATOR)
 _call: _typing.Callable[..., torch.Tensor] = torch.ops.warpsmith.mx4_dequantize.default
 _call_into: _typing.Callable[..., None] = torch.ops.warpsmith.mx4_dequantize.into

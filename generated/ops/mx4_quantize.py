@@ -41,7 +41,7 @@ def mx4_quantize(
         generator = _rt.expect("generator", generator, torch.Generator)
     _generator_seed = _rt.draw_seed("generator", generator, x.device) if rounding == 'stochastic' else None
     if out is None:
-        return _call(x, group_size, scale_rule, rounding, _generator_seed)
+        return (_run if _rt.is_plain_call(x, _generator_seed) else _call)(x, group_size, scale_rule, rounding, _generator_seed)
     _call_into(*_rt.expect_out(out, 1), x, group_size, scale_rule, rounding, _generator_seed)
     return out
 
@@ -129,6 +129,6 @@ OPERATOR = _rt.Operator(
     ],
     library="mx4_quantize-{dtype}-{rounding}-warp{warp_size}",
 )
-_rt.register(OPERATOR)
+_run: _typing.Callable[..., torch.Tensor] = _rt.register(OPERATOR)
 _call: _typing.Callable[..., torch.Tensor] = torch.ops.warpsmith.mx4_quantize.default
 _call_into: _typing.Callable[..., None] = torch.ops.warpsmith.mx4_quantize.into

@@ -35,7 +35,7 @@ def mxfp4_dequantize(
     if columns is not None:
         columns = _rt.expect("columns", columns, int)
     if out is None:
-        return _call(data, scales, dtype, columns)
+        return (_run if _rt.is_plain_call(data, scales) else _call)(data, scales, dtype, columns)
     _call_into(*_rt.expect_out(out, 1), data, scales, dtype, columns)
     return out
 
@@ -95,6 +95,6 @@ OPERATOR = _rt.Operator(
     ],
     library="mxfp4_dequantize-{dtype}-warp{warp_size}",
 )
-_rt.register(OPERATOR)
+_run: _typing.Callable[..., torch.Tensor] = _rt.register(OPERATOR)
 _call: _typing.Callable[..., torch.Tensor] = torch.ops.warpsmith.mxfp4_dequantize.default
 _call_into: _typing.Callable[..., None] = torch.ops.warpsmith.mxfp4_dequantize.into

@@ -39,7 +39,7 @@ def mxfp4_quantize(
         generator = _rt.expect("generator", generator, torch.Generator)
     _generator_seed = _rt.draw_seed("generator", generator, x.device) if rounding == 'stochastic' else None
     if out is None:
-        return _call(x, scale_rule, rounding, _generator_seed)
+        return (_run if _rt.is_plain_call(x, _generator_seed) else _call)(x, scale_rule, rounding, _generator_seed)
     _call_into(*_rt.expect_out(out, 2), x, scale_rule, rounding, _generator_seed)
     return out
 
@@ -113,6 +113,6 @@ OPERATOR = _rt.Operator(
     ],
     library="mxfp4_quantize-{dtype}-warp{warp_size}",
 )
-_rt.register(OPERATOR)
+_run: _typing.Callable[..., tuple[torch.Tensor, torch.Tensor]] = _rt.register(OPERATOR)
 _call: _typing.Callable[..., tuple[torch.Tensor, torch.Tensor]] = torch.ops.warpsmith.mxfp4_quantize.default
 _call_into: _typing.Callable[..., None] = torch.ops.warpsmith.mxfp4_quantize.into

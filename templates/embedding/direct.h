@@ -8,13 +8,13 @@
 
 namespace ws::embedding {
 
-using grouping::kSumBlocksPerMultiprocessor;
 using grouping::kSumThreads;
 using grouping::Use;
 
 constexpr int kMaxDirectTokens = 3072;  // one block may own them all
 constexpr int kTokensPerThread = kMaxDirectTokens / kSumThreads;
-constexpr int kClearsPerThread = 20;
+constexpr int kClearsPerThread = 12;
+constexpr int kDirectBlocksPerMultiprocessor = 3;
 
 template <class Job, class Keys>
 struct DirectParams {
@@ -82,7 +82,7 @@ WS_DEVICE void clear_unused_rows(const Params& params, const ThreadKeys& keys, P
 }
 
 template <class Params>
-WS_RESIDENT_KERNEL(kSumThreads, kSumBlocksPerMultiprocessor) direct_kernel(Params params) {
+WS_RESIDENT_KERNEL(kSumThreads, kDirectBlocksPerMultiprocessor) direct_kernel(Params params) {
   ThreadKeys keys;
   WS_UNROLL
   for (int i = 0; i < kTokensPerThread; ++i) keys[i] = params.keys.rows;
@@ -107,7 +107,7 @@ template <class Job, class Keys>
 void run_direct(Launcher& launcher, Job job, Keys keys, int64_t tokens, grouping::Slicing slicing) {
   if (tokens > kMaxDirectTokens) return launcher.refuse("the direct path takes at most 3072 indices");
   // Owners fill half the GPU, so that clearing keeps the memory busy from the start.
-  const int64_t owning_blocks = launcher.multiprocessors() * kSumBlocksPerMultiprocessor / 2;
+  const int64_t owning_blocks = launcher.multiprocessors() * kDirectBlocksPerMultiprocessor / 2;
   const int64_t owners = min<int64_t>(ceil_div(owning_blocks, slicing.slices), keys.rows);
   const int64_t clearing_blocks =
       ceil_div(int64_t{keys.rows} * slicing.slices, kSumThreads / slicing.lanes * kClearsPerThread);

@@ -12,7 +12,7 @@
 
 namespace ws::grouping {
 
-constexpr int kSumThreads = 256, kSumBlocksPerMultiprocessor = 4;
+constexpr int kSumThreads = 256;
 
 template <class T, int N>
 struct alignas(sizeof(Line)) Sum : Array<T, N> {

@@ -37,7 +37,7 @@ struct Segments {
 };
 
 template <class Job>
-WS_RESIDENT_KERNEL(kSumThreads, kSumBlocksPerMultiprocessor) sum_tiles(Segments<Job> segments) {
+WS_RESIDENT_KERNEL(kSumThreads, 4) sum_tiles(Segments<Job> segments) {
   auto& uses = static_shared<Array<Use, kMaxTile>>();
   const Place place = segments.slicing.place();
   const uint32_t first = place.part * segments.tile;

@@ -12,6 +12,7 @@ from warpsmith._runtime.checks import (
     expect,
     expect_out,
 )
+from warpsmith._runtime.eager import is_plain_call
 from warpsmith._runtime.model import Argument, Axis, Call, Rule, ceil_div, itemsize
 from warpsmith._runtime.operator import Operator
 from warpsmith._runtime.registration import register
@@ -31,6 +32,7 @@ __all__ = [
     "draw_seed",
     "expect",
     "expect_out",
+    "is_plain_call",
     "itemsize",
     "product",
     "register",

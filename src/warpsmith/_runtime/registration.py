@@ -13,7 +13,8 @@ from warpsmith._runtime.operator import OPERATORS, Operator
 _LIBRARY = torch.library.Library("warpsmith", "FRAGMENT")
 
 
-def register(operator: Operator) -> None:
+def register(operator: Operator) -> Callable[..., Any]:
+    """Returns the function that the dispatcher will call."""
     executor = Executor(operator)
     parameters = [argument.schema for argument in operator.arguments]
     returns = ["Tensor"] * len(operator.outputs)
@@ -27,6 +28,7 @@ def register(operator: Operator) -> None:
         _define(f"{operator.name}.into", targets + parameters, [], executor.run_into, executor.fake_into)
         _detach_results(f"{operator.name}.into")
     OPERATORS[operator.name] = operator
+    return executor.run
 
 
 def _detach_results(name: str) -> None:
