@@ -12,6 +12,9 @@ from .spelling import BYTE_COUNT, DTYPES, as_dtype, bytes_in
 MAX_LENGTH = 300
 TARGET_FIELDS = ("name", "backend", "warp_size", "smem_per_block", "features")
 
+# For each name whose value is a word rather than a number, the words that it can be.
+Words = Mapping[str, Collection[str]]
+
 # Each function's number of arguments, its meaning, and its name in a binding.
 _FUNCTIONS: dict[str, tuple[int, Callable[..., int], str]] = {
     "min": (2, min, "torch.sym_min"),
@@ -63,8 +66,8 @@ class Expression:
             raise SpecError(self.location, problem, "do arithmetic on integers only, and never divide by 0") from None
 
 
-def parse_expression(source: object, location: Location, names: Collection[str], words: Collection[str]) -> Expression:
-    """`names` are the variables in scope. `words`, and dtypes, stand for themselves, with or without quotes."""
+def parse_expression(source: object, location: Location, names: Collection[str], words: Words) -> Expression:
+    """`names` are the variables in scope. Words and dtypes stand for themselves, with or without quotes."""
     text = " ".join(str(source).split())
     if len(text) > MAX_LENGTH:
         raise SpecError(location, f"the expression is longer than {MAX_LENGTH} characters", "split it")
@@ -77,8 +80,9 @@ def parse_expression(source: object, location: Location, names: Collection[str],
 
 
 class _Checker(ast.NodeTransformer):
-    def __init__(self, location: Location, names: Collection[str], words: Collection[str]) -> None:
-        self.location, self.names, self.words = location, names, words
+    def __init__(self, location: Location, names: Collection[str], words: Words) -> None:
+        self.location, self.names, self.words_of = location, names, words
+        self.words = {word for group in words.values() for word in group}
         self.used: dict[str, None] = {}
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
@@ -114,7 +118,31 @@ class _Checker(ast.NodeTransformer):
         if len(node.args) != (count := _FUNCTIONS[name][0]):
             raise SpecError(self.location, f"{name} got {len(node.args)} arguments", f"give it {count}")
         node.args = [self.visit(argument) for argument in node.args]
+        if name != "itemsize":
+            self._expect_numbers(*node.args)
         return node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        self._expect_numbers(node.left, node.right)
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        sides = [node.left, *node.comparators]
+        items = [item for side in sides for item in getattr(side, "elts", [side])]
+        for name in self.words_of.keys() & set(map(ast.unparse, sides)):
+            for item in items:
+                if isinstance(item, ast.Constant) and item.value not in self.words_of[name]:
+                    raise SpecError(
+                        self.location, f"{name} is never {item.value!r}", suggest(item.value, self.words_of[name])
+                    )
+        return node
+
+    def _expect_numbers(self, *operands: ast.expr) -> None:
+        for operand in operands:
+            if (text := ast.unparse(operand)) in self.words_of or isinstance(getattr(operand, "value", None), str):
+                raise SpecError(self.location, f"{text} is not a number", "do arithmetic on integers only")
 
     def _word(self, word: str) -> ast.Constant:
         if known := word if word in self.words else as_dtype(word):

@@ -8,6 +8,7 @@ import jinja2
 from .axes import resolve_targets
 from .document import Document, read_document
 from .errors import Location, SpecError
+from .headers import Headers
 from .model import Operator
 from .resolve import resolve_operator
 from .schema import Section, SpecFile, TargetsFile
@@ -25,10 +26,10 @@ def render_project(root: Path) -> dict[str, str]:
     """Map each path under generated/ to its text. A project without targets of its own takes the package's."""
     has_targets = (root / _TARGETS).exists()
     targets = resolve_targets(read_document((root if has_targets else PACKAGE_ROOT) / _TARGETS, _TARGETS))
-    include_dirs = [root / "templates", PACKAGE_ROOT / "templates"]
+    headers = Headers([root / "templates", PACKAGE_ROOT / "templates"])
     operators: dict[str, Operator] = {}
     for document in _read_specs(root):
-        operator = resolve_operator(document, targets, include_dirs)
+        operator = resolve_operator(document, targets, headers)
         if (earlier := operators.setdefault(operator.name, operator)) is not operator:
             raise SpecError(operator.location, f"{earlier.location} declares {operator.name} too", "rename one")
 

@@ -4,15 +4,16 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 
 from .axes import parse_value, resolve_axes
 from .document import Document, Key
 from .errors import Location, SpecError, suggest
 from .expressions import Expression, parse_expression
+from .headers import Headers
 from .model import Argument, Axis, Operator, Rule, Shape, Symbol, Target, Value
 from .schema import ArgumentSection, OutputSection, RuleSection, SpecFile, WorkspaceSection, validate
 from .spelling import DTYPES, as_dtype, parse_name, parse_word
+from .syntax import camel_case
 
 _KEYS_OF_TYPE = {
     "tensor": {"dtype", "shape", "align", "mutated", "optional"},
@@ -25,22 +26,31 @@ _KEYS_OF_TYPE = {
 _SCALAR_TYPES = {"int": (int,), "float": (int, float), "bool": (bool,)}
 
 
-def resolve_operator(document: Document, targets: Sequence[Target], include_dirs: Sequence[Path]) -> Operator:
-    return _Resolver(document, targets).operator(include_dirs)
+def resolve_operator(document: Document, targets: Sequence[Target], headers: Headers) -> Operator:
+    return _Resolver(document, targets, headers).operator()
 
 
 class _Resolver:
-    def __init__(self, document: Document, targets: Sequence[Target]) -> None:
-        self.at = document.at
+    def __init__(self, document: Document, targets: Sequence[Target], headers: Headers) -> None:
+        self.at, self.headers = document.at, headers
         self.spec = spec = validate(document, SpecFile)
         self.axes = resolve_axes(document, spec.axes)
-        self.words = {str(value) for axis in self.axes.values() if axis.kind == "enum" for value in axis.values}
-        self.words |= {word for target in targets for word in (target.name, target.backend, *target.features)}
+        # A value that the kernel knows may stay in a rule, or as a default, after it has left its axis.
+        self.words: dict[str, Collection[str]] = {
+            name: DTYPES
+            if axis.kind == "dtype"
+            else {*map(str, axis.values), *headers.enumerators.get(camel_case(name), ())}
+            for name, axis in self.axes.items()
+            if axis.kind in ("dtype", "enum")
+        }
+        self.words["target.name"] = {target.name for target in targets}
+        self.words["target.backend"] = {"cuda", "hip"}
+        self.words["target.features"] = {feature for target in targets for feature in target.features}
         self.declared = {name: self.at("axes", name) for name in self.axes}
         self.scope: set[str] = set()  # the names that have a value once the arguments are known
         self.symbols: dict[str, Symbol] = {}
 
-    def operator(self, include_dirs: Sequence[Path]) -> Operator:
+    def operator(self) -> Operator:
         spec = self.spec
         sections = [("inputs", *item) for item in spec.inputs.items()]
         sections += [("options", *item) for item in spec.options.items()]
@@ -61,7 +71,7 @@ class _Resolver:
             name=parse_name(spec.op, self.at("op")),
             doc=spec.doc.strip(),
             location=self.at("op"),
-            header=self._header(include_dirs),
+            header=self._header(),
             function=self._qualified(spec.kernel.function, "::", "kernel", "function"),
             reference=self._qualified(spec.reference, ".", "reference"),
             backward=self._backward(arguments),
@@ -178,9 +188,11 @@ class _Resolver:
             return None
         if section.optional:
             raise SpecError(location, "the default of an optional argument is None", "remove `default` or `optional`")
-        # A default may be left out of its axis: such a call is then told which line would add it.
         if section.type == "axis":
-            return parse_value(self.axes[name].kind, given, location)
+            value = parse_value(self.axes[name].kind, given, location)
+            if name in self.words and value not in self.words[name]:
+                raise SpecError(location, f"{name} is never {value!r}", suggest(value, self.words[name]))
+            return value
         if type(given) not in _SCALAR_TYPES[section.type] or not abs(float(given)) < 2**63:
             raise SpecError(location, f"{given!r} cannot be the default of {name}", f"write a 64-bit {section.type}")
         return float(given) if section.type == "float" else given
@@ -195,9 +207,8 @@ class _Resolver:
                 hint = "give it one, or move it before the inputs that have one"
                 raise SpecError(location, f"{argument.name!r} has no default", hint)
 
-    def _header(self, include_dirs: Sequence[Path]) -> str:
-        header = self.spec.kernel.header
-        present = {path.relative_to(folder).as_posix() for folder in include_dirs for path in folder.rglob("*.h")}
+    def _header(self) -> str:
+        header, present = self.spec.kernel.header, self.headers.names
         if header not in present or not re.fullmatch(r"[A-Za-z0-9_./-]+", header):
             raise SpecError(self.at("kernel", "header"), f"templates/ has no {header!r}", suggest(header, present))
         return header

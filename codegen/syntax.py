@@ -71,7 +71,7 @@ def py_class(argument: Argument) -> str:
 def schema_parameter(argument: Argument) -> str:
     text = _types_of(argument)[1] + f"({argument.name}_!)" * argument.mutated + "?" * argument.optional
     default = "" if argument.required else "=" + py_value(argument.default).removeprefix("torch.")
-    return f"{text} {argument.name}{default}"
+    return f"{text} {argument.name}{'_seed' * (argument.type == 'seed')}{default}"
 
 
 def camel_case(name: str) -> str:

@@ -46,4 +46,5 @@ axes:
   smem_tier:   {bind: call,   values: [48KiB]}
 require:
   - {rule: path == sorted or tokens <= 3072, why: one block must be able to hold every index}
+  - {rule: path == sorted or tokens <= 1024 or num_weights * slices >= 32, why: too few blocks would own the rows}
   - {rule: not whole_lines or D * itemsize(dtype) % 16 == 0, why: a 16-byte access must not straddle two rows}

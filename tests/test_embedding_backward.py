@@ -79,7 +79,7 @@ def test_exact_integer_sums_at_the_extremes(device, rows, width, tokens):
 def test_runs_that_end_on_and_beside_boundaries(device, path, lengths):
     ids = torch.arange(len(lengths)).repeat_interleave(torch.tensor(lengths))[torch.randperm(sum(lengths))]
     for padding in (-1, len(lengths) - 1):
-        check(device, torch.randn(len(ids), 128), ids, len(lengths), padding, mean=True)
+        check(device, torch.randn(len(ids), 128), ids, 40, padding, mean=True)
 
 
 @pytest.mark.parametrize("width", [31, 32, 33, 63, 64, 65])
@@ -177,3 +177,9 @@ def test_opcheck_and_the_derivative(device, options):
     ids = torch.tensor([[0, 2, 2, 9], [1, 1, 1, -1]], device=device)
     torch.library.opcheck(torch.ops.warpsmith.embedding_dense_backward.default, (grad, ids, 4, *options))
     assert torch.autograd.gradcheck(lambda grad: ws.embedding_dense_backward(grad, ids, 4, *options), grad)
+
+
+def test_forward_mode_raises_instead_of_giving_zeros():
+    grad, ids = torch.ones(3, 4), torch.arange(3)
+    with pytest.raises(NotImplementedError, match="forward-mode"):
+        torch.func.jvp(lambda grad: ws.embedding_dense_backward(grad, ids, 4), (grad,), (grad,))

@@ -57,23 +57,54 @@ def test_only_changed_files_are_written_and_only_our_stale_ones_removed(project)
     assert [path.name for path in after if after[path] != before[path]] == ["fill.py"]
 
 
-def test_a_variant_is_a_one_line_edit(tmp_path):
-    """In a copy of the checkout, float64 and groups of 2048 come, and bfloat16 goes."""
+@pytest.fixture
+def checkout(tmp_path):
     for name in ("codegen", "generated", "specs", "src", "templates"):
         shutil.copytree(ROOT / name, tmp_path / name, symlinks=True)
     shutil.copy(ROOT / "build.py", tmp_path)
-    edit(tmp_path / "specs/mx4_quantize.yaml", "float16, bfloat16]", "float16, double]")
-    edit(tmp_path / "specs/mx4_quantize.yaml", "512, 1024]", "512, 1024, 2048]")
-    run_python(tmp_path / "build.py")
-    assert not list(tmp_path.glob("generated/*/mx4_quantize-bfloat16-*"))
+    return tmp_path
+
+
+def run_in(checkout, script):
+    run_python(checkout / "build.py")
+    imports = "import sys; sys.path.insert(0, 'src'); import pytest, torch, mx4_oracle, warpsmith as ws"
+    run_python("-c", imports + script, cwd=checkout)
+
+
+def test_a_variant_is_a_one_line_edit(checkout):
+    edit(checkout / "specs/mx4_quantize.yaml", "float16, bfloat16]", "float16, double]")
+    edit(checkout / "specs/mx4_quantize.yaml", "512, 1024]", "512, 1024, 2048]")
+    edit(checkout / "specs/mx4_quantize.yaml", ", stochastic]", "]")
     script = """
-import sys; sys.path.insert(0, "src")
-import pytest, torch, mx4_oracle, warpsmith as ws
 x = torch.randn(3, 5000, device="cuda" if torch.cuda.is_available() else "cpu").double()
-assert torch.equal(ws.mx4_quantize(x, group_size=2048).cpu(), mx4_oracle.quantize(x, 2048))
+with ws.simulate(sanitize=True):
+    assert torch.equal(ws.mx4_quantize(x, group_size=2048).cpu(), mx4_oracle.quantize(x, 2048))
 pytest.raises(TypeError, ws.mx4_quantize, x.bfloat16()).match("add bfloat16 to the values of dtype")
+pytest.raises(ValueError, ws.mx4_quantize, x, rounding="stochastic").match("add stochastic to the values")
 """
-    run_python("-c", script, cwd=tmp_path)
+    run_in(checkout, script)
+    assert not list(checkout.glob("generated/*/mx4_quantize-bfloat16-*"))
+
+
+def test_an_edit_that_cannot_work_fails_only_its_own_calls(checkout):
+    for op in ("mxfp4_dequantize", "embedding_dense_backward"):
+        edit(checkout / f"specs/{op}.yaml", "bfloat16]", "bfloat16, float8_e4m3fn]")
+    edit(checkout / "specs/mx4_quantize.yaml", "mx4.quantize_interleaved", "mx4.quantise")
+    script = """
+x, fp8 = torch.ones(1, 32), torch.float8_e4m3fn
+pytest.raises(ImportError, ws.mx4_quantize, x).match("the spec of mx4_quantize names .*quantise")
+planar = ws.mxfp4_quantize(x)
+with ws.simulate():
+    pytest.raises(ws.BuildError, ws.mxfp4_dequantize, *planar, dtype=fp8).match("at least 16")
+    pytest.raises(ws.BuildError, ws.embedding_dense_backward, x.to(fp8), torch.tensor([0]), 1).match("at least 16")
+"""
+    run_in(checkout, script)
+
+
+def test_a_misspelt_default_is_refused(checkout, capsys):
+    edit(checkout / "specs/mx4_quantize.yaml", "default: even", "default: evn")
+    assert generate(checkout, check=False) == 2
+    assert "scale_rule is never 'evn'\n  hint: did you mean 'even'?" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -196,3 +196,15 @@ def test_a_cache_that_others_can_write_is_refused(project, cache):
     cache.chmod(0o1777)
     with pytest.raises(ws.BuildError, match="other users can write"):
         find_or_build(recipe_of(project))
+
+
+@pytest.mark.nvcc
+def test_a_library_that_was_cut_short_is_rebuilt_and_a_writable_one_refused(project, nvcc):
+    library = find_or_build(recipe_of(project))
+    size = library.stat().st_size
+    os.truncate(library, size - 1)
+    assert find_or_build(recipe_of(project)) == library
+    assert nvcc.runs == 2
+    library.parent.chmod(0o777)
+    with pytest.raises(ws.BuildError, match="other users can write"):
+        find_or_build(recipe_of(project))

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 import mx4_oracle as oracle
 import warpsmith as ws
 from support import Guarded, as_bytes, declared, misaligned
+from warpsmith._reference.mx4 import quantize_interleaved
+from warpsmith._reference.philox import philox
 
 DTYPES = declared("mx4_quantize", "dtype")
 GROUP_SIZES = declared("mx4_quantize", "group_size")
@@ -52,10 +54,11 @@ def test_planar_variants(device, dtype, columns):
         expected = oracle.quantize(x, 32, scale_rule, rounding)
         assert torch.equal(oracle.interleave(data.tensor, scales.tensor), expected)
         assert data.guards_intact() and scales.guards_intact()
-    values = Guarded(x.shape, dtype, device)
-    ws.mxfp4_dequantize(data.tensor, scales.tensor, dtype=dtype, columns=columns, out=values.tensor)
-    oracle.assert_same_values(values.tensor, oracle.dequantize(expected)[:, :columns])
-    assert values.guards_intact()
+    for decoded_dtype in declared("mxfp4_dequantize", "dtype"):
+        values = Guarded(x.shape, decoded_dtype, device)
+        ws.mxfp4_dequantize(data.tensor, scales.tensor, dtype=decoded_dtype, columns=columns, out=values.tensor)
+        oracle.assert_same_values(values.tensor, oracle.dequantize(expected)[:, :columns])
+        assert values.guards_intact()
 
 
 @pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16], ids=str)
@@ -148,16 +151,18 @@ def test_a_generator_repeats_its_noise_and_moves_on(device):
 @pytest.mark.parametrize("dtype", DTYPES, ids=str)
 def test_stochastic_kernels_match_the_reference_bit_for_bit(kernel_device, dtype):
     x, seed = oracle.hard_values(11, 1000, dtype), torch.tensor([0x1234_5678_9ABC_DEF0])
-    reference = ws._reference.mx4.quantize_interleaved
     on_device = x.to(kernel_device), seed.to(kernel_device)
     for group_size, rule in itertools.product(GROUP_SIZES, SCALE_RULES):
         packed = torch.ops.warpsmith.mx4_quantize(on_device[0], group_size, rule, "stochastic", on_device[1])
-        assert torch.equal(packed.cpu(), reference(x, group_size, rule, "stochastic", seed)), (group_size, rule)
+        assert torch.equal(packed.cpu(), quantize_interleaved(x, group_size, rule, "stochastic", seed)), (
+            group_size,
+            rule,
+        )
     for rule in SCALE_RULES:
         planar = torch.ops.warpsmith.mxfp4_quantize(on_device[0], rule, "stochastic", on_device[1])
-        assert torch.equal(oracle.interleave(*planar), reference(x, 32, rule, "stochastic", seed))
+        assert torch.equal(oracle.interleave(*planar), quantize_interleaved(x, 32, rule, "stochastic", seed))
 
 
 def test_philox_gives_its_published_answer():
-    words = ws._reference.philox.philox(0, torch.tensor(0))
+    words = philox(0, torch.tensor(0))
     assert words.tolist() == [0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8]

@@ -1,5 +1,7 @@
 """ws.nn.Embedding beside torch.nn.Embedding."""
 
+import io
+
 import pytest
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
@@ -53,6 +55,8 @@ def test_a_gradient_penalty_matches(device):
 def test_it_compiles_whole(device):
     ours, theirs = pair(device, padding_idx=1)
     compiled = torch.compile(ours, fullgraph=True)
+    graph = torch._dynamo.explain(ours)(torch.tensor([1], device=device)).graphs[0]
+    assert "warpsmith.embedding_dense_backward" in graph.print_readable(print_output=False)
     for count in (10, 30, 4000):
         ids = torch.randint(20, (count,), device=device)
         for module in (compiled, theirs):
@@ -64,3 +68,41 @@ def test_from_pretrained():
     module = ws.nn.Embedding.from_pretrained(torch.eye(3))
     assert type(module) is ws.nn.Embedding
     assert not module(torch.tensor([2])).requires_grad
+
+
+def scripted(module, ids):
+    file = io.BytesIO()
+    torch.jit.save(torch.jit.script(module), file)
+    return torch.jit.load(io.BytesIO(file.getvalue()))(ids)
+
+
+def traced(module, ids):
+    torch.jit.save(graph := torch.jit.trace(module, ids), io.BytesIO())
+    return graph(ids)
+
+
+def jagged(module, ids):
+    nested = torch.nested.nested_tensor_from_jagged(ids, torch.tensor([0, 2, len(ids)]))
+    return torch.autograd.grad(module(nested).values().square().sum(), module.weight)
+
+
+def of_weight(module, ids):
+    return lambda weight: torch.func.functional_call(module, {"weight": weight}, ids).square().sum()
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize(
+    "use",
+    [
+        scripted,
+        traced,
+        jagged,
+        lambda module, ids: torch.fx.symbolic_trace(module)(ids),
+        lambda module, ids: torch.vmap(module)(ids),
+        lambda module, ids: torch.func.grad(of_weight(module, ids))(module.weight),
+        lambda module, ids: torch.func.jvp(of_weight(module, ids), (module.weight,), (module.weight.detach(),)),
+    ],
+)
+def test_it_goes_wherever_pytorchs_goes(use):
+    ids = torch.randint(20, (9,))
+    torch.testing.assert_close(*(use(module, ids) for module in pair("cpu")))

@@ -133,3 +133,16 @@ def test_explain_checks_its_arguments():
         ws.explain(torch.relu, torch.ones(1))
     with pytest.raises(TypeError, match="x is of type list"):
         ws.explain(ws.mx4_quantize, [1.0])
+
+
+def test_blocks_may_close_in_any_order_as_in_two_threads():
+    def backend_and_width():
+        plan = ws.explain(ws.mx4_quantize, torch.ones(32))
+        return plan.backend, plan.variant.get("warp_size")
+
+    first, second = ws.simulate(32), ws.simulate(64)
+    first.__enter__()
+    with second:
+        first.__exit__(None, None, None)
+        assert backend_and_width() == ("simulator", "64")
+    assert backend_and_width() == ("reference", None)

@@ -6,8 +6,6 @@ import typing as _typing
 import torch
 
 import warpsmith._runtime as _rt
-from warpsmith._reference.embedding import dense_backward as _reference
-from warpsmith._reference.embedding import dense_double_backward as _backward
 
 
 def embedding_dense_backward(
@@ -40,6 +38,7 @@ def embedding_dense_backward(
     num_weights = _rt.expect("num_weights", num_weights, int)
     padding_idx = _rt.expect("padding_idx", padding_idx, int)
     scale_grad_by_freq = _rt.expect("scale_grad_by_freq", scale_grad_by_freq, bool)
+    _rt.check_no_tangent(grad, indices)
     if out is None:
         return _call(grad, indices, num_weights, padding_idx, scale_grad_by_freq)
     _rt.check_no_grad(grad, indices)
@@ -86,8 +85,8 @@ OPERATOR = _rt.Operator(
     module_file=__file__,
     binding=embedding_dense_backward,
     describe=_describe,
-    reference=_reference,
-    backward=_backward,
+    reference="warpsmith._reference.embedding.dense_backward",
+    backward="warpsmith._reference.embedding.dense_double_backward",
     arguments=[
         _rt.Argument("grad", "tensor", "Tensor grad", align=16),
         _rt.Argument("indices", "tensor", "Tensor indices"),
@@ -151,10 +150,16 @@ OPERATOR = _rt.Operator(
             "specs/embedding_dense_backward.yaml:48",
         ),
         _rt.Rule(
+            lambda path, tokens, num_weights, slices: path == 'sorted' or tokens <= 1024 or num_weights * slices >= 32,
+            "path == sorted or tokens <= 1024 or num_weights * slices >= 32",
+            "too few blocks would own the rows",
+            "specs/embedding_dense_backward.yaml:49",
+        ),
+        _rt.Rule(
             lambda whole_lines, D, dtype: not whole_lines or D * _rt.itemsize(dtype) % 16 == 0,
             "not whole_lines or D * itemsize(dtype) % 16 == 0",
             "a 16-byte access must not straddle two rows",
-            "specs/embedding_dense_backward.yaml:49",
+            "specs/embedding_dense_backward.yaml:50",
         ),
     ],
     library="embedding_dense_backward-{dtype}-warp{warp_size}",

@@ -6,7 +6,6 @@ import typing as _typing
 import torch
 
 import warpsmith._runtime as _rt
-from warpsmith._reference.mx4 import dequantize_interleaved as _reference
 
 
 def mx4_dequantize(
@@ -69,7 +68,7 @@ OPERATOR = _rt.Operator(
     module_file=__file__,
     binding=mx4_dequantize,
     describe=_describe,
-    reference=_reference,
+    reference="warpsmith._reference.mx4.dequantize_interleaved",
     arguments=[
         _rt.Argument("packed", "tensor", "Tensor packed"),
         _rt.Argument("group_size", "axis", "int group_size=32", default=32),

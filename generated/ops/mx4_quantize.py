@@ -6,7 +6,6 @@ import typing as _typing
 import torch
 
 import warpsmith._runtime as _rt
-from warpsmith._reference.mx4 import quantize_interleaved as _reference
 
 
 def mx4_quantize(
@@ -65,7 +64,7 @@ def _describe(
     K = x.shape[-1]
     groups = _rt.ceil_div(K, group_size)
     _rt.check_tensor("x", x, (*_rows_dims, K), dtype, x.device)
-    _rt.check_seed("generator", generator, x.device, needed=rounding == 'stochastic')
+    _rt.check_seed("generator_seed", generator, x.device, needed=rounding == 'stochastic')
     return _rt.Call(
         values={"dtype": dtype, "rounding": rounding, "group_size": group_size, "scale_rule": scale_rule, "rows": rows, "K": K, "groups": groups},
         outputs=[((*_rows_dims, groups * (group_size // 2 + 1)), torch.uint8)],
@@ -77,13 +76,13 @@ OPERATOR = _rt.Operator(
     module_file=__file__,
     binding=mx4_quantize,
     describe=_describe,
-    reference=_reference,
+    reference="warpsmith._reference.mx4.quantize_interleaved",
     arguments=[
         _rt.Argument("x", "tensor", "Tensor x"),
         _rt.Argument("group_size", "axis", "int group_size=32", default=32),
         _rt.Argument("scale_rule", "axis", "str scale_rule=\"even\"", default="even"),
         _rt.Argument("rounding", "axis", "str rounding=\"nearest_away\"", default="nearest_away"),
-        _rt.Argument("generator", "seed", "Tensor? generator=None"),
+        _rt.Argument("generator", "seed", "Tensor? generator_seed=None"),
     ],
     outputs=[
         _rt.Argument("packed", "tensor", "Tensor(packed_!) packed", mutated=True),

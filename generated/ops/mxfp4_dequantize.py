@@ -6,7 +6,6 @@ import typing as _typing
 import torch
 
 import warpsmith._runtime as _rt
-from warpsmith._reference.mx4 import dequantize_planar as _reference
 
 
 def mxfp4_dequantize(
@@ -68,7 +67,7 @@ OPERATOR = _rt.Operator(
     module_file=__file__,
     binding=mxfp4_dequantize,
     describe=_describe,
-    reference=_reference,
+    reference="warpsmith._reference.mx4.dequantize_planar",
     arguments=[
         _rt.Argument("data", "tensor", "Tensor data", align=16),
         _rt.Argument("scales", "tensor", "Tensor scales"),

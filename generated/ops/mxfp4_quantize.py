@@ -6,7 +6,6 @@ import typing as _typing
 import torch
 
 import warpsmith._runtime as _rt
-from warpsmith._reference.mx4 import quantize_planar as _reference
 
 
 def mxfp4_quantize(
@@ -61,7 +60,7 @@ def _describe(
     K = x.shape[-1]
     groups = _rt.ceil_div(K, 32)
     _rt.check_tensor("x", x, (*_rows_dims, K), dtype, x.device)
-    _rt.check_seed("generator", generator, x.device, needed=rounding == 'stochastic')
+    _rt.check_seed("generator_seed", generator, x.device, needed=rounding == 'stochastic')
     return _rt.Call(
         values={"dtype": dtype, "scale_rule": scale_rule, "rounding": rounding, "rows": rows, "K": K, "groups": groups},
         outputs=[((*_rows_dims, groups * 16), torch.float4_e2m1fn_x2), ((*_rows_dims, groups), torch.float8_e8m0fnu)],
@@ -73,12 +72,12 @@ OPERATOR = _rt.Operator(
     module_file=__file__,
     binding=mxfp4_quantize,
     describe=_describe,
-    reference=_reference,
+    reference="warpsmith._reference.mx4.quantize_planar",
     arguments=[
         _rt.Argument("x", "tensor", "Tensor x"),
         _rt.Argument("scale_rule", "axis", "str scale_rule=\"floor\"", default="floor"),
         _rt.Argument("rounding", "axis", "str rounding=\"nearest_even\"", default="nearest_even"),
-        _rt.Argument("generator", "seed", "Tensor? generator=None"),
+        _rt.Argument("generator", "seed", "Tensor? generator_seed=None"),
     ],
     outputs=[
         _rt.Argument("data", "tensor", "Tensor(data_!) data", align=16, mutated=True),

@@ -29,6 +29,7 @@ TARGETS = {name: Target(name=name, arch=name, **fields) for name, fields in targ
 
 def find_target(arch: str) -> Target:
     """The target for an architecture such as sm_90 or gfx942."""
+    arch = arch.strip().partition(":")[0]  # ROCm appends features, as in gfx942:xnack-
     if listed := TARGETS.get(arch) or TARGETS.get(f"{arch}a"):
         return listed
     if number := re.fullmatch(r"sm_(\d{2,3})", arch):

@@ -9,6 +9,7 @@ template <class T, int kGroupSize>
 struct Tile {
   static_assert(kGroupSize >= 8 && (kGroupSize & (kGroupSize - 1)) == 0,
                 "group_size must be a power of two, and at least 8");
+  static_assert(kPerLine<T> <= 8, "a line's nibbles must fit 32 bits, so dtype needs at least 16");
 
   static constexpr int kThreads = 256;
   static constexpr int kLinesPerGroup = kGroupSize / kPerLine<T>;

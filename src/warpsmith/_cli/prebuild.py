@@ -28,6 +28,8 @@ def prebuild(names: Sequence[str], archs: Sequence[str], jobs: int) -> int:
         for target in targets
         for variant in operator.variants(target)
     )
+    if not recipes:
+        raise ValueError(f"no spec has a variant for {', '.join(target.arch for target in targets)}")
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     failures = 0
     # Processes, because a build patches globals of torch; fresh ones, because a GPU runtime does not survive a fork.

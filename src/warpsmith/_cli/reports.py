@@ -1,5 +1,6 @@
 """The commands that only print: doctor, list and cache."""
 
+import os
 import platform
 from collections.abc import Sequence
 
@@ -60,7 +61,12 @@ def doctor() -> int:
     facts.append(("JIT", "on" if may_build else "off (WARPSMITH_NO_JIT)"))
     facts.append(("cache", _cache_summary()))
     try:
-        cache.trusted_root()
+        root = cache.trusted_root()
+        nearest = next(path for path in (root, *root.parents) if path.exists())
+        if may_build and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+            problems.append(
+                f"{root} cannot be written. Set WARPSMITH_CACHE_DIR, or WARPSMITH_NO_JIT=1 if it is prebuilt"
+            )
     except BuildError as error:
         problems.append(str(error))
 

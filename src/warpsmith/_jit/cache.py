@@ -1,11 +1,14 @@
-"""The cache of built libraries: <cache>/<library>-<architecture>-<key>/<compiler version>/library.so."""
+"""The cache of built libraries: <cache>/<library>-<architecture>-<key>/<compiler and C library>/library.so."""
 
 import os
+import platform
 import re
 import shutil
 import stat
+import struct
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from warpsmith import _settings
@@ -24,7 +27,7 @@ def find_or_build(recipe: Recipe, *, prebuilding: bool = False) -> Path:
     snapshot, root = Snapshot(recipe), trusted_root()
     entry = root / f"{recipe.name}-{recipe.target.arch}-{snapshot.key}"
     compiler = recipe.toolchain.find()
-    if compiler and os.path.isfile(library := entry / compiler.version / _LIBRARY):  # noqa: PTH113 (never raises)
+    if compiler and _is_usable(library := _path_in(entry, compiler)):
         return library
 
     if not prebuilding and _settings.jit_forbidden():
@@ -36,9 +39,10 @@ def find_or_build(recipe: Recipe, *, prebuilding: bool = False) -> Path:
             return _build(snapshot, compiler, entry, announce=not prebuilding)
         except OSError as error:
             obstacle = f"the cache cannot be written ({error}). Set WARPSMITH_CACHE_DIR to a folder that can"
-    # What another compiler built from the same sources serves as well.
-    if prebuilt := sorted(entry.glob(f"[!.]*/{_LIBRARY}")):
-        return prebuilt[-1]
+    # What another compiler built from the same sources serves as well. The oldest asks least of the driver.
+    for library in sorted(entry.glob(f"[!.]*/{_LIBRARY}"), key=_version_numbers):
+        if _is_usable(library):
+            return library
     raise BuildError(
         f"{recipe} is not in {root}, and {obstacle}. "
         f"To build ahead: warpsmith prebuild {recipe.name.partition('-')[0]} --target {recipe.target.arch}"
@@ -64,20 +68,45 @@ def _entries() -> list[Path]:
     return [path for path in _settings.cache_dir().glob("*") if _ENTRY.fullmatch(path.name) and path.is_dir()]
 
 
-def trusted_root() -> Path:
-    """Libraries are code, so none is loaded from a folder that a stranger can write to."""
-    root = _settings.cache_dir()
+def _path_in(entry: Path, compiler: Compiler) -> Path:
+    """One home folder may serve several systems, and a library needs the C library that it was linked against."""
+    return entry / f"{compiler.version}-{''.join(platform.libc_ver())}" / _LIBRARY
+
+
+def _version_numbers(library: Path) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", library.parent.name)]
+
+
+def _is_usable(library: Path) -> bool:
+    """Loading a file that a failed copy cut short would kill the process. ELF's section table comes last."""
     try:
-        status = root.stat()
-    except OSError:
-        return root
-    foreign = status.st_uid not in (os.getuid(), 0) and status.st_mode & stat.S_IWUSR
-    if foreign or status.st_mode & stat.S_IWOTH:
+        with library.open("rb") as file:
+            magic, table_start, entry_size, entry_count = struct.unpack("=4s36xQ10xHH2x", file.read(64))
+    except (OSError, struct.error):
+        return False
+    for path in (library, *library.parents[:2]):
+        _check_private(path)
+    return bool(magic == b"\x7fELF" and library.stat().st_size >= table_start + entry_size * entry_count)
+
+
+def trusted_root() -> Path:
+    root = _settings.cache_dir()
+    with suppress(OSError):
+        _check_private(root)
+    return root
+
+
+def _check_private(path: Path) -> None:
+    """Libraries are code, so none is loaded from a place that a stranger can write to."""
+    status = path.stat()
+    strangers = stat.S_IWOTH
+    strangers |= stat.S_IWUSR if status.st_uid not in (os.getuid(), 0) else 0
+    strangers |= stat.S_IWGRP if status.st_gid != os.getgid() else 0
+    if status.st_mode & strangers:
         raise BuildError(
-            f"other users can write to the cache {root}. "
+            f"other users can write to {path}, in the cache. "
             "Make it read-only, or set WARPSMITH_CACHE_DIR to a folder of your own"
         )
-    return root
 
 
 def _build(snapshot: Snapshot, compiler: Compiler, entry: Path, *, announce: bool) -> Path:
@@ -86,12 +115,14 @@ def _build(snapshot: Snapshot, compiler: Compiler, entry: Path, *, announce: boo
 
     from warpsmith._jit.compile import compile_library
 
+    if re.search(r"[$:|]", str(entry)):
+        raise OSError("ninja cannot build in a path with $, : or |")
     entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     entry.mkdir(mode=0o755, exist_ok=True)
-    library = entry / compiler.version / _LIBRARY
+    library = _path_in(entry, compiler)
     # The kernel releases this lock when its holder dies, and never before.
     with FileLock(entry / _LOCK):
-        if library.is_file():
+        if _is_usable(library):
             return library
         for abandoned in entry.glob(f"{_BUILD_PREFIX}*"):
             shutil.rmtree(abandoned, ignore_errors=True)

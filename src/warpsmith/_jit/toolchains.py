@@ -40,7 +40,7 @@ class Toolchain(ABC):
 
 
 def host_compiler() -> str | None:
-    return shutil.which((os.environ.get("CXX") or "c++").split()[0])
+    return shutil.which((os.environ.get("CXX", "").split() or ["c++"])[0])
 
 
 def _common_flags(target: Target) -> list[str]:

@@ -5,6 +5,7 @@ from math import prod as product
 from warpsmith._runtime.checks import (
     check,
     check_no_grad,
+    check_no_tangent,
     check_rank,
     check_seed,
     check_tensor,
@@ -26,6 +27,7 @@ __all__ = [
     "ceil_div",
     "check",
     "check_no_grad",
+    "check_no_tangent",
     "check_rank",
     "check_seed",
     "check_tensor",

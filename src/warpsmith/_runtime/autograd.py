@@ -1,6 +1,5 @@
 """Connect a spec's `backward` function to autograd."""
 
-from collections.abc import Callable, Mapping
 from typing import Any
 
 import torch
@@ -8,9 +7,7 @@ import torch
 from warpsmith._runtime.operator import Operator
 
 
-def register_backward(
-    library: torch.library.Library, operator: Operator, formula: Callable[..., Mapping[str, torch.Tensor]]
-) -> None:
+def register_backward(library: torch.library.Library, operator: Operator, formula: str) -> None:
     """The formula takes each output's gradient, then the arguments, and returns gradients by argument name."""
 
     def remember(ctx: Any, inputs: tuple[Any, ...], output: object) -> None:
@@ -19,7 +16,9 @@ def register_backward(
 
     def backward(ctx: Any, *incoming: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
         saved = zip(ctx.saved_tensors, ctx.scalars, strict=True)
-        gradients = formula(*incoming, *(scalar if tensor is None else tensor for tensor, scalar in saved))
+        gradients = operator.function(formula)(
+            *incoming, *(scalar if tensor is None else tensor for tensor, scalar in saved)
+        )
         # Arguments that the dispatcher dropped, for being defaults, get no entry.
         return tuple(gradients.get(argument.name) for argument in operator.arguments[: len(ctx.needs_input_grad)])
 

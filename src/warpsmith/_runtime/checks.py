@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 import torch
+from torch.autograd import forward_ad
 
 from warpsmith._runtime.model import spelled
 
@@ -26,6 +27,8 @@ def expect(name: str, value: Any, kind: type[T]) -> T:
         )
     elif not isinstance(value, kind):
         raise _wrong_type(name, value, kind)
+    elif kind is torch.Tensor and (value.is_sparse or value.is_nested):  # type: ignore[attr-defined]
+        raise TypeError(f"{name} is sparse or nested; expected a dense tensor")
     return value  # type: ignore[no-any-return]
 
 
@@ -45,6 +48,14 @@ def expect_out(out: object, count: int) -> list[torch.Tensor]:
 def check_no_grad(*tensors: torch.Tensor | None) -> None:
     if torch.is_grad_enabled() and any(tensor is not None and tensor.requires_grad for tensor in tensors):
         raise ValueError("out is given and a tensor requires grad; expected none to, as autograd cannot follow out")
+
+
+def check_no_tangent(*tensors: torch.Tensor | None) -> None:
+    """PyTorch would give a custom operator a tangent of zero."""
+    if forward_ad._current_level >= 0:
+        for tensor in tensors:
+            if tensor is not None and forward_ad.unpack_dual(tensor).tangent is not None:
+                raise NotImplementedError("this operator has no forward-mode derivative")
 
 
 def check(holds: object, why: str, rule: str, values: Mapping[str, object]) -> None:

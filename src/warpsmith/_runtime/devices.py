@@ -45,7 +45,7 @@ def processor_for(device: torch.device) -> Processor | None:
 def gpu(index: int) -> Processor:
     properties: Any = torch.cuda.get_device_properties(index)
     if torch.version.hip:
-        target = find_target(properties.gcnArchName.partition(":")[0])
+        target = find_target(properties.gcnArchName)
         smem = getattr(properties, "shared_memory_per_block", target.smem_per_block)
     else:
         target = find_target(f"sm_{properties.major}{properties.minor}")

@@ -6,7 +6,7 @@ common path through this file uses plain loops and few function calls.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import torch
@@ -149,8 +149,12 @@ class Executor:
                 torch.autograd.graph.increment_version(args[index])
         return outputs
 
+    @cached_property
+    def _reference(self) -> Any:
+        return self._operator.function(self._operator.reference)
+
     def _run_reference(self, args: tuple[Any, ...]) -> Tensors:
         with torch.no_grad():
-            result = self._operator.reference(*args)
+            result = self._reference(*args)
         outputs = (result,) if isinstance(result, torch.Tensor) else result or ()
         return [output if output.is_contiguous() else staging.dense_copy(output) for output in outputs]

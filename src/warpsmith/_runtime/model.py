@@ -1,5 +1,6 @@
 """The parts of an operator, as a generated binding declares them."""
 
+import difflib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -49,13 +50,17 @@ class Axis:
     location: str
 
     def check(self, value: object, what: str) -> None:
-        if value not in self.labels:
-            error = TypeError if what.startswith("the dtype") else ValueError
-            raise error(
-                f"{what} is {spelled(value)}; expected one of {', '.join(self.labels.values())}. "
-                f"If the kernel can serve it, add {spelled(value)} to the values of {self.name} "
-                f"at {self.location} and run python build.py"
-            )
+        if value in self.labels:
+            return
+        word, choices = spelled(value), list(self.labels.values())
+        advice = (
+            f"If the kernel can serve it, add {word} to the values of {self.name} at {self.location} "
+            "and run python build.py"
+        )
+        if isinstance(value, str) and (close := difflib.get_close_matches(word.lower(), choices, n=1, cutoff=0.5)):
+            advice = f"Did you mean {close[0]}? {advice}"
+        error = TypeError if what.startswith("the dtype") else ValueError
+        raise error(f"{what} is {word}; expected one of {', '.join(choices)}. {advice}")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """An operator as its binding declares it, and the list of all of them."""
 
 import itertools
+import pkgutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -25,8 +26,8 @@ class Operator:
         module_file: str,
         binding: Callable[..., Any],
         describe: Callable[..., Call],
-        reference: Callable[..., Any],
-        backward: Callable[..., Any] | None = None,
+        reference: str,
+        backward: str | None = None,
         arguments: Sequence[Argument],
         outputs: Sequence[Argument],
         workspaces: Callable[..., Sequence[Buffer | None]] = lambda: (),
@@ -41,6 +42,13 @@ class Operator:
         self.axes = {axis.name: axis for axis in axes}
         self._library = library
         self._root = Path(module_file).resolve().parents[2]
+
+    def function(self, dotted_name: str) -> Any:
+        """The reference or the backward. Imported late, so that a typo in one spec cannot break the package."""
+        try:
+            return pkgutil.resolve_name(dotted_name)
+        except (AttributeError, ImportError) as error:
+            raise ImportError(f"the spec of {self.name} names {dotted_name}, which cannot be imported") from error
 
     def bound_at(self, *times: str) -> list[Axis]:
         return [axis for axis in self.axes.values() if axis.bind in times]

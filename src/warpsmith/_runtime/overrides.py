@@ -1,8 +1,9 @@
 """Context managers that change how calls are planned."""
 
-from collections.abc import Iterator, Mapping
+import threading
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from warpsmith._runtime.checks import expect
@@ -35,15 +36,26 @@ class Overrides:
 # Process-wide rather than per thread, because autograd runs a GPU's backward pass on threads of its own.
 current = Overrides({})
 
+_active: list[Overrides] = []
+_lock = threading.Lock()
+
 
 @contextmanager
-def _overriding(**changes: Any) -> Iterator[None]:
-    global current
-    previous, current = current, replace(current, **changes)
+def _overriding(override: Overrides) -> Iterator[None]:
+    """Threads may leave their blocks in any order, so `current` is rebuilt from those that are still open."""
+    _update(_active.append, override)
     try:
         yield
     finally:
-        current = previous
+        _update(_active.remove, override)
+
+
+def _update(change: Callable[[Overrides], None], override: Overrides) -> None:
+    global current
+    with _lock:
+        change(override)
+        pinned = {name: value for each in _active for name, value in each.pinned.items()}
+        current = Overrides(pinned, next((each.simulation for each in reversed(_active) if each.simulation), None))
 
 
 @contextmanager
@@ -56,7 +68,7 @@ def force_variant(**axes: object) -> Iterator[None]:
     for name, value in axes.items():
         if name not in known:
             raise ValueError(f"no operator has an axis {name}={spelled(value)}; expected one of {sorted(known)}")
-    with _overriding(pinned={**current.pinned, **axes}):
+    with _overriding(Overrides(axes)):
         yield
 
 
@@ -73,5 +85,5 @@ def simulate(warp_size: int = 32, *, reverse: bool = False, sanitize: bool = Fal
     if expect("warp_size", warp_size, int) not in (32, 64):
         raise ValueError(f"warp_size is {warp_size}; expected 32 or 64")
     simulation = Simulation(warp_size, expect("reverse", reverse, bool), expect("sanitize", sanitize, bool))
-    with _overriding(simulation=simulation):
+    with _overriding(Overrides({}, simulation)):
         yield

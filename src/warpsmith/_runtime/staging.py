@@ -37,5 +37,9 @@ def check_writable(name: str, tensor: torch.Tensor, other_outputs: Iterable[torc
     if tensor.is_contiguous():
         if tensor.numel() and _overlaps(tensor, (other for other in other_outputs if other.is_contiguous())):
             raise ValueError(f"{name} overlaps another result; expected separate memory")
-    elif any(stride == 0 and size > 1 for size, stride in zip(tensor.shape, tensor.stride(), strict=True)):
-        raise ValueError(f"{name} has strides {tensor.stride()}; expected memory of its own for each element")
+        return
+    reach = 0
+    for stride, size in sorted(zip(tensor.stride(), tensor.shape, strict=True)):
+        if size > 1 and stride <= reach:
+            raise ValueError(f"{name} has strides {tensor.stride()}; expected memory of its own for each element")
+        reach += stride * (size - 1)

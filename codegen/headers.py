@@ -1,0 +1,19 @@
+"""What the generator needs to know about kernel headers: which there are, and the enums that they declare."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_ENUM = re.compile(r"\benum\s+class\s+(\w+)[^{;]*\{([^}]*)\}")
+
+
+class Headers:
+    def __init__(self, include_dirs: Sequence[Path]) -> None:
+        self.names: set[str] = set()
+        self.enumerators: dict[str, set[str]] = {}
+        for folder in include_dirs:
+            for path in filter(Path.is_file, folder.rglob("*.h")):
+                self.names.add(path.relative_to(folder).as_posix())
+                for enum, body in _ENUM.findall(_COMMENT.sub("", path.read_text("utf-8", "replace"))):
+                    self.enumerators.setdefault(enum, set()).update(re.findall(r"(?:^|,)\s*(\w+)", body))
