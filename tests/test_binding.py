@@ -1,5 +1,7 @@
 """The guarantees that every binding gives: devices, streams, shared memory, tracing and graphs."""
 
+import contextlib
+from dataclasses import replace
 from unittest import mock
 
 import pytest
@@ -8,12 +10,10 @@ from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.fx.experimental.proxy_tensor import make_fx
 
 import warpsmith as ws
-from fixtures.minimal.generated.ops.fill import OPERATOR as FILL
 from fixtures.probe.generated.ops import probe
 from support import misaligned, run_python
 from warpsmith._runtime import devices
-from warpsmith._runtime.library import Kernel
-from warpsmith._targets import simulated_target
+from warpsmith._runtime.library import SimulatedKernel
 
 OPS = torch.ops.warpsmith
 
@@ -87,29 +87,33 @@ def test_results_follow_the_inputs_device():
             ws.mx4_quantize(x, out=torch.empty(2, 17, dtype=torch.uint8))
 
 
-def test_outputs_and_workspaces_are_allocated_on_the_inputs_device(kernel_device):
-    x, rate = torch.ones(5, 4, device=kernel_device), hit_rate(kernel_device)
-    with mock.patch("torch.empty_strided", wraps=torch.empty_strided) as empty, ws.force_variant():
-        probe(x, rate)
-    allocated = [(tuple(call.args[0]), call.kwargs["device"]) for call in empty.call_args_list]
-    assert allocated == [((5, 4), x.device), ((4,), x.device), ((20,), x.device)]
+def test_allocations_and_the_launch_happen_inside_the_inputs_device_on_its_stream():
+    """The simulator plays GPU 1 while GPU 0 is current."""
+    current, events = [0], []
+    processor_for, allocate = devices.processor_for, torch._C._dynamo.guards._empty_strided_cpu
 
+    @contextlib.contextmanager
+    def guard(index):
+        current.append(index)
+        yield
+        current.pop()
 
-def test_a_launch_guards_the_device_and_takes_its_stream():
-    target = simulated_target(32, sanitize=False)
-    second_gpu = devices.Processor("a second GPU", target, 0, 0, index=1)
-    kernel = Kernel(FILL.recipe({"warp_size": 32}, target), "", second_gpu, inputs=1, buffers=0, floats=1, integers=[0])
-    events = mock.MagicMock()
+    def recording_allocate(shape, *rest):
+        events.append((current[-1], shape))
+        return allocate(shape, *rest)
+
     with (
-        mock.patch("torch._C._cuda_getDevice", lambda: 0, create=True),
-        mock.patch("torch._C._cuda_getCurrentRawStream", lambda index: 100 + index, create=True),
-        mock.patch("torch.cuda.device", events.guard),
-        mock.patch.object(kernel, "_launch", events.launch),
+        ws.simulate(),
+        mock.patch.object(devices, "processor_for", lambda device: replace(processor_for(device), index=1)),
+        mock.patch("torch.cuda.device", guard),
+        mock.patch("torch._C._cuda_getDevice", lambda: current[-1], create=True),
+        mock.patch("torch._C._cuda_getCurrentRawStream", lambda index: f"stream of {index}", create=True),
+        mock.patch.object(torch._C._dynamo.guards, "_empty_strided_cpu", recording_allocate),
+        mock.patch.object(SimulatedKernel, "launch", lambda *arguments: events.append((current[-1], arguments[-1]))),
     ):
-        kernel.run([], [])
-    assert [call[0] for call in events.mock_calls] == ["guard", "guard().__enter__", "launch", "guard().__exit__"]
-    events.guard.assert_called_with(1)
-    events.launch.assert_called_with([], [], 101)
+        probe(torch.ones(5, 4), hit_rate("cpu"))
+    assert events == [(1, (5, 4)), (1, (4,)), (1, (20,)), (1, "stream of 1")]
+    assert current == [0]
 
 
 @pytest.mark.gpu
@@ -200,6 +204,7 @@ def test_tracers_transforms_and_lazy_tensors_go_through_the_dispatcher(device):
     assert torch.equal(torch.vmap(ws.mx4_quantize)(other), expected)
     assert torch.equal(ws.mx4_quantize(torch._neg_view(-other)), expected)
     assert not ws.mx4_quantize(torch._efficientzerotensor(32, device=device)).any()
+    assert torch.equal(torch.func.functionalize(ws.mx4_quantize)(other), expected)
     assert ws.mx4_quantize(x.to("meta")).shape == expected.shape
     with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CPU]) as profile:
         ws.mx4_quantize(x)

@@ -2,7 +2,6 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pytest
 import torch
@@ -10,7 +9,10 @@ import torch
 import warpsmith as ws
 from fixtures.primitives.generated.ops import convert, faulty
 from support import FIXTURES, declared
+from warpsmith._runtime.devices import Processor
+from warpsmith._runtime.library import Kernel
 from warpsmith._runtime.operator import OPERATORS
+from warpsmith._targets import TARGETS, simulated_target
 
 X = torch.arange(1000, 1256, dtype=torch.int32)
 WIDTHS = pytest.mark.parametrize("width", [32, 64])
@@ -121,16 +123,11 @@ def test_threads_may_simulate_at_once():
     assert all(torch.equal(result, correct(32)) for result in results)
 
 
-def test_a_library_of_the_other_width_is_refused(monkeypatch):
-    operator = OPERATORS["faulty"]
-    recipe = operator.recipe
-
-    def narrow_recipe(variant, target):
-        return recipe({**variant, "warp_size": 32}, replace(target, warp_size=32))
-
-    monkeypatch.setattr(operator, "recipe", narrow_recipe)
-    with pytest.raises(ws.LaunchError, match=r"built for warps of 32 lanes, and .* has 64"):
-        run("none", 64)
+def test_a_library_of_the_other_width_is_refused():
+    narrow = OPERATORS["faulty"].recipe({"warp_size": 32}, simulated_target(32, sanitize=False))
+    wide_gpu = Processor("an MI300", TARGETS["gfx942"], 65536, 304)
+    with pytest.raises(ws.LaunchError, match="built for warps of 32 lanes, and an MI300 has 64"):
+        Kernel(narrow, "none", wide_gpu, inputs=1, buffers=1, floats=0)
 
 
 def test_a_bad_width():

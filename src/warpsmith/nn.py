@@ -34,7 +34,7 @@ def _is_ordinary_training(weight: torch.Tensor, indices: torch.Tensor) -> bool:
         and torch.is_grad_enabled()
         and not torch._C._are_functorch_transforms_active()
         and forward_ad._current_level < 0
-        and not torch.jit.is_tracing()  # type: ignore[attr-defined, no-untyped-call]
+        and not torch.jit.is_tracing()
     )
 
 
@@ -42,8 +42,7 @@ class Embedding(torch.nn.Embedding):
     """torch.nn.Embedding, whose dense gradient comes from embedding_dense_backward."""
 
     def forward(self, input: torch.Tensor) -> torch.Tensor:
-        # TorchScript leaves out only a branch of exactly this form.
-        if not torch.jit.is_scripting():  # type: ignore[attr-defined]  # noqa: SIM102
+        if not torch.jit.is_scripting():  # noqa: SIM102 (TorchScript skips only a branch of exactly this form)
             if not self.sparse and _is_ordinary_training(self.weight, input):
                 rows: torch.Tensor = _Lookup.apply(self.weight, input, self)  # type: ignore[no-untyped-call]
                 return rows

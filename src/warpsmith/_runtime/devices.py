@@ -20,7 +20,7 @@ class Processor:
     target: Target
     smem_per_block: int
     multiprocessors: int
-    index: int = 0
+    index: int | None = None  # of a GPU
     simulation: overrides.Simulation | None = None
 
 

@@ -1,7 +1,7 @@
-"""When a binding may call its kernel directly. PyTorch's dispatcher would be a third of a small call's time."""
+"""When a binding may call its kernel directly. PyTorch's dispatcher adds microseconds to a call."""
 
 import torch
-from torch._C import _are_functorch_transforms_active, _get_tracing_state, _len_torch_dispatch_stack
+from torch._C import _are_functorch_transforms_active, _is_tracing, _len_torch_dispatch_stack
 from torch.autograd import profiler
 from torch.overrides import has_torch_function
 
@@ -13,17 +13,16 @@ def is_plain_call(*tensors: torch.Tensor | None) -> bool:
         or _len_torch_dispatch_stack()
         or has_torch_function(tensors)
         or _are_functorch_transforms_active()
-        or _get_tracing_state()
+        or _is_tracing()
         or profiler._is_profiler_enabled
     ):
         return False
     for tensor in tensors:
         if tensor is not None and (
             type(tensor) is not torch.Tensor
-            or tensor.is_meta
+            or not (tensor.is_cuda or tensor.is_cpu)
             or tensor.is_neg()
             or tensor._is_zerotensor()
-            or torch._is_functional_tensor(tensor)
         ):
             return False
     return True

@@ -1,42 +1,24 @@
 """Run an operator: the one place that allocates, stages and launches for every binding.
 
-A small kernel takes less time than its call, so all that can be is worked out once for each plan, and the
-common path through this file uses plain loops and few function calls.
+A small kernel takes less time than its call, so the common path through this file makes few function calls.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import torch
 
-from warpsmith._runtime import devices, overrides, staging
+from warpsmith._runtime import overrides, staging
 from warpsmith._runtime.checks import check_tensor
-from warpsmith._runtime.library import Kernel, SimulatedKernel
-from warpsmith._runtime.model import Buffer, Call, call_by_name
+from warpsmith._runtime.model import Call
 from warpsmith._runtime.operator import Operator
-from warpsmith._runtime.planner import choose
+from warpsmith._runtime.plan import Plan, make_plan
 from warpsmith._settings import raw_smem_limit
 
 _MAX_PLANS = 4096
 
 Tensors = Sequence[torch.Tensor]
-
-
-@dataclass(frozen=True)
-class _Plan:
-    call: Call
-    kernel: Kernel | None = None  # None: the reference
-    outputs: Sequence[Callable[[], torch.Tensor]] = ()
-    workspaces: Sequence[Callable[[], torch.Tensor] | None] = ()
-
-
-def _allocator(buffer: Buffer, device: torch.device) -> Callable[[], torch.Tensor]:
-    """torch.empty_strided parses its arguments faster than torch.empty."""
-    shape, dtype = buffer
-    strides = torch.empty(shape, dtype=torch.uint8, device="meta").stride()
-    return partial(torch.empty_strided, tuple(shape), strides, dtype=dtype, device=device)
 
 
 class Executor:
@@ -50,7 +32,7 @@ class Executor:
         self._tensors = [(i, argument.align) for i, argument in numbered if argument.type in ("tensor", "seed")]
         self._floats = [i for i, argument in numbered if argument.type == "float"]
         self._mutated = [(i, slot) for slot, (i, _) in enumerate(self._tensors) if operator.arguments[i].mutated]
-        self._plans: dict[tuple[object, ...], _Plan] = {}
+        self._plans: dict[tuple[object, ...], Plan] = {}
 
     def run(self, *given: Any) -> Any:
         args = given + self._defaults[len(given) :]
@@ -85,7 +67,7 @@ class Executor:
         for index, (shape, dtype) in enumerate(call.outputs):
             check_tensor("out" if len(targets) == 1 else f"out[{index}]", targets[index], shape, dtype, device)
 
-    def _plan(self, args: tuple[Any, ...]) -> _Plan:
+    def _plan(self, args: tuple[Any, ...]) -> Plan:
         signature = [*args, overrides.current, raw_smem_limit()]
         for index, _ in self._tensors:
             if (tensor := args[index]) is not None:
@@ -96,51 +78,33 @@ class Executor:
         if plan is None:
             if len(self._plans) >= _MAX_PLANS:
                 self._plans.clear()
-            plan = self._plans[key] = self._make_plan(args)
+            plan = self._plans[key] = make_plan(self._operator, args)
         return plan
 
-    def _make_plan(self, args: tuple[Any, ...]) -> _Plan:
-        operator, device = self._operator, args[0].device
-        call = operator.describe(*args)
-        processor = devices.processor_for(device)
-        variant = choose(operator, call, processor, overrides.current.pins_for(operator)).variant
-        if processor is None:
-            return _Plan(call)
-        integers = [call.values[name] for name in operator.integers]
-        for axis in operator.bound_at("device"):
-            integers.append(list(axis.labels).index(variant[axis.name]) if axis.name in variant else -1)
-        workspaces = call_by_name(operator.workspaces, {**call.values, **variant, "target": processor.target})
-        kernel = (SimulatedKernel if processor.simulation else Kernel)(
-            operator.recipe(variant, processor.target),
-            operator.entry_name(variant),
-            processor,
-            inputs=len(self._tensors),
-            buffers=len(call.outputs) + len(workspaces),
-            floats=len(self._floats),
-            integers=integers,
-        )
-        outputs = [_allocator(output, device) for output in call.outputs]
-        return _Plan(call, kernel, outputs, [buffer and _allocator(buffer, device) for buffer in workspaces])
-
-    def _execute(self, plan: _Plan, args: tuple[Any, ...], targets: Tensors) -> Tensors:
+    def _execute(self, plan: Plan, args: tuple[Any, ...], targets: Tensors) -> Tensors:
         for index, _ in self._mutated:
             if args[index] is not None:
                 staging.check_writable(self._operator.arguments[index].name, args[index], ())
         if plan.kernel is None:
             return self._run_reference(args)
+        if plan.gpu is not None and torch._C._cuda_getDevice() != plan.gpu:
+            with torch.cuda.device(plan.gpu):
+                return self._execute(plan, args, targets)
 
         tensors = []
         for index, align in self._tensors:
             tensor = args[index]
-            tensors.append(tensor if tensor is None or staging.is_dense(tensor, align) else staging.dense_copy(tensor))
-        outputs = []
-        for index, allocate in enumerate(plan.outputs):
-            in_place = targets and staging.can_write(targets[index], self._operator.outputs[index].align, tensors)
-            outputs.append(targets[index] if in_place else allocate())
+            if tensor is not None and (not tensor.is_contiguous() or (align > 1 and tensor.data_ptr() % align)):
+                tensor = staging.dense_copy(tensor)
+            tensors.append(tensor)
+        outputs = self._writable(plan, targets, tensors) if targets else [allocate() for allocate in plan.outputs]
         tensors += outputs
         for workspace in plan.workspaces:
             tensors.append(workspace and workspace())
-        plan.kernel.run(tensors, [args[index] for index in self._floats] if self._floats else ())
+        floats = [args[index] for index in self._floats] if self._floats else ()
+        # The public spellings of this call, and of the one for the device, take microseconds.
+        stream = 0 if plan.gpu is None else torch._C._cuda_getCurrentRawStream(plan.gpu)
+        plan.kernel.launch(tensors, floats, plan.integers, stream)
 
         for index, slot in self._mutated:
             if args[index] is not None:
@@ -148,6 +112,13 @@ class Executor:
                     staging.write_back(args[index], tensors[slot])
                 torch.autograd.graph.increment_version(args[index])
         return outputs
+
+    def _writable(self, plan: Plan, targets: Tensors, inputs: Sequence[torch.Tensor | None]) -> list[torch.Tensor]:
+        """Each target itself if the kernel can write it in place, or else a stand-in."""
+        return [
+            target if staging.can_write(target, output.align, inputs) else allocate()
+            for target, output, allocate in zip(targets, self._operator.outputs, plan.outputs, strict=True)
+        ]
 
     @cached_property
     def _reference(self) -> Any:

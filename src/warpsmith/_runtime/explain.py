@@ -11,7 +11,7 @@ from warpsmith._runtime import overrides
 from warpsmith._runtime.checks import expect
 from warpsmith._runtime.devices import processor_for
 from warpsmith._runtime.operator import Operator, find_operators
-from warpsmith._runtime.planner import choose
+from warpsmith._runtime.planner import choose, reason_for
 
 
 @dataclass(frozen=True)
@@ -39,14 +39,16 @@ def explain(op: str | Callable[..., Any], /, *args: Any, **kwargs: Any) -> Expla
     values = _bind(operator, args, kwargs)
     device = values[0].device
     processor = processor_for(device)
-    choice = choose(operator, operator.describe(*values), processor, overrides.current.pins_for(operator))
-    labels = operator.labels(choice.variant)
+    call, forced = operator.describe(*values), overrides.current.pins_for(operator)
+    variant = choose(operator, call, processor, forced)
+    labels = operator.labels(variant)
     if processor is None:
-        reasons = {"backend": "CPU tensors take the PyTorch reference", **choice.reasons}
+        reasons = {"backend": "CPU tensors take the PyTorch reference", **dict.fromkeys(labels, "set by the arguments")}
         return Explanation(operator.name, "reference", None, None, labels, reasons)
     target = processor.target
-    reasons = {"backend": f"the tensors are on {device}, {processor.name}", **choice.reasons}
-    library = operator.recipe(choice.variant, target).name
+    reasons = {"backend": f"the tensors are on {device}, {processor.name}"}
+    reasons |= {axis: reason_for(operator, axis, call, processor, forced) for axis in operator.axes}
+    library = operator.recipe(variant, target).name
     backend, arch = ("simulator", target.name) if target.simulated else (target.backend, target.arch)
     return Explanation(operator.name, backend, arch, library, labels, reasons)
 

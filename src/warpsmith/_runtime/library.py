@@ -34,20 +34,12 @@ def _load(recipe: Recipe) -> ctypes.CDLL:
 
 
 class Kernel:
-    """One entry of a library, with the integers of one call already packed."""
+    """One entry of a library."""
 
     _failure: type[LaunchError] = LaunchError
 
     def __init__(
-        self,
-        recipe: Recipe,
-        entry: str,
-        processor: Processor,
-        *,
-        inputs: int,
-        buffers: int,
-        floats: int,
-        integers: Sequence[int],
+        self, recipe: Recipe, entry: str, processor: Processor, *, inputs: int, buffers: int, floats: int
     ) -> None:
         self._library = library = _load(recipe)
         if (built_for := library.ws_warp_size()) != processor.target.warp_size:
@@ -59,23 +51,12 @@ class Kernel:
         self._name = f"{recipe.name} {entry}".strip()
         self._processor, self._inputs = processor, inputs
         self._limits = struct.pack("qq", processor.smem_per_block, processor.multiprocessors)
-        self._integers = struct.pack(f"{len(integers)}q", *integers)
-        self._pack = struct.Struct(f"PP16s{inputs + buffers}P{floats}d{len(self._integers)}s").pack
+        self._pack = struct.Struct(f"PP16s{inputs + buffers}P{floats}d").pack
 
-    def run(self, tensors: Tensors, floats: Sequence[float]) -> None:
-        """Launch on the processor's current stream. `tensors` are the inputs, the outputs, then the workspaces."""
-        index = self._processor.index
-        # The public spellings of these two calls take microseconds.
-        stream = torch._C._cuda_getCurrentRawStream(index)
-        if torch._C._cuda_getDevice() == index:
-            self._launch(tensors, floats, stream)
-        else:
-            with torch.cuda.device(index):
-                self._launch(tensors, floats, stream)
-
-    def _launch(self, tensors: Tensors, floats: Sequence[float], stream: int) -> None:
+    def launch(self, tensors: Tensors, floats: Sequence[float], integers: bytes, stream: int) -> None:
+        """`tensors` are the inputs, the outputs, then the workspaces."""
         pointers = [0 if tensor is None else tensor.data_ptr() for tensor in tensors]
-        packed = self._pack(self._entry, stream, self._limits, *pointers, *floats, self._integers)
+        packed = self._pack(self._entry, stream, self._limits, *pointers, *floats) + integers
         if status := self._library.ws_launch(packed):
             error = SharedMemoryError if status == _OUT_OF_SHARED_MEMORY else self._failure
             raise error(f"{self._name}: {self._library.ws_error().decode(errors='replace')}")
@@ -84,7 +65,7 @@ class Kernel:
 class SimulatedKernel(Kernel):
     _failure = SimulationError
 
-    def run(self, tensors: Tensors, floats: Sequence[float]) -> None:
+    def launch(self, tensors: Tensors, floats: Sequence[float], integers: bytes, stream: int) -> None:
         assert self._processor.simulation
         for buffer in tensors[self._inputs :]:
             if buffer is not None:
@@ -95,4 +76,4 @@ class SimulatedKernel(Kernel):
         options = struct.pack("qqqP", reverse, smem, len(bounds) // 2, ctypes.addressof(spans))
         with _simulator_lock:
             self._library.ws_configure_simulator(options)
-            self._launch(tensors, floats, 0)
+            super().launch(tensors, floats, integers, stream)

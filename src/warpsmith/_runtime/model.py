@@ -18,13 +18,9 @@ def itemsize(dtype: torch.dtype) -> int:
     return dtype.itemsize
 
 
-def _parameters(function: Callable[..., Any]) -> tuple[str, ...]:
-    return function.__code__.co_varnames
-
-
 def call_by_name(function: Callable[..., Any], known: Mapping[str, object]) -> Any:
     """Call a spec's expression, which a binding holds as a lambda of the names that it uses."""
-    return function(*(known[name] for name in _parameters(function)))
+    return function(*[known[name] for name in function.__code__.co_varnames])
 
 
 def spelled(value: object) -> str:
@@ -72,7 +68,10 @@ class Rule:
 
     def allows(self, known: Mapping[str, object]) -> bool:
         """A rule about something that is not known yet forbids nothing."""
-        return not known.keys() >= set(_parameters(self.condition)) or bool(call_by_name(self.condition, known))
+        try:
+            return bool(call_by_name(self.condition, known))
+        except KeyError:
+            return True
 
     def __str__(self) -> str:
         return f"`{self.text}` at {self.location} ({self.why})"

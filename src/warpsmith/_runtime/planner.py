@@ -1,7 +1,7 @@
 """Choose the variant for a call, from its shapes and its device alone. Nothing here compiles."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from warpsmith._errors import SharedMemoryError
@@ -9,57 +9,63 @@ from warpsmith._runtime.devices import Processor
 from warpsmith._runtime.model import Call, spelled
 from warpsmith._runtime.operator import Operator, Variant
 
-
-@dataclass(frozen=True)
-class Choice:
-    variant: Variant  # a device axis appears only if it is forced
-    reasons: dict[str, str]
+_Pairs = tuple[tuple[str, Any], ...]
 
 
-def choose(operator: Operator, call: Call, processor: Processor | None, forced: Mapping[str, Any]) -> Choice:
-    settled = {name: value for name, value in call.values.items() if name in operator.axes}
-    reasons = dict.fromkeys(settled, "set by the arguments")
+def choose(operator: Operator, call: Call, processor: Processor | None, forced: Mapping[str, Any]) -> Variant:
+    """A device axis appears only if it is forced. For the reference, only the axes that arguments set appear."""
+    settled = tuple((name, call.values[name]) for name in operator.axes if name in call.values)
+    candidates = _ranked(operator, settled, processor, tuple(forced.items()))
+    known = {**call.values, "target": processor.target} if processor else dict(call.values)
+    for variant in candidates:
+        scope = known | variant
+        if all(rule.allows(scope) for rule in operator.rules):
+            return variant
+    return _allowed_by_rules(operator, candidates, known)[0]  # raises, naming the rule
+
+
+def reason_for(operator: Operator, axis: str, call: Call, processor: Processor, forced: Mapping[str, Any]) -> str:
+    if axis in forced:
+        return "forced"
+    if axis in call.values:
+        return "set by the arguments"
+    if axis == "warp_size":
+        return f"the width of {processor.name}"
+    if axis == "smem_tier":
+        return f"the largest tier that fits in {processor.smem_per_block} bytes"
+    return (
+        "chosen inside the kernel" if operator.axes[axis].bind == "device" else "the first value that the rules allow"
+    )
+
+
+@cache
+def _ranked(operator: Operator, settled: _Pairs, processor: Processor | None, forced: _Pairs) -> list[Variant]:
+    """The variants that could serve, best first. Sizes play no part yet, so ragged batches share this work."""
+    pinned = dict(settled)
+    if processor:
+        pinned["warp_size"] = processor.target.warp_size
+        operator.axes["warp_size"].check(pinned["warp_size"], f"the warp size of {processor.name}")
+    for name, value in forced:
+        if pinned.get(name, value) != value:
+            raise ValueError(
+                f"{operator.name}: {name} is forced to {spelled(value)}; "
+                f"expected {spelled(pinned[name])}, which the arguments or the device set"
+            )
     if processor is None:
-        _allowed_by_rules(operator, [settled], call.values)
-        _check_forced(operator, forced, settled, reasons)
-        return Choice(settled, reasons)
-
-    settled["warp_size"] = processor.target.warp_size
-    reasons["warp_size"] = f"the width of {processor.name}"
-    operator.axes["warp_size"].check(settled["warp_size"], f"the warp size of {processor.name}")
-    _check_forced(operator, forced, settled, reasons)
-    reasons |= dict.fromkeys(forced, "forced")
-
-    candidates = list(operator.combinations({**settled, **forced}))
+        return [pinned]
+    candidates = [variant | dict(forced) for variant in operator.combinations(pinned | dict(forced))]
     _that_fit(operator, candidates, processor)  # so that a rule about the tier cannot hide the figures
-    candidates = _allowed_by_rules(operator, candidates, {**call.values, "target": processor.target})
-    best = max(_that_fit(operator, candidates, processor), key=_tier)
-    for axis in operator.axes.values():
-        if axis.name == "smem_tier":
-            reasons.setdefault(axis.name, f"the largest tier that fits in {processor.smem_per_block} bytes")
-        elif axis.bind == "device":
-            reasons.setdefault(axis.name, "chosen inside the kernel")
-        else:
-            reasons.setdefault(axis.name, "the first value that the rules allow")
-    return Choice({**best, **forced}, reasons)
+    candidates = _allowed_by_rules(operator, candidates, {"target": processor.target})
+    return sorted(_that_fit(operator, candidates, processor), key=_tier, reverse=True)
 
 
 def _tier(variant: Variant) -> int:
     return int(variant.get("smem_tier", 0))
 
 
-def _check_forced(operator: Operator, forced: Mapping[str, Any], settled: Variant, reasons: Mapping[str, str]) -> None:
-    for name in forced.keys() & settled.keys():
-        if forced[name] != settled[name]:
-            raise ValueError(
-                f"{operator.name}: {name} is forced to {spelled(forced[name])}; "
-                f"expected {spelled(settled[name])}, {reasons[name]}"
-            )
-
-
-def _allowed_by_rules(operator: Operator, candidates: list[Variant], known: Mapping[str, Any]) -> list[Variant]:
+def _allowed_by_rules(operator: Operator, candidates: list[Variant], known: dict[str, Any]) -> list[Variant]:
     for rule in operator.rules:
-        allowed = [variant for variant in candidates if rule.allows({**known, **variant})]
+        allowed = [variant for variant in candidates if rule.allows(known | variant)]
         if not allowed:
             asked = ", ".join(f"{name}={label}" for name, label in operator.labels(candidates[0]).items())
             raise ValueError(

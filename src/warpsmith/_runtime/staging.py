@@ -10,10 +10,6 @@ def _copyable(tensor: torch.Tensor) -> torch.Tensor:
     return tensor.detach().view(torch.uint8) if tensor.itemsize == 1 else tensor.detach()
 
 
-def is_dense(tensor: torch.Tensor, align: int) -> bool:
-    return tensor.is_contiguous() and tensor.data_ptr() % align == 0
-
-
 def dense_copy(tensor: torch.Tensor) -> torch.Tensor:
     return _copyable(tensor).clone(memory_format=torch.contiguous_format).view(tensor.dtype)
 
@@ -30,7 +26,8 @@ def _overlaps(tensor: torch.Tensor, others: Iterable[torch.Tensor]) -> bool:
 
 def can_write(target: torch.Tensor, align: int, inputs: Iterable[torch.Tensor | None]) -> bool:
     """Whether a kernel that reads these dense inputs can write the target in place."""
-    return is_dense(target, align) and not _overlaps(target, (tensor for tensor in inputs if tensor is not None))
+    dense = target.is_contiguous() and target.data_ptr() % align == 0
+    return dense and not _overlaps(target, (tensor for tensor in inputs if tensor is not None))
 
 
 def check_writable(name: str, tensor: torch.Tensor, other_outputs: Iterable[torch.Tensor]) -> None:
