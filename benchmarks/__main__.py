@@ -10,10 +10,10 @@ import torch
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks import embedding_backward, mx4, startup
+from benchmarks import embedding_backward, mx4, startup, tbe
 from benchmarks.timing import Row, copy_bandwidth
 
-SUITES = {"mx4": mx4.rows, "embedding_backward": embedding_backward.rows}
+SUITES = {"mx4": mx4.rows, "embedding_backward": embedding_backward.rows, "tbe": tbe.rows}
 
 
 def _table(rows: list[Row], bandwidth: float) -> Table:
@@ -22,8 +22,8 @@ def _table(rows: list[Row], bandwidth: float) -> Table:
     )
     for row in rows:
         ours = row.ours
-        share = row.nbytes / ours.device_us * 1e6 / bandwidth
-        cells = [f"{ours.device_us:.1f}", f"{share:.1%}", f"{ours.wall_us:.1f}", _mebibytes(ours.scratch_bytes)]
+        share = f"{row.nbytes / ours.device_us * 1e6 / bandwidth:.1%}" if row.nbytes else ""
+        cells = [f"{ours.device_us:.1f}", share, f"{ours.wall_us:.1f}", _mebibytes(ours.scratch_bytes)]
         if row.peers:
             name, peer = min(row.peers.items(), key=lambda item: item[1].device_us)
             cells += [name, f"{peer.device_us:.1f}", f"{peer.wall_us:.1f}", _mebibytes(peer.scratch_bytes)]

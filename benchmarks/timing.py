@@ -21,7 +21,7 @@ class Timing:
 @dataclass(frozen=True)
 class Row:
     work: str
-    nbytes: int  # the least traffic that the work needs
+    nbytes: int | None  # the least traffic that the work needs, if the shapes alone say
     ours: Timing
     peers: dict[str, Timing]
 

@@ -6,6 +6,9 @@ from .mx4_dequantize import mx4_dequantize
 from .mx4_quantize import mx4_quantize
 from .mxfp4_dequantize import mxfp4_dequantize
 from .mxfp4_quantize import mxfp4_quantize
+from .tbe_backward import tbe_backward
+from .tbe_forward import tbe_forward
+from .tbe_sample_gradient import tbe_sample_gradient
 
 __all__ = [
     "embedding_dense_backward",
@@ -13,4 +16,7 @@ __all__ = [
     "mx4_quantize",
     "mxfp4_dequantize",
     "mxfp4_quantize",
+    "tbe_backward",
+    "tbe_forward",
+    "tbe_sample_gradient",
 ]

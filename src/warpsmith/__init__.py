@@ -1,10 +1,12 @@
 """Specialised GPU kernels for PyTorch, generated from specs and built on first use."""
 
-from warpsmith import generated, nn
+from warpsmith import generated, nn, optim
 from warpsmith._errors import BuildError, LaunchError, SharedMemoryError, SimulationError
 from warpsmith._mx4 import mx4_quantized_size
 from warpsmith._runtime.explain import Explanation, explain
 from warpsmith._runtime.overrides import force_variant, simulate
+from warpsmith._tbe.layout import Table
+from warpsmith._tbe.module import TableBatchedEmbedding
 from warpsmith.generated.ops import (
     embedding_dense_backward,
     mx4_dequantize,
@@ -19,6 +21,8 @@ __all__ = [
     "LaunchError",
     "SharedMemoryError",
     "SimulationError",
+    "Table",
+    "TableBatchedEmbedding",
     "embedding_dense_backward",
     "explain",
     "force_variant",
@@ -29,5 +33,6 @@ __all__ = [
     "mxfp4_dequantize",
     "mxfp4_quantize",
     "nn",
+    "optim",
     "simulate",
 ]

@@ -37,7 +37,7 @@ void run_sorted(Launcher& launcher, const Call& call, Job job, Keys keys, groupi
                                   reinterpret_cast<uint32_t*>(call.digit_counts), call.sort_blocks};
   const grouping::Segments<Job> segments{
       job,
-      grouping::sort_uses(launcher, keys, call.tokens, keys.rows, space, clear),
+      grouping::sort_uses(launcher, grouping::Unsorted<Keys>{keys}, call.tokens, keys.rows, space, clear),
       static_cast<uint32_t>(call.tokens),
       keys.rows,
       static_cast<uint32_t>(call.tile),

@@ -76,7 +76,7 @@ struct SumRows {
     Columns<T, kWholeLines> columns;
 
     WS_DEVICE Line load(uint32_t position) const { return columns.load(grad, position); }
-    WS_DEVICE static void add(Sum& sum, Line line) { sum += unpack<T, Wide>(line); }
+    WS_DEVICE static void add(Sum& sum, Line line, uint32_t) { sum += unpack<T, Wide>(line); }
   };
 
   const T* grad;

@@ -4,8 +4,8 @@
 // take equal shares of the list, however long its runs are, so a hot key slows nothing down.
 //
 // A Source says what a use adds, as one thread sees it:
-//   Sum, kInFlight                    an accumulator, zero when value-initialised; how many loads to overlap
-//   load(position), add(sum, loaded)  the two halves of adding one use
+//   Sum, kInFlight                              an accumulator, zero when value-initialised; loads to overlap
+//   load(position), add(sum, loaded, position)  the two halves of adding one use
 #pragma once
 
 #include "grouping/uses.h"
@@ -83,7 +83,7 @@ WS_DEVICE void sum_runs_in_block(const Uses& uses, int count, Place place, const
         sum = {};
         continues = false;
       }
-      source.add(sum, loaded[i]);
+      source.add(sum, loaded[i], uses[first + i].position);
     }
   }
   if (continues) hand_over();

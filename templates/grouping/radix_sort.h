@@ -28,6 +28,11 @@ struct Unsorted {
   WS_DEVICE Use operator[](uint32_t i) const { return {keys(i), i}; }
 };
 
+struct NoSideJob {
+  int64_t units = 0;
+  WS_DEVICE void operator()(int64_t) const {}
+};
+
 template <class Input, class SideJob>
 struct Pass {
   Input input;
@@ -76,8 +81,24 @@ WS_KERNEL(kSortThreads) count_digits(Pass pass) {
 struct ScatterShared {
   uint32_t in_all_blocks[kSortThreads], in_earlier_blocks[kSortThreads];
   uint32_t warp_totals[kSortWarps];
-  uint32_t by_warp[kSortWarps][kSortThreads];
+  uint32_t
+      distances[kSortThreads];  // for each digit, from a use's place in `sorted` to its place in the output
+  union {
+    uint32_t by_warp[kSortWarps][kSortThreads];
+    Use sorted[kSortTile];
+  };
 };
+
+// The sum over all earlier threads of the block. A barrier must pass before the next call.
+WS_DEVICE uint32_t exclusive_sum(uint32_t value, ScatterShared& shared) {
+  const uint32_t through = inclusive_sum(value);
+  if (lane_index() == kWarpSize - 1) shared.warp_totals[warp_index()] = through;
+  sync_block();
+  uint32_t sum = through - value;
+  WS_UNROLL
+  for (int warp = 0; warp < kSortWarps; ++warp) sum += warp < warp_index() ? shared.warp_totals[warp] : 0;
+  return sum;
+}
 
 // Where this block's first use with the digit thread_index() belongs.
 template <class Pass>
@@ -86,7 +107,7 @@ WS_DEVICE uint32_t first_destination(const Pass& pass, ScatterShared& shared) {
   shared.in_all_blocks[thread] = shared.in_earlier_blocks[thread] = 0;
   sync_block();
   uint32_t all = 0, earlier = 0;
-  WS_UNROLL_BY(8)
+  WS_UNROLL_BY(16)
   for (int i = thread; i < pass.blocks << pass.bits; i += kSortThreads) {
     const uint32_t count = pass.counts[i];
     all += count;
@@ -95,60 +116,83 @@ WS_DEVICE uint32_t first_destination(const Pass& pass, ScatterShared& shared) {
   atomic_add(&shared.in_all_blocks[digit], all);
   atomic_add(&shared.in_earlier_blocks[digit], earlier);
   sync_block();
-
-  const uint32_t total = shared.in_all_blocks[thread];
-  uint32_t through = inclusive_sum(total);
-  if (lane_index() == kWarpSize - 1) shared.warp_totals[warp_index()] = through;
-  sync_block();
-  for (int warp = 0; warp < warp_index(); ++warp) through += shared.warp_totals[warp];
-  return through - total + shared.in_earlier_blocks[thread];
+  return exclusive_sum(shared.in_all_blocks[thread], shared) + shared.in_earlier_blocks[thread];
 }
 
+// Each use's rank among its warp's uses of the same digit. Leaves the warp's counts in `seen`.
 template <class Pass>
-WS_KERNEL(kSortThreads) scatter_by_digit(Pass pass) {
+WS_DEVICE Array<uint32_t, kUsesPerThread> rank_in_warp(const Pass& pass,
+                                                       const Array<Use, kUsesPerThread>& uses,
+                                                       uint32_t* seen) {
+  for (int digit = lane_index(); digit >> pass.bits == 0; digit += kWarpSize) seen[digit] = 0;
+  sync_warp();
+  Array<uint32_t, kUsesPerThread> ranks;
+  WS_UNROLL
+  for (int step = 0; step < kUsesPerThread; ++step) {
+    const uint32_t digit = pass.digit(uses[step]);
+    const LaneMask peers = lanes_with_same<kMaxDigitBits>(digit, pass.bits);
+    ranks[step] = seen[digit] + count_lanes(peers & lanes_below());
+    sync_warp();
+    if (peers >> lane_index() == 1) seen[digit] = ranks[step] + 1;
+    sync_warp();
+  }
+  return ranks;
+}
+
+// Each tile is sorted in shared memory first, so that it leaves in runs rather than use by use.
+template <class Pass>
+WS_RESIDENT_KERNEL(kSortThreads, 2) scatter_by_digit(Pass pass) {
   if (block_index() >= pass.blocks) return pass.side_job(pass.first_unit + block_index() - pass.blocks);
   auto& shared = static_shared<ScatterShared>();
+  const int thread = thread_index();
+  const bool owns_a_digit = thread >> pass.bits == 0;
   uint32_t* const seen = shared.by_warp[warp_index()];
   auto uses = pass.load(pass.begin());
   uint32_t destination = first_destination(pass, shared);
 
   for (uint32_t tile = pass.begin(); tile < pass.end(); tile += kSortTile) {
-    if (tile != pass.begin()) uses = pass.load(tile);
-    for (int digit = lane_index(); digit >> pass.bits == 0; digit += kWarpSize) seen[digit] = 0;
-    sync_warp();
-    uint32_t ranks[kUsesPerThread];
     WS_UNROLL
     for (int step = 0; step < kUsesPerThread; ++step) {
-      // Lanes past the end hold copies of the last use. They rank after it, and are dropped below.
-      const uint32_t digit = pass.digit(uses[step]);
-      const LaneMask peers = lanes_with_same(digit, pass.bits);
-      ranks[step] = seen[digit] + count_lanes(peers & lanes_below());
-      sync_warp();
-      if (peers >> lane_index() == 1) seen[digit] = ranks[step] + 1;
-      sync_warp();
+      if (pass.index(tile, step) >= pass.count) uses[step].key = ~0u;  // sorts last, and is dropped
     }
+    auto ranks = rank_in_warp(pass, uses, seen);
     sync_block();
-    if (thread_index() >> pass.bits == 0) {
+    uint32_t total = 0;
+    WS_UNROLL
+    for (auto& counts : shared.by_warp) total += owns_a_digit ? counts[thread] : 0;
+    uint32_t place = exclusive_sum(total, shared);
+    if (owns_a_digit) {
+      shared.distances[thread] = destination - place;
+      destination += total;
       WS_UNROLL
       for (auto& counts : shared.by_warp) {
-        const uint32_t count = counts[thread_index()];
-        counts[thread_index()] = destination;
-        destination += count;
+        const uint32_t count = counts[thread];
+        counts[thread] = place;
+        place += count;
       }
     }
     sync_block();
     WS_UNROLL
-    for (int step = 0; step < kUsesPerThread; ++step) {
-      if (pass.index(tile, step) < pass.count)
-        pass.output[seen[pass.digit(uses[step])] + ranks[step]] = uses[step];
+    for (int step = 0; step < kUsesPerThread; ++step) ranks[step] += seen[pass.digit(uses[step])];
+    sync_block();
+    WS_UNROLL
+    for (int step = 0; step < kUsesPerThread; ++step) shared.sorted[ranks[step]] = uses[step];
+    if (tile + kSortTile < pass.end()) uses = pass.load(tile + kSortTile);
+    sync_block();
+    WS_UNROLL
+    for (uint32_t step = 0; step < kSortTile; step += kSortThreads) {
+      const uint32_t i = step + thread;
+      const Use use = shared.sorted[i];
+      if (tile + i < pass.count) pass.output[shared.distances[pass.digit(use)] + i] = use;
     }
-    sync_warp();
+    sync_block();
   }
 }
 
-// Sorts the uses {keys(i), i} for i < count, where 0 < count < 2^31, and returns where in `space` they lie.
-template <class Keys, class SideJob>
-const Use* sort_uses(Launcher& launcher, Keys keys, int64_t count, uint32_t largest_key, SortSpace space,
+// Sorts input[i] for i < count, where 0 < count < 2^31, and returns where in `space` the result lies.
+// The input may be the second half of space.uses.
+template <class Input, class SideJob>
+const Use* sort_uses(Launcher& launcher, Input unsorted, int64_t count, uint32_t largest_key, SortSpace space,
                      SideJob side_job) {
   const int key_bits = 32 - __builtin_clz(largest_key | 1);
   const int passes = static_cast<int>(ceil_div(key_bits, kMaxDigitBits));
@@ -175,7 +219,7 @@ const Use* sort_uses(Launcher& launcher, Keys keys, int64_t count, uint32_t larg
     launcher.launch<scatter_by_digit<ThisPass>>({blocks + unit(4) - unit(1), kSortThreads}, pass);
     return pass.output;
   };
-  const Use* sorted = run_pass(Unsorted<Keys>{keys}, 0);
+  const Use* sorted = run_pass(unsorted, 0);
   for (int index = 1; index < passes; ++index) sorted = run_pass(sorted, index);
   return sorted;
 }

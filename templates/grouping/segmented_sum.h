@@ -69,7 +69,7 @@ struct Pieces {
 
   WS_DEVICE Use operator[](int i) const { return {0, static_cast<uint32_t>(i)}; }
   WS_DEVICE Sum load(uint32_t i) const { return segments.edge_sum(place.part + i, i ? kHead : kTail, place); }
-  WS_DEVICE static void add(Sum& sum, const Sum& piece) { sum += piece; }
+  WS_DEVICE static void add(Sum& sum, const Sum& piece, uint32_t) { sum += piece; }
 };
 
 template <class Job>

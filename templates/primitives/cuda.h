@@ -24,6 +24,12 @@ WS_DEVICE Line load_once(const Line* from) {
   return line;
 }
 
+// For memory that the kernel does not write, and may read again.
+WS_DEVICE Line load_cached(const Line* from) {
+  const uint4 line = __ldg(reinterpret_cast<const uint4*>(from));
+  return {{line.x, line.y, line.z, line.w}};
+}
+
 WS_DEVICE void store_once(Line* to, Line line) {
   __stcs(reinterpret_cast<uint4*>(to), uint4{line.words[0], line.words[1], line.words[2], line.words[3]});
 }

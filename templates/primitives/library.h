@@ -5,12 +5,6 @@
 
 namespace ws {
 
-// A value of a device-bound axis, as a type.
-template <auto kValue>
-struct Constant {
-  static constexpr auto value = kValue;
-};
-
 struct Entry {
   const char* name;
   void (*run)(const void* arguments, Launcher& launcher);

@@ -50,6 +50,12 @@ struct alignas(16) Line {
   uint32_t words[4];
 };
 
+// A value of a device-bound axis, as a type.
+template <auto kValue>
+struct Constant {
+  static constexpr auto value = kValue;
+};
+
 struct Grid {
   int64_t blocks;
   int threads;

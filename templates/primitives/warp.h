@@ -27,6 +27,15 @@ WS_DEVICE T max_over_lanes(T value, Site site = {}) {
   return value;
 }
 
+// The sum over each aligned run of `lanes` lanes, a power of two that the whole warp agrees on.
+WS_DEVICE float sum_over_lanes(float value, int lanes, Site site = {}) {
+  WS_UNROLL
+  for (int mask = 1; mask < kWarpSize; mask *= 2) {
+    if (mask < lanes) value += shuffle_xor(value, mask, site);
+  }
+  return value;
+}
+
 // The sum over this lane and those below it.
 template <class T>
 WS_DEVICE T inclusive_sum(T value, Site site = {}) {
@@ -43,9 +52,12 @@ WS_DEVICE LaneMask lanes_below() { return (LaneMask{1} << lane_index()) - 1; }
 WS_DEVICE int count_lanes(LaneMask mask) { return backend::count_bits(mask); }
 
 // The lanes whose value has the same low `bits` bits as this lane's.
+template <int kMaxBits>
 WS_DEVICE LaneMask lanes_with_same(uint32_t value, int bits, Site site = {}) {
   LaneMask same = ~LaneMask{0};
-  for (int bit = 0; bit < bits; ++bit) {
+  WS_UNROLL
+  for (int bit = 0; bit < kMaxBits; ++bit) {
+    if (bit >= bits) break;
     const bool set = value >> bit & 1;
     const LaneMask votes = ballot(set, site);
     same &= set ? votes : ~votes;

@@ -1,0 +1,72 @@
+"""Table-batched embeddings beside both of FBGEMM's forward kernels, with row-wise Adagrad."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib.util import find_spec
+
+import torch
+
+import warpsmith as ws
+from benchmarks.embedding_backward import draw_ids
+from benchmarks.timing import Row, Timing, measure
+
+# Tables, rows, dims (cycled over the tables), batch, bag length, dtype, Zipf exponent.
+WORKLOADS = {
+    "d128-fp32-uniform": (32, 1_000_000, (128,), 4096, 20, torch.float32, 0.0),
+    "d128-fp16-uniform": (32, 1_000_000, (128,), 4096, 20, torch.float16, 0.0),
+    "d128-fp16-zipf": (32, 1_000_000, (128,), 4096, 20, torch.float16, 1.15),
+    "d32-fp16-uniform": (64, 1_000_000, (32,), 4096, 20, torch.float16, 0.0),
+    "mixed-fp16-zipf": (40, 1_000_000, (16, 32, 64, 128, 256), 4096, 20, torch.float16, 1.05),
+    "onehot-fp32-zipf": (26, 1_000_000, (128,), 32768, 1, torch.float32, 1.05),
+    "small-fp32-uniform": (8, 100_000, (64,), 512, 10, torch.float32, 0.0),
+}
+
+Batch = tuple[torch.Tensor, torch.Tensor]
+
+
+def _ours(rows: int, dims: list[int], dtype: torch.dtype) -> torch.nn.Module:
+    tables = [ws.Table(rows, dim) for dim in dims]
+    return ws.TableBatchedEmbedding(tables, dtype=dtype, optimizer=ws.optim.RowwiseAdagrad(), device="cuda")
+
+
+def _fbgemm(rows: int, dims: list[int], dtype: torch.dtype, v2: bool) -> torch.nn.Module:
+    from fbgemm_gpu import split_table_batched_embeddings_ops_training as fb
+
+    module: torch.nn.Module = fb.SplitTableBatchedEmbeddingBagsCodegen(
+        [(rows, dim, fb.EmbeddingLocation.DEVICE, fb.ComputeDevice.CUDA) for dim in dims],
+        weights_precision=fb.SparseType.from_dtype(dtype),
+        optimizer=fb.OptimType.EXACT_ROWWISE_ADAGRAD,
+        use_experimental_tbe=v2,
+    )
+    return module
+
+
+def _forward_and_step(module: Callable[..., torch.Tensor], batches: list[Batch]) -> tuple[Timing, Timing]:
+    stream = itertools.cycle(batches)
+    grad = torch.randn_like(module(*batches[0]))
+
+    def train() -> torch.Tensor:
+        output = module(*next(stream))
+        output.backward(grad)
+        return output
+
+    with torch.no_grad():
+        forward = measure(lambda: module(*next(stream)))
+    return forward, measure(train)
+
+
+def rows() -> Iterator[Row]:
+    peers = (
+        {"FBGEMM": partial(_fbgemm, v2=False), "FBGEMM v2": partial(_fbgemm, v2=True)}
+        if find_spec("fbgemm_gpu")
+        else {}
+    )
+    for name, (tables, height, cycle, batch, bag, dtype, exponent) in WORKLOADS.items():
+        dims = list(itertools.islice(itertools.cycle(cycle), tables))
+        offsets = torch.arange(tables * batch + 1, device="cuda") * bag
+        batches = [(draw_ids(height, tables * batch * bag, exponent), offsets) for _ in range(4)]
+        theirs = {peer: _forward_and_step(build(height, dims, dtype), batches) for peer, build in peers.items()}
+        ours = _forward_and_step(_ours(height, dims, dtype), batches)
+        for index, work in enumerate(["forward", "train step"]):
+            yield Row(f"tbe {name} {work}", None, ours[index], {peer: pair[index] for peer, pair in theirs.items()})

@@ -1,0 +1,106 @@
+// Generated from specs/tbe_forward.yaml by build.py. Do not edit.
+// tbe_forward: Pooled lookup in many tables. Private to TableBatchedEmbedding, whose layout it trusts.
+// Targets: gfx1100.
+
+#define WS_WARP_SIZE 32
+
+#include "tbe/forward.h"
+#include "primitives/library.h"
+
+namespace generated {
+
+using namespace ws::tbe;
+
+// Calls body(ws::Constant<value>{}). The value must be the same throughout the block.
+struct CacheHitRateSwitch {
+  int64_t forced;  // the position of the value that ws.force_variant pins, or -1
+
+  template <class Body>
+  WS_DEVICE void operator()(CacheHitRate value, Body body) const {
+    if (forced < 0 ? value == CacheHitRate::none : forced == 0) return body(ws::Constant<CacheHitRate::none>{});
+    if (forced < 0 ? value == CacheHitRate::all : forced == 2) return body(ws::Constant<CacheHitRate::all>{});
+    body(ws::Constant<CacheHitRate::mixed>{});
+  }
+};
+
+// One variant as constants, and one call's arguments as fields of 8 bytes, in the order that the binding packs.
+template <class kIndexDtype, class kOffsetDtype, Pooling kPooling, class kOutputDtype, int kSmemTier>
+struct Call {
+  using dtype = ws::bfloat16;
+  static constexpr int warp_size = 32;
+  using index_dtype = kIndexDtype;
+  using offset_dtype = kOffsetDtype;
+  static constexpr Pooling pooling = kPooling;
+  using output_dtype = kOutputDtype;
+  static constexpr int smem_tier = kSmemTier;
+
+  const dtype* weights;  // [elements]
+  const int64_t* features;  // [T, 5]
+  const index_dtype* indices;  // [N]
+  const offset_dtype* offsets;  // [offset_count]
+  int64_t* bad;  // [2]
+  const float* per_sample_weights;  // [N], or null
+  const dtype* cache;  // [slot_count, slot_width], or null
+  const int32_t* slots;  // [N], or null
+  const int32_t* hit_rate;  // [1], or null
+  output_dtype* output;  // [N if pooling == none else B, columns]
+  int64_t columns;
+  int64_t whole_lines;
+  int64_t slot_count;
+  int64_t slot_width;
+  int64_t elements;
+  int64_t T;
+  int64_t N;
+  int64_t offset_count;
+  int64_t B;
+  CacheHitRateSwitch cache_hit_rate;
+};
+
+template <class Call>
+void run_variant(const void* arguments, ws::Launcher& launcher) {
+  ws::tbe::forward(ws::read_call<Call>(arguments), launcher);
+}
+
+const ws::Entry kEntries[] = {
+    {"int32 int32 sum float32 48KiB", run_variant<Call<int32_t, int32_t, Pooling::sum, float, 49152>>},
+    {"int32 int32 sum float16 48KiB", run_variant<Call<int32_t, int32_t, Pooling::sum, ws::float16, 49152>>},
+    {"int32 int32 sum bfloat16 48KiB", run_variant<Call<int32_t, int32_t, Pooling::sum, ws::bfloat16, 49152>>},
+    {"int32 int32 mean float32 48KiB", run_variant<Call<int32_t, int32_t, Pooling::mean, float, 49152>>},
+    {"int32 int32 mean float16 48KiB", run_variant<Call<int32_t, int32_t, Pooling::mean, ws::float16, 49152>>},
+    {"int32 int32 mean bfloat16 48KiB", run_variant<Call<int32_t, int32_t, Pooling::mean, ws::bfloat16, 49152>>},
+    {"int32 int32 none float32 48KiB", run_variant<Call<int32_t, int32_t, Pooling::none, float, 49152>>},
+    {"int32 int32 none float16 48KiB", run_variant<Call<int32_t, int32_t, Pooling::none, ws::float16, 49152>>},
+    {"int32 int32 none bfloat16 48KiB", run_variant<Call<int32_t, int32_t, Pooling::none, ws::bfloat16, 49152>>},
+    {"int32 int64 sum float32 48KiB", run_variant<Call<int32_t, int64_t, Pooling::sum, float, 49152>>},
+    {"int32 int64 sum float16 48KiB", run_variant<Call<int32_t, int64_t, Pooling::sum, ws::float16, 49152>>},
+    {"int32 int64 sum bfloat16 48KiB", run_variant<Call<int32_t, int64_t, Pooling::sum, ws::bfloat16, 49152>>},
+    {"int32 int64 mean float32 48KiB", run_variant<Call<int32_t, int64_t, Pooling::mean, float, 49152>>},
+    {"int32 int64 mean float16 48KiB", run_variant<Call<int32_t, int64_t, Pooling::mean, ws::float16, 49152>>},
+    {"int32 int64 mean bfloat16 48KiB", run_variant<Call<int32_t, int64_t, Pooling::mean, ws::bfloat16, 49152>>},
+    {"int32 int64 none float32 48KiB", run_variant<Call<int32_t, int64_t, Pooling::none, float, 49152>>},
+    {"int32 int64 none float16 48KiB", run_variant<Call<int32_t, int64_t, Pooling::none, ws::float16, 49152>>},
+    {"int32 int64 none bfloat16 48KiB", run_variant<Call<int32_t, int64_t, Pooling::none, ws::bfloat16, 49152>>},
+    {"int64 int32 sum float32 48KiB", run_variant<Call<int64_t, int32_t, Pooling::sum, float, 49152>>},
+    {"int64 int32 sum float16 48KiB", run_variant<Call<int64_t, int32_t, Pooling::sum, ws::float16, 49152>>},
+    {"int64 int32 sum bfloat16 48KiB", run_variant<Call<int64_t, int32_t, Pooling::sum, ws::bfloat16, 49152>>},
+    {"int64 int32 mean float32 48KiB", run_variant<Call<int64_t, int32_t, Pooling::mean, float, 49152>>},
+    {"int64 int32 mean float16 48KiB", run_variant<Call<int64_t, int32_t, Pooling::mean, ws::float16, 49152>>},
+    {"int64 int32 mean bfloat16 48KiB", run_variant<Call<int64_t, int32_t, Pooling::mean, ws::bfloat16, 49152>>},
+    {"int64 int32 none float32 48KiB", run_variant<Call<int64_t, int32_t, Pooling::none, float, 49152>>},
+    {"int64 int32 none float16 48KiB", run_variant<Call<int64_t, int32_t, Pooling::none, ws::float16, 49152>>},
+    {"int64 int32 none bfloat16 48KiB", run_variant<Call<int64_t, int32_t, Pooling::none, ws::bfloat16, 49152>>},
+    {"int64 int64 sum float32 48KiB", run_variant<Call<int64_t, int64_t, Pooling::sum, float, 49152>>},
+    {"int64 int64 sum float16 48KiB", run_variant<Call<int64_t, int64_t, Pooling::sum, ws::float16, 49152>>},
+    {"int64 int64 sum bfloat16 48KiB", run_variant<Call<int64_t, int64_t, Pooling::sum, ws::bfloat16, 49152>>},
+    {"int64 int64 mean float32 48KiB", run_variant<Call<int64_t, int64_t, Pooling::mean, float, 49152>>},
+    {"int64 int64 mean float16 48KiB", run_variant<Call<int64_t, int64_t, Pooling::mean, ws::float16, 49152>>},
+    {"int64 int64 mean bfloat16 48KiB", run_variant<Call<int64_t, int64_t, Pooling::mean, ws::bfloat16, 49152>>},
+    {"int64 int64 none float32 48KiB", run_variant<Call<int64_t, int64_t, Pooling::none, float, 49152>>},
+    {"int64 int64 none float16 48KiB", run_variant<Call<int64_t, int64_t, Pooling::none, ws::float16, 49152>>},
+    {"int64 int64 none bfloat16 48KiB", run_variant<Call<int64_t, int64_t, Pooling::none, ws::bfloat16, 49152>>},
+    {},
+};
+
+}  // namespace generated
+
+const ws::Entry* ws::entries() { return generated::kEntries; }

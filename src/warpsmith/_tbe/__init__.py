@@ -1,0 +1,1 @@
+"""Table-batched embeddings: the module, and what it is made of."""

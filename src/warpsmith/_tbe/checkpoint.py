@@ -1,0 +1,35 @@
+"""Loading a state_dict: all of it, or none."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+
+FORMAT_VERSION = 1
+VERSION_KEY = "format_version"
+
+
+def load(targets: Mapping[str, torch.Tensor], stored: Mapping[str, Any], prefix: str) -> None:
+    """`targets` are live views of the module, and `stored` is its part of the checkpoint, both without the prefix."""
+    if problems := _problems(targets, stored):
+        lines = "\n".join(f"  {prefix}{problem}" for problem in problems[:10])
+        raise RuntimeError(f"the checkpoint does not fit this TableBatchedEmbedding, which is unchanged:\n{lines}")
+    with torch.no_grad():
+        for name, target in targets.items():
+            target.copy_(stored[name])
+
+
+def _problems(targets: Mapping[str, torch.Tensor], stored: Mapping[str, Any]) -> list[str]:
+    version = stored.get(VERSION_KEY)
+    if isinstance(version, torch.Tensor) and version.flatten().tolist() != [FORMAT_VERSION]:
+        return [f"{VERSION_KEY} is {version.tolist()}; this release reads {FORMAT_VERSION}"]
+    problems = [f"{name} is unexpected" for name in stored if name not in targets]
+    for name, target in targets.items():
+        source = stored.get(name)
+        if not isinstance(source, torch.Tensor) or source.is_meta or source.layout != torch.strided:
+            problems.append(f"{name} is missing, or is no dense tensor with data")
+        elif (source.shape, source.dtype) != (target.shape, target.dtype):
+            problems.append(
+                f"{name} is {list(source.shape)} of {source.dtype}; expected {list(target.shape)} of {target.dtype}"
+            )
+    return problems

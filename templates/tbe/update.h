@@ -1,0 +1,187 @@
+// One update for each distinct row. A warp takes the runs that begin in its window of the sorted uses, as
+// many at a time as it has teams for their table's width. Its teams stay in step, so rows can be reduced by
+// shuffles.
+#pragma once
+
+#include "primitives/philox.h"
+#include "tbe/gradient.h"
+#include "tbe/optimizers.h"
+
+namespace ws::tbe {
+
+// What the first kernel of a backward pass works out for the last.
+struct alignas(16) Step {
+  Hyper hyper;
+  uint64_t seed;
+};
+
+struct UpdateParams {
+  Gradients gradients;
+  Line* weights;
+  float* element_states;  // [states, elements], each laid out like the weights
+  int64_t elements;
+  float* row_states;
+  const Step* step;
+  bool stochastic_rounding;
+};
+
+enum class RunLength : uint16_t { one, several, presummed };
+
+struct alignas(16) RunHead {
+  Use use;
+  int table;
+  uint16_t lane;
+  RunLength length;
+};
+
+// One line of a row, with all that the optimizer reads and writes for it.
+template <class T, class Rule>
+struct Fragment {
+  Line weights;
+  Floats<T> gradient, states[max(Rule::kElementStates, 1)];
+
+  WS_DEVICE Element element(int i) const {
+    Element element{unpack<T>(weights)[i], gradient[i], {}};
+    WS_UNROLL
+    for (int s = 0; s < Rule::kElementStates; ++s) element.state[s] = states[s][i];
+    return element;
+  }
+};
+
+template <class T, bool kWholeLines>
+WS_DEVICE Floats<T> gradient_of(const Gradients& gradients, RunHead head, uint32_t begin, int column,
+                                int valid) {
+  if (head.length == RunLength::presummed)
+    return load_floats<T, true>(gradients.sum_of_run(begin) + column, valid);
+  const auto load = [&](Term term) {
+    return load_floats<T, kWholeLines>(gradients.grad + term.offset + column, valid);
+  };
+  Floats<T> sum{};
+  const Term first = gradients.term(head.use.position);
+  add_clamped(sum, load(first), first.scale, gradients.limit);
+
+  constexpr int kInFlight = 16 / kPerLine<T>;
+  bool more = head.length == RunLength::several;
+  for (uint32_t next = begin + 1; more; next += kInFlight) {
+    Use uses[kInFlight];
+    Term terms[kInFlight];
+    Floats<T> loaded[kInFlight];
+    WS_UNROLL
+    for (int i = 0; i < kInFlight; ++i) uses[i] = gradients.uses[min(next + i, gradients.count - 1)];
+    const auto in_run = [&](int i) { return next + i < gradients.count && uses[i].key == head.use.key; };
+    WS_UNROLL
+    for (int i = 0; i < kInFlight; ++i)
+      terms[i] = gradients.term(in_run(i) ? uses[i].position : head.use.position);
+    WS_UNROLL
+    for (int i = 0; i < kInFlight; ++i) loaded[i] = load(terms[i]);
+    WS_UNROLL
+    for (int i = 0; i < kInFlight; ++i) {
+      if (in_run(i)) add_clamped(sum, loaded[i], terms[i].scale, gradients.limit);
+    }
+    more = in_run(kInFlight - 1);
+  }
+  return sum;
+}
+
+// Every lane of the warp calls this. Those that are not `active` only take part in the shuffles.
+template <class T, class Rule, bool kWholeLines>
+WS_DEVICE void update_row(const UpdateParams& params, const Step& step, const Table& table, RunHead head,
+                          uint32_t begin, int lanes, bool active) {
+  const int lane = lane_index() & (lanes - 1), lines = active ? table.lines<T>() : 0,
+            dim = static_cast<int>(table.dim);
+  const int64_t first_line = table.first_line + (head.use.key - table.first_key) * lines;
+  const auto state_at = [&](int s, int line) {
+    return reinterpret_cast<Floats<T>*>(params.element_states + s * params.elements) + first_line + line;
+  };
+  const auto load = [&](int line) {
+    Fragment<T, Rule> fragment;
+    fragment.weights = params.weights[first_line + line];
+    WS_UNROLL
+    for (int s = 0; s < Rule::kElementStates; ++s) fragment.states[s] = *state_at(s, line);
+    const int column = line * kPerLine<T>;
+    fragment.gradient = gradient_of<T, kWholeLines>(params.gradients, head, begin, column, dim - column);
+    return fragment;
+  };
+
+  // A row of several lines to a lane is read twice. Backwards first, so that the line in hand is the next
+  // needed.
+  Fragment<T, Rule> fragment;
+  Pair factors{};
+  if constexpr (Rule::kMeasures) {
+    float row_state = Rule::kHasRowState && active ? params.row_states[head.use.key] : 0;
+    Pair sums{};
+    for (int line = lane + ((lines - 1 - lane) & -lanes); line >= 0; line -= lanes) {
+      fragment = load(line);
+      WS_UNROLL
+      for (int i = 0; i < kPerLine<T>; ++i) {
+        const Pair measured = Rule::measure(step.hyper, fragment.element(i));
+        sums = {sums.a + measured.a, sums.b + measured.b};
+      }
+    }
+    sums = {sum_over_lanes(sums.a, lanes), Rule::kHasRowState ? 0 : sum_over_lanes(sums.b, lanes)};
+    factors = Rule::prepare(step.hyper, sums, static_cast<float>(dim), row_state);
+    sync_warp();
+    if (Rule::kHasRowState && active && lane == 0) params.row_states[head.use.key] = row_state;
+  }
+
+  for (int line = lane; line < lines; line += lanes) {
+    if (!Rule::kMeasures || line != lane) fragment = load(line);
+    Array<float, kPerLine<T>> weights;
+    WS_UNROLL
+    for (int i = 0; i < kPerLine<T>; ++i) {
+      Element element = fragment.element(i);
+      Rule::update(step.hyper, factors, element);
+      weights[i] = kWholeLines || line * kPerLine<T> + i < dim ? element.w : 0;
+      WS_UNROLL
+      for (int s = 0; s < Rule::kElementStates; ++s) fragment.states[s][i] = element.state[s];
+    }
+    if constexpr (sizeof(T) == 2) {
+      if (params.stochastic_rounding)
+        round_stochastically<T>(weights, philox_inline(step.seed, first_line + line));
+    }
+    params.weights[first_line + line] = pack<T>(weights);
+    WS_UNROLL
+    for (int s = 0; s < Rule::kElementStates; ++s) *state_at(s, line) = fragment.states[s];
+  }
+}
+
+template <class T, class Rule, bool kWholeLines>
+WS_RESIDENT_KERNEL(kThreads, Rule::kElementStates ? 2 : 4) update_rows(UpdateParams params) {
+  const Gradients& gradients = params.gradients;
+  RunHead* const heads = static_shared<Array<RunHead, kThreads>>().items + warp_index() * kWarpSize;
+  const uint32_t i = static_cast<uint32_t>(block_index()) * kThreads + thread_index();
+  const Use use = gradients.uses[min(i, gradients.count - 1)];
+  const uint32_t before = gradients.key_at(i - 1), after = gradients.key_at(i + 1),
+                 far = gradients.key_at(i + kShortRun);
+  const Step step = *params.step;
+
+  const bool begins = i < gradients.count && use.key != before && use.key != gradients.no_key;
+  const LaneMask beginners = ballot(begins);
+  if (begins) {
+    const auto length = far == use.key     ? RunLength::presummed
+                        : after == use.key ? RunLength::several
+                                           : RunLength::one;
+    heads[count_lanes(beginners & lanes_below())] = {use, gradients.table_of(use.key),
+                                                     static_cast<uint16_t>(lane_index()), length};
+  }
+  sync_warp();
+
+  const int count = count_lanes(beginners);
+  for (int next = 0; next < count;) {
+    const int table_index = heads[next].table;
+    const Table table = gradients.tables[table_index];
+    int lane_bits = 0;
+    while (1 << lane_bits < min(table.lines<T>(), kWarpSize)) ++lane_bits;
+    const int end = next + count_lanes(ballot(next + lane_index() < count &&
+                                              heads[next + lane_index()].table == table_index));
+    for (; next < end; next += kWarpSize >> lane_bits) {
+      const int mine = next + (lane_index() >> lane_bits);
+      const RunHead head = heads[min(mine, end - 1)];
+      update_row<T, Rule, kWholeLines>(params, step, table, head, i - lane_index() + head.lane,
+                                       1 << lane_bits, mine < end);
+    }
+    next = end;
+  }
+}
+
+}  // namespace ws::tbe
