@@ -38,5 +38,5 @@ axes:
   offset_dtype:   {bind: call,   values: [int32, int64]}
   pooling:        {bind: call,   values: [sum, mean, none]}
   output_dtype:   {bind: call,   values: [float32, float16, bfloat16]}
-  smem_tier:      {bind: call,   values: [48KiB]}
+  smem_tier:      {bind: call,   values: [8KiB]}
   cache_hit_rate: {bind: device, values: [none, mixed, all], fallback: mixed}

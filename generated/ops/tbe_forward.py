@@ -195,7 +195,7 @@ OPERATOR = _rt.Operator(
         _rt.Axis(
             "smem_tier",
             "call",
-            {49152: "48KiB"},
+            {8192: "8KiB"},
             "specs/tbe_forward.yaml:41",
         ),
         _rt.Axis(

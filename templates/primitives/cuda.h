@@ -30,6 +30,8 @@ WS_DEVICE Line load_cached(const Line* from) {
   return {{line.x, line.y, line.z, line.w}};
 }
 
+WS_DEVICE void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
+
 WS_DEVICE void store_once(Line* to, Line line) {
   __stcs(reinterpret_cast<uint4*>(to), uint4{line.words[0], line.words[1], line.words[2], line.words[3]});
 }

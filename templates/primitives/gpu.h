@@ -4,6 +4,7 @@
 #define WS_KERNEL(threads) __global__ __launch_bounds__(threads) void
 #define WS_DEVICE __device__ __forceinline__
 #define WS_DEVICE_OUTLINED __device__ __attribute__((noinline))
+#define WS_DEVICE_CONSTANT __device__ const
 #define WS_HOST_DEVICE __host__ __device__ __forceinline__
 #define WS_UNROLL _Pragma("unroll")
 #define WS_PRAGMA(text) _Pragma(#text)

@@ -11,6 +11,7 @@
 #define WS_KERNEL(threads) void
 #define WS_DEVICE inline
 #define WS_DEVICE_OUTLINED
+#define WS_DEVICE_CONSTANT const
 #define WS_HOST_DEVICE inline
 #define WS_UNROLL
 #define WS_UNROLL_BY(count)

@@ -38,21 +38,36 @@ WS_DEVICE void begin_step(const ListParams<Index>& params) {
   params.long_runs[0] = 0;
 }
 
+constexpr int kListedPerThread = 4;
+
 template <class Index>
 WS_KERNEL(kThreads) list_uses(ListParams<Index> params) {
   if (block_index() == 0) return thread_index() == 0 ? begin_step(params) : void();
-  const uint32_t position = static_cast<uint32_t>(block_index() - 1) * kThreads + thread_index();
-  if (position >= params.bags.positions) return;
-  const int64_t index = params.indices[position];
-  const Lookup lookup = params.bags.find(position);
-  const Table& table = params.features[max(lookup.feature, 0)];
-  const auto key = lookup.feature >= 0 && table.has(index) ? static_cast<uint32_t>(table.first_key + index)
-                                                           : params.no_key;
-  const auto offset = static_cast<uint32_t>(lookup.output_row * params.columns + table.column);
-  params.uses[position] = {key, params.terms ? position : offset};
-  if (params.terms) {
-    const float weight = params.per_sample_weights ? params.per_sample_weights[position] : 1;
-    params.terms[position] = {offset, weight / static_cast<float>(lookup.divisor)};
+  constexpr uint32_t kPerWarp = kListedPerThread * kWarpSize;
+  const uint32_t first =
+      static_cast<uint32_t>(block_index() - 1) * kThreads * kListedPerThread + warp_index() * kPerWarp;
+  if (first >= params.bags.positions) return;
+  const uint32_t last = min(first + kPerWarp, params.bags.positions) - 1;
+  int64_t indices[kListedPerThread];
+  WS_UNROLL
+  for (int i = 0; i < kListedPerThread; ++i)
+    indices[i] = params.indices[min(first + i * kWarpSize + lane_index(), last)];
+  const Bags::Range nearby = params.bags.around(first, last);
+
+  WS_UNROLL
+  for (int i = 0; i < kListedPerThread; ++i) {
+    const uint32_t position = first + i * kWarpSize + lane_index();
+    if (position > last) break;
+    const Lookup lookup = params.bags.find(position, nearby);
+    const Table& table = params.features[max(lookup.feature, 0)];
+    const bool good = lookup.feature >= 0 && table.has(indices[i]);
+    const auto offset = static_cast<uint32_t>(lookup.output_row * params.columns + table.column);
+    params.uses[position] = {good ? static_cast<uint32_t>(table.first_key + indices[i]) : params.no_key,
+                             params.terms ? position : offset};
+    if (params.terms) {
+      const float weight = params.per_sample_weights ? params.per_sample_weights[position] : 1;
+      params.terms[position] = {offset, weight / static_cast<float>(lookup.divisor)};
+    }
   }
 }
 
@@ -77,7 +92,8 @@ void sum_and_update(Launcher& launcher, const UpdateParams& params) {
   const int64_t long_run_blocks = min(count / kShortRun, 8 * launcher.multiprocessors());
   launcher.launch<sum_whole_tiles<T, kWholeLines>>({ceil_div(count, kTile), kThreads}, params.gradients);
   launcher.launch<sum_long_runs<T, kWholeLines>>({long_run_blocks, kThreads}, params.gradients);
-  launcher.launch<update_rows<T, Rule, kWholeLines>>({ceil_div(count, kThreads), kThreads}, params);
+  launcher.launch<update_rows<T, Rule, kWholeLines>>({ceil_div(count, kUpdateThreads), kUpdateThreads},
+                                                     params);
 }
 
 template <class Call>
@@ -112,7 +128,7 @@ void backward(const Call& call, Launcher& launcher) {
       hyper_of(call),
       reinterpret_cast<Step*>(call.step),
   };
-  launcher.launch<list_uses<Index>>({1 + ceil_div(call.N, kThreads), kThreads}, list);
+  launcher.launch<list_uses<Index>>({1 + ceil_div(call.N, kThreads * kListedPerThread), kThreads}, list);
   if (call.N == 0) return;
 
   const Gradients gradients{

@@ -62,24 +62,44 @@ struct Bags {
     return raw_offset(bag) != offset(bag) || (bag > 0 && offset(bag) < offset(bag - 1));
   }
 
-  // Bisection keeps begin <= position < end, so it ends on a bag that holds the position even if offsets go
-  // back.
-  WS_DEVICE Lookup find(uint32_t position) const {
-    const bool pooled = pooling != Pooling::none;
-    const uint32_t stride = pooled ? 1 : batch;
-    uint32_t low = 0, high = pooled ? features * batch : features, begin = offset(0),
-             end = offset(high * stride);
-    if (position < begin || position >= end) return {-1, 0, 1};
-    while (high - low > 1) {
-      const uint32_t middle = low + (high - low) / 2, at = offset(middle * stride);
-      if (at <= position) {
-        low = middle, begin = at;
-      } else {
-        high = middle, end = at;
-      }
+  // Some consecutive bags, or without pooling some features, and the positions that they hold.
+  struct Range {
+    uint32_t low, high, begin, end;
+
+    WS_DEVICE bool holds(uint32_t position) const { return begin <= position && position < end; }
+  };
+
+  WS_DEVICE Range everything() const {
+    return {0, pooling == Pooling::none ? features : features * batch, offset(0), offset(features * batch)};
+  }
+
+  // The range goes on holding the position, so this ends on a bag that has it even if offsets go back.
+  WS_DEVICE Range narrow_to(uint32_t position, Range range) const {
+    const uint32_t stride = pooling == Pooling::none ? batch : 1;
+    while (range.high - range.low > 1) {
+      const uint32_t middle = (range.low + range.high) / 2, at = offset(middle * stride);
+      range = at <= position ? Range{middle, range.high, at, range.end}
+                             : Range{range.low, middle, range.begin, at};
     }
-    if (!pooled) return {static_cast<int>(low), position, 1};
-    return {static_cast<int>(low / batch), low % batch, pooling == Pooling::mean ? end - begin : 1};
+    return range;
+  }
+
+  WS_DEVICE Lookup find(uint32_t position, Range within) const {
+    if (!within.holds(position)) return {-1, 0, 1};
+    const Range bag = narrow_to(position, within);
+    if (pooling == Pooling::none) return {static_cast<int>(bag.low), position, 1};
+    return {static_cast<int>(bag.low / batch), bag.low % batch,
+            pooling == Pooling::mean ? bag.end - bag.begin : 1};
+  }
+
+  WS_DEVICE Lookup find(uint32_t position) const { return find(position, everything()); }
+
+  // The whole warp finds the bags of the positions [first, last], to shorten the search for each of those.
+  WS_DEVICE Range around(uint32_t first, uint32_t last) const {
+    const Range all = everything();
+    if (!all.holds(first) || !all.holds(last)) return all;
+    const Range own = narrow_to(lane_index() == 0 ? first : last, all);
+    return {shuffle(own.low, 0), shuffle(own.high, 1), shuffle(own.begin, 0), shuffle(own.end, 1)};
   }
 };
 

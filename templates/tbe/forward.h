@@ -1,257 +1,210 @@
-// The forward pass of all tables in one launch. A block takes some bags of one feature. Its threads check
-// each index and turn it into an address once, and its teams then share those rows equally, however ragged
-// the bags.
+// The forward pass of all tables in one launch. A block takes some bags of one feature, and cuts its threads
+// into teams as wide as that feature's rows. Each team takes a bag, except that all share a very long one.
 #pragma once
 
-#include "tbe/batch.h"
+#include <type_traits>
+
+#include "tbe/rows.h"
 
 namespace ws::tbe {
 
-// Where a batch's rows are: in the tables, in the cache, or some in each.
-enum class CacheHitRate { none, mixed, all };
+constexpr uint32_t kLongBag = 256;
 
-constexpr int kMaxBags = 512, kRowsPerThread = 4, kChunk = kThreads * kRowsPerThread;
+// Its type is a uniform branch at the end of each bag, which costs less than compiling the kernel for each.
+struct Output {
+  enum class Type { single, half, brain };
 
-// `bad` is a count, then the address of a flag in host memory, or 0. The host reads that without
-// synchronising.
-WS_DEVICE void count_bad(int64_t* bad) {
-  atomic_add(bad, int64_t{1});
-  if (bad[1]) *reinterpret_cast<volatile int32_t*>(bad[1]) = 1;
-}
-
-template <class T, class Out, class Index, class HitRateSwitch>
-struct ForwardParams {
-  const Line* weights;
-  const Table* features;
-  const Index* indices;
-  const float* per_sample_weights;
-  Bags bags;
-  int64_t* bad;
-  Out* output;
+  void* data;
+  Type type;
   int64_t columns;
   bool whole_lines;
-  uint32_t bags_per_block, blocks_per_feature;
 
-  const Line* cache;
-  int64_t lines_per_slot;
-  const int32_t* slots;  // for each position, or -1
+  template <class Out>
+  static Output of(Out* data, int64_t columns, bool whole_lines) {
+    static_assert(sizeof(Out) == 2 || std::is_same_v<Out, float>,
+                  "the output is float32, float16 or bfloat16");
+    const Type type = sizeof(Out) == 4               ? Type::single
+                      : std::is_same_v<Out, float16> ? Type::half
+                                                     : Type::brain;
+    return {data, type, columns, whole_lines};
+  }
+
+  template <int N>
+  WS_DEVICE void store(int64_t at, const Array<float, N>& values, int valid) const {
+    if (type == Type::single) return store_as<float>(at, values, valid);
+    type == Type::half ? store_as<float16>(at, values, valid) : store_as<bfloat16>(at, values, valid);
+  }
+
+  template <class Out, int N>
+  WS_DEVICE void store_as(int64_t at, const Array<float, N>& values, int valid) const {
+    Out* const to = static_cast<Out*>(data) + at;
+    Packed<Out, N> narrowed;
+    WS_UNROLL
+    for (int i = 0; i < N; ++i) narrowed[i] = narrow<Out>(values[i]);
+    if (whole_lines) {
+      *reinterpret_cast<Packed<Out, N>*>(to) = narrowed;
+    } else {
+      WS_UNROLL
+      for (int i = 0; i < N; ++i) {
+        if (i < valid) to[i] = narrowed[i];
+      }
+    }
+  }
+};
+
+template <class Index, class HitRateSwitch>
+struct ForwardParams {
+  Rows<Index> rows;
+  const Table* features;
+  Bags bags;
+  Output output;
+  uint32_t bags_per_block, blocks_per_feature;
+  int64_t* bad;  // a count, then the address of a flag that the host reads without synchronising, or 0
   const int32_t* hit_rate;
   HitRateSwitch with_hit_rate;
-};
 
-// The block's bags, laid end to end. Without pooling, each position is a bag of its own.
-struct BlockBags {
-  uint32_t begins[kMaxBags + 1];  // in `indices`
-  int64_t starts[kMaxBags + 1];   // among the block's rows
-  int reversed;
-};
-
-template <class T>
-struct Chunk {
-  const Line* rows[kChunk];  // null for a bad index
-  float scales[kChunk];
-  uint16_t bags[kChunk];
-  Floats<T> carried[2][32];  // the sum so far of a bag that spans chunks
-
-  WS_DEVICE grouping::Use operator[](int i) const { return {bags[i], static_cast<uint32_t>(i)}; }
-};
-
-template <class T>
-struct ChunkSource {
-  using Sum = Floats<T>;
-  static constexpr int kInFlight = 8;
-
-  const Chunk<T>& chunk;
-  int line;
-  bool in_row;
-
-  WS_DEVICE Line load(uint32_t i) const {
-    const Line* row = chunk.rows[i];
-    return row && in_row ? load_cached(row + line) : Line{};
-  }
-
-  WS_DEVICE void add(Sum& sum, Line loaded, uint32_t i) const {
-    add_clamped(sum, unpack<T>(loaded), chunk.scales[i], INFINITY);
+  WS_DEVICE void count_bad(uint32_t count) const {
+    atomic_add(bad, int64_t{count});
+    if (bad[1]) *reinterpret_cast<volatile int32_t*>(bad[1]) = 1;
   }
 };
 
-template <class Params>
-WS_DEVICE void read_bags(const Params& params, uint32_t first, int count, BlockBags& block) {
+// One thread's part in pooling the bags of one feature.
+template <class T, bool kWeighted, CacheHitRate kRate, class Params>
+struct Pooler {
+  const Params& params;
+  Table table;
+
+  WS_DEVICE Floats<T> sum(int line, uint32_t begin, uint32_t end) const {
+    if (begin >= end) return {};
+    uint32_t bad = 0;
+    const auto total = sum_rows<T, kWeighted, kRate>(params.rows, table, line, begin, end, bad);
+    if (bad && line == 0) params.count_bad(bad);
+    return total;
+  }
+
+  WS_DEVICE void finish(uint32_t row, int line, Floats<T> total, uint32_t begin, uint32_t end) const {
+    if (params.bags.pooling == Pooling::mean && begin < end) {
+      const float share = 1 / static_cast<float>(end - begin);
+      WS_UNROLL
+      for (int i = 0; i < kPerLine<T>; ++i) total[i] *= share;
+    }
+    const int column = line * kPerLine<T>;
+    params.output.store(row * params.output.columns + table.column + column, total,
+                        static_cast<int>(table.dim) - column);
+  }
+
+  // Without pooling, each position is a bag of its own.
+  WS_DEVICE void pool_in_teams(uint32_t first_bag, uint32_t first_row, uint32_t end_row,
+                               grouping::Place place) {
+    const Bags& bags = params.bags;
+    for (uint32_t row = first_row + place.team; place.in_a_team() && row < end_row; row += place.teams) {
+      uint32_t begin = row, end = row;
+      if (bags.pooling != Pooling::none) {
+        begin = bags.offset(first_bag + row), end = bags.offset(first_bag + row + 1);
+        if (end > begin + kLongBag) continue;
+      } else if (const int feature = bags.find(row).feature; feature >= 0) {
+        table = params.features[feature];
+        ++end;
+      }
+      for (int line = place.lane; line < table.lines<T>(); line += place.lanes) {
+        finish(row, line, sum(line, begin, end), begin, end);
+      }
+    }
+  }
+
+  WS_DEVICE void pool_in_block(uint32_t row, uint32_t begin, uint32_t end, grouping::Place place) const {
+    auto& shares = static_shared<Array<Floats<T>, kThreads>>();
+    const uint32_t length = (end - begin + place.teams - 1) / place.teams, from = begin + place.team * length;
+    for (int first_line = 0; first_line < table.lines<T>(); first_line += place.lanes) {
+      const int line = first_line + place.lane;
+      if (line < table.lines<T>()) shares[thread_index()] = sum(line, from, min(from + length, end));
+      sync_block();
+      if (place.team == 0 && line < table.lines<T>()) {
+        Floats<T> total{};
+        for (int team = 0; team < place.teams; ++team) total += shares[team * place.lanes + place.lane];
+        finish(row, line, total, begin, end);
+      }
+      sync_block();
+    }
+  }
+};
+
+template <class T, bool kWeighted, class Params>
+WS_RESIDENT_KERNEL(kThreads, 4) forward_kernel(Params params) {
   const Bags& bags = params.bags;
   const bool pooled = bags.pooling != Pooling::none;
-  if (thread_index() == 0) block.reversed = 0;
-  sync_block();
-  const uint32_t origin = pooled ? bags.offset(first) : first;
-  for (int i = thread_index(); i <= count; i += kThreads) {
-    block.begins[i] = pooled ? bags.offset(first + i) : first + i;
-    block.starts[i] = int64_t{block.begins[i]} - origin;
-    if (pooled && (i > 0 || first == 0) && bags.is_bad_offset(first + i)) {
-      count_bad(params.bad);
-      atomic_add(&block.reversed, 1);
-    }
-  }
-  for (int64_t i = block_index() * kThreads + thread_index(); !pooled && i <= bags.features * bags.batch;
-       i += block_count() * kThreads) {
-    if (bags.is_bad_offset(static_cast<uint32_t>(i))) count_bad(params.bad);
-  }
-  sync_block();
-  if (block.reversed == 0) return;
-  for (int i = 0; thread_index() == 0 && i < count; ++i) {
-    block.starts[i + 1] = block.starts[i] + max<int64_t>(int64_t{block.begins[i + 1]} - block.begins[i], 0);
-  }
-  sync_block();
-}
-
-template <CacheHitRate kRate, class T, class Params>
-WS_DEVICE void stage_chunk(const Params& params, Table table, const BlockBags& block, int bags, int64_t first,
-                           int count, bool first_visit, Chunk<T>& chunk) {
-  uint32_t positions[kRowsPerThread];
-  int64_t indices[kRowsPerThread];
-  int32_t slots[kRowsPerThread];
-  float scales[kRowsPerThread];
-  WS_UNROLL
-  for (int step = 0; step < kRowsPerThread; ++step) {
-    const int i = step * kThreads + thread_index();
-    if (i >= count) break;
-    int bag = 0;
-    for (int high = bags; high - bag > 1;) {
-      const int middle = (bag + high) >> 1;
-      (block.starts[middle] <= first + i ? bag : high) = middle;
-    }
-    chunk.bags[i] = static_cast<uint16_t>(bag);
-    const uint32_t position = positions[step] =
-        block.begins[bag] + static_cast<uint32_t>(first + i - block.starts[bag]);
-    if constexpr (kRate != CacheHitRate::all) indices[step] = params.indices[position];
-    if constexpr (kRate != CacheHitRate::none) slots[step] = params.slots[position];
-    scales[step] = params.per_sample_weights ? params.per_sample_weights[position] : 1;
-  }
-  WS_UNROLL
-  for (int step = 0; step < kRowsPerThread; ++step) {
-    const int i = step * kThreads + thread_index();
-    if (i >= count) break;
-    const int feature = params.bags.pooling == Pooling::none ? params.bags.find(positions[step]).feature : 0;
-    if (params.bags.pooling == Pooling::none) table = params.features[max(feature, 0)];
-    const Line* row = nullptr;
-    if (feature < 0) {
-      // In no bag, so neither read nor counted.
-    } else if (kRate == CacheHitRate::all || (kRate == CacheHitRate::mixed && slots[step] >= 0)) {
-      row = params.cache + slots[step] * params.lines_per_slot;
-    } else if (table.has(indices[step])) {
-      row = params.weights + table.first_line + indices[step] * table.lines<T>();
-    } else if (first_visit) {
-      count_bad(params.bad);
-    }
-    chunk.rows[i] = row;
-    chunk.scales[i] = row ? scales[step] : 0;
-  }
-}
-
-template <class T, class Out>
-WS_DEVICE void store_floats(Out* to, const Floats<T>& values, int valid, bool whole_lines) {
-  Packed<Out, kPerLine<T>> narrowed;
-  WS_UNROLL
-  for (int i = 0; i < kPerLine<T>; ++i) narrowed[i] = narrow<Out>(values[i]);
-  if (whole_lines) {
-    if (valid > 0) *reinterpret_cast<Packed<Out, kPerLine<T>>*>(to) = narrowed;
-  } else {
-    WS_UNROLL
-    for (int i = 0; i < kPerLine<T>; ++i) {
-      if (i < valid) to[i] = narrowed[i];
-    }
-  }
-}
-
-template <class T, class Params>
-WS_RESIDENT_KERNEL(kThreads, 3) forward_kernel(Params params) {
-  auto& block = static_shared<BlockBags>();
-  auto& chunk = static_shared<Chunk<T>>();
-  const bool pooled = params.bags.pooling != Pooling::none;
-  const uint32_t feature = static_cast<uint32_t>(block_index()) / params.blocks_per_feature;
-  const uint32_t first_row =
-      static_cast<uint32_t>(block_index()) % params.blocks_per_feature * params.bags_per_block;
-  const int bags =
-      min(params.bags_per_block, (pooled ? params.bags.batch : params.bags.positions) - first_row);
+  const auto block = static_cast<uint32_t>(block_index());
+  const uint32_t feature = block / params.blocks_per_feature, first_bag = feature * bags.batch;
+  const uint32_t first_row = block % params.blocks_per_feature * params.bags_per_block;
+  const uint32_t end_row = min(first_row + params.bags_per_block, pooled ? bags.batch : bags.positions);
   const Table table = params.features[feature];
-  const auto hit_rate = params.cache ? static_cast<CacheHitRate>(*params.hit_rate) : CacheHitRate::none;
-  read_bags(params, feature * params.bags.batch + first_row, bags, block);
+
+  // Every warp looks for long bags itself, so that a block without any needs no barrier.
+  bool has_long_bag = false;
+  for (uint32_t row = first_row + lane_index(); pooled && row < end_row; row += kWarpSize) {
+    has_long_bag |= bags.offset(first_bag + row + 1) > bags.offset(first_bag + row) + kLongBag;
+  }
+  for (int64_t i = block_index() * kThreads + thread_index(); i <= bags.features * bags.batch;
+       i += block_count() * kThreads) {
+    if (bags.is_bad_offset(static_cast<uint32_t>(i))) params.count_bad(1);
+  }
+  has_long_bag = ballot(has_long_bag) != 0;
 
   int slices;
   const grouping::Place place = place_in_block(table.lines<T>(), slices);
-  for (int slice = 0; slice < slices; ++slice) {
-    const int line = slice * place.lanes + place.lane,
-              valid = static_cast<int>(table.dim) - line * kPerLine<T>;
-    auto* const output = params.output + first_row * params.columns + table.column + line * kPerLine<T>;
-    const auto store = [&](int bag, const Floats<T>& sum) {
-      store_floats<T>(output + bag * params.columns, sum, valid, params.whole_lines);
-    };
+  const auto hit_rate = params.hit_rate ? static_cast<CacheHitRate>(*params.hit_rate) : CacheHitRate::none;
+  params.with_hit_rate(hit_rate, [&](auto rate) {
+    Pooler<T, kWeighted, decltype(rate)::value, Params> pooler{params, table};
+    pooler.pool_in_teams(first_bag, first_row, end_row, place);
+    for (uint32_t row = first_row; has_long_bag && row < end_row; ++row) {
+      const uint32_t begin = bags.offset(first_bag + row), end = bags.offset(first_bag + row + 1);
+      if (end > begin + kLongBag) pooler.pool_in_block(row, begin, end, place);
+    }
+  });
+}
 
-    int parity = 0;
-    for (int64_t first = 0; first < block.starts[bags]; first += kChunk, parity ^= 1) {
-      const int count = static_cast<int>(min<int64_t>(block.starts[bags] - first, kChunk));
-      if (first > 0 || slice > 0) sync_block();
-      const auto stage = [&](auto rate) {
-        stage_chunk<decltype(rate)::value>(params, table, block, bags, first, count, slice == 0, chunk);
-      };
-      params.cache ? params.with_hit_rate(hit_rate, stage) : stage(Constant<CacheHitRate::none>{});
-      sync_block();
-      const ChunkSource<T> source{chunk, line, valid > 0};
-      grouping::sum_runs_in_block(chunk, count, place, source, [&](grouping::Run run, Floats<T> sum) {
-        // Only a chunk's first and last bags can reach beyond it.
-        if (run.begin == 0 && block.starts[run.key] < first) sum += chunk.carried[parity ^ 1][place.lane];
-        if (run.end == count && block.starts[run.key + 1] > first + count) {
-          chunk.carried[parity][place.lane] = sum;
-          return;
-        }
-        if (params.bags.pooling == Pooling::mean) {
-          const float share = 1.0f / static_cast<float>(block.begins[run.key + 1] - block.begins[run.key]);
-          WS_UNROLL
-          for (int i = 0; i < kPerLine<T>; ++i) sum[i] *= share;
-        }
-        store(run.key, sum);
-      });
-    }
-    for (int bag = place.team; place.in_a_team() && bag < bags; bag += place.teams) {
-      if (block.begins[bag + 1] <= block.begins[bag]) store(bag, {});
-    }
-  }
+// Enough bags for each team of an average feature to read some tens of rows, if the GPU still fills.
+inline int64_t bags_per_block(int64_t bags, int64_t positions, int64_t average_lines,
+                              int64_t multiprocessors) {
+  constexpr int64_t kRowsPerTeam = 40, kMaxRounds = 16;
+  const int64_t length = max<int64_t>(ceil_div(positions, max<int64_t>(bags, 1)), 1);
+  if (length > kLongBag) return 1;
+  const int64_t teams = kThreads / min<int64_t>(average_lines, 32);
+  const int64_t rounds = min(min(kRowsPerTeam / length, kMaxRounds), bags / (teams * multiprocessors * 16));
+  return teams * max<int64_t>(rounds, 1);
 }
 
 template <class Call>
 void forward(const Call& call, Launcher& launcher) {
   using T = typename Call::dtype;
+  if (!call.cache != !call.slots || !call.cache != !call.hit_rate) {
+    return launcher.refuse("cache, slots and hit_rate go together");
+  }
   const bool pooled = Call::pooling != Pooling::none;
   const int64_t features = pooled ? call.T : 1, rows = pooled ? call.B : call.N;
-  // A block takes about a chunk of rows, or fewer if they are wide or the GPU would not fill.
-  const int64_t row_bytes = ceil_div(call.columns * sizeof(T), features);
-  const int64_t wanted =
-      min(ceil_div(256 * 1024, row_bytes), ceil_div(call.N, 3 * launcher.multiprocessors()));
-  const int64_t fitting = min<int64_t>(wanted, kChunk) * features * rows / max<int64_t>(call.N, 1);
-  const int64_t bags_per_block = call.N ? min<int64_t>(max<int64_t>(fitting, 1), kMaxBags) : kMaxBags;
-  const int64_t blocks_per_feature = max<int64_t>(ceil_div(rows, bags_per_block), 1);
+  const int64_t average_lines = ceil_div(call.columns, features * kPerLine<T>);
+  const int64_t per_block =
+      bags_per_block(features * rows, call.N, average_lines, launcher.multiprocessors());
+  const int64_t blocks_per_feature = max<int64_t>(ceil_div(rows, per_block), 1);
 
-  using Params = ForwardParams<T, typename Call::output_dtype, typename Call::index_dtype,
-                               decltype(call.cache_hit_rate)>;
+  using Params = ForwardParams<typename Call::index_dtype, decltype(call.cache_hit_rate)>;
   const Params params{
-      reinterpret_cast<const Line*>(call.weights),
+      {reinterpret_cast<const Line*>(call.weights), call.indices, call.per_sample_weights,
+       reinterpret_cast<const Line*>(call.cache), call.slots,
+       static_cast<uint32_t>(call.slot_width / kPerLine<T>)},
       reinterpret_cast<const Table*>(call.features),
-      call.indices,
-      call.per_sample_weights,
       bags_of(call),
-      call.bad,
-      call.output,
-      call.columns,
-      call.whole_lines != 0,
-      static_cast<uint32_t>(bags_per_block),
+      Output::of(call.output, call.columns, call.whole_lines),
+      static_cast<uint32_t>(per_block),
       static_cast<uint32_t>(blocks_per_feature),
-      reinterpret_cast<const Line*>(call.cache),
-      call.slot_width / kPerLine<T>,
-      call.slots,
+      call.bad,
       call.hit_rate,
-      call.cache_hit_rate,
+      {call.cache ? call.cache_hit_rate.forced : -1},
   };
-  if (call.cache && !(call.slots && call.hit_rate))
-    return launcher.refuse("a cache needs slots and hit_rate");
-  launcher.launch<forward_kernel<T, Params>>({(rows ? features : 1) * blocks_per_feature, kThreads}, params);
+  const Grid grid{features * blocks_per_feature, kThreads};
+  call.per_sample_weights ? launcher.launch<forward_kernel<T, true, Params>>(grid, params)
+                          : launcher.launch<forward_kernel<T, false, Params>>(grid, params);
 }
 
 }  // namespace ws::tbe

@@ -9,6 +9,10 @@
 
 namespace ws::tbe {
 
+// Small blocks, because a block keeps its place until its busiest warp is done.
+constexpr int kUpdateThreads = 64;
+constexpr int kStepsAhead = 2;
+
 // What the first kernel of a backward pass works out for the last.
 struct alignas(16) Step {
   Hyper hyper;
@@ -146,10 +150,10 @@ WS_DEVICE void update_row(const UpdateParams& params, const Step& step, const Ta
 }
 
 template <class T, class Rule, bool kWholeLines>
-WS_RESIDENT_KERNEL(kThreads, Rule::kElementStates ? 2 : 4) update_rows(UpdateParams params) {
+WS_RESIDENT_KERNEL(kUpdateThreads, (Rule::kElementStates ? 512 : 1024) / kUpdateThreads) update_rows(UpdateParams params) {
   const Gradients& gradients = params.gradients;
-  RunHead* const heads = static_shared<Array<RunHead, kThreads>>().items + warp_index() * kWarpSize;
-  const uint32_t i = static_cast<uint32_t>(block_index()) * kThreads + thread_index();
+  RunHead* const heads = static_shared<Array<RunHead, kUpdateThreads>>().items + warp_index() * kWarpSize;
+  const uint32_t i = static_cast<uint32_t>(block_index()) * kUpdateThreads + thread_index();
   const Use use = gradients.uses[min(i, gradients.count - 1)];
   const uint32_t before = gradients.key_at(i - 1), after = gradients.key_at(i + 1),
                  far = gradients.key_at(i + kShortRun);
@@ -158,6 +162,7 @@ WS_RESIDENT_KERNEL(kThreads, Rule::kElementStates ? 2 : 4) update_rows(UpdatePar
   const bool begins = i < gradients.count && use.key != before && use.key != gradients.no_key;
   const LaneMask beginners = ballot(begins);
   if (begins) {
+    if (Rule::kHasRowState) prefetch(params.row_states + use.key);
     const auto length = far == use.key     ? RunLength::presummed
                         : after == use.key ? RunLength::several
                                            : RunLength::one;
@@ -177,6 +182,11 @@ WS_RESIDENT_KERNEL(kThreads, Rule::kElementStates ? 2 : 4) update_rows(UpdatePar
     for (; next < end; next += kWarpSize >> lane_bits) {
       const int mine = next + (lane_index() >> lane_bits);
       const RunHead head = heads[min(mine, end - 1)];
+      if (const int later = mine + kStepsAhead * (kWarpSize >> lane_bits); later < end) {
+        const int line = min(lane_index() & ((1 << lane_bits) - 1), table.lines<T>() - 1);
+        prefetch(params.weights + table.first_line +
+                 (heads[later].use.key - table.first_key) * table.lines<T>() + line);
+      }
       update_row<T, Rule, kWholeLines>(params, step, table, head, i - lane_index() + head.lane,
                                        1 << lane_bits, mine < end);
     }

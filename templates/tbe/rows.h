@@ -1,0 +1,66 @@
+// The sum of a stretch of rows, for one lane. The bounds check and the cache are both in the address.
+#pragma once
+
+#include "tbe/batch.h"
+
+namespace ws::tbe {
+
+// Where a batch's rows are: in the tables, in the cache, or some in each.
+enum class CacheHitRate { none, mixed, all };
+
+// Read in place of a bad index's row, and past the end of a bag, which keeps the loop free of branches.
+WS_DEVICE_CONSTANT Line kZeroLine{};
+
+template <class Index>
+struct Rows {
+  const Line* weights;
+  const Index* indices;
+  const float* per_sample_weights;
+  const Line* cache;
+  const int32_t* slots;  // for each position, or -1
+  uint32_t lines_per_slot;
+};
+
+// Sums one line of the rows at the positions [begin, end), which is not empty, and counts the bad indices.
+template <class T, bool kWeighted, CacheHitRate kRate, class Index>
+WS_DEVICE Floats<T> sum_rows(const Rows<Index>& rows, const Table& table, int line, uint32_t begin,
+                             uint32_t end, uint32_t& bad) {
+  constexpr int kInFlight = 4;
+  const Line* const first_row = rows.weights + table.first_line + line;
+  const uint32_t lines = table.lines<T>();
+
+  Index indices[kInFlight];
+  int32_t slots[kInFlight];
+  const auto look_ahead = [&](uint32_t first) {
+    WS_UNROLL
+    for (int i = 0; i < kInFlight; ++i) {
+      const uint32_t position = min(first + i, end - 1);
+      indices[i] = kRate == CacheHitRate::all ? 0 : rows.indices[position];
+      slots[i] = kRate == CacheHitRate::none || !rows.slots ? -1 : rows.slots[position];
+    }
+  };
+
+  Floats<T> sum{};
+  look_ahead(begin);
+  for (uint32_t first = begin; first < end; first += kInFlight) {
+    Line loaded[kInFlight];
+    float scales[kInFlight];
+    WS_UNROLL
+    for (int i = 0; i < kInFlight; ++i) {
+      const bool cached = kRate == CacheHitRate::all || slots[i] >= 0;
+      const bool present = first + i < end, good = cached || table.has(indices[i]);
+      const Line* const row = cached ? rows.cache + uint64_t{rows.lines_per_slot} * slots[i] + line
+                                     : first_row + uint64_t{lines} * static_cast<uint32_t>(indices[i]);
+      loaded[i] = load_cached(present && good ? row : &kZeroLine);
+      if constexpr (kWeighted) scales[i] = present && good ? rows.per_sample_weights[first + i] : 0;
+      bad += present && !good;
+    }
+    look_ahead(first + kInFlight);
+    WS_UNROLL
+    for (int i = 0; i < kInFlight; ++i)
+      add_clamped(sum, unpack<T>(loaded[i]), kWeighted ? scales[i] : 1, INFINITY);
+  }
+  return sum;
+}
+
+}  // namespace ws::tbe
