@@ -43,6 +43,17 @@ WS_DEVICE float max_magnitude(float a, float b) {
   return larger;
 }
 
+// Within two units in the last place.
+WS_DEVICE float quick_sqrt(float value) {
+  asm("sqrt.approx.f32 %0, %0;" : "+f"(value));
+  return value;
+}
+
+WS_DEVICE float quick_divide(float a, float b) {
+  asm("div.full.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+}
+
 // Shifts `word` left, and fills it from the top of `source`. 0 < count < 32.
 WS_DEVICE uint32_t shift_in(uint32_t word, uint32_t source, int count) {
   return __funnelshift_l(source, word, count);

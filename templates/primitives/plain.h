@@ -16,6 +16,9 @@ WS_DEVICE float max_magnitude(float a, float b) {
   return __builtin_bit_cast(float, a_bits < b_bits ? b_bits : a_bits);
 }
 
+WS_DEVICE float quick_sqrt(float value) { return __builtin_sqrtf(value); }
+WS_DEVICE float quick_divide(float a, float b) { return a / b; }
+
 WS_DEVICE uint32_t shift_in(uint32_t word, uint32_t source, int count) {
   return word << count | source >> (32 - count);
 }

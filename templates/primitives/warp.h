@@ -27,11 +27,12 @@ WS_DEVICE T max_over_lanes(T value, Site site = {}) {
   return value;
 }
 
-// The sum over each aligned run of `lanes` lanes, a power of two that the whole warp agrees on.
+// The sum over each aligned run of `lanes` lanes, a power of two.
 WS_DEVICE float sum_over_lanes(float value, int lanes, Site site = {}) {
   WS_UNROLL
   for (int mask = 1; mask < kWarpSize; mask *= 2) {
-    if (mask < lanes) value += shuffle_xor(value, mask, site);
+    const float other = shuffle_xor(value, mask, site);
+    if (mask < lanes) value += other;
   }
   return value;
 }

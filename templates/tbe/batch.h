@@ -21,7 +21,12 @@ struct Table {
 
   template <class T>
   WS_DEVICE int lines() const {
-    return (static_cast<int>(dim) + kPerLine<T> - 1) / kPerLine<T>;
+    return (static_cast<uint32_t>(dim) + kPerLine<T> - 1) / kPerLine<T>;
+  }
+
+  template <class T>
+  WS_DEVICE int64_t first_line_of(uint32_t key) const {
+    return first_line + uint64_t{key - static_cast<uint32_t>(first_key)} * static_cast<uint32_t>(lines<T>());
   }
 
   WS_DEVICE bool has(int64_t index) const {
@@ -139,7 +144,7 @@ WS_DEVICE Floats<T> load_floats(const float* from, int valid) {
 // Adds scale * clamp(values, -limit, limit). A NaN stays one.
 template <int N>
 WS_DEVICE void add_clamped(Array<float, N>& sum, Array<float, N> values, float scale, float limit) {
-  if (limit < INFINITY) {
+  if (__builtin_expect(limit < INFINITY, 0)) {
     WS_UNROLL
     for (int i = 0; i < N; ++i)
       values[i] = fabsf(values[i]) > limit ? copysignf(limit, values[i]) : values[i];

@@ -78,7 +78,9 @@ struct Pooler {
   WS_DEVICE Floats<T> sum(int line, uint32_t begin, uint32_t end) const {
     if (begin >= end) return {};
     uint32_t bad = 0;
-    const auto total = sum_rows<T, kWeighted, kRate>(params.rows, table, line, begin, end, bad);
+    const auto total = end - begin == 1
+                           ? sum_rows<T, kWeighted, kRate, 1>(params.rows, table, line, begin, end, bad)
+                           : sum_rows<T, kWeighted, kRate, 4>(params.rows, table, line, begin, end, bad);
     if (bad && line == 0) params.count_bad(bad);
     return total;
   }
@@ -143,7 +145,9 @@ WS_RESIDENT_KERNEL(kThreads, 4) forward_kernel(Params params) {
   // Every warp looks for long bags itself, so that a block without any needs no barrier.
   bool has_long_bag = false;
   for (uint32_t row = first_row + lane_index(); pooled && row < end_row; row += kWarpSize) {
-    has_long_bag |= bags.offset(first_bag + row + 1) > bags.offset(first_bag + row) + kLongBag;
+    const uint32_t begin = bags.offset(first_bag + row), end = bags.offset(first_bag + row + 1);
+    has_long_bag |= end > begin + kLongBag;
+    if (begin < end && warp_index() == 0) prefetch(params.rows.indices + begin);
   }
   for (int64_t i = block_index() * kThreads + thread_index(); i <= bags.features * bags.batch;
        i += block_count() * kThreads) {

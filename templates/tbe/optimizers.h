@@ -26,6 +26,10 @@ struct Pair {
   float a, b;
 };
 
+WS_DEVICE float over_root(const Hyper& h, float value, float square) {
+  return quick_divide(value, quick_sqrt(square) + h.eps);
+}
+
 template <int kStates, bool kPerRow = false, bool kMeasuring = kPerRow>
 struct RuleOf {
   static constexpr int kElementStates = kStates;
@@ -47,7 +51,7 @@ template <>
 struct Rule<Optimizer::adagrad> : RuleOf<1> {
   WS_DEVICE static void update(const Hyper& h, Pair, Element& e) {
     e.state[0] += e.g * e.g;
-    e.w -= h.lr * e.g / (sqrtf(e.state[0]) + h.eps);
+    e.w -= h.lr * over_root(h, e.g, e.state[0]);
   }
 };
 
@@ -59,8 +63,8 @@ struct Rule<Optimizer::rowwise_adagrad> : RuleOf<0, true> {
   }
 
   WS_DEVICE static Pair prepare(const Hyper& h, Pair sums, float dim, float& state) {
-    state += sums.a / dim;
-    const float rate = h.lr / (sqrtf(state) + h.eps);
+    state += quick_divide(sums.a, dim);
+    const float rate = over_root(h, h.lr, state);
     return {rate, 1 - (h.decoupled ? h.lr : rate) * h.weight_decay};
   }
 
@@ -70,7 +74,7 @@ struct Rule<Optimizer::rowwise_adagrad> : RuleOf<0, true> {
 // Advances the first moment, and returns Adam's step for this second moment.
 WS_DEVICE float adam_step(const Hyper& h, Element& e, float second_moment) {
   e.state[0] = h.beta1 * e.state[0] + h.gain1 * e.g;
-  return e.state[0] * h.unbias1 / (sqrtf(second_moment * h.unbias2) + h.eps) + h.weight_decay * e.w;
+  return over_root(h, e.state[0] * h.unbias1, second_moment * h.unbias2) + h.weight_decay * e.w;
 }
 
 WS_DEVICE float adam_step(const Hyper& h, Element& e) {
@@ -88,7 +92,7 @@ struct Rule<Optimizer::partial_rowwise_adam> : RuleOf<1, true> {
   WS_DEVICE static Pair measure(const Hyper&, Element e) { return {e.g * e.g, 0}; }
 
   WS_DEVICE static Pair prepare(const Hyper& h, Pair sums, float dim, float& state) {
-    state = h.beta2 * state + h.gain2 * sums.a / dim;
+    state = h.beta2 * state + h.gain2 * quick_divide(sums.a, dim);
     return {state, 0};
   }
 
@@ -103,7 +107,8 @@ struct Rule<Optimizer::lamb> : RuleOf<2, false, true> {
   }
 
   WS_DEVICE static Pair prepare(const Hyper& h, Pair sums, float, float&) {
-    return {sums.a == 0 || sums.b == 0 ? h.lr : h.lr * sqrtf(sums.a) / sqrtf(sums.b), 0};
+    return {sums.a == 0 || sums.b == 0 ? h.lr : h.lr * quick_divide(quick_sqrt(sums.a), quick_sqrt(sums.b)),
+            0};
   }
 
   WS_DEVICE static void update(const Hyper& h, Pair row, Element& e) { e.w -= row.a * adam_step(h, e); }

@@ -22,10 +22,9 @@ struct Rows {
 };
 
 // Sums one line of the rows at the positions [begin, end), which is not empty, and counts the bad indices.
-template <class T, bool kWeighted, CacheHitRate kRate, class Index>
+template <class T, bool kWeighted, CacheHitRate kRate, int kInFlight, class Index>
 WS_DEVICE Floats<T> sum_rows(const Rows<Index>& rows, const Table& table, int line, uint32_t begin,
                              uint32_t end, uint32_t& bad) {
-  constexpr int kInFlight = 4;
   const Line* const first_row = rows.weights + table.first_line + line;
   const uint32_t lines = table.lines<T>();
 

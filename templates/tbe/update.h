@@ -11,7 +11,7 @@ namespace ws::tbe {
 
 // Small blocks, because a block keeps its place until its busiest warp is done.
 constexpr int kUpdateThreads = 64;
-constexpr int kStepsAhead = 2;
+constexpr int kStepsAhead = 1;
 
 // What the first kernel of a backward pass works out for the last.
 struct alignas(16) Step {
@@ -93,7 +93,7 @@ WS_DEVICE void update_row(const UpdateParams& params, const Step& step, const Ta
                           uint32_t begin, int lanes, bool active) {
   const int lane = lane_index() & (lanes - 1), lines = active ? table.lines<T>() : 0,
             dim = static_cast<int>(table.dim);
-  const int64_t first_line = table.first_line + (head.use.key - table.first_key) * lines;
+  const int64_t first_line = table.first_line_of<T>(head.use.key);
   const auto state_at = [&](int s, int line) {
     return reinterpret_cast<Floats<T>*>(params.element_states + s * params.elements) + first_line + line;
   };
@@ -184,8 +184,7 @@ WS_RESIDENT_KERNEL(kUpdateThreads, (Rule::kElementStates ? 512 : 1024) / kUpdate
       const RunHead head = heads[min(mine, end - 1)];
       if (const int later = mine + kStepsAhead * (kWarpSize >> lane_bits); later < end) {
         const int line = min(lane_index() & ((1 << lane_bits) - 1), table.lines<T>() - 1);
-        prefetch(params.weights + table.first_line +
-                 (heads[later].use.key - table.first_key) * table.lines<T>() + line);
+        prefetch(params.weights + table.first_line_of<T>(heads[later].use.key) + line);
       }
       update_row<T, Rule, kWholeLines>(params, step, table, head, i - lane_index() + head.lane,
                                        1 << lane_bits, mine < end);
