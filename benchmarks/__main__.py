@@ -56,8 +56,8 @@ def main() -> None:
     console.print(
         "{gpu}, torch {torch}; a copy runs at {copy_gb_per_s} GB/s".format(**setting), _table(rows, bandwidth)
     )
-    for state, seconds in first_call.items():
-        console.print(f"first call, {state} cache: {seconds:.2f} s")
+    for work, seconds in first_call.items():
+        console.print(f"first call of {work}: {seconds:.2f} s")
 
 
 if __name__ == "__main__":

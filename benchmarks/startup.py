@@ -5,20 +5,30 @@ import subprocess
 import sys
 import tempfile
 
-_FIRST_CALL = """
+_WORK = {
+    "mx4_quantize": "ws.mx4_quantize(x)",
+    "a weighted train step": "ws.TableBatchedEmbedding([ws.Table(9, 8)], dtype=torch.half, device='cuda')"
+    "(ids, ids, x[:8].requires_grad_()).sum().backward()",
+}
+
+_SCRIPT = """
 import time, torch
-x = torch.ones(2**20, device="cuda")
+x, ids = torch.ones(2**20, device="cuda"), torch.arange(8, device="cuda")
 torch.cuda.synchronize()
 began = time.perf_counter()
-import warpsmith
-warpsmith.mx4_quantize(x)
+import warpsmith as ws
+{work}
 torch.cuda.synchronize()
 print(time.perf_counter() - began)
 """
 
 
 def first_call_seconds() -> dict[str, float]:
+    seconds = {}
     with tempfile.TemporaryDirectory() as cache:
-        environment = {**os.environ, "WARPSMITH_CACHE_DIR": cache}
-        command = [sys.executable, "-c", _FIRST_CALL]
-        return {state: float(subprocess.check_output(command, env=environment)) for state in ("cold", "warm")}
+        for name, work in _WORK.items():
+            for state in ("cold", "warm"):
+                command = [sys.executable, "-c", _SCRIPT.format(work=work)]
+                output = subprocess.check_output(command, env={**os.environ, "WARPSMITH_CACHE_DIR": cache})
+                seconds[f"{name}, {state} cache"] = float(output)
+    return seconds

@@ -89,7 +89,7 @@ Hyper hyper_of(const Call& call) {
 template <class T, class Rule, bool kWholeLines>
 void sum_and_update(Launcher& launcher, const UpdateParams& params) {
   const int64_t count = params.gradients.count;
-  const int64_t long_run_blocks = min(count / kShortRun, 8 * launcher.multiprocessors());
+  const int64_t long_run_blocks = min(count / kShortRun, 16 * launcher.multiprocessors());
   launcher.launch<sum_whole_tiles<T, kWholeLines>>({ceil_div(count, kTile), kThreads}, params.gradients);
   launcher.launch<sum_long_runs<T, kWholeLines>>({long_run_blocks, kThreads}, params.gradients);
   launcher.launch<update_rows<T, Rule, kWholeLines>>({ceil_div(count, kUpdateThreads), kUpdateThreads},

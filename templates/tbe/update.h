@@ -143,7 +143,7 @@ WS_DEVICE void update_row(const UpdateParams& params, const Step& step, const Ta
       if (params.stochastic_rounding)
         round_stochastically<T>(weights, philox_inline(step.seed, first_line + line));
     }
-    params.weights[first_line + line] = pack<T>(weights);
+    store_once(params.weights + first_line + line, pack<T>(weights));
     WS_UNROLL
     for (int s = 0; s < Rule::kElementStates; ++s) *state_at(s, line) = fragment.states[s];
   }
