@@ -164,7 +164,7 @@ def test_bad_indices_and_offsets_add_nothing_train_nothing_and_are_counted(devic
 def test_kernels_read_any_offsets_as_the_reference_does(kernel_device, offsets, pooling):
     module = ones_and_nines(kernel_device, on_bad_index="ignore", pooling=pooling)
     indices, offsets = torch.arange(11) % 6 - 1, torch.tensor(offsets)
-    weights, features, bad = (module.get_buffer(name).cpu().clone() for name in ("_weights", "_features", "_bad"))
+    weights, features, bad = (getattr(module._storage, name).cpu().clone() for name in ("weights", "features", "bad"))
     reference = ws._runtime.operator.OPERATORS["tbe_forward"]
     expected = reference.function(reference.reference)(
         weights, features, indices, offsets, bad, module._layout.columns, True, pooling, torch.float32, None, None, None
@@ -277,8 +277,13 @@ def test_the_kernel_reads_cached_rows_at_each_hit_rate(device, rate, slots):
     module, output = ones_and_nines(device), Guarded((1, 8), torch.float32, device)
     ints = {"dtype": torch.int32, "device": device}
     ws.generated.ops.tbe_forward(
-        *(module._weights, module._features, torch.tensor([0, 1, 2], **ints), torch.tensor([0, 2, 3], **ints)),
-        *(module._bad, 8, True, "sum", torch.float32),
+        *(
+            module._storage.weights,
+            module._storage.features,
+            torch.tensor([0, 1, 2], **ints),
+            torch.tensor([0, 2, 3], **ints),
+        ),
+        *(module._storage.bad, 8, True, "sum", torch.float32),
         cache=torch.tensor([[100.0] * 8, [200.0] * 8], device=device),
         slots=torch.tensor(slots, **ints),
         hit_rate=torch.tensor([rate], **ints),

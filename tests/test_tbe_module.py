@@ -5,6 +5,7 @@ import io
 
 import pytest
 import torch
+from torch.distributed.checkpoint.state_dict import get_model_state_dict
 
 import tbe_oracle as oracle
 import warpsmith as ws
@@ -65,6 +66,7 @@ def test_a_stored_checkpoint_of_format_1_loads_whole():
         ({"dtype": torch.float16}, {}, "of torch.float16; expected"),
         ({"optimizer": ws.optim.Lamb()}, {}, "lamb_m_0 is unexpected"),
         ({}, {"format_version": torch.tensor(2)}, "format_version is 2; this release reads 1"),
+        ({}, {"step": torch.tensor(-1)}, "step is -1"),
         ({}, {"seed": 7}, "seed is missing"),
     ],
 )
@@ -78,13 +80,15 @@ def test_a_checkpoint_that_does_not_fit_changes_nothing(options, changes, messag
 
 
 @pytest.mark.parametrize("optimizer", [None, ws.optim.Adam()])
-@pytest.mark.parametrize("duplicate", [copy.deepcopy, through_a_file, lambda m: copy.deepcopy(m).cpu().half()])
+@pytest.mark.parametrize(
+    "duplicate", [copy.deepcopy, through_a_file, lambda m: copy.deepcopy(m).cpu().half().type(torch.float64)]
+)
 def test_a_copy_is_whole_and_independent(device, duplicate, optimizer):
     module, inputs = make(device, optimizer=optimizer), batch(device)
     twin = duplicate(module).to(device)
     assert_same(module, twin)
     with torch.no_grad():
-        for table in list(twin.parameters()) or twin.table_weights():
+        for table in twin.table_weights() if optimizer else twin.parameters():
             table.zero_()
     assert module(*inputs).any() and not twin(*inputs).any()
 
@@ -110,7 +114,8 @@ def test_two_forwards_before_a_backward_and_a_forward_without_one(device):
 
 
 def test_frozen_tables_still_give_sample_gradients(device):
-    module, inputs = make(device).requires_grad_(False), batch(device)
+    module, inputs = make(device), batch(device)
+    torch.nn.Sequential(module).requires_grad_(False)
     before, weights = copy.deepcopy(module), torch.ones(len(inputs[0]), device=device, requires_grad=True)
     assert not module(*inputs).requires_grad
     step(module, *inputs, weights)
@@ -136,6 +141,52 @@ def test_sparse_gradients_serve_a_pytorch_optimizer(device, pooling):
     stepped = [table - 0.5 * gradient for table, gradient in zip(model.tables, expected, strict=True)]
     exact = oracle.forward(stepped, features, *inputs, pooling, weights.double())
     torch.testing.assert_close(module(*on_device).cpu(), exact.float())
+
+
+def test_a_move_keeps_gradients_and_autograd_notices_a_changed_parameter():
+    module, inputs = make(optimizer=None), batch()
+    step(module, *inputs)
+    assert module.to("cpu").weight_0.grad.is_sparse
+    output = module(*inputs, torch.ones(len(inputs[0]), requires_grad=True))
+    torch.optim.SGD(module.parameters(), lr=1).step()
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        output.sum().backward()
+
+
+def test_loading_into_memory_that_was_left_dirty(kernel_device):
+    source, module, inputs = make(kernel_device), make(kernel_device), batch(kernel_device)
+    module._apply(lambda tensor: torch.full_like(tensor, -1)).load_state_dict(source.state_dict())
+    for each in (source, module):
+        step(each, *inputs)
+    assert_same(source, module)
+    assert module.bad_index_count() == 0
+
+
+def test_pytorchs_distributed_tools_see_a_checkpoint_and_nothing_to_broadcast():
+    model = torch.nn.Sequential(make())
+    assert get_model_state_dict(model).keys() == model.state_dict().keys()
+    assert not list(model.buffers())
+
+
+@pytest.mark.parametrize("find_unused_parameters", [False, True])
+def test_it_trains_inside_distributed_data_parallel(tmp_path, find_unused_parameters):
+    module, inputs = make(), batch()
+    twin = copy.deepcopy(module)
+    torch.distributed.init_process_group("gloo", init_method=(tmp_path / "store").as_uri(), rank=0, world_size=1)
+    try:
+        wrapped = torch.nn.parallel.DistributedDataParallel(module, find_unused_parameters=find_unused_parameters)
+        for each in (wrapped, twin) * 3:
+            step(each, *inputs)
+    finally:
+        torch.distributed.destroy_process_group()
+    assert_same(module, twin)
+
+
+def test_it_may_be_built_in_inference_mode():
+    with torch.inference_mode():
+        module = make()
+    step(module, *batch())
+    assert module.state_dict()["step"] == 1
 
 
 def test_a_replaced_parameter_is_noticed():

@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 def look_up(
     module: "TableBatchedEmbedding", indices: torch.Tensor, offsets: torch.Tensor, sample_weights: torch.Tensor | None
 ) -> torch.Tensor:
-    buffers, layout = module._storage(), module._layout
+    storage, layout = module._storage, module._layout
     return tbe_forward(
-        buffers["_weights"],
-        buffers["_features"],
+        storage.weights,
+        storage.features,
         indices,
         offsets,
-        buffers["_bad"],
+        storage.bad,
         layout.columns,
         layout.whole_lines,
         module._pooling,
@@ -32,7 +32,7 @@ def look_up(
 
 
 class Lookup(torch.autograd.Function):
-    """`leaves` make autograd call backward: the tables if they are parameters, or else one empty tensor."""
+    """`leaves` make autograd call backward: the tables if they are parameters, or else one empty parameter."""
 
     @staticmethod
     def forward(
@@ -43,39 +43,41 @@ class Lookup(torch.autograd.Function):
         sample_weights: torch.Tensor | None,
         *leaves: torch.Tensor,
     ) -> torch.Tensor:
-        # The tables are not saved, so another backward pass may update them in between.
+        # Fused tables are not saved, so another backward pass may update them in between. Parameters are, if the
+        # backward pass will read them, so that autograd notices a change.
+        watched = leaves if module._optimizer is None and ctx.needs_input_grad[3] else ()
         ctx.module, ctx.leaves = module, len(leaves)
-        ctx.save_for_backward(indices, offsets, sample_weights)
+        ctx.save_for_backward(indices, offsets, sample_weights, *watched)
         return look_up(module, indices, offsets, sample_weights)
 
     @staticmethod
     @torch.autograd.function.once_differentiable
     def backward(ctx: Any, grad: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
         module: TableBatchedEmbedding = ctx.module
-        indices, offsets, sample_weights = ctx.saved_tensors
-        buffers, layout, grad = module._storage(), module._layout, grad.float()
-        batch = (buffers["_features"], indices, offsets, grad)
+        indices, offsets, sample_weights, *_ = ctx.saved_tensors
+        storage, layout, grad = module._storage, module._layout, grad.float()
+        batch = (storage.features, indices, offsets, grad)
 
         of_samples = None
         if ctx.needs_input_grad[3]:
             of_samples = tbe_sample_gradient(
-                buffers["_weights"], *batch, layout.whole_lines, module._pooling, module._max_gradient
+                storage.weights, *batch, layout.whole_lines, module._pooling, module._max_gradient
             )
         of_leaves: list[torch.Tensor | None] = [None] * ctx.leaves
         if module._optimizer is None and any(ctx.needs_input_grad[4:]):
             found = table_gradients(
                 layout.features, indices, offsets, module._pooling, grad, module._max_gradient, sample_weights
             )
-            of_leaves = [found[table].to(module._dtype) if table in found else None for table in layout.tables]
+            of_leaves = [found[table].to(storage.weights.dtype) if table in found else None for table in layout.tables]
         elif module._optimizer is not None and ctx.needs_input_grad[4]:
             hyper = module._hyper
             tbe_backward(
-                buffers["_weights"],
-                buffers["_element_states"],
-                buffers["_row_states"],
-                buffers["_progress"],
-                buffers["_learning_rate"],
-                buffers["_tables"],
+                storage.weights,
+                storage.element_states,
+                storage.row_states,
+                storage.progress,
+                storage.learning_rate,
+                storage.tables,
                 *batch,
                 layout.rows,
                 layout.max_dim,

@@ -1,4 +1,4 @@
-"""A batch of bags in vectorised PyTorch, on any device. templates/tbe/batch.h reads it the same way."""
+"""A batch of bags in vectorised PyTorch, on any device."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -35,7 +35,7 @@ def lookups(features: int, positions: int, offsets: torch.Tensor, pooling: str, 
     else:
         bags = torch.repeat_interleave(lengths)
         at = torch.arange(len(bags), device=offsets.device) + (offsets[:-1] - lengths.cumsum(0) + lengths)[bags]
-    shares = 1 / lengths[bags].float() if pooling == "mean" else torch.ones(len(at), device=at.device)
+    shares = 1 / lengths[bags].float() if pooling == "mean" else torch.ones_like(at, dtype=torch.float32)
     everything = Lookups(at, at if pooling == "none" else bags % max(batch, 1), shares)
     for feature in range(features):
         yield everything.where(bags // max(batch, 1) == feature)

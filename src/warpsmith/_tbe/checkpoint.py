@@ -1,12 +1,26 @@
-"""Loading a state_dict: all of it, or none."""
+"""The state_dict of a TableBatchedEmbedding, which loads whole or not at all."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
 import torch
 
+from warpsmith._tbe.storage import Storage
+
 FORMAT_VERSION = 1
 VERSION_KEY = "format_version"
+
+
+def entries(storage: Storage) -> dict[str, torch.Tensor]:
+    """Live views, under names that say nothing of placement or padding."""
+    views = {VERSION_KEY: torch.tensor(FORMAT_VERSION, device="cpu")}
+    views |= {f"weight_{index}": view for index, view in enumerate(storage.table_weights())}
+    if storage.optimizer:
+        for index, states in enumerate(storage.optimizer_states()):
+            views |= {f"{storage.optimizer._variant}_{name}_{index}": view for name, view in states.items()}
+        views |= {"step": storage.progress[0], "seed": storage.progress[1], "learning_rate": storage.learning_rate[0]}
+    return views
 
 
 def load(targets: Mapping[str, torch.Tensor], stored: Mapping[str, Any], prefix: str) -> None:
@@ -32,4 +46,6 @@ def _problems(targets: Mapping[str, torch.Tensor], stored: Mapping[str, Any]) ->
             problems.append(
                 f"{name} is {list(source.shape)} of {source.dtype}; expected {list(target.shape)} of {target.dtype}"
             )
+        elif name in ("step", "learning_rate") and not 0 <= source.item() < math.inf:
+            problems.append(f"{name} is {source.item()}; expected a finite number that is not negative")
     return problems

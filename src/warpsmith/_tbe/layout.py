@@ -39,10 +39,13 @@ class Placed(NamedTuple):
     dim: int
     column: int = 0
 
-    def rows_in(self, flat: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
-        """A [rows, dim] view of the weights, or of a state that is laid out like weights of this dtype."""
+    def padded_rows_in(self, flat: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
+        """A view of the weights, or of a state that is laid out like weights of this dtype."""
         start, width = self.first_line * per_line(dtype), ceil_div(self.dim, per_line(dtype)) * per_line(dtype)
-        return flat[start : start + self.rows * width].view(self.rows, width)[:, : self.dim]
+        return flat[start : start + self.rows * width].view(self.rows, width)
+
+    def rows_in(self, flat: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
+        return self.padded_rows_in(flat, dtype)[:, : self.dim]
 
     def states_in(
         self, element_states: torch.Tensor, row_states: torch.Tensor, dtype: torch.dtype
