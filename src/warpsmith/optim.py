@@ -4,11 +4,12 @@ Each is the twin of a struct in templates/tbe/optimizers.h. Its `_update` is the
 """
 
 import math
-import numbers
 from dataclasses import dataclass, field
 from typing import ClassVar
 
 import torch
+
+from warpsmith._runtime import expect
 
 __all__ = ["SGD", "Adagrad", "Adam", "Lamb", "PartialRowwiseAdam", "RowwiseAdagrad"]
 
@@ -36,9 +37,7 @@ class _Rows:
 
 
 def _check_number(name: str, value: object, *, low: float = 0, high: float = math.inf) -> None:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} is of type {type(value).__name__}; expected float")
-    if not low <= float(value) < high:
+    if not low <= expect(name, value, float) < high:
         raise ValueError(f"{name} is {value}; expected at least {low} and less than {high}")
 
 

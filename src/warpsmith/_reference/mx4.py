@@ -3,7 +3,7 @@
 import torch
 from torch.nn.functional import pad
 
-from warpsmith._reference.philox import philox
+from warpsmith._reference.philox import rounding_noise
 
 _SCALE_BIAS = {"floor": 0, "even": 0x1FFFFF, "nearest": 0x4AFB0C, "ceil": 0x7FFFFF, "rceil": 0x3FFFFF}
 _MAGNITUDES = (0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
@@ -69,8 +69,8 @@ def _round(position: torch.Tensor, rounding: str, seed: torch.Tensor | None) -> 
     if rounding == "nearest_away":
         return (position + 0.5).floor()
     assert seed is not None
-    words = philox(int(seed), torch.arange(position.numel() // 8, device=position.device))
-    noise = torch.stack([words & 0xFFFF, words >> 16], dim=-1).reshape(position.shape)
+    counters = torch.arange(position.numel() // 8, device=position.device)
+    noise = rounding_noise(int(seed), counters).reshape(position.shape)
     return (position * 2**16).long() + noise >> 16
 
 

@@ -15,3 +15,9 @@ def philox(seed: int, counters: torch.Tensor) -> torch.Tensor:
         a, b, c, d = second >> 32 & _WORD ^ b ^ key0, second & _WORD, first >> 32 & _WORD ^ d ^ key1, first & _WORD
         key0, key1 = key0 + 0x9E3779B9 & _WORD, key1 + 0xBB67AE85 & _WORD
     return torch.stack([a, b, c, d], dim=-1)
+
+
+def rounding_noise(seed: int, counters: torch.Tensor) -> torch.Tensor:
+    """Eight 16-bit numbers for each counter, along a new last dimension, in the order that kernels use them."""
+    words = philox(seed, counters)
+    return torch.stack([words & 0xFFFF, words >> 16], dim=-1).flatten(-2)

@@ -3,9 +3,9 @@
 import torch
 
 from warpsmith import optim
-from warpsmith._reference.philox import philox
+from warpsmith._reference.philox import rounding_noise
 from warpsmith._tbe import batch
-from warpsmith._tbe.layout import Placed, per_line
+from warpsmith._tbe.layout import Placed
 
 
 def _placed(features: torch.Tensor) -> list[Placed]:
@@ -111,9 +111,9 @@ def _round_stochastically(
     values: torch.Tensor, dtype: torch.dtype, table: Placed, rows: torch.Tensor, seed: int
 ) -> torch.Tensor:
     """With the noise that the kernel would use: one Philox block for each line of the weights."""
-    lines = -(-table.dim // per_line(dtype))
-    words = philox(seed, table.first_line + rows[:, None] * lines + torch.arange(lines, device=rows.device))
-    noise = torch.stack([words, words >> 16], dim=-1).flatten(1)[:, : table.dim]
+    lines = table.lines(dtype)
+    counters = table.first_line + rows[:, None] * lines + torch.arange(lines, device=rows.device)
+    noise = rounding_noise(seed, counters).flatten(1)[:, : table.dim]
     factor, dropped = (2.0**-112, 0x1FFF) if dtype == torch.float16 else (1.0, 0xFFFF)
     bits = (values * factor).view(torch.int32) + (noise & dropped).int() & ~dropped
     return torch.where(values.isnan(), values, bits.view(torch.float32) / factor)

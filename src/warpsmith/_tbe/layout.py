@@ -39,9 +39,13 @@ class Placed(NamedTuple):
     dim: int
     column: int = 0
 
+    def lines(self, dtype: torch.dtype) -> int:
+        """How many lines a row takes."""
+        return ceil_div(self.dim, per_line(dtype))
+
     def padded_rows_in(self, flat: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
         """A view of the weights, or of a state that is laid out like weights of this dtype."""
-        start, width = self.first_line * per_line(dtype), ceil_div(self.dim, per_line(dtype)) * per_line(dtype)
+        start, width = self.first_line * per_line(dtype), self.lines(dtype) * per_line(dtype)
         return flat[start : start + self.rows * width].view(self.rows, width)
 
     def rows_in(self, flat: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
@@ -67,9 +71,10 @@ class Layout:
         self.tables: list[Placed] = []
         lines = self.rows = 0
         for table in tables:
-            self.tables.append(Placed(lines, self.rows, int(table.rows), int(table.dim)))
-            lines += int(table.rows) * ceil_div(int(table.dim), per_line(dtype))
-            self.rows += int(table.rows)
+            placed = Placed(lines, self.rows, int(table.rows), int(table.dim))
+            self.tables.append(placed)
+            lines += placed.rows * placed.lines(dtype)
+            self.rows += placed.rows
         if self.rows >= 2**32 - 1:
             raise ValueError(f"tables have {self.rows} rows in all; expected fewer than 2^32 - 1")
 

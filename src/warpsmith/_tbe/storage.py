@@ -18,16 +18,16 @@ class Storage:
     def __init__(
         self, layout: Layout, dtype: torch.dtype, optimizer: optim._Optimizer | None, device: torch.device
     ) -> None:
-        def zeros(dtype: torch.dtype, *shape: int) -> torch.Tensor:
-            return torch.zeros(shape, dtype=dtype, device=device)
+        def empty(dtype: torch.dtype, *shape: int) -> torch.Tensor:
+            return torch.empty(shape, dtype=dtype, device=device)
 
         self.layout, self.optimizer = layout, optimizer
-        self.weights = zeros(dtype, layout.elements)
-        self.element_states = zeros(torch.float32, len(optimizer._element_states) if optimizer else 0, layout.elements)
-        self.row_states = zeros(torch.float32, layout.rows if optimizer and optimizer._row_states else 0)
-        self.progress = zeros(torch.int64, 2)  # the steps taken, then the seed
-        self.learning_rate = zeros(torch.float32, 1)
-        self.bad = zeros(torch.int64, 2)
+        self.weights = empty(dtype, layout.elements)
+        self.element_states = empty(torch.float32, len(optimizer._element_states) if optimizer else 0, layout.elements)
+        self.row_states = empty(torch.float32, layout.rows if optimizer and optimizer._row_states else 0)
+        self.progress = empty(torch.int64, 2)  # the steps taken, then the seed
+        self.learning_rate = empty(torch.float32, 1)
+        self.bad = torch.zeros_like(self.progress)
         self._describe_tables()
         self.reset()
 
