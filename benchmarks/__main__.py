@@ -10,10 +10,18 @@ import torch
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks import embedding_backward, mx4, startup, tbe
+from benchmarks import embedding_backward, mx4, startup, tbe, tbe_cache
 from benchmarks.timing import Row, copy_bandwidth
 
-SUITES = {"mx4": mx4.rows, "embedding_backward": embedding_backward.rows, "tbe": tbe.rows}
+SUITES = {
+    "mx4": mx4.rows,
+    "embedding_backward": embedding_backward.rows,
+    "tbe": tbe.rows,
+    "cache": tbe_cache.rows,
+    "cache_parts": tbe_cache.part_rows,
+    "oversize": tbe_cache.oversize_rows,
+}
+ON_REQUEST = {"oversize"}  # pins more host memory than the GPU has
 
 
 def _table(rows: list[Row], bandwidth: float) -> Table:
@@ -28,7 +36,7 @@ def _table(rows: list[Row], bandwidth: float) -> Table:
             name, peer = min(row.peers.items(), key=lambda item: item[1].device_us)
             cells += [name, f"{peer.device_us:.1f}", f"{peer.wall_us:.1f}", _mebibytes(peer.scratch_bytes)]
             cells.append(f"{peer.device_us / ours.device_us:.2f}x")
-        table.add_row(row.work, *(cells if row.peers else [*cells, "not installed"]))
+        table.add_row(row.work, *cells)
     return table
 
 
@@ -39,7 +47,8 @@ def _mebibytes(count: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--json", type=Path, default=Path("benchmark.json"), help="default: %(default)s")
-    parser.add_argument("--only", nargs="+", choices=[*SUITES, "startup"], default=[*SUITES, "startup"])
+    names = [*SUITES, "startup"]
+    parser.add_argument("--only", nargs="+", choices=names, default=[name for name in names if name not in ON_REQUEST])
     options = parser.parse_args()
     if not torch.cuda.is_available():
         sys.exit("The benchmarks need a GPU, and torch finds none.")

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Callable, Iterator
-from functools import partial
 from importlib.util import find_spec
 
 import torch
@@ -23,6 +22,7 @@ WORKLOADS = {
 }
 
 Batch = tuple[torch.Tensor, torch.Tensor]
+Pair = tuple[Timing, Timing]
 
 
 def _ours(rows: int, dims: list[int], dtype: torch.dtype) -> torch.nn.Module:
@@ -30,21 +30,27 @@ def _ours(rows: int, dims: list[int], dtype: torch.dtype) -> torch.nn.Module:
     return ws.TableBatchedEmbedding(tables, dtype=dtype, optimizer=ws.optim.RowwiseAdagrad(), device="cuda")
 
 
-def _fbgemm(rows: int, dims: list[int], dtype: torch.dtype, v2: bool) -> torch.nn.Module:
+def fbgemm(rows: int, dims: list[int], dtype: torch.dtype, location: str, **options: object) -> torch.nn.Module:
     from fbgemm_gpu import split_table_batched_embeddings_ops_training as fb
 
     module: torch.nn.Module = fb.SplitTableBatchedEmbeddingBagsCodegen(
-        [(rows, dim, fb.EmbeddingLocation.DEVICE, fb.ComputeDevice.CUDA) for dim in dims],
+        [(rows, dim, fb.EmbeddingLocation[location], fb.ComputeDevice.CUDA) for dim in dims],
         weights_precision=fb.SparseType.from_dtype(dtype),
         optimizer=fb.OptimType.EXACT_ROWWISE_ADAGRAD,
-        use_experimental_tbe=v2,
+        uvm_host_mapped=True,  # pinned memory: oversubscribed managed memory can hang the GPU
+        **options,
     )
     return module
 
 
-def _forward_and_step(module: Callable[..., torch.Tensor], batches: list[Batch]) -> tuple[Timing, Timing]:
+def fbgemm_kernels() -> dict[str, bool]:
+    """Each peer's value of use_experimental_tbe."""
+    return {"FBGEMM": False, "FBGEMM v2": True} if find_spec("fbgemm_gpu") else {}
+
+
+def forward_and_step(module: Callable[..., torch.Tensor], batches: list[Batch], **method: int) -> Pair:
     stream = itertools.cycle(batches)
-    grad = torch.randn_like(module(*batches[0]))
+    grad = torch.randn_like(module(*next(stream)))
 
     def train() -> torch.Tensor:
         output = module(*next(stream))
@@ -52,21 +58,22 @@ def _forward_and_step(module: Callable[..., torch.Tensor], batches: list[Batch])
         return output
 
     with torch.no_grad():
-        forward = measure(lambda: module(*next(stream)))
-    return forward, measure(train)
+        forward = measure(lambda: module(*next(stream)), **method)
+    return forward, measure(train, **method)
+
+
+def paired_rows(name: str, ours: Pair, theirs: dict[str, Pair]) -> Iterator[Row]:
+    for index, work in enumerate(["forward", "train step"]):
+        yield Row(f"{name} {work}", None, ours[index], {peer: pair[index] for peer, pair in theirs.items()})
 
 
 def rows() -> Iterator[Row]:
-    peers = (
-        {"FBGEMM": partial(_fbgemm, v2=False), "FBGEMM v2": partial(_fbgemm, v2=True)}
-        if find_spec("fbgemm_gpu")
-        else {}
-    )
     for name, (tables, height, cycle, batch, bag, dtype, exponent) in WORKLOADS.items():
         dims = list(itertools.islice(itertools.cycle(cycle), tables))
         offsets = torch.arange(tables * batch + 1, device="cuda") * bag
         batches = [(draw_ids(height, tables * batch * bag, exponent), offsets) for _ in range(4)]
-        theirs = {peer: _forward_and_step(build(height, dims, dtype), batches) for peer, build in peers.items()}
-        ours = _forward_and_step(_ours(height, dims, dtype), batches)
-        for index, work in enumerate(["forward", "train step"]):
-            yield Row(f"tbe {name} {work}", None, ours[index], {peer: pair[index] for peer, pair in theirs.items()})
+        theirs = {
+            peer: forward_and_step(fbgemm(height, dims, dtype, "DEVICE", use_experimental_tbe=v2), batches)
+            for peer, v2 in fbgemm_kernels().items()
+        }
+        yield from paired_rows(f"tbe {name}", forward_and_step(_ours(height, dims, dtype), batches), theirs)

@@ -31,10 +31,10 @@ def _l2_filler() -> torch.Tensor:
     return torch.ones(2**26, device="cuda")
 
 
-def measure(call: Callable[[], torch.Tensor]) -> Timing:
+def measure(call: Callable[[], torch.Tensor], wall_rounds: int = 9) -> Timing:
     for _ in range(3):
         call()
-    wall_us = _wall_us(call)
+    wall_us = statistics.median(_wall_us(call) for _ in range(wall_rounds))
     return Timing(statistics.median(_device_us(call) for _ in range(REPEATS)), wall_us, _scratch_bytes(call))
 
 

@@ -8,11 +8,17 @@ reference: warpsmith._reference.tbe.backward
 inputs:
   weights: {dtype: dtype, shape: [elements], mutated: true}
   element_states: {dtype: float32, shape: [states, elements], mutated: true}
+  host: {dtype: dtype, shape: [host_elements], mutated: true, doc: "Host memory, as the device addresses it."}
+  host_states: {dtype: float32, shape: [states, host_elements], mutated: true}
+  cache: {dtype: dtype, shape: [slot_count, slot_width], mutated: true}
+  cache_states: {dtype: float32, shape: [states, slot_count, slot_width], mutated: true}
+  tags: {dtype: int32, shape: [slot_count], doc: "The row in each slot, or -1."}
+  marks: {dtype: int32, shape: [slot_count], mutated: true, doc: As Mark in tbe/stores.h.}
   row_states: {dtype: float32, shape: [stateful_rows], mutated: true}
   progress: {dtype: int64, shape: [2], mutated: true, doc: "The steps taken, then the seed."}
   learning_rate: {dtype: float32, shape: [1]}
-  tables: {dtype: int64, shape: [table_count, 5]}
-  features: {dtype: int64, shape: [T, 5], doc: "Where each feature finds its table, as Table in tbe/batch.h."}
+  tables: {dtype: int64, shape: [table_count, 8]}
+  features: {dtype: int64, shape: [T, 8], doc: "Where each feature finds its table, as Table in tbe/batch.h."}
   indices: {dtype: index_dtype, shape: [N], align: 1}
   offsets: {dtype: offset_dtype, shape: [offset_count], align: 1}
   grad: {dtype: float32, shape: [N if pooling == none else B, columns]}

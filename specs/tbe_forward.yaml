@@ -7,7 +7,9 @@ reference: warpsmith._reference.tbe.forward
 
 inputs:
   weights: {dtype: dtype, shape: [elements]}
-  features: {dtype: int64, shape: [T, 5], doc: "Where each feature finds its table, as Table in tbe/batch.h."}
+  host: {dtype: dtype, shape: [host_elements], doc: "Host memory, as the device addresses it."}
+  cache: {dtype: dtype, shape: [slot_count, slot_width]}
+  features: {dtype: int64, shape: [T, 8], doc: "Where each feature finds its table, as Table in tbe/batch.h."}
   indices: {dtype: index_dtype, shape: [N], align: 1}
   offsets: {dtype: offset_dtype, shape: [offset_count], align: 1}
   bad: {dtype: int64, shape: [2], mutated: true, doc: "A count of bad indices and offsets, then a host flag's address or 0."}
@@ -16,12 +18,8 @@ inputs:
   pooling: {type: axis}
   output_dtype: {type: axis}
   per_sample_weights: {dtype: float32, shape: [N], align: 1, optional: true}
-options:
-  cache: {dtype: dtype, shape: [slot_count, slot_width], optional: true, doc: Copies of rows that take the place of the tables' own.}
-  slots: {dtype: int32, shape: [N], optional: true, doc: "Each position's row of the cache, or -1."}
-  hit_rate: {dtype: int32, shape: [1], optional: true, doc: "0 if no slot is set, 2 if all are, and 1 otherwise."}
-  slot_count: {type: int, default: 0}
-  slot_width: {type: int, default: 0}
+  slots: {dtype: int32, shape: [N], optional: true, doc: "With a cache, what tbe_fill returned."}
+  hit_rate: {dtype: int32, shape: [1], optional: true, doc: Likewise.}
 sizes:
   B: (offset_count - 1) // max(T, 1)
 checks:

@@ -7,7 +7,10 @@ reference: warpsmith._reference.tbe.sample_gradient
 
 inputs:
   weights: {dtype: dtype, shape: [elements]}
-  features: {dtype: int64, shape: [T, 5], doc: "Where each feature finds its table, as Table in tbe/batch.h."}
+  host: {dtype: dtype, shape: [host_elements], doc: "Host memory, as the device addresses it."}
+  cache: {dtype: dtype, shape: [slot_count, slot_width]}
+  tags: {dtype: int32, shape: [slot_count]}
+  features: {dtype: int64, shape: [T, 8], doc: "Where each feature finds its table, as Table in tbe/batch.h."}
   indices: {dtype: index_dtype, shape: [N], align: 1}
   offsets: {dtype: offset_dtype, shape: [offset_count], align: 1}
   grad: {dtype: float32, shape: [N if pooling == none else B, columns]}

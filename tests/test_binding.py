@@ -64,7 +64,10 @@ def test_a_device_axis_follows_device_memory_unless_forced(kernel_device):
         everything,
     ]
     with ws.force_variant(cache_hit_rate="all", smem_tier="48KiB", unroll=1):
-        assert probe(x, hit_rate(x.device, mixed))[1][:3].tolist() == [49152, everything, 1]
+        assert probe(x, hit_rate(x.device, everything))[1][:3].tolist() == [49152, everything, 1]
+        assert probe(x, hit_rate(x.device, mixed))[1][1] == mixed, "a specialisation ran on data that it does not fit"
+    with ws.force_variant(cache_hit_rate="mixed"):
+        assert probe(x, hit_rate(x.device, everything))[1][1] == mixed
 
 
 def test_a_failed_launch_raises_and_the_next_call_works(kernel_device):

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import tbe_oracle as oracle
 import warpsmith as ws
-from support import Guarded, declared
+from support import declared
+from warpsmith._reference import tbe as reference
 
 DTYPES, POOLINGS = declared("tbe_forward", "dtype"), declared("tbe_forward", "pooling")
 ADAM = {"betas": (0.8, 0.9), "eps": 0.01, "weight_decay": 0.1}
@@ -164,10 +165,10 @@ def test_bad_indices_and_offsets_add_nothing_train_nothing_and_are_counted(devic
 def test_kernels_read_any_offsets_as_the_reference_does(kernel_device, offsets, pooling):
     module = ones_and_nines(kernel_device, on_bad_index="ignore", pooling=pooling)
     indices, offsets = torch.arange(11) % 6 - 1, torch.tensor(offsets)
-    weights, features, bad = (getattr(module._storage, name).cpu().clone() for name in ("weights", "features", "bad"))
-    reference = ws._runtime.operator.OPERATORS["tbe_forward"]
-    expected = reference.function(reference.reference)(
-        weights, features, indices, offsets, bad, module._layout.columns, True, pooling, torch.float32, None, None, None
+    known, bad = {name: tensor.cpu() for name, tensor in module._storage.arguments().items()}, torch.tensor([0, 0])
+    stores, columns = (known[name] for name in ("weights", "host", "cache", "features")), module._layout.columns
+    expected = reference.forward(
+        *stores, indices, offsets, bad, columns, True, pooling, torch.float32, None, None, None
     )
     output = module(indices.to(kernel_device), offsets.to(kernel_device))
     torch.testing.assert_close(output.cpu(), expected)
@@ -270,26 +271,3 @@ def test_offsets_beyond_32_bits():
     output = module(*(torch.tensor(values, dtype=torch.int32, device="cuda") for values in ([2**24], [0, 1])))
     output.sum().backward()
     assert (output == 6).all() and (table[-1] == 5).all() and not table[:-1].any()
-
-
-@pytest.mark.parametrize(("rate", "slots"), [(0, [-1, -1, -1]), (1, [1, -1, 0]), (2, [1, 0, 0])])
-def test_the_kernel_reads_cached_rows_at_each_hit_rate(device, rate, slots):
-    module, output = ones_and_nines(device), Guarded((1, 8), torch.float32, device)
-    ints = {"dtype": torch.int32, "device": device}
-    ws.generated.ops.tbe_forward(
-        *(
-            module._storage.weights,
-            module._storage.features,
-            torch.tensor([0, 1, 2], **ints),
-            torch.tensor([0, 2, 3], **ints),
-        ),
-        *(module._storage.bad, 8, True, "sum", torch.float32),
-        cache=torch.tensor([[100.0] * 8, [200.0] * 8], device=device),
-        slots=torch.tensor(slots, **ints),
-        hit_rate=torch.tensor([rate], **ints),
-        slot_count=2,
-        slot_width=8,
-        out=output.tensor,
-    )
-    assert output.tensor[0, ::4].tolist() == [[2, 9], [201, 100], [300, 100]][rate]
-    assert output.guards_intact()

@@ -24,11 +24,17 @@ struct Call {
 
   dtype* weights;  // [elements]
   float* element_states;  // [states, elements]
+  dtype* host;  // [host_elements]
+  float* host_states;  // [states, host_elements]
+  dtype* cache;  // [slot_count, slot_width]
+  float* cache_states;  // [states, slot_count, slot_width]
+  const int32_t* tags;  // [slot_count]
+  int32_t* marks;  // [slot_count]
   float* row_states;  // [stateful_rows]
   int64_t* progress;  // [2]
   const float* learning_rate;  // [1]
-  const int64_t* tables;  // [table_count, 5]
-  const int64_t* features;  // [T, 5]
+  const int64_t* tables;  // [table_count, 8]
+  const int64_t* features;  // [T, 8]
   const index_dtype* indices;  // [N]
   const offset_dtype* offsets;  // [offset_count]
   const float* grad;  // [N if pooling == none else B, columns]
@@ -51,6 +57,9 @@ struct Call {
   int64_t stochastic_rounding;
   int64_t elements;
   int64_t states;
+  int64_t host_elements;
+  int64_t slot_count;
+  int64_t slot_width;
   int64_t stateful_rows;
   int64_t table_count;
   int64_t T;

@@ -17,8 +17,8 @@ struct CacheHitRateSwitch {
 
   template <class Body>
   WS_DEVICE void operator()(CacheHitRate value, Body body) const {
-    if (forced < 0 ? value == CacheHitRate::none : forced == 0) return body(ws::Constant<CacheHitRate::none>{});
-    if (forced < 0 ? value == CacheHitRate::all : forced == 2) return body(ws::Constant<CacheHitRate::all>{});
+    if (value == CacheHitRate::none && (forced < 0 || forced == 0)) return body(ws::Constant<CacheHitRate::none>{});
+    if (value == CacheHitRate::all && (forced < 0 || forced == 2)) return body(ws::Constant<CacheHitRate::all>{});
     body(ws::Constant<CacheHitRate::mixed>{});
   }
 };
@@ -35,20 +35,22 @@ struct Call {
   static constexpr int smem_tier = kSmemTier;
 
   const dtype* weights;  // [elements]
-  const int64_t* features;  // [T, 5]
+  const dtype* host;  // [host_elements]
+  const dtype* cache;  // [slot_count, slot_width]
+  const int64_t* features;  // [T, 8]
   const index_dtype* indices;  // [N]
   const offset_dtype* offsets;  // [offset_count]
   int64_t* bad;  // [2]
   const float* per_sample_weights;  // [N], or null
-  const dtype* cache;  // [slot_count, slot_width], or null
   const int32_t* slots;  // [N], or null
   const int32_t* hit_rate;  // [1], or null
   output_dtype* output;  // [N if pooling == none else B, columns]
   int64_t columns;
   int64_t whole_lines;
+  int64_t elements;
+  int64_t host_elements;
   int64_t slot_count;
   int64_t slot_width;
-  int64_t elements;
   int64_t T;
   int64_t N;
   int64_t offset_count;

@@ -22,7 +22,10 @@ struct Call {
   static constexpr int smem_tier = kSmemTier;
 
   const dtype* weights;  // [elements]
-  const int64_t* features;  // [T, 5]
+  const dtype* host;  // [host_elements]
+  const dtype* cache;  // [slot_count, slot_width]
+  const int32_t* tags;  // [slot_count]
+  const int64_t* features;  // [T, 8]
   const index_dtype* indices;  // [N]
   const offset_dtype* offsets;  // [offset_count]
   const float* grad;  // [N if pooling == none else B, columns]
@@ -30,6 +33,9 @@ struct Call {
   double max_gradient;
   int64_t whole_lines;
   int64_t elements;
+  int64_t host_elements;
+  int64_t slot_count;
+  int64_t slot_width;
   int64_t T;
   int64_t N;
   int64_t offset_count;

@@ -7,6 +7,8 @@ from .mx4_quantize import mx4_quantize
 from .mxfp4_dequantize import mxfp4_dequantize
 from .mxfp4_quantize import mxfp4_quantize
 from .tbe_backward import tbe_backward
+from .tbe_fill import tbe_fill
+from .tbe_flush import tbe_flush
 from .tbe_forward import tbe_forward
 from .tbe_sample_gradient import tbe_sample_gradient
 
@@ -17,6 +19,8 @@ __all__ = [
     "mxfp4_dequantize",
     "mxfp4_quantize",
     "tbe_backward",
+    "tbe_fill",
+    "tbe_flush",
     "tbe_forward",
     "tbe_sample_gradient",
 ]

@@ -11,6 +11,12 @@ import warpsmith._runtime as _rt
 def tbe_backward(
     weights: torch.Tensor,
     element_states: torch.Tensor,
+    host: torch.Tensor,
+    host_states: torch.Tensor,
+    cache: torch.Tensor,
+    cache_states: torch.Tensor,
+    tags: torch.Tensor,
+    marks: torch.Tensor,
     row_states: torch.Tensor,
     progress: torch.Tensor,
     learning_rate: torch.Tensor,
@@ -38,11 +44,17 @@ def tbe_backward(
     Args:
         weights: [elements].
         element_states: [states, elements].
+        host: [host_elements]. Host memory, as the device addresses it.
+        host_states: [states, host_elements].
+        cache: [slot_count, slot_width].
+        cache_states: [states, slot_count, slot_width].
+        tags: [slot_count]. The row in each slot, or -1.
+        marks: [slot_count]. As Mark in tbe/stores.h.
         row_states: [stateful_rows].
         progress: [2]. The steps taken, then the seed.
         learning_rate: [1].
-        tables: [table_count, 5].
-        features: [T, 5]. Where each feature finds its table, as Table in tbe/batch.h.
+        tables: [table_count, 8].
+        features: [T, 8]. Where each feature finds its table, as Table in tbe/batch.h.
         indices: [N].
         offsets: [offset_count].
         grad: [N if pooling == none else B, columns].
@@ -62,6 +74,12 @@ def tbe_backward(
     """
     weights = _rt.expect("weights", weights, torch.Tensor)
     element_states = _rt.expect("element_states", element_states, torch.Tensor)
+    host = _rt.expect("host", host, torch.Tensor)
+    host_states = _rt.expect("host_states", host_states, torch.Tensor)
+    cache = _rt.expect("cache", cache, torch.Tensor)
+    cache_states = _rt.expect("cache_states", cache_states, torch.Tensor)
+    tags = _rt.expect("tags", tags, torch.Tensor)
+    marks = _rt.expect("marks", marks, torch.Tensor)
     row_states = _rt.expect("row_states", row_states, torch.Tensor)
     progress = _rt.expect("progress", progress, torch.Tensor)
     learning_rate = _rt.expect("learning_rate", learning_rate, torch.Tensor)
@@ -84,12 +102,18 @@ def tbe_backward(
     stochastic_rounding = _rt.expect("stochastic_rounding", stochastic_rounding, bool)
     if per_sample_weights is not None:
         per_sample_weights = _rt.expect("per_sample_weights", per_sample_weights, torch.Tensor)
-    (_run if _rt.is_plain_call(weights, element_states, row_states, progress, learning_rate, tables, features, indices, offsets, grad, per_sample_weights) else _call)(weights, element_states, row_states, progress, learning_rate, tables, features, indices, offsets, grad, rows, max_dim, whole_lines, pooling, optimizer, eps, beta1, beta2, weight_decay, decoupled, max_gradient, stochastic_rounding, per_sample_weights)
+    (_run if _rt.is_plain_call(weights, element_states, host, host_states, cache, cache_states, tags, marks, row_states, progress, learning_rate, tables, features, indices, offsets, grad, per_sample_weights) else _call)(weights, element_states, host, host_states, cache, cache_states, tags, marks, row_states, progress, learning_rate, tables, features, indices, offsets, grad, rows, max_dim, whole_lines, pooling, optimizer, eps, beta1, beta2, weight_decay, decoupled, max_gradient, stochastic_rounding, per_sample_weights)
 
 
 def _describe(
     weights: torch.Tensor,
     element_states: torch.Tensor,
+    host: torch.Tensor,
+    host_states: torch.Tensor,
+    cache: torch.Tensor,
+    cache_states: torch.Tensor,
+    tags: torch.Tensor,
+    marks: torch.Tensor,
     row_states: torch.Tensor,
     progress: torch.Tensor,
     learning_rate: torch.Tensor,
@@ -123,14 +147,19 @@ def _describe(
     OPERATOR.axes["optimizer"].check(optimizer, "optimizer")
     _rt.check_rank("weights", weights, "[elements]", exactly=1)
     _rt.check_rank("element_states", element_states, "[states, elements]", exactly=2)
+    _rt.check_rank("host", host, "[host_elements]", exactly=1)
+    _rt.check_rank("cache", cache, "[slot_count, slot_width]", exactly=2)
     _rt.check_rank("row_states", row_states, "[stateful_rows]", exactly=1)
-    _rt.check_rank("tables", tables, "[table_count, 5]", exactly=2)
-    _rt.check_rank("features", features, "[T, 5]", exactly=2)
+    _rt.check_rank("tables", tables, "[table_count, 8]", exactly=2)
+    _rt.check_rank("features", features, "[T, 8]", exactly=2)
     _rt.check_rank("indices", indices, "[N]", exactly=1)
     _rt.check_rank("offsets", offsets, "[offset_count]", exactly=1)
     _rt.check_rank("grad", grad, "[N if pooling == none else B, columns]", exactly=2)
     elements = weights.shape[-1]
     states = element_states.shape[-2]
+    host_elements = host.shape[-1]
+    slot_count = cache.shape[-2]
+    slot_width = cache.shape[-1]
     stateful_rows = row_states.shape[-1]
     table_count = tables.shape[-2]
     T = features.shape[-2]
@@ -145,17 +174,23 @@ def _describe(
     _rt.check((N if pooling == 'none' else B) * columns < 4294967296, "the output has too many elements to train", "(N if pooling == none else B) * columns < 4294967296", {"pooling": pooling, "N": N, "B": B, "columns": columns})
     _rt.check_tensor("weights", weights, (elements,), dtype, weights.device)
     _rt.check_tensor("element_states", element_states, (states, elements), torch.float32, weights.device)
+    _rt.check_tensor("host", host, (host_elements,), dtype, weights.device)
+    _rt.check_tensor("host_states", host_states, (states, host_elements), torch.float32, weights.device)
+    _rt.check_tensor("cache", cache, (slot_count, slot_width), dtype, weights.device)
+    _rt.check_tensor("cache_states", cache_states, (states, slot_count, slot_width), torch.float32, weights.device)
+    _rt.check_tensor("tags", tags, (slot_count,), torch.int32, weights.device)
+    _rt.check_tensor("marks", marks, (slot_count,), torch.int32, weights.device)
     _rt.check_tensor("row_states", row_states, (stateful_rows,), torch.float32, weights.device)
     _rt.check_tensor("progress", progress, (2,), torch.int64, weights.device)
     _rt.check_tensor("learning_rate", learning_rate, (1,), torch.float32, weights.device)
-    _rt.check_tensor("tables", tables, (table_count, 5), torch.int64, weights.device)
-    _rt.check_tensor("features", features, (T, 5), torch.int64, weights.device)
+    _rt.check_tensor("tables", tables, (table_count, 8), torch.int64, weights.device)
+    _rt.check_tensor("features", features, (T, 8), torch.int64, weights.device)
     _rt.check_tensor("indices", indices, (N,), index_dtype, weights.device)
     _rt.check_tensor("offsets", offsets, (offset_count,), offset_dtype, weights.device)
     _rt.check_tensor("grad", grad, (N if pooling == 'none' else B, columns), torch.float32, weights.device)
     _rt.check_tensor("per_sample_weights", per_sample_weights, (N,), torch.float32, weights.device)
     return _rt.Call(
-        values={"dtype": dtype, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "optimizer": optimizer, "rows": rows, "max_dim": max_dim, "whole_lines": whole_lines, "decoupled": decoupled, "stochastic_rounding": stochastic_rounding, "elements": elements, "states": states, "stateful_rows": stateful_rows, "table_count": table_count, "T": T, "N": N, "offset_count": offset_count, "columns": columns, "B": B, "sort_blocks": sort_blocks, "sum_width": sum_width},
+        values={"dtype": dtype, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "optimizer": optimizer, "rows": rows, "max_dim": max_dim, "whole_lines": whole_lines, "decoupled": decoupled, "stochastic_rounding": stochastic_rounding, "elements": elements, "states": states, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "stateful_rows": stateful_rows, "table_count": table_count, "T": T, "N": N, "offset_count": offset_count, "columns": columns, "B": B, "sort_blocks": sort_blocks, "sum_width": sum_width},
         outputs=[],
     )
 
@@ -169,6 +204,12 @@ OPERATOR = _rt.Operator(
     arguments=[
         _rt.Argument("weights", "tensor", "Tensor(weights_!) weights", align=16, mutated=True),
         _rt.Argument("element_states", "tensor", "Tensor(element_states_!) element_states", align=16, mutated=True),
+        _rt.Argument("host", "tensor", "Tensor(host_!) host", align=16, mutated=True),
+        _rt.Argument("host_states", "tensor", "Tensor(host_states_!) host_states", align=16, mutated=True),
+        _rt.Argument("cache", "tensor", "Tensor(cache_!) cache", align=16, mutated=True),
+        _rt.Argument("cache_states", "tensor", "Tensor(cache_states_!) cache_states", align=16, mutated=True),
+        _rt.Argument("tags", "tensor", "Tensor tags", align=16),
+        _rt.Argument("marks", "tensor", "Tensor(marks_!) marks", align=16, mutated=True),
         _rt.Argument("row_states", "tensor", "Tensor(row_states_!) row_states", align=16, mutated=True),
         _rt.Argument("progress", "tensor", "Tensor(progress_!) progress", align=16, mutated=True),
         _rt.Argument("learning_rate", "tensor", "Tensor learning_rate", align=16),
@@ -201,49 +242,49 @@ OPERATOR = _rt.Operator(
         ((N // 64, sum_width), torch.float32),  # sums
         ((64,), torch.uint8),  # step
     ],
-    integers=("rows", "max_dim", "whole_lines", "decoupled", "stochastic_rounding", "elements", "states", "stateful_rows", "table_count", "T", "N", "offset_count", "columns", "B", "sort_blocks", "sum_width"),
+    integers=("rows", "max_dim", "whole_lines", "decoupled", "stochastic_rounding", "elements", "states", "host_elements", "slot_count", "slot_width", "stateful_rows", "table_count", "T", "N", "offset_count", "columns", "B", "sort_blocks", "sum_width"),
     axes=[
         _rt.Axis(
             "dtype",
             "module",
             {torch.float32: "float32", torch.float16: "float16", torch.bfloat16: "bfloat16"},
-            "specs/tbe_backward.yaml:49",
+            "specs/tbe_backward.yaml:55",
         ),
         _rt.Axis(
             "warp_size",
             "module",
             {32: "32", 64: "64"},
-            "specs/tbe_backward.yaml:50",
+            "specs/tbe_backward.yaml:56",
         ),
         _rt.Axis(
             "index_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/tbe_backward.yaml:51",
+            "specs/tbe_backward.yaml:57",
         ),
         _rt.Axis(
             "offset_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/tbe_backward.yaml:52",
+            "specs/tbe_backward.yaml:58",
         ),
         _rt.Axis(
             "pooling",
             "call",
             {"sum": "sum", "mean": "mean", "none": "none"},
-            "specs/tbe_backward.yaml:53",
+            "specs/tbe_backward.yaml:59",
         ),
         _rt.Axis(
             "optimizer",
             "call",
             {"sgd": "sgd", "adagrad": "adagrad", "rowwise_adagrad": "rowwise_adagrad", "adam": "adam", "partial_rowwise_adam": "partial_rowwise_adam", "lamb": "lamb"},
-            "specs/tbe_backward.yaml:54",
+            "specs/tbe_backward.yaml:60",
         ),
         _rt.Axis(
             "smem_tier",
             "call",
             {49152: "48KiB"},
-            "specs/tbe_backward.yaml:55",
+            "specs/tbe_backward.yaml:61",
         ),
     ],
     library="tbe_backward-{dtype}-warp{warp_size}",

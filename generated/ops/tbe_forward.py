@@ -10,6 +10,8 @@ import warpsmith._runtime as _rt
 
 def tbe_forward(
     weights: torch.Tensor,
+    host: torch.Tensor,
+    cache: torch.Tensor,
     features: torch.Tensor,
     indices: torch.Tensor,
     offsets: torch.Tensor,
@@ -19,19 +21,18 @@ def tbe_forward(
     pooling: str,
     output_dtype: torch.dtype,
     per_sample_weights: torch.Tensor | None = None,
-    *,
-    cache: torch.Tensor | None = None,
     slots: torch.Tensor | None = None,
     hit_rate: torch.Tensor | None = None,
-    slot_count: int = 0,
-    slot_width: int = 0,
+    *,
     out: torch.Tensor | None = None,
 ) -> torch.Tensor:
     """Pooled lookup in many tables. Private to TableBatchedEmbedding, whose layout it trusts.
 
     Args:
         weights: [elements].
-        features: [T, 5]. Where each feature finds its table, as Table in tbe/batch.h.
+        host: [host_elements]. Host memory, as the device addresses it.
+        cache: [slot_count, slot_width].
+        features: [T, 8]. Where each feature finds its table, as Table in tbe/batch.h.
         indices: [N].
         offsets: [offset_count].
         bad: [2]. A count of bad indices and offsets, then a host flag's address or 0.
@@ -40,17 +41,16 @@ def tbe_forward(
         pooling:
         output_dtype:
         per_sample_weights: [N].
-        cache: [slot_count, slot_width]. Copies of rows that take the place of the tables' own.
-        slots: [N]. Each position's row of the cache, or -1.
-        hit_rate: [1]. 0 if no slot is set, 2 if all are, and 1 otherwise.
-        slot_count:
-        slot_width:
+        slots: [N]. With a cache, what tbe_fill returned.
+        hit_rate: [1]. Likewise.
         out: Where to write the result.
 
     Returns:
         output: [N if pooling == none else B, columns] of output_dtype.
     """
     weights = _rt.expect("weights", weights, torch.Tensor)
+    host = _rt.expect("host", host, torch.Tensor)
+    cache = _rt.expect("cache", cache, torch.Tensor)
     features = _rt.expect("features", features, torch.Tensor)
     indices = _rt.expect("indices", indices, torch.Tensor)
     offsets = _rt.expect("offsets", offsets, torch.Tensor)
@@ -61,22 +61,20 @@ def tbe_forward(
     output_dtype = _rt.expect("output_dtype", output_dtype, torch.dtype)
     if per_sample_weights is not None:
         per_sample_weights = _rt.expect("per_sample_weights", per_sample_weights, torch.Tensor)
-    if cache is not None:
-        cache = _rt.expect("cache", cache, torch.Tensor)
     if slots is not None:
         slots = _rt.expect("slots", slots, torch.Tensor)
     if hit_rate is not None:
         hit_rate = _rt.expect("hit_rate", hit_rate, torch.Tensor)
-    slot_count = _rt.expect("slot_count", slot_count, int)
-    slot_width = _rt.expect("slot_width", slot_width, int)
     if out is None:
-        return (_run if _rt.is_plain_call(weights, features, indices, offsets, bad, per_sample_weights, cache, slots, hit_rate) else _call)(weights, features, indices, offsets, bad, columns, whole_lines, pooling, output_dtype, per_sample_weights, cache, slots, hit_rate, slot_count, slot_width)
-    _call_into(*_rt.expect_out(out, 1), weights, features, indices, offsets, bad, columns, whole_lines, pooling, output_dtype, per_sample_weights, cache, slots, hit_rate, slot_count, slot_width)
+        return (_run if _rt.is_plain_call(weights, host, cache, features, indices, offsets, bad, per_sample_weights, slots, hit_rate) else _call)(weights, host, cache, features, indices, offsets, bad, columns, whole_lines, pooling, output_dtype, per_sample_weights, slots, hit_rate)
+    _call_into(*_rt.expect_out(out, 1), weights, host, cache, features, indices, offsets, bad, columns, whole_lines, pooling, output_dtype, per_sample_weights, slots, hit_rate)
     return out
 
 
 def _describe(
     weights: torch.Tensor,
+    host: torch.Tensor,
+    cache: torch.Tensor,
     features: torch.Tensor,
     indices: torch.Tensor,
     offsets: torch.Tensor,
@@ -86,11 +84,8 @@ def _describe(
     pooling: str,
     output_dtype: torch.dtype,
     per_sample_weights: torch.Tensor | None,
-    cache: torch.Tensor | None,
     slots: torch.Tensor | None,
     hit_rate: torch.Tensor | None,
-    slot_count: int,
-    slot_width: int,
 ) -> _rt.Call:
     """Check the arguments, real or fake, and work out every size."""
     dtype = weights.dtype
@@ -102,10 +97,15 @@ def _describe(
     OPERATOR.axes["pooling"].check(pooling, "pooling")
     OPERATOR.axes["output_dtype"].check(output_dtype, "output_dtype")
     _rt.check_rank("weights", weights, "[elements]", exactly=1)
-    _rt.check_rank("features", features, "[T, 5]", exactly=2)
+    _rt.check_rank("host", host, "[host_elements]", exactly=1)
+    _rt.check_rank("cache", cache, "[slot_count, slot_width]", exactly=2)
+    _rt.check_rank("features", features, "[T, 8]", exactly=2)
     _rt.check_rank("indices", indices, "[N]", exactly=1)
     _rt.check_rank("offsets", offsets, "[offset_count]", exactly=1)
     elements = weights.shape[-1]
+    host_elements = host.shape[-1]
+    slot_count = cache.shape[-2]
+    slot_width = cache.shape[-1]
     T = features.shape[-2]
     N = indices.shape[-1]
     offset_count = offsets.shape[-1]
@@ -114,16 +114,17 @@ def _describe(
     _rt.check(N < 2147483648 and offset_count < 2147483648, "the batch is too large", "N < 2147483648 and offset_count < 2147483648", {"N": N, "offset_count": offset_count})
     _rt.check(slot_width * _rt.itemsize(dtype) % 16 == 0, "slots must be whole lines", "slot_width * itemsize(dtype) % 16 == 0", {"slot_width": slot_width, "dtype": dtype})
     _rt.check_tensor("weights", weights, (elements,), dtype, weights.device)
-    _rt.check_tensor("features", features, (T, 5), torch.int64, weights.device)
+    _rt.check_tensor("host", host, (host_elements,), dtype, weights.device)
+    _rt.check_tensor("cache", cache, (slot_count, slot_width), dtype, weights.device)
+    _rt.check_tensor("features", features, (T, 8), torch.int64, weights.device)
     _rt.check_tensor("indices", indices, (N,), index_dtype, weights.device)
     _rt.check_tensor("offsets", offsets, (offset_count,), offset_dtype, weights.device)
     _rt.check_tensor("bad", bad, (2,), torch.int64, weights.device)
     _rt.check_tensor("per_sample_weights", per_sample_weights, (N,), torch.float32, weights.device)
-    _rt.check_tensor("cache", cache, (slot_count, slot_width), dtype, weights.device)
     _rt.check_tensor("slots", slots, (N,), torch.int32, weights.device)
     _rt.check_tensor("hit_rate", hit_rate, (1,), torch.int32, weights.device)
     return _rt.Call(
-        values={"dtype": dtype, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "output_dtype": output_dtype, "columns": columns, "whole_lines": whole_lines, "slot_count": slot_count, "slot_width": slot_width, "elements": elements, "T": T, "N": N, "offset_count": offset_count, "B": B},
+        values={"dtype": dtype, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "output_dtype": output_dtype, "columns": columns, "whole_lines": whole_lines, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "T": T, "N": N, "offset_count": offset_count, "B": B},
         outputs=[((N if pooling == 'none' else B, columns), output_dtype)],
     )
 
@@ -136,6 +137,8 @@ OPERATOR = _rt.Operator(
     reference="warpsmith._reference.tbe.forward",
     arguments=[
         _rt.Argument("weights", "tensor", "Tensor weights", align=16),
+        _rt.Argument("host", "tensor", "Tensor host", align=16),
+        _rt.Argument("cache", "tensor", "Tensor cache", align=16),
         _rt.Argument("features", "tensor", "Tensor features", align=16),
         _rt.Argument("indices", "tensor", "Tensor indices"),
         _rt.Argument("offsets", "tensor", "Tensor offsets"),
@@ -145,64 +148,61 @@ OPERATOR = _rt.Operator(
         _rt.Argument("pooling", "axis", "str pooling"),
         _rt.Argument("output_dtype", "axis", "ScalarType output_dtype"),
         _rt.Argument("per_sample_weights", "tensor", "Tensor? per_sample_weights=None"),
-        _rt.Argument("cache", "tensor", "Tensor? cache=None", align=16),
         _rt.Argument("slots", "tensor", "Tensor? slots=None", align=16),
         _rt.Argument("hit_rate", "tensor", "Tensor? hit_rate=None", align=16),
-        _rt.Argument("slot_count", "int", "SymInt slot_count=0", default=0),
-        _rt.Argument("slot_width", "int", "SymInt slot_width=0", default=0),
     ],
     outputs=[
         _rt.Argument("output", "tensor", "Tensor(output_!) output", align=16, mutated=True),
     ],
-    integers=("columns", "whole_lines", "slot_count", "slot_width", "elements", "T", "N", "offset_count", "B"),
+    integers=("columns", "whole_lines", "elements", "host_elements", "slot_count", "slot_width", "T", "N", "offset_count", "B"),
     axes=[
         _rt.Axis(
             "dtype",
             "module",
             {torch.float32: "float32", torch.float16: "float16", torch.bfloat16: "bfloat16"},
-            "specs/tbe_forward.yaml:35",
+            "specs/tbe_forward.yaml:33",
         ),
         _rt.Axis(
             "warp_size",
             "module",
             {32: "32", 64: "64"},
-            "specs/tbe_forward.yaml:36",
+            "specs/tbe_forward.yaml:34",
         ),
         _rt.Axis(
             "index_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/tbe_forward.yaml:37",
+            "specs/tbe_forward.yaml:35",
         ),
         _rt.Axis(
             "offset_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/tbe_forward.yaml:38",
+            "specs/tbe_forward.yaml:36",
         ),
         _rt.Axis(
             "pooling",
             "call",
             {"sum": "sum", "mean": "mean", "none": "none"},
-            "specs/tbe_forward.yaml:39",
+            "specs/tbe_forward.yaml:37",
         ),
         _rt.Axis(
             "output_dtype",
             "call",
             {torch.float32: "float32", torch.float16: "float16", torch.bfloat16: "bfloat16"},
-            "specs/tbe_forward.yaml:40",
+            "specs/tbe_forward.yaml:38",
         ),
         _rt.Axis(
             "smem_tier",
             "call",
             {8192: "8KiB"},
-            "specs/tbe_forward.yaml:41",
+            "specs/tbe_forward.yaml:39",
         ),
         _rt.Axis(
             "cache_hit_rate",
             "device",
             {"none": "none", "mixed": "mixed", "all": "all"},
-            "specs/tbe_forward.yaml:42",
+            "specs/tbe_forward.yaml:40",
         ),
     ],
     library="tbe_forward-{dtype}-warp{warp_size}",

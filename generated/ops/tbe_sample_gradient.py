@@ -10,6 +10,9 @@ import warpsmith._runtime as _rt
 
 def tbe_sample_gradient(
     weights: torch.Tensor,
+    host: torch.Tensor,
+    cache: torch.Tensor,
+    tags: torch.Tensor,
     features: torch.Tensor,
     indices: torch.Tensor,
     offsets: torch.Tensor,
@@ -24,7 +27,10 @@ def tbe_sample_gradient(
 
     Args:
         weights: [elements].
-        features: [T, 5]. Where each feature finds its table, as Table in tbe/batch.h.
+        host: [host_elements]. Host memory, as the device addresses it.
+        cache: [slot_count, slot_width].
+        tags: [slot_count].
+        features: [T, 8]. Where each feature finds its table, as Table in tbe/batch.h.
         indices: [N].
         offsets: [offset_count].
         grad: [N if pooling == none else B, columns].
@@ -37,6 +43,9 @@ def tbe_sample_gradient(
         result: [N] of torch.float32.
     """
     weights = _rt.expect("weights", weights, torch.Tensor)
+    host = _rt.expect("host", host, torch.Tensor)
+    cache = _rt.expect("cache", cache, torch.Tensor)
+    tags = _rt.expect("tags", tags, torch.Tensor)
     features = _rt.expect("features", features, torch.Tensor)
     indices = _rt.expect("indices", indices, torch.Tensor)
     offsets = _rt.expect("offsets", offsets, torch.Tensor)
@@ -45,13 +54,16 @@ def tbe_sample_gradient(
     pooling = _rt.expect("pooling", pooling, str)
     max_gradient = _rt.expect("max_gradient", max_gradient, float)
     if out is None:
-        return (_run if _rt.is_plain_call(weights, features, indices, offsets, grad) else _call)(weights, features, indices, offsets, grad, whole_lines, pooling, max_gradient)
-    _call_into(*_rt.expect_out(out, 1), weights, features, indices, offsets, grad, whole_lines, pooling, max_gradient)
+        return (_run if _rt.is_plain_call(weights, host, cache, tags, features, indices, offsets, grad) else _call)(weights, host, cache, tags, features, indices, offsets, grad, whole_lines, pooling, max_gradient)
+    _call_into(*_rt.expect_out(out, 1), weights, host, cache, tags, features, indices, offsets, grad, whole_lines, pooling, max_gradient)
     return out
 
 
 def _describe(
     weights: torch.Tensor,
+    host: torch.Tensor,
+    cache: torch.Tensor,
+    tags: torch.Tensor,
     features: torch.Tensor,
     indices: torch.Tensor,
     offsets: torch.Tensor,
@@ -69,11 +81,16 @@ def _describe(
     OPERATOR.axes["offset_dtype"].check(offset_dtype, "the dtype of offsets")
     OPERATOR.axes["pooling"].check(pooling, "pooling")
     _rt.check_rank("weights", weights, "[elements]", exactly=1)
-    _rt.check_rank("features", features, "[T, 5]", exactly=2)
+    _rt.check_rank("host", host, "[host_elements]", exactly=1)
+    _rt.check_rank("cache", cache, "[slot_count, slot_width]", exactly=2)
+    _rt.check_rank("features", features, "[T, 8]", exactly=2)
     _rt.check_rank("indices", indices, "[N]", exactly=1)
     _rt.check_rank("offsets", offsets, "[offset_count]", exactly=1)
     _rt.check_rank("grad", grad, "[N if pooling == none else B, columns]", exactly=2)
     elements = weights.shape[-1]
+    host_elements = host.shape[-1]
+    slot_count = cache.shape[-2]
+    slot_width = cache.shape[-1]
     T = features.shape[-2]
     N = indices.shape[-1]
     offset_count = offsets.shape[-1]
@@ -82,12 +99,15 @@ def _describe(
     _rt.check(T > 0 and offset_count == T * B + 1 and (B >= 0), "offsets needs one entry for each bag of each feature and one more", "T > 0 and offset_count == T * B + 1 and B >= 0", {"T": T, "offset_count": offset_count, "B": B})
     _rt.check(N < 2147483648 and offset_count < 2147483648, "the batch is too large", "N < 2147483648 and offset_count < 2147483648", {"N": N, "offset_count": offset_count})
     _rt.check_tensor("weights", weights, (elements,), dtype, weights.device)
-    _rt.check_tensor("features", features, (T, 5), torch.int64, weights.device)
+    _rt.check_tensor("host", host, (host_elements,), dtype, weights.device)
+    _rt.check_tensor("cache", cache, (slot_count, slot_width), dtype, weights.device)
+    _rt.check_tensor("tags", tags, (slot_count,), torch.int32, weights.device)
+    _rt.check_tensor("features", features, (T, 8), torch.int64, weights.device)
     _rt.check_tensor("indices", indices, (N,), index_dtype, weights.device)
     _rt.check_tensor("offsets", offsets, (offset_count,), offset_dtype, weights.device)
     _rt.check_tensor("grad", grad, (N if pooling == 'none' else B, columns), torch.float32, weights.device)
     return _rt.Call(
-        values={"dtype": dtype, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "whole_lines": whole_lines, "elements": elements, "T": T, "N": N, "offset_count": offset_count, "columns": columns, "B": B},
+        values={"dtype": dtype, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "whole_lines": whole_lines, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "T": T, "N": N, "offset_count": offset_count, "columns": columns, "B": B},
         outputs=[((N,), torch.float32)],
     )
 
@@ -100,6 +120,9 @@ OPERATOR = _rt.Operator(
     reference="warpsmith._reference.tbe.sample_gradient",
     arguments=[
         _rt.Argument("weights", "tensor", "Tensor weights", align=16),
+        _rt.Argument("host", "tensor", "Tensor host", align=16),
+        _rt.Argument("cache", "tensor", "Tensor cache", align=16),
+        _rt.Argument("tags", "tensor", "Tensor tags", align=16),
         _rt.Argument("features", "tensor", "Tensor features", align=16),
         _rt.Argument("indices", "tensor", "Tensor indices"),
         _rt.Argument("offsets", "tensor", "Tensor offsets"),
@@ -111,43 +134,43 @@ OPERATOR = _rt.Operator(
     outputs=[
         _rt.Argument("result", "tensor", "Tensor(result_!) result", align=16, mutated=True),
     ],
-    integers=("whole_lines", "elements", "T", "N", "offset_count", "columns", "B"),
+    integers=("whole_lines", "elements", "host_elements", "slot_count", "slot_width", "T", "N", "offset_count", "columns", "B"),
     axes=[
         _rt.Axis(
             "dtype",
             "module",
             {torch.float32: "float32", torch.float16: "float16", torch.bfloat16: "bfloat16"},
-            "specs/tbe_sample_gradient.yaml:26",
+            "specs/tbe_sample_gradient.yaml:29",
         ),
         _rt.Axis(
             "warp_size",
             "module",
             {32: "32", 64: "64"},
-            "specs/tbe_sample_gradient.yaml:27",
+            "specs/tbe_sample_gradient.yaml:30",
         ),
         _rt.Axis(
             "index_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/tbe_sample_gradient.yaml:28",
+            "specs/tbe_sample_gradient.yaml:31",
         ),
         _rt.Axis(
             "offset_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/tbe_sample_gradient.yaml:29",
+            "specs/tbe_sample_gradient.yaml:32",
         ),
         _rt.Axis(
             "pooling",
             "call",
             {"sum": "sum", "mean": "mean", "none": "none"},
-            "specs/tbe_sample_gradient.yaml:30",
+            "specs/tbe_sample_gradient.yaml:33",
         ),
         _rt.Axis(
             "smem_tier",
             "call",
             {8192: "8KiB"},
-            "specs/tbe_sample_gradient.yaml:31",
+            "specs/tbe_sample_gradient.yaml:34",
         ),
     ],
     library="tbe_sample_gradient-{dtype}-warp{warp_size}",

@@ -5,7 +5,9 @@ from warpsmith._errors import BuildError, LaunchError, SharedMemoryError, Simula
 from warpsmith._mx4 import mx4_quantized_size
 from warpsmith._runtime.explain import Explanation, explain
 from warpsmith._runtime.overrides import force_variant, simulate
+from warpsmith._tbe.cache import CacheStats
 from warpsmith._tbe.layout import Table
+from warpsmith._tbe.memory import MemoryEstimate
 from warpsmith._tbe.module import TableBatchedEmbedding
 from warpsmith.generated.ops import (
     embedding_dense_backward,
@@ -17,8 +19,10 @@ from warpsmith.generated.ops import (
 
 __all__ = [
     "BuildError",
+    "CacheStats",
     "Explanation",
     "LaunchError",
+    "MemoryEstimate",
     "SharedMemoryError",
     "SimulationError",
     "Table",

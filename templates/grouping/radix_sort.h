@@ -4,6 +4,8 @@
 // a functor with `int64_t units`, whose operator()(unit) is called once for each, by a block of kSortThreads.
 #pragma once
 
+#include <type_traits>
+
 #include "grouping/uses.h"
 #include "primitives/launcher.h"
 #include "primitives/warp.h"
@@ -33,6 +35,15 @@ struct NoSideJob {
   WS_DEVICE void operator()(int64_t) const {}
 };
 
+// In place of a side job: the list's true length is in device memory, and the host knows only a bound.
+struct DeviceCount : NoSideJob {
+  const uint32_t* count;
+};
+
+WS_HOST_DEVICE uint32_t uses_per_block(int64_t count, int64_t blocks) {
+  return static_cast<uint32_t>(max<int64_t>(ceil_div(count, blocks * kSortTile), 1) * kSortTile);
+}
+
 template <class Input, class SideJob>
 struct Pass {
   Input input;
@@ -42,6 +53,14 @@ struct Pass {
   int blocks, shift, bits;
   SideJob side_job;
   int64_t first_unit;
+
+  WS_DEVICE void read_count() {
+    if constexpr (std::is_same_v<SideJob, DeviceCount>) {
+      count = *side_job.count;
+      per_block = uses_per_block(count, blocks);
+      blocks = static_cast<int>((count + per_block - 1) / per_block);
+    }
+  }
 
   WS_DEVICE uint32_t digit(Use use) const { return use.key >> shift & ((1u << bits) - 1); }
   WS_DEVICE uint32_t begin() const { return static_cast<uint32_t>(block_index()) * per_block; }
@@ -62,6 +81,7 @@ struct Pass {
 
 template <class Pass>
 WS_KERNEL(kSortThreads) count_digits(Pass pass) {
+  pass.read_count();
   if (block_index() >= pass.blocks) return pass.side_job(pass.first_unit + block_index() - pass.blocks);
   auto& counts = static_shared<Array<uint32_t, kSortThreads>>();
   const int thread = thread_index();
@@ -142,6 +162,7 @@ WS_DEVICE Array<uint32_t, kUsesPerThread> rank_in_warp(const Pass& pass,
 // Each tile is sorted in shared memory first, so that it leaves in runs rather than use by use.
 template <class Pass>
 WS_RESIDENT_KERNEL(kSortThreads, 2) scatter_by_digit(Pass pass) {
+  pass.read_count();
   if (block_index() >= pass.blocks) return pass.side_job(pass.first_unit + block_index() - pass.blocks);
   auto& shared = static_shared<ScatterShared>();
   const int thread = thread_index();
@@ -192,12 +213,12 @@ WS_RESIDENT_KERNEL(kSortThreads, 2) scatter_by_digit(Pass pass) {
 // Sorts input[i] for i < count, where 0 < count < 2^31, and returns where in `space` the result lies.
 // The input may be the second half of space.uses.
 template <class Input, class SideJob>
-const Use* sort_uses(Launcher& launcher, Input unsorted, int64_t count, uint32_t largest_key, SortSpace space,
-                     SideJob side_job) {
+Use* sort_uses(Launcher& launcher, Input unsorted, int64_t count, uint32_t largest_key, SortSpace space,
+               SideJob side_job) {
   const int key_bits = 32 - __builtin_clz(largest_key | 1);
   const int passes = static_cast<int>(ceil_div(key_bits, kMaxDigitBits));
   const int bits = static_cast<int>(ceil_div(key_bits, passes));
-  const int64_t per_block = ceil_div(ceil_div(count, space.blocks), kSortTile) * kSortTile;
+  const int64_t per_block = uses_per_block(count, space.blocks);
   const int blocks = static_cast<int>(ceil_div(count, per_block));
 
   const auto run_pass = [&](auto input, int index) {
@@ -219,8 +240,8 @@ const Use* sort_uses(Launcher& launcher, Input unsorted, int64_t count, uint32_t
     launcher.launch<scatter_by_digit<ThisPass>>({blocks + unit(4) - unit(1), kSortThreads}, pass);
     return pass.output;
   };
-  const Use* sorted = run_pass(unsorted, 0);
-  for (int index = 1; index < passes; ++index) sorted = run_pass(sorted, index);
+  Use* sorted = run_pass(unsorted, 0);
+  for (int index = 1; index < passes; ++index) sorted = run_pass(static_cast<const Use*>(sorted), index);
   return sorted;
 }
 

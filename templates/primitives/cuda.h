@@ -30,6 +30,12 @@ WS_DEVICE Line load_cached(const Line* from) {
   return {{line.x, line.y, line.z, line.w}};
 }
 
+// For an address that was itself loaded, which the compiler would not know to be in global memory.
+WS_DEVICE Line load_global(const Line* from) {
+  const uint4 line = __ldca(reinterpret_cast<const uint4*>(from));
+  return {{line.x, line.y, line.z, line.w}};
+}
+
 WS_DEVICE void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 
 WS_DEVICE void store_once(Line* to, Line line) {

@@ -41,4 +41,9 @@ WS_DEVICE int64_t atomic_add(int64_t* address, int64_t value) {
   return atomicAdd(reinterpret_cast<unsigned long long*>(address), value);
 }
 
+// Stores `desired` only in place of `expected`, and says whether it did.
+WS_DEVICE bool atomic_replace(uint32_t* address, uint32_t expected, uint32_t desired) {
+  return atomicCAS(address, expected, desired) == expected;
+}
+
 }  // namespace ws

@@ -7,6 +7,7 @@ namespace ws {
 
 WS_DEVICE Line load_once(const Line* from) { return *from; }
 WS_DEVICE Line load_cached(const Line* from) { return *from; }
+WS_DEVICE Line load_global(const Line* from) { return *from; }
 WS_DEVICE void prefetch(const void*) {}
 WS_DEVICE void store_once(Line* to, Line line) { *to = line; }
 

@@ -49,6 +49,12 @@ WS_UNWATCHED T atomic_add(T* address, T value) {
   return old;
 }
 
+inline bool atomic_replace(uint32_t* address, uint32_t expected, uint32_t desired) {
+  if (atomic_add(address, 0u) != expected) return false;
+  atomic_add(address, desired - expected);
+  return true;
+}
+
 namespace backend {
 
 WS_UNWATCHED inline const simulator::Warp& exchange(uint32_t value, Site site) {

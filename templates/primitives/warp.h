@@ -52,6 +52,14 @@ WS_DEVICE LaneMask ballot(bool vote, Site site = {}) { return backend::ballot(vo
 WS_DEVICE LaneMask lanes_below() { return (LaneMask{1} << lane_index()) - 1; }
 WS_DEVICE int count_lanes(LaneMask mask) { return backend::count_bits(mask); }
 
+// Adds the lanes that vote to a counter, with one atomic. Each of them gets a place of its own.
+template <class T>
+WS_DEVICE uint32_t count_votes(T* counter, bool vote, Site site = {}) {
+  const LaneMask votes = ballot(vote, site);
+  const T first = lane_index() == 0 && votes ? atomic_add(counter, static_cast<T>(count_lanes(votes))) : 0;
+  return shuffle(static_cast<uint32_t>(first), 0, site) + count_lanes(votes & lanes_below());
+}
+
 // The lanes whose value has the same low `bits` bits as this lane's.
 template <int kMaxBits>
 WS_DEVICE LaneMask lanes_with_same(uint32_t value, int bits, Site site = {}) {

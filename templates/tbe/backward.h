@@ -38,37 +38,21 @@ WS_DEVICE void begin_step(const ListParams<Index>& params) {
   params.long_runs[0] = 0;
 }
 
-constexpr int kListedPerThread = 4;
-
 template <class Index>
 WS_KERNEL(kThreads) list_uses(ListParams<Index> params) {
   if (block_index() == 0) return thread_index() == 0 ? begin_step(params) : void();
-  constexpr uint32_t kPerWarp = kListedPerThread * kWarpSize;
-  const uint32_t first =
-      static_cast<uint32_t>(block_index() - 1) * kThreads * kListedPerThread + warp_index() * kPerWarp;
-  if (first >= params.bags.positions) return;
-  const uint32_t last = min(first + kPerWarp, params.bags.positions) - 1;
-  int64_t indices[kListedPerThread];
-  WS_UNROLL
-  for (int i = 0; i < kListedPerThread; ++i)
-    indices[i] = params.indices[min(first + i * kWarpSize + lane_index(), last)];
-  const Bags::Range nearby = params.bags.around(first, last);
-
-  WS_UNROLL
-  for (int i = 0; i < kListedPerThread; ++i) {
-    const uint32_t position = first + i * kWarpSize + lane_index();
-    if (position > last) break;
-    const Lookup lookup = params.bags.find(position, nearby);
-    const Table& table = params.features[max(lookup.feature, 0)];
-    const bool good = lookup.feature >= 0 && table.has(indices[i]);
-    const auto offset = static_cast<uint32_t>(lookup.output_row * params.columns + table.column);
-    params.uses[position] = {good ? static_cast<uint32_t>(table.first_key + indices[i]) : params.no_key,
-                             params.terms ? position : offset};
-    if (params.terms) {
-      const float weight = params.per_sample_weights ? params.per_sample_weights[position] : 1;
-      params.terms[position] = {offset, weight / static_cast<float>(lookup.divisor)};
-    }
-  }
+  visit_positions(
+      params.bags, params.indices, block_index() - 1, [&](uint32_t position, Lookup lookup, int64_t index) {
+        const Table& table = params.features[max(lookup.feature, 0)];
+        const bool good = lookup.feature >= 0 && table.has(index);
+        const auto offset = static_cast<uint32_t>(lookup.output_row * params.columns + table.column);
+        params.uses[position] = {good ? static_cast<uint32_t>(table.first_key + index) : params.no_key,
+                                 params.terms ? position : offset};
+        if (params.terms) {
+          const float weight = params.per_sample_weights ? params.per_sample_weights[position] : 1;
+          params.terms[position] = {offset, weight / static_cast<float>(lookup.divisor)};
+        }
+      });
 }
 
 template <class Call>
@@ -128,7 +112,7 @@ void backward(const Call& call, Launcher& launcher) {
       hyper_of(call),
       reinterpret_cast<Step*>(call.step),
   };
-  launcher.launch<list_uses<Index>>({1 + ceil_div(call.N, kThreads * kListedPerThread), kThreads}, list);
+  launcher.launch<list_uses<Index>>({1 + ceil_div(call.N, kVisitedPerBlock), kThreads}, list);
   if (call.N == 0) return;
 
   const Gradients gradients{
@@ -146,8 +130,17 @@ void backward(const Call& call, Launcher& launcher) {
       list.long_runs,
   };
   const UpdateParams params{
-      gradients, reinterpret_cast<Line*>(call.weights), call.element_states, call.elements, call.row_states,
-      list.step, call.stochastic_rounding != 0};
+      gradients,
+      stores_of<Line>(call),
+      directory_of(call),
+      reinterpret_cast<uint32_t*>(call.marks),
+      {call.element_states, call.elements},
+      {call.host_states, call.host_elements},
+      {call.cache_states, call.slot_count * call.slot_width},
+      call.row_states,
+      list.step,
+      call.stochastic_rounding != 0,
+  };
   call.whole_lines ? sum_and_update<T, ThisRule, true>(launcher, params)
                    : sum_and_update<T, ThisRule, false>(launcher, params);
 }

@@ -11,28 +11,49 @@ enum class Pooling { sum, mean, none };
 
 constexpr int kThreads = grouping::kSumThreads;
 
+template <class T>
+WS_DEVICE int lines_for(uint32_t dim) {
+  return (dim + kPerLine<T> - 1) / kPerLine<T>;
+}
+
+enum class Location : int64_t { device, host, cached };
+
 // A row of the tensors that _tbe/layout.py builds: one table, or one feature's view of its table.
+// Rows are zero-padded to whole lines. Lines and keys are numbered through all tables, wherever they are, so
+// that placement changes neither the order of additions nor the rounding noise.
 struct Table {
-  int64_t first_line;  // rows are zero-padded to whole lines
-  int64_t first_key;   // keys number the rows of all tables
-  int64_t rows;
-  int64_t dim;
-  int64_t column;  // a feature's first, in the output
+  int64_t first_line, first_key;
+  int64_t rows, dim;
+  Location location;
+  int64_t stored_line;  // where it begins in device memory, or else in host memory
+  int64_t first_tag;    // tags number the rows of the cached tables
+  int64_t column;       // a feature's first, in the output
 
   template <class T>
   WS_DEVICE int lines() const {
-    return (static_cast<uint32_t>(dim) + kPerLine<T> - 1) / kPerLine<T>;
+    return lines_for<T>(static_cast<uint32_t>(dim));
   }
 
   template <class T>
-  WS_DEVICE int64_t first_line_of(uint32_t key) const {
-    return first_line + uint64_t{key - static_cast<uint32_t>(first_key)} * static_cast<uint32_t>(lines<T>());
+  WS_DEVICE int64_t lines_before(uint32_t row) const {
+    return uint64_t{row} * static_cast<uint32_t>(lines<T>());
   }
 
   WS_DEVICE bool has(int64_t index) const {
     return static_cast<uint64_t>(index) < static_cast<uint64_t>(rows);
   }
 };
+
+// The table that a key belongs to, or a tag.
+template <int64_t Table::* kFirst>
+WS_DEVICE int table_with(const Table* tables, int count, uint32_t number) {
+  int low = 0;
+  for (int high = count; high - low > 1;) {
+    const int middle = (low + high) >> 1;
+    (tables[middle].*kFirst <= number ? low : high) = middle;
+  }
+  return low;
+}
 
 // How a block's threads share rows of this many lines: in as few equal slices as keep a team within 32 lanes.
 WS_DEVICE grouping::Place place_in_block(int lines, int& slices) {
@@ -63,8 +84,9 @@ struct Bags {
     return static_cast<uint32_t>(min<int64_t>(max<int64_t>(raw_offset(bag), 0), positions));
   }
 
+  WS_DEVICE bool goes_back(uint32_t bag) const { return bag > 0 && offset(bag) < offset(bag - 1); }
   WS_DEVICE bool is_bad_offset(uint32_t bag) const {
-    return raw_offset(bag) != offset(bag) || (bag > 0 && offset(bag) < offset(bag - 1));
+    return raw_offset(bag) != offset(bag) || goes_back(bag);
   }
 
   // Some consecutive bags, or without pooling some features, and the positions that they hold.
@@ -108,11 +130,34 @@ struct Bags {
   }
 };
 
+constexpr int kVisitedPerThread = 4, kVisitedPerBlock = kVisitedPerThread * kThreads;
+
+// The whole block calls visit(position, lookup, index) for each position of one share of the batch.
+template <class Index, class Visit>
+WS_DEVICE void visit_positions(const Bags& bags, const Index* all_indices, int64_t share, Visit visit) {
+  constexpr uint32_t kPerWarp = kVisitedPerThread * kWarpSize;
+  const uint32_t first = static_cast<uint32_t>(share) * kVisitedPerBlock + warp_index() * kPerWarp;
+  if (first >= bags.positions) return;
+  const uint32_t last = min(first + kPerWarp, bags.positions) - 1;
+  int64_t indices[kVisitedPerThread];
+  WS_UNROLL
+  for (int i = 0; i < kVisitedPerThread; ++i)
+    indices[i] = all_indices[min(first + i * kWarpSize + lane_index(), last)];
+  const Bags::Range nearby = bags.around(first, last);
+  WS_UNROLL
+  for (int i = 0; i < kVisitedPerThread; ++i) {
+    const uint32_t position = first + i * kWarpSize + lane_index();
+    if (position > last) break;
+    visit(position, bags.find(position, nearby), indices[i]);
+  }
+}
+
 template <class Call>
 Bags bags_of(const Call& call) {
   static_assert(sizeof(*call.offsets) >= 4 && sizeof(*call.indices) >= 4,
                 "indices and offsets are int32 or int64");
-  static_assert(sizeof(*call.weights) == 2 || sizeof(*call.weights) == 4, "weights have 16 or 32 bits");
+  static_assert(sizeof(typename Call::dtype) == 2 || sizeof(typename Call::dtype) == 4,
+                "weights have 16 or 32 bits");
   return {call.offsets,
           sizeof(*call.offsets) == 8,
           Call::pooling,

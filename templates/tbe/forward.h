@@ -73,7 +73,7 @@ struct ForwardParams {
 template <class T, bool kWeighted, CacheHitRate kRate, class Params>
 struct Pooler {
   const Params& params;
-  Table table;
+  Source table;
 
   WS_DEVICE Floats<T> sum(int line, uint32_t begin, uint32_t end) const {
     if (begin >= end) return {};
@@ -106,7 +106,7 @@ struct Pooler {
         begin = bags.offset(first_bag + row), end = bags.offset(first_bag + row + 1);
         if (end > begin + kLongBag) continue;
       } else if (const int feature = bags.find(row).feature; feature >= 0) {
-        table = params.features[feature];
+        table = params.rows.source_of(params.features[feature]);
         ++end;
       }
       for (int line = place.lane; line < table.lines<T>(); line += place.lanes) {
@@ -140,7 +140,8 @@ WS_RESIDENT_KERNEL(kThreads, 4) forward_kernel(Params params) {
   const uint32_t feature = block / params.blocks_per_feature, first_bag = feature * bags.batch;
   const uint32_t first_row = block % params.blocks_per_feature * params.bags_per_block;
   const uint32_t end_row = min(first_row + params.bags_per_block, pooled ? bags.batch : bags.positions);
-  const Table table = params.features[feature];
+  const Source table = params.rows.source_of(params.features[feature]);
+  const bool may_hit = params.hit_rate && (!pooled || params.features[feature].location == Location::cached);
 
   // Every warp looks for long bags itself, so that a block without any needs no barrier.
   bool has_long_bag = false;
@@ -157,7 +158,7 @@ WS_RESIDENT_KERNEL(kThreads, 4) forward_kernel(Params params) {
 
   int slices;
   const grouping::Place place = place_in_block(table.lines<T>(), slices);
-  const auto hit_rate = params.hit_rate ? static_cast<CacheHitRate>(*params.hit_rate) : CacheHitRate::none;
+  const auto hit_rate = may_hit ? static_cast<CacheHitRate>(*params.hit_rate) : CacheHitRate::none;
   params.with_hit_rate(hit_rate, [&](auto rate) {
     Pooler<T, kWeighted, decltype(rate)::value, Params> pooler{params, table};
     pooler.pool_in_teams(first_bag, first_row, end_row, place);
@@ -182,8 +183,8 @@ inline int64_t bags_per_block(int64_t bags, int64_t positions, int64_t average_l
 template <class Call>
 void forward(const Call& call, Launcher& launcher) {
   using T = typename Call::dtype;
-  if (!call.cache != !call.slots || !call.cache != !call.hit_rate) {
-    return launcher.refuse("cache, slots and hit_rate go together");
+  if (!call.slot_count != !call.hit_rate || (call.N > 0 && !call.slot_count != !call.slots)) {
+    return launcher.refuse("a cache, slots and hit_rate go together");
   }
   const bool pooled = Call::pooling != Pooling::none;
   const int64_t features = pooled ? call.T : 1, rows = pooled ? call.B : call.N;
@@ -194,9 +195,7 @@ void forward(const Call& call, Launcher& launcher) {
 
   using Params = ForwardParams<typename Call::index_dtype, decltype(call.cache_hit_rate)>;
   const Params params{
-      {reinterpret_cast<const Line*>(call.weights), call.indices, call.per_sample_weights,
-       reinterpret_cast<const Line*>(call.cache), call.slots,
-       static_cast<uint32_t>(call.slot_width / kPerLine<T>)},
+      {stores_of<const Line>(call), call.indices, call.per_sample_weights, call.slots},
       reinterpret_cast<const Table*>(call.features),
       bags_of(call),
       Output::of(call.output, call.columns, call.whole_lines),
@@ -204,7 +203,7 @@ void forward(const Call& call, Launcher& launcher) {
       static_cast<uint32_t>(blocks_per_feature),
       call.bad,
       call.hit_rate,
-      {call.cache ? call.cache_hit_rate.forced : -1},
+      call.cache_hit_rate,
   };
   const Grid grid{features * blocks_per_feature, kThreads};
   call.per_sample_weights ? launcher.launch<forward_kernel<T, true, Params>>(grid, params)

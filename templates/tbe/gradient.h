@@ -38,12 +38,7 @@ struct Gradients {
   WS_DEVICE float* sum_of_tile(uint32_t tile) const { return sum_of_run(tile * kTile + kShortRun); }
 
   WS_DEVICE int table_of(uint32_t key) const {
-    int low = 0;
-    for (int high = table_count; high - low > 1;) {
-      const int middle = (low + high) >> 1;
-      (tables[middle].first_key <= key ? low : high) = middle;
-    }
-    return low;
+    return table_with<&Table::first_key>(tables, table_count, key);
   }
 };
 

@@ -1,7 +1,7 @@
 // The sum of a stretch of rows, for one lane. The bounds check and the cache are both in the address.
 #pragma once
 
-#include "tbe/batch.h"
+#include "tbe/stores.h"
 
 namespace ws::tbe {
 
@@ -11,21 +11,35 @@ enum class CacheHitRate { none, mixed, all };
 // Read in place of a bad index's row, and past the end of a bag, which keeps the loop free of branches.
 WS_DEVICE_CONSTANT Line kZeroLine{};
 
+// As much of a Table as a lookup needs, which is little enough to stay in registers.
+struct Source {
+  const Line* first_row;
+  uint32_t rows, dim, column;
+
+  template <class T>
+  WS_DEVICE int lines() const {
+    return lines_for<T>(dim);
+  }
+};
+
 template <class Index>
 struct Rows {
-  const Line* weights;
+  Stores<const Line> stores;
   const Index* indices;
   const float* per_sample_weights;
-  const Line* cache;
   const int32_t* slots;  // for each position, or -1
-  uint32_t lines_per_slot;
+
+  WS_DEVICE Source source_of(const Table& table) const {
+    return {stores.home_of(table), static_cast<uint32_t>(table.rows), static_cast<uint32_t>(table.dim),
+            static_cast<uint32_t>(table.column)};
+  }
 };
 
 // Sums one line of the rows at the positions [begin, end), which is not empty, and counts the bad indices.
 template <class T, bool kWeighted, CacheHitRate kRate, int kInFlight, class Index>
-WS_DEVICE Floats<T> sum_rows(const Rows<Index>& rows, const Table& table, int line, uint32_t begin,
+WS_DEVICE Floats<T> sum_rows(const Rows<Index>& rows, const Source& table, int line, uint32_t begin,
                              uint32_t end, uint32_t& bad) {
-  const Line* const first_row = rows.weights + table.first_line + line;
+  const Line* const first_row = table.first_row + line;
   const uint32_t lines = table.lines<T>();
 
   Index indices[kInFlight];
@@ -47,8 +61,8 @@ WS_DEVICE Floats<T> sum_rows(const Rows<Index>& rows, const Table& table, int li
     WS_UNROLL
     for (int i = 0; i < kInFlight; ++i) {
       const bool cached = kRate == CacheHitRate::all || slots[i] >= 0;
-      const bool present = first + i < end, good = cached || table.has(indices[i]);
-      const Line* const row = cached ? rows.cache + uint64_t{rows.lines_per_slot} * slots[i] + line
+      const bool present = first + i < end, good = cached || static_cast<uint64_t>(indices[i]) < table.rows;
+      const Line* const row = cached ? rows.stores.in_slot(slots[i]) + line
                                      : first_row + uint64_t{lines} * static_cast<uint32_t>(indices[i]);
       loaded[i] = load_cached(present && good ? row : &kZeroLine);
       if constexpr (kWeighted) scales[i] = present && good ? rows.per_sample_weights[first + i] : 0;

@@ -1,7 +1,7 @@
 // The gradient of the per-sample weights: each position's row, times its bag's output gradient.
 #pragma once
 
-#include "tbe/batch.h"
+#include "tbe/stores.h"
 
 namespace ws::tbe {
 
@@ -9,7 +9,8 @@ constexpr int kLanesPerSample = 8;
 
 template <class Index>
 struct SampleParams {
-  const Line* weights;
+  Stores<const Line> stores;
+  Directory directory;
   const Table* features;
   const Index* indices;
   Bags bags;
@@ -35,9 +36,11 @@ WS_KERNEL(kThreads) sample_gradient_kernel(SampleParams<Index> params) {
   if (const Lookup lookup = params.bags.find(position); lookup.feature >= 0) {
     const Table table = params.features[lookup.feature];
     if (const int64_t index = params.indices[position]; table.has(index)) {
-      samples[thread_index()] = {params.weights + table.first_line + index * table.lines<T>(),
-                                 params.grad + lookup.output_row * params.columns + table.column,
-                                 static_cast<int>(table.dim), lookup.divisor};
+      const auto row = static_cast<uint32_t>(index);
+      samples[thread_index()] = {
+          params.stores.template row_at<T>(table, row, params.directory.find(table, row)),
+          params.grad + lookup.output_row * params.columns + table.column, static_cast<int>(table.dim),
+          lookup.divisor};
     }
   }
   sync_block();
@@ -65,7 +68,8 @@ template <class Call>
 void sample_gradient(const Call& call, Launcher& launcher) {
   using T = typename Call::dtype;
   using Index = typename Call::index_dtype;
-  const SampleParams<Index> params{reinterpret_cast<const Line*>(call.weights),
+  const SampleParams<Index> params{stores_of<const Line>(call),
+                                   directory_of(call),
                                    reinterpret_cast<const Table*>(call.features),
                                    call.indices,
                                    bags_of(call),

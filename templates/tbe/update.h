@@ -6,6 +6,7 @@
 #include "primitives/philox.h"
 #include "tbe/gradient.h"
 #include "tbe/optimizers.h"
+#include "tbe/stores.h"
 
 namespace ws::tbe {
 
@@ -19,24 +20,65 @@ struct alignas(16) Step {
   uint64_t seed;
 };
 
+// The per-element states beside one store's weights: [states, elements], each laid out like those.
+struct States {
+  float* data;
+  int64_t elements;
+};
+
 struct UpdateParams {
   Gradients gradients;
-  Line* weights;
-  float* element_states;  // [states, elements], each laid out like the weights
-  int64_t elements;
+  Stores<Line> stores;
+  Directory directory;
+  uint32_t* marks;
+  States device_states, host_states, cache_states;
   float* row_states;
   const Step* step;
   bool stochastic_rounding;
 };
 
-enum class RunLength : uint16_t { one, several, presummed };
+enum class RunLength : uint8_t { one, several, presummed };
 
+// One lane works this out for its run, which saves each lane of the run's team from doing so.
 struct alignas(16) RunHead {
   Use use;
+  Line* row;
+  int64_t first_line;  // as Table numbers lines
   int table;
-  uint16_t lane;
+  uint8_t lane;
   RunLength length;
+  bool in_cache, on_host;
 };
+
+// A row in the cache becomes dirty.
+template <class T>
+WS_DEVICE RunHead head_of_run(const UpdateParams& params, Use use, RunLength length) {
+  const int table_index = params.gradients.table_of(use.key);
+  const Table& table = params.gradients.tables[table_index];
+  const uint32_t row = use.key - static_cast<uint32_t>(table.first_key);
+  const int slot = params.directory.find(table, row);
+  if (slot >= 0) params.marks[slot] |= Mark::kDirty;
+  return {use,
+          params.stores.row_at<T>(table, row, slot),
+          table.first_line + table.lines_before<T>(row),
+          table_index,
+          static_cast<uint8_t>(lane_index()),
+          length,
+          slot >= 0,
+          slot < 0 && table.location != Location::device};
+}
+
+// Those of one row.
+template <class T>
+WS_DEVICE States states_of(const UpdateParams& params, const RunHead& head) {
+  const Stores<Line>& stores = params.stores;
+  const auto beside = [&](const Line* weights, States states) {
+    return States{states.data + (head.row - weights) * kPerLine<T>, states.elements};
+  };
+  return head.in_cache  ? beside(stores.cache, params.cache_states)
+         : head.on_host ? beside(stores.host, params.host_states)
+                        : beside(stores.device, params.device_states);
+}
 
 // One line of a row, with all that the optimizer reads and writes for it.
 template <class T, class Rule>
@@ -89,17 +131,16 @@ WS_DEVICE Floats<T> gradient_of(const Gradients& gradients, RunHead head, uint32
 
 // Every lane of the warp calls this. Those that are not `active` only take part in the shuffles.
 template <class T, class Rule, bool kWholeLines>
-WS_DEVICE void update_row(const UpdateParams& params, const Step& step, const Table& table, RunHead head,
-                          uint32_t begin, int lanes, bool active) {
-  const int lane = lane_index() & (lanes - 1), lines = active ? table.lines<T>() : 0,
-            dim = static_cast<int>(table.dim);
-  const int64_t first_line = table.first_line_of<T>(head.use.key);
+WS_DEVICE void update_row(const UpdateParams& params, const Step& step, int dim, RunHead head, uint32_t begin,
+                          int lanes, bool active) {
+  const int lane = lane_index() & (lanes - 1), lines = active ? lines_for<T>(dim) : 0;
+  const States states = Rule::kElementStates ? states_of<T>(params, head) : States{};
   const auto state_at = [&](int s, int line) {
-    return reinterpret_cast<Floats<T>*>(params.element_states + s * params.elements) + first_line + line;
+    return reinterpret_cast<Floats<T>*>(states.data + s * states.elements) + line;
   };
   const auto load = [&](int line) {
     Fragment<T, Rule> fragment;
-    fragment.weights = params.weights[first_line + line];
+    fragment.weights = load_global(head.row + line);
     WS_UNROLL
     for (int s = 0; s < Rule::kElementStates; ++s) fragment.states[s] = *state_at(s, line);
     const int column = line * kPerLine<T>;
@@ -141,9 +182,9 @@ WS_DEVICE void update_row(const UpdateParams& params, const Step& step, const Ta
     }
     if constexpr (sizeof(T) == 2) {
       if (params.stochastic_rounding)
-        round_stochastically<T>(weights, philox_inline(step.seed, first_line + line));
+        round_stochastically<T>(weights, philox_inline(step.seed, head.first_line + line));
     }
-    store_once(params.weights + first_line + line, pack<T>(weights));
+    store_once(head.row + line, pack<T>(weights));
     WS_UNROLL
     for (int s = 0; s < Rule::kElementStates; ++s) *state_at(s, line) = fragment.states[s];
   }
@@ -166,28 +207,26 @@ WS_RESIDENT_KERNEL(kUpdateThreads, (Rule::kElementStates ? 512 : 1024) / kUpdate
     const auto length = far == use.key     ? RunLength::presummed
                         : after == use.key ? RunLength::several
                                            : RunLength::one;
-    heads[count_lanes(beginners & lanes_below())] = {use, gradients.table_of(use.key),
-                                                     static_cast<uint16_t>(lane_index()), length};
+    heads[count_lanes(beginners & lanes_below())] = head_of_run<T>(params, use, length);
   }
   sync_warp();
 
   const int count = count_lanes(beginners);
   for (int next = 0; next < count;) {
     const int table_index = heads[next].table;
-    const Table table = gradients.tables[table_index];
+    const int dim = static_cast<int>(gradients.tables[table_index].dim), lines = lines_for<T>(dim);
     int lane_bits = 0;
-    while (1 << lane_bits < min(table.lines<T>(), kWarpSize)) ++lane_bits;
+    while (1 << lane_bits < min(lines, kWarpSize)) ++lane_bits;
     const int end = next + count_lanes(ballot(next + lane_index() < count &&
                                               heads[next + lane_index()].table == table_index));
     for (; next < end; next += kWarpSize >> lane_bits) {
       const int mine = next + (lane_index() >> lane_bits);
       const RunHead head = heads[min(mine, end - 1)];
-      if (const int later = mine + kStepsAhead * (kWarpSize >> lane_bits); later < end) {
-        const int line = min(lane_index() & ((1 << lane_bits) - 1), table.lines<T>() - 1);
-        prefetch(params.weights + table.first_line_of<T>(heads[later].use.key) + line);
+      if (const int later = mine + kStepsAhead * (kWarpSize >> lane_bits); later < end && !head.on_host) {
+        prefetch(heads[later].row + min(lane_index() & ((1 << lane_bits) - 1), lines - 1));
       }
-      update_row<T, Rule, kWholeLines>(params, step, table, head, i - lane_index() + head.lane,
-                                       1 << lane_bits, mine < end);
+      update_row<T, Rule, kWholeLines>(params, step, dim, head, i - lane_index() + head.lane, 1 << lane_bits,
+                                       mine < end);
     }
     next = end;
   }

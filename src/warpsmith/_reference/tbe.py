@@ -4,16 +4,15 @@ import torch
 
 from warpsmith import optim
 from warpsmith._reference.philox import rounding_noise
+from warpsmith._reference.tbe_cache import DIRTY, Stores, placed, slots_of
 from warpsmith._tbe import batch
 from warpsmith._tbe.layout import Placed
 
 
-def _placed(features: torch.Tensor) -> list[Placed]:
-    return [Placed(*fields) for fields in features.tolist()]
-
-
 def forward(
     weights: torch.Tensor,
+    host: torch.Tensor,
+    cache: torch.Tensor,
     features: torch.Tensor,
     indices: torch.Tensor,
     offsets: torch.Tensor,
@@ -23,22 +22,22 @@ def forward(
     pooling: str,
     output_dtype: torch.dtype,
     per_sample_weights: torch.Tensor | None,
-    cache: torch.Tensor | None,
     slots: torch.Tensor | None,
-    *_: object,
+    hit_rate: torch.Tensor | None,
 ) -> torch.Tensor:
+    stores, slots = (
+        Stores(weights, host, cache, weights.dtype),
+        torch.full_like(indices, -1) if slots is None else slots,
+    )
     output = weights.new_zeros(
         len(indices) if pooling == "none" else (len(offsets) - 1) // len(features), columns, dtype=torch.float32
     )
     bad[0] += batch.bad_offsets(offsets, len(indices)).sum()
     every_feature = batch.lookups(len(features), len(indices), offsets, pooling, training=False)
-    for table, found in zip(_placed(features), every_feature, strict=True):
+    for table, found in zip(placed(features), every_feature, strict=True):
         good = found.where(batch.in_range(table, indices[found.positions]))
         bad[0] += len(found.positions) - len(good.positions)
-        rows = table.rows_in(weights, weights.dtype)[indices[good.positions]]
-        if cache is not None and slots is not None:
-            slot = slots[good.positions]
-            rows[slot >= 0] = cache[slot[slot >= 0], : table.dim]
+        rows = stores.read(table, indices[good.positions], slots[good.positions])
         scales = good.shares if per_sample_weights is None else good.shares * per_sample_weights[good.positions]
         output[:, table.column : table.column + table.dim].index_add_(0, good.output_rows, rows * scales[:, None])
     return output.to(output_dtype)
@@ -46,6 +45,9 @@ def forward(
 
 def sample_gradient(
     weights: torch.Tensor,
+    host: torch.Tensor,
+    cache: torch.Tensor,
+    tags: torch.Tensor,
     features: torch.Tensor,
     indices: torch.Tensor,
     offsets: torch.Tensor,
@@ -54,15 +56,21 @@ def sample_gradient(
     pooling: str,
     max_gradient: float,
 ) -> torch.Tensor:
-    result = grad.new_zeros(len(indices))
-    for table, at, terms in batch.training_terms(_placed(features), indices, offsets, pooling, grad, max_gradient):
-        result[at] = (terms * table.rows_in(weights, weights.dtype)[indices[at]]).sum(1)
+    result, stores = grad.new_zeros(len(indices)), Stores(weights, host, cache, weights.dtype)
+    for table, at, terms in batch.training_terms(placed(features), indices, offsets, pooling, grad, max_gradient):
+        result[at] = (terms * stores.read(table, indices[at], slots_of(tags, table, indices[at]))).sum(1)
     return result
 
 
 def backward(
     weights: torch.Tensor,
     element_states: torch.Tensor,
+    host: torch.Tensor,
+    host_states: torch.Tensor,
+    cache: torch.Tensor,
+    cache_states: torch.Tensor,
+    tags: torch.Tensor,
+    marks: torch.Tensor,
     row_states: torch.Tensor,
     progress: torch.Tensor,
     learning_rate: torch.Tensor,
@@ -89,22 +97,25 @@ def backward(
     step, seed = progress.tolist()
     hyper = optim._Hyper(eps, beta1, beta2, weight_decay, decoupled)
     gradients = batch.table_gradients(
-        _placed(features), indices, offsets, pooling, grad, max_gradient, per_sample_weights
+        placed(features), indices, offsets, pooling, grad, max_gradient, per_sample_weights
     )
+    flats = [(weights, host, cache), *zip(element_states, host_states, cache_states, strict=True)]
+    stores = [Stores(*each, weights.dtype) for each in flats]
     for table, gradient in gradients.items():
-        used, stored = gradient.indices()[0], table.rows_in(weights, weights.dtype)
-        states = [
-            state.view(table.rows, 1) if state.dim() == 1 else state
-            for state in table.states_in(element_states, row_states, weights.dtype)
-        ]
-        changing = optim._Rows(
-            stored[used].float(), gradient.values(), [s[used] for s in states], float(learning_rate), step
+        used = gradient.indices()[0]
+        slots = slots_of(tags, table, used)
+        w, *states = (store.read(table, used, slots).float() for store in stores)
+        states += [table.row_states_in(row_states)[used, None]] if len(row_states) else []
+        optim._of_variant(optimizer)._update(
+            optim._Rows(w, gradient.values(), states, float(learning_rate), step), hyper
         )
-        optim._of_variant(optimizer)._update(changing, hyper)
         if stochastic_rounding and weights.dtype.itemsize == 2:
-            changing.w = _round_stochastically(changing.w, weights.dtype, table, used, seed + step)
-        for target, changed in zip([stored, *states], [changing.w, *changing.states], strict=True):
-            target[used] = changed.to(target.dtype)
+            w = _round_stochastically(w, weights.dtype, table, used, seed + step)
+        for store, changed in zip(stores, [w, *states], strict=False):
+            store.write(table, used, slots, changed)
+        if len(row_states):
+            table.row_states_in(row_states)[used] = states[-1][:, 0]
+        marks[slots[slots >= 0]] |= DIRTY
 
 
 def _round_stochastically(

@@ -3,7 +3,7 @@
 A small kernel takes less time than its call, so the common path through this file makes few function calls.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -16,7 +16,7 @@ from warpsmith._runtime.operator import Operator
 from warpsmith._runtime.plan import Plan, make_plan
 from warpsmith._settings import raw_smem_limit
 
-_MAX_PLANS = 4096
+MAX_PLANS = 4096
 
 Tensors = Sequence[torch.Tensor]
 
@@ -24,19 +24,25 @@ Tensors = Sequence[torch.Tensor]
 class Executor:
     """The real and fake kernels of an operator's two overloads."""
 
-    def __init__(self, operator: Operator) -> None:
+    def __init__(self, operator: Operator, fixed: Collection[str] = ()) -> None:
+        """The caller vouches that the `fixed` tensors are contiguous and aligned."""
         self._operator = operator
         numbered = list(enumerate(operator.arguments))
         # The dispatcher drops trailing arguments that equal their defaults.
         self._defaults = tuple(argument.default for argument in operator.arguments)
-        self._tensors = [(i, argument.align) for i, argument in numbered if argument.type in ("tensor", "seed")]
+        self._tensors = [i for i, argument in numbered if argument.type in ("tensor", "seed")]
         self._floats = [i for i, argument in numbered if argument.type == "float"]
-        self._mutated = [(i, slot) for slot, (i, _) in enumerate(self._tensors) if operator.arguments[i].mutated]
+        self._mutated = [i for i in self._tensors if operator.arguments[i].mutated]
+        slots = enumerate(operator.arguments[i] for i in self._tensors)
+        self._unchecked = [(slot, argument) for slot, argument in slots if argument.name not in fixed]
         self._plans: dict[tuple[object, ...], Plan] = {}
 
     def run(self, *given: Any) -> Any:
         args = given + self._defaults[len(given) :]
-        outputs = self._execute(self._plan(args), args, ())
+        return self.run_plan(self._plan(args), args)
+
+    def run_plan(self, plan: Plan, args: Sequence[Any]) -> Any:
+        outputs = self._execute(plan, args, ())
         return outputs[0] if len(outputs) == 1 else tuple(outputs) or None
 
     def run_into(self, *given: Any) -> None:
@@ -69,34 +75,34 @@ class Executor:
 
     def _plan(self, args: tuple[Any, ...]) -> Plan:
         signature = [*args, overrides.current, raw_smem_limit()]
-        for index, _ in self._tensors:
+        for index in self._tensors:
             if (tensor := args[index]) is not None:
                 signature[index] = (tensor.shape, tensor.dtype, tensor.device)
         for index in self._floats:
             signature[index] = None
         plan = self._plans.get(key := tuple(signature))
         if plan is None:
-            if len(self._plans) >= _MAX_PLANS:
+            if len(self._plans) >= MAX_PLANS:
                 self._plans.clear()
             plan = self._plans[key] = make_plan(self._operator, args)
         return plan
 
-    def _execute(self, plan: Plan, args: tuple[Any, ...], targets: Tensors) -> Tensors:
-        for index, _ in self._mutated:
-            if args[index] is not None:
-                staging.check_writable(self._operator.arguments[index].name, args[index], ())
-        if plan.kernel is None:
-            return self._run_reference(args)
+    def _execute(self, plan: Plan, args: Sequence[Any], targets: Tensors) -> Tensors:
         if plan.gpu is not None and torch._C._cuda_getDevice() != plan.gpu:
             with torch.cuda.device(plan.gpu):
                 return self._execute(plan, args, targets)
-
-        tensors = []
-        for index, align in self._tensors:
-            tensor = args[index]
+        tensors, staged = [args[index] for index in self._tensors], []
+        for slot, argument in self._unchecked:
+            tensor, align = tensors[slot], argument.align
             if tensor is not None and (not tensor.is_contiguous() or (align > 1 and tensor.data_ptr() % align)):
-                tensor = staging.dense_copy(tensor)
-            tensors.append(tensor)
+                if argument.mutated:
+                    staging.check_writable(argument.name, tensor, ())
+                if plan.kernel is not None:
+                    tensors[slot] = staging.dense_copy(tensor)
+                    staged += [(tensor, tensors[slot])] * argument.mutated
+        if plan.kernel is None:
+            return self._run_reference(args)
+
         outputs = self._writable(plan, targets, tensors) if targets else [allocate() for allocate in plan.outputs]
         tensors += outputs
         for workspace in plan.workspaces:
@@ -104,13 +110,12 @@ class Executor:
         floats = [args[index] for index in self._floats] if self._floats else ()
         # The public spellings of this call, and of the one for the device, take microseconds.
         stream = 0 if plan.gpu is None else torch._C._cuda_getCurrentRawStream(plan.gpu)
-        plan.kernel.launch(tensors, floats, plan.integers, stream)
+        plan.kernel.launch(tensors, plan.carving, floats, plan.integers, stream)
 
-        for index, slot in self._mutated:
-            if args[index] is not None:
-                if tensors[slot] is not args[index]:
-                    staging.write_back(args[index], tensors[slot])
-                torch.autograd.graph.increment_version(args[index])
+        if self._mutated:
+            for target, copy in staged:
+                staging.write_back(target, copy)
+            torch._C._increment_version([args[index] for index in self._mutated if args[index] is not None])
         return outputs
 
     def _writable(self, plan: Plan, targets: Tensors, inputs: Sequence[torch.Tensor | None]) -> list[torch.Tensor]:
@@ -124,7 +129,7 @@ class Executor:
     def _reference(self) -> Any:
         return self._operator.function(self._operator.reference)
 
-    def _run_reference(self, args: tuple[Any, ...]) -> Tensors:
+    def _run_reference(self, args: Sequence[Any]) -> Tensors:
         with torch.no_grad():
             result = self._reference(*args)
         outputs = (result,) if isinstance(result, torch.Tensor) else result or ()

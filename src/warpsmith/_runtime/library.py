@@ -17,6 +17,7 @@ _OUT_OF_SHARED_MEMORY = 2
 _POISON = 0xFF  # NaN in most floating-point types
 
 Tensors = Sequence[torch.Tensor | None]
+Carving = Sequence[int | None]
 
 _simulator_lock = threading.Lock()
 
@@ -53,9 +54,12 @@ class Kernel:
         self._limits = struct.pack("qq", processor.smem_per_block, processor.multiprocessors)
         self._pack = struct.Struct(f"PP16s{inputs + buffers}P{floats}d").pack
 
-    def launch(self, tensors: Tensors, floats: Sequence[float], integers: bytes, stream: int) -> None:
-        """`tensors` are the inputs, the outputs, then the workspaces."""
+    def launch(self, tensors: Tensors, carving: Carving, floats: Sequence[float], integers: bytes, stream: int) -> None:
+        """`tensors` are the inputs, the outputs, then the workspaces, or one tensor to carve those from."""
         pointers = [0 if tensor is None else tensor.data_ptr() for tensor in tensors]
+        if carving:
+            base = pointers.pop()
+            pointers += [0 if start is None else base + start for start in carving]
         packed = self._pack(self._entry, stream, self._limits, *pointers, *floats) + integers
         if status := self._library.ws_launch(packed):
             error = SharedMemoryError if status == _OUT_OF_SHARED_MEMORY else self._failure
@@ -65,7 +69,7 @@ class Kernel:
 class SimulatedKernel(Kernel):
     _failure = SimulationError
 
-    def launch(self, tensors: Tensors, floats: Sequence[float], integers: bytes, stream: int) -> None:
+    def launch(self, tensors: Tensors, carving: Carving, floats: Sequence[float], integers: bytes, stream: int) -> None:
         assert self._processor.simulation
         for buffer in tensors[self._inputs :]:
             if buffer is not None:
@@ -76,4 +80,4 @@ class SimulatedKernel(Kernel):
         options = struct.pack("qqqP", reverse, smem, len(bounds) // 2, ctypes.addressof(spans))
         with _simulator_lock:
             self._library.ws_configure_simulator(options)
-            super().launch(tensors, floats, integers, stream)
+            super().launch(tensors, carving, floats, integers, stream)

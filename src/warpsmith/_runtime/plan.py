@@ -1,5 +1,6 @@
 """All that can be worked out once for the calls that share their shapes, dtypes, device and settings."""
 
+import math
 import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,11 +11,13 @@ import torch
 
 from warpsmith._runtime import devices, overrides
 from warpsmith._runtime.library import Kernel, SimulatedKernel
-from warpsmith._runtime.model import Buffer, Call, call_by_name
+from warpsmith._runtime.model import Buffer, Call, call_by_name, ceil_div
 from warpsmith._runtime.operator import Operator
 from warpsmith._runtime.planner import choose
 
 Allocator = Callable[[], torch.Tensor]
+
+_ALIGNMENT = 512  # as PyTorch's allocator has it
 
 
 @dataclass(slots=True)
@@ -25,6 +28,7 @@ class Plan:
     integers: bytes = b""
     outputs: Sequence[Allocator] = ()
     workspaces: Sequence[Allocator | None] = ()
+    carving: Sequence[int | None] = ()  # if there is one allocation for all workspaces, where each begins
 
 
 def make_plan(operator: Operator, args: Sequence[Any]) -> Plan:
@@ -39,14 +43,29 @@ def make_plan(operator: Operator, args: Sequence[Any]) -> Plan:
     workspaces = call_by_name(operator.workspaces, {**call.values, **variant, "target": processor.target})
     # It allocates on the current device, as torch.compile's output does. torch.empty takes twice as long.
     allocate = getattr(torch._C._dynamo.guards, f"_empty_strided_{device.type}")
+    kernel = _kernel(operator, tuple(variant.items()), processor, len(workspaces))
+    carving: list[int | None] = []
+    if len(workspaces) > 1 and not processor.simulation:  # the simulator checks each one's bounds
+        workspaces, carving = _merged(workspaces)
     return Plan(
         call,
-        _kernel(operator, tuple(variant.items()), processor, len(workspaces)),
+        kernel,
         processor.index,
         struct.pack(f"{len(integers)}q", *integers),
         [_allocator(allocate, output) for output in call.outputs],
         [workspace and _allocator(allocate, workspace) for workspace in workspaces],
+        carving,
     )
+
+
+def _merged(workspaces: Sequence[Buffer | None]) -> tuple[list[Buffer], list[int | None]]:
+    total = 0
+    starts: list[int | None] = []
+    for workspace in workspaces:
+        starts.append(total if workspace else None)
+        if workspace:
+            total += ceil_div(math.prod(workspace[0]) * workspace[1].itemsize, _ALIGNMENT) * _ALIGNMENT
+    return [((total,), torch.uint8)], starts
 
 
 @cache

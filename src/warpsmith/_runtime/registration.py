@@ -18,28 +18,28 @@ def register(operator: Operator) -> Callable[..., Any]:
     executor = Executor(operator)
     parameters = [argument.schema for argument in operator.arguments]
     returns = ["Tensor"] * len(operator.outputs)
-    _define(operator.name, parameters, returns, executor.run, executor.fake)
+    define(operator.name, parameters, returns, executor.run, executor.fake, differentiable=bool(operator.backward))
     if operator.backward:
         register_backward(_LIBRARY, operator, operator.backward)
-    else:
-        _detach_results(operator.name)
     if operator.outputs:
         targets = [output.schema for output in operator.outputs]
-        _define(f"{operator.name}.into", targets + parameters, [], executor.run_into, executor.fake_into)
-        _detach_results(f"{operator.name}.into")
+        define(f"{operator.name}.into", targets + parameters, [], executor.run_into, executor.fake_into)
     OPERATORS[operator.name] = operator
     return executor.run
 
 
-def _detach_results(name: str) -> None:
-    """By default PyTorch would mark them as requiring grad, and then only warn in the backward pass."""
-    _LIBRARY.impl(name, torch.library.fallthrough_kernel, "Autograd")
-
-
-def _define(
-    name: str, parameters: list[str], returns: list[str], real: Callable[..., Any], fake: Callable[..., Any]
+def define(
+    name: str,
+    parameters: list[str],
+    returns: list[str],
+    real: Callable[..., Any],
+    fake: Callable[..., Any],
+    differentiable: bool = False,
 ) -> None:
     _LIBRARY.define(f"{name}({', '.join(parameters)}) -> ({', '.join(returns)})", tags=[torch.Tag.pt2_compliant_tag])
     _LIBRARY.impl(name, real, "CPU")
     _LIBRARY.impl(name, real, "CUDA")
     torch.library.register_fake(f"{_LIBRARY.ns}::{name}", fake, lib=_LIBRARY)
+    if not differentiable:
+        # By default PyTorch would mark results as requiring grad, and then only warn in the backward pass.
+        _LIBRARY.impl(name, torch.library.fallthrough_kernel, "Autograd")

@@ -1,6 +1,7 @@
-"""Where tables lie in one flat buffer."""
+"""Where tables lie in device memory, in host memory and in the cache."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,12 +11,18 @@ import torch
 from warpsmith._runtime import ceil_div, expect
 
 MAX_DIM = 4096
+WAYS = 32
+LOCATIONS = ("device", "host", "cached")
+DEVICE, HOST, CACHED = range(3)
 _LINE_BYTES = 16
 
 
 @dataclass(frozen=True)
 class Table:
-    """One embedding table of `rows` rows of `dim` elements."""
+    """One embedding table of `rows` rows of `dim` elements.
+
+    `location` is "device", "host", or "cached": in host memory, with the rows in use cached on the device.
+    """
 
     rows: int
     dim: int
@@ -26,8 +33,8 @@ class Table:
             raise ValueError(f"rows is {self.rows}; expected at least 1")
         if not 1 <= expect("dim", self.dim, int) <= MAX_DIM:
             raise ValueError(f"dim is {self.dim}; expected 1 to {MAX_DIM}")
-        if self.location != "device":
-            raise ValueError(f"location is {self.location!r}; expected 'device', the only one in this release")
+        if self.location not in LOCATIONS:
+            raise ValueError(f"location is {self.location!r}; expected 'device', 'host' or 'cached'")
 
 
 class Placed(NamedTuple):
@@ -37,46 +44,71 @@ class Placed(NamedTuple):
     first_key: int
     rows: int
     dim: int
+    location: int
+    stored_line: int
+    first_tag: int
     column: int = 0
 
     def lines(self, dtype: torch.dtype) -> int:
         """How many lines a row takes."""
         return ceil_div(self.dim, per_line(dtype))
 
-    def padded_rows_in(self, flat: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
+    def padded_rows_in(self, device: torch.Tensor, host: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
         """A view of the weights, or of a state that is laid out like weights of this dtype."""
-        start, width = self.first_line * per_line(dtype), self.lines(dtype) * per_line(dtype)
-        return flat[start : start + self.rows * width].view(self.rows, width)
+        start, width = self.stored_line * per_line(dtype), self.lines(dtype) * per_line(dtype)
+        return (device if self.location == DEVICE else host)[start : start + self.rows * width].view(self.rows, width)
 
-    def rows_in(self, flat: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
-        return self.padded_rows_in(flat, dtype)[:, : self.dim]
+    def rows_in(self, device: torch.Tensor, host: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
+        return self.padded_rows_in(device, host, dtype)[:, : self.dim]
 
-    def states_in(
-        self, element_states: torch.Tensor, row_states: torch.Tensor, dtype: torch.dtype
-    ) -> list[torch.Tensor]:
-        views = [self.rows_in(state, dtype) for state in element_states]
-        return [*views, row_states[self.first_key : self.first_key + self.rows]] if len(row_states) else views
+    def row_states_in(self, row_states: torch.Tensor) -> torch.Tensor:
+        return row_states[self.first_key : self.first_key + self.rows]
 
 
 def per_line(dtype: torch.dtype) -> int:
     return _LINE_BYTES // dtype.itemsize
 
 
+def cache_slots(tables: Sequence[Table], fraction: float, rows: int | None) -> int:
+    """The size of the cache, in whole sets."""
+    if not 0 <= expect("cache_fraction", fraction, float) <= 1:
+        raise ValueError(f"cache_fraction is {fraction}; expected 0 to 1")
+    if rows is not None and expect("cache_rows", rows, int) < 0:
+        raise ValueError(f"cache_rows is {rows}; expected at least 0, or None")
+    cached = sum(int(table.rows) for table in tables if table.location == "cached")
+    slots = ceil_div(math.ceil(fraction * cached) if rows is None else min(int(rows), cached), WAYS) * WAYS
+    if slots >= 2**31:
+        raise ValueError(f"the cache has {slots} rows; expected fewer than 2^31")
+    return slots
+
+
 class Layout:
     """Rows are zero-padded to whole 16-byte lines, so that a table of any dim is read with wide loads."""
 
     def __init__(
-        self, tables: Sequence[Table], table_of_feature: Sequence[int], dtype: torch.dtype, pooled: bool
+        self, tables: Sequence[Table], table_of_feature: Sequence[int], dtype: torch.dtype, pooled: bool, slots: int
     ) -> None:
         self.tables: list[Placed] = []
-        lines = self.rows = 0
+        device_lines = host_lines = self.rows = self.cached_rows = self.slot_width = 0
         for table in tables:
-            placed = Placed(lines, self.rows, int(table.rows), int(table.dim))
+            location = HOST if table.location == "cached" and not slots else LOCATIONS.index(table.location)
+            stored, rows = device_lines if location == DEVICE else host_lines, int(table.rows)
+            placed = Placed(
+                device_lines + host_lines, self.rows, rows, int(table.dim), location, stored, self.cached_rows
+            )
             self.tables.append(placed)
-            lines += placed.rows * placed.lines(dtype)
-            self.rows += placed.rows
+            self.rows += rows
+            if location == DEVICE:
+                device_lines += rows * placed.lines(dtype)
+            else:
+                host_lines += rows * placed.lines(dtype)
+            if location == CACHED:
+                self.cached_rows += rows
+                self.slot_width = max(self.slot_width, placed.lines(dtype) * per_line(dtype))
         if self.rows >= 2**32 - 1:
             raise ValueError(f"tables have {self.rows} rows in all; expected fewer than 2^32 - 1")
+        self.dtype, self.slots = dtype, slots
+        self.elements, self.host_elements = device_lines * per_line(dtype), host_lines * per_line(dtype)
 
         dims = [self.tables[table].dim for table in table_of_feature]
         if not pooled and len(set(dims)) > 1:
@@ -86,5 +118,5 @@ class Layout:
             self.tables[t]._replace(column=column) for t, column in zip(table_of_feature, columns, strict=False)
         ]
         self.table_of_feature = list(table_of_feature)
-        self.elements, self.columns, self.max_dim = lines * per_line(dtype), columns[-1], max(dims)
+        self.columns, self.max_dim = columns[-1], max(dims)
         self.whole_lines = all(dim % per_line(dtype) == 0 for dim in dims)

@@ -10,8 +10,11 @@ from warpsmith import optim
 from warpsmith._runtime import expect
 from warpsmith._runtime.operator import OPERATORS
 from warpsmith._tbe import bad_indices, checkpoint
-from warpsmith._tbe.autograd import Lookup, look_up
-from warpsmith._tbe.layout import Layout, Table
+from warpsmith._tbe.autograd import Lookup
+from warpsmith._tbe.cache import CacheStats
+from warpsmith._tbe.layout import Layout, Table, cache_slots
+from warpsmith._tbe.memory import MemoryEstimate
+from warpsmith._tbe.passes import Passes, Settings
 from warpsmith._tbe.storage import Storage
 
 _DEFAULT_OPTIMIZER = optim.SGD(lr=0.01)
@@ -29,8 +32,9 @@ class TableBatchedEmbedding(torch.nn.Module):
         optimizer: One of warpsmith.optim, or None to make the tables parameters with sparse gradients.
         stochastic_rounding: Round the updates of 16-bit tables without bias, seeded from torch's generator.
         max_gradient: Clamp the output's gradient to plus or minus this.
-        cache_fraction: Has no effect on tables in device memory.
-        cache_rows: Likewise.
+        cache_fraction: The size of the cache, as a share of the cached tables' rows.
+        cache_rows: Its size in rows, in place of cache_fraction. Either is rounded up to a multiple of 32.
+        cache_policy: "lfu" keeps rows longer the more batches use them; "lru" evicts the least recently used.
         on_bad_index: "warn" at a later call, "raise" at the cost of a synchronisation, or "ignore".
         device: By default, torch's default device.
     """
@@ -48,6 +52,7 @@ class TableBatchedEmbedding(torch.nn.Module):
         max_gradient: float | None = None,
         cache_fraction: float = 0.2,
         cache_rows: int | None = None,
+        cache_policy: str = "lfu",
         on_bad_index: str = "warn",
         device: torch.device | str | int | None = None,
     ) -> None:
@@ -55,6 +60,7 @@ class TableBatchedEmbedding(torch.nn.Module):
         axes = OPERATORS["tbe_forward"].axes
         for name, value in [("pooling", pooling), ("dtype", dtype), ("output_dtype", output_dtype)]:
             axes[name].check(value, name)
+        OPERATORS["tbe_fill"].axes["cache_policy"].check(cache_policy, "cache_policy")
         if optimizer is not None and not isinstance(optimizer, optim._Optimizer):
             raise TypeError(
                 f"optimizer is of type {type(optimizer).__name__}; expected one of warpsmith.optim, or None"
@@ -65,16 +71,24 @@ class TableBatchedEmbedding(torch.nn.Module):
             raise ValueError(f"on_bad_index is {on_bad_index!r}; expected 'warn', 'raise' or 'ignore'")
 
         tables = [expect("an item of tables", table, Table) for table in tables]
-        self._layout = Layout(tables, _checked_map(feature_table_map, len(tables)), dtype, pooling != "none")
-        self._pooling, self._output_dtype, self._on_bad_index = pooling, output_dtype, on_bad_index
-        self._optimizer, self._hyper = optimizer, optimizer._hyper() if optimizer else optim._Hyper()
-        self._stochastic_rounding = expect("stochastic_rounding", stochastic_rounding, bool)
+        if optimizer is None and any(table.location != "device" for table in tables):
+            raise ValueError("optimizer is None; expected one of warpsmith.optim, as only device tables are parameters")
+        features, slots = _checked_map(feature_table_map, len(tables)), cache_slots(tables, cache_fraction, cache_rows)
+        self._layout = Layout(tables, features, dtype, pooling != "none", slots)
+        self._optimizer, self._on_bad_index = optimizer, on_bad_index
         clips = max_gradient is not None and max_gradient < torch.finfo(torch.float32).max
-        self._max_gradient = float(max_gradient) if max_gradient and clips else math.inf
+        limit = float(max_gradient) if max_gradient and clips else math.inf
+        stochastic = expect("stochastic_rounding", stochastic_rounding, bool)
+        self._settings = Settings(pooling, output_dtype, limit, stochastic, cache_policy)
         with torch.inference_mode(False):  # even a lookup writes, to its count of bad indices
             place = torch.get_default_device() if device is None else torch.device(device)
-            self._storage = Storage(self._layout, dtype, optimizer, place)
+            self._storage = Storage(self._layout, optimizer, place)
             self._connect()
+
+    @classmethod
+    def estimate_memory(cls, tables: Sequence[Table], **options: Any) -> MemoryEstimate:
+        """What a module with these arguments would need. Nothing is allocated."""
+        return cls(tables, **{**options, "device": "meta"})._storage.estimate()
 
     def forward(
         self, indices: torch.Tensor, offsets: torch.Tensor, per_sample_weights: torch.Tensor | None = None
@@ -91,17 +105,19 @@ class TableBatchedEmbedding(torch.nn.Module):
         if torch.is_grad_enabled():
             output = Lookup.apply(self, indices, offsets, weights, *leaves)  # type: ignore[no-untyped-call]
         else:
-            output = look_up(self, indices, offsets, weights)
+            output = self._passes.forward(indices, offsets, weights)
         if self._on_bad_index == "raise" and self.bad_index_count() != count:
-            bad_indices.raise_for(self._layout, indices, offsets, self._pooling)
+            bad_indices.raise_for(self._layout, indices, offsets, self._settings.pooling)
         return output
 
     def table_weights(self) -> list[torch.Tensor]:
-        """A live [rows, dim] view of each table."""
+        """A live [rows, dim] view of each table, after a flush(). Those in host memory are CPU tensors."""
+        self.flush()
         return self._storage.table_weights()
 
     def optimizer_states(self) -> list[dict[str, torch.Tensor]]:
         """For each table, live float32 views of its optimizer's states by name: [rows, dim], or [rows]."""
+        self.flush()
         return self._storage.optimizer_states()
 
     def set_learning_rate(self, lr: float) -> None:
@@ -116,22 +132,36 @@ class TableBatchedEmbedding(torch.nn.Module):
         return int(self._storage.bad[0])
 
     def prefetch(self, indices: torch.Tensor, offsets: torch.Tensor) -> None:
-        """A hint that this batch comes next. Tables in device memory have nothing to fetch."""
+        """Start to bring a later batch's rows into the cache, on another stream. No result depends on it."""
+        self._passes.prefetch(indices, offsets)
 
     def flush(self) -> None:
-        """Make the tables current. Those in device memory always are."""
+        """Write the cache back and empty it. If any table is in host memory, this synchronises."""
+        self._storage.flush()
+
+    def cache_stats(self) -> CacheStats:
+        """Hits, misses, rows that found no slot, evictions and write-backs so far. This synchronises."""
+        return self._storage.cache_stats()
 
     def reset_parameters(self) -> None:
         """Draw weights as torch.nn.EmbeddingBag does, and start the optimizer afresh."""
         self._storage.reset()
 
     def extra_repr(self) -> str:
-        layout = self._layout
-        return f"{len(layout.tables)} tables, {layout.rows} rows, pooling={self._pooling}, optimizer={self._optimizer}"
+        layout, pooling = self._layout, self._settings.pooling
+        cache = f", cache_rows={layout.slots}" if layout.slots else ""
+        return f"{len(layout.tables)} tables, {layout.rows} rows, pooling={pooling}, optimizer={self._optimizer}{cache}"
+
+    def __getattr__(self, name: str) -> Any:
+        # PyTorch's checkpoint tools look each key up as an attribute.
+        if name in self.__dict__.get("_keys", ()):
+            return self._checkpoint()[name]
+        return super().__getattr__(name)
 
     def _connect(self) -> None:
         """Set up all that depends on where the storage is."""
         self._alarm = bad_indices.Alarm(self._storage.bad)
+        self._passes = Passes(self._storage, self._settings)
         if self._optimizer is None:
             leaves = {f"weight_{index}": view for index, view in enumerate(self.table_weights())}
         else:
@@ -145,8 +175,7 @@ class TableBatchedEmbedding(torch.nn.Module):
                 grad, old.grad, old.data = old.grad, None, data
                 old.grad = None if grad is None else grad.to(data.device)
         self._addresses = [data.data_ptr() for data in leaves.values()]
-        # PyTorch's checkpoint tools look each key up as an attribute.
-        vars(self).update({name: view for name, view in self._checkpoint().items() if name not in leaves})
+        self._keys = frozenset(checkpoint.entries(self._storage).keys() - leaves.keys())
 
     def _leaves(self) -> list[Any]:
         leaves: list[Any] = list(self._parameters.values())
@@ -161,13 +190,15 @@ class TableBatchedEmbedding(torch.nn.Module):
         return self
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("_alarm", "_compiled_call_impl")}
+        rebuilt = ("_alarm", "_passes", "_compiled_call_impl")
+        return {name: value for name, value in vars(self).items() if name not in rebuilt}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)  # type: ignore[no-untyped-call]
         self._connect()
 
     def _checkpoint(self) -> dict[str, torch.Tensor]:
+        self.flush()
         return checkpoint.entries(self._storage)
 
     def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:

@@ -4,51 +4,103 @@ They are not registered as buffers: DistributedDataParallel would overwrite thos
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import torch
 
 from warpsmith import optim
+from warpsmith._runtime.bound import Bound
+from warpsmith._tbe.cache import LEDGER_WORDS, Cache, CacheStats
+from warpsmith._tbe.host_memory import HostTensor
 from warpsmith._tbe.layout import Layout
+from warpsmith._tbe.memory import MemoryEstimate, check_fits
 
 _INTEGERS = {2: torch.int16, 4: torch.int32, 8: torch.int64}
 _TRAINED = ("weights", "element_states", "row_states", "progress", "learning_rate")
+_COUNTERS = ("bad", "ledger")
+_META = torch.device("meta")
 
 
 class Storage:
-    def __init__(
-        self, layout: Layout, dtype: torch.dtype, optimizer: optim._Optimizer | None, device: torch.device
-    ) -> None:
+    def __init__(self, layout: Layout, optimizer: optim._Optimizer | None, device: torch.device) -> None:
         def empty(dtype: torch.dtype, *shape: int) -> torch.Tensor:
-            return torch.empty(shape, dtype=dtype, device=device)
+            return torch.empty(shape, dtype=dtype, device=_META)
 
         self.layout, self.optimizer = layout, optimizer
-        self.weights = empty(dtype, layout.elements)
+        self.weights = empty(layout.dtype, layout.elements)
         self.element_states = empty(torch.float32, len(optimizer._element_states) if optimizer else 0, layout.elements)
         self.row_states = empty(torch.float32, layout.rows if optimizer and optimizer._row_states else 0)
         self.progress = empty(torch.int64, 2)  # the steps taken, then the seed
         self.learning_rate = empty(torch.float32, 1)
-        self.bad = torch.zeros_like(self.progress)
-        self._describe_tables()
-        self.reset()
+        self._start()
+        self.follow(lambda tensor: torch.empty_like(tensor, device=device))
+
+    @property
+    def device(self) -> torch.device:
+        return self.weights.device
+
+    def estimate(self) -> MemoryEstimate:
+        on_device = sum(getattr(self, name).nbytes for name in (*_TRAINED, *_COUNTERS, "tables", "features"))
+        return MemoryEstimate(on_device + self.cache.nbytes, self.host.cpu.nbytes + self.host_states.cpu.nbytes)
+
+    def arguments(self) -> dict[str, torch.Tensor]:
+        """Under their names in the specs."""
+        return {name: getattr(self, name) for name in (*_TRAINED, *_COUNTERS, "tables", "features")} | {
+            "host": self.host.seen_from(self.device),
+            "host_states": self.host_states.seen_from(self.device),
+            "cache": self.cache.rows,
+            "cache_states": self.cache.states,
+            "tags": self.cache.tags,
+            "marks": self.cache.marks,
+        }
 
     def table_weights(self) -> list[torch.Tensor]:
-        return [table.rows_in(self.weights, self.weights.dtype) for table in self.layout.tables]
+        """Like all views, current only after flush()."""
+        return [table.rows_in(self.weights, self.host.cpu, self.layout.dtype) for table in self.layout.tables]
 
     def optimizer_states(self) -> list[dict[str, torch.Tensor]]:
-        names = (*self.optimizer._element_states, *self.optimizer._row_states) if self.optimizer else ()
-        states = self.element_states, self.row_states, self.weights.dtype
-        return [dict(zip(names, table.states_in(*states), strict=True)) for table in self.layout.tables]
+        if not self.optimizer:
+            return [{} for _ in self.layout.tables]
+        pairs = list(zip(self.optimizer._element_states, self.element_states, self.host_states.cpu, strict=True))
+        return [
+            {name: table.rows_in(device, host, self.layout.dtype) for name, device, host in pairs}
+            | {name: table.row_states_in(self.row_states) for name in self.optimizer._row_states}
+            for table in self.layout.tables
+        ]
+
+    def flush(self) -> None:
+        """Afterwards the CPU may read and write host memory, and the cache holds nothing that could go stale."""
+        if self.layout.slots and not self.weights.is_meta:
+            self.cache.take_turn()
+            Bound("tbe_flush", self.arguments())()
+        self._wait_for_host_memory()
+
+    def cache_stats(self) -> CacheStats:
+        self.cache.take_turn()
+        return CacheStats(*self.ledger[: len(CacheStats._fields)].tolist())
 
     def reset(self) -> None:
+        self._wait_for_host_memory()
+        self.cache.forget()
+        host = self.host.seen_from(self.device)
         for name in _TRAINED:
             getattr(self, name).zero_()
-        for table in self.table_weights():
-            table.normal_()
+        self.host_states.cpu.zero_()
+        # The device draws every table, so that a seed gives the same weights in any location.
+        for table in self.layout.tables:
+            table.rows_in(self.weights, host, self.layout.dtype).normal_()
         self.progress[1:].random_(2**62)
         self.learning_rate.fill_(self.optimizer.lr if self.optimizer else 0)
+        self._wait_for_host_memory()
 
     def follow(self, convert: Callable[[torch.Tensor], torch.Tensor]) -> bool:
         """Follow a module's move, but not its cast, which would break the layout. Says whether anything moved."""
+        had_no_data, sample = self.weights.is_meta, convert(self.progress)
+        if self.layout.host_elements and sample.is_cpu and sample.is_shared():
+            raise ValueError("a table's location is not 'device'; expected only those, as no others can be shared")
+        if sample.device != self.device:
+            need = self.estimate()
+            check_fits(need if had_no_data else need._replace(host_bytes=0), sample.device)
         moved = {}
         for name in _TRAINED:
             tensor = getattr(self, name)
@@ -59,23 +111,45 @@ class Storage:
                 moved[name] = result.view(tensor.dtype)
         if not moved:
             return False
-        had_no_data = self.weights.is_meta
+        self.flush()
         vars(self).update(moved)
-        self._describe_tables()
-        if had_no_data:
-            self.bad = torch.zeros_like(self.progress)
-            self.reset()
+        if had_no_data or self.weights.is_meta:
+            self._start()
         else:
-            self.bad = self.bad.to(self.weights.device)
+            vars(self).update({name: getattr(self, name).to(self.device) for name in _COUNTERS})
+            self._furnish()
             self._clear_padding()
         return True
 
-    def _describe_tables(self) -> None:
-        self.tables = torch.tensor(self.layout.tables, device=self.weights.device)
-        self.features = torch.tensor(self.layout.features, device=self.weights.device)
+    def __getstate__(self) -> dict[str, Any]:
+        self.flush()
+        return {name: value for name, value in vars(self).items() if name != "cache"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._furnish()
+
+    def _start(self) -> None:
+        meta, elements = self.weights.is_meta, self.layout.host_elements
+        self.host = HostTensor((elements,), self.layout.dtype, meta)
+        self.host_states = HostTensor((len(self.element_states), elements), torch.float32, meta)
+        self.bad, self.ledger = self.progress.new_zeros(2), self.progress.new_zeros(LEDGER_WORDS)
+        self._furnish()
+        if not meta:
+            self.reset()
+
+    def _furnish(self) -> None:
+        """Make what follows from the layout and the device alone."""
+        self.tables = torch.tensor(self.layout.tables, device=self.device)
+        self.features = torch.tensor(self.layout.features, device=self.device)
+        self.cache = Cache(self.layout, len(self.element_states), self.device)
+
+    def _wait_for_host_memory(self) -> None:
+        if self.layout.host_elements and self.weights.is_cuda:
+            torch.cuda.synchronize(self.device)
 
     def _clear_padding(self) -> None:
         """The kernels rely on zeros there, and to_empty() leaves anything."""
         for table in self.layout.tables:
-            for flat in (self.weights, *self.element_states):
-                table.padded_rows_in(flat, self.weights.dtype)[:, table.dim :] = 0
+            for flats in zip([self.weights, *self.element_states], [self.host.cpu, *self.host_states.cpu], strict=True):
+                table.padded_rows_in(*flats, self.layout.dtype)[:, table.dim :] = 0

@@ -1,0 +1,141 @@
+"""The cache of the table-batched embedding. Its contents may differ from a kernel's; no result does."""
+
+from typing import Any, NamedTuple
+
+import torch
+
+from warpsmith._tbe import batch
+from warpsmith._tbe.layout import CACHED, WAYS, Placed
+
+Tensor = torch.Tensor
+
+# As Mark in templates/tbe/stores.h, and Ledger in transfer.h.
+DIRTY, _OCCUPIED, _MAX_USES, _TICK_MASK = 1, 2, 63, 0xFFFFFF
+_WRITE_BACKS, _TICK = 4, 5
+
+
+def placed(tables: Tensor) -> list[Placed]:
+    return [Placed(*fields) for fields in tables.tolist()]
+
+
+def _sets_of(wanted: Tensor, sets: int) -> Tensor:
+    return (wanted + ((wanted // sets * 0x9E3779B1 & 0xFFFFFFFF) * sets >> 32)) % sets
+
+
+def _find(tags: Tensor, wanted: Tensor) -> Tensor:
+    sets = _sets_of(wanted, len(tags) // WAYS)
+    found, ways = (tags.view(-1, WAYS)[sets] == wanted.int()[:, None]).max(1)
+    return torch.where(found, sets * WAYS + ways, -1)
+
+
+def slots_of(tags: Tensor, table: Placed, rows: Tensor) -> Tensor:
+    rows = rows.long()
+    return _find(tags, table.first_tag + rows) if table.location == CACHED else torch.full_like(rows, -1)
+
+
+class Stores(NamedTuple):
+    """The weights, or one per-element state, wherever its rows are. A slot of -1 means a row's home."""
+
+    device: Tensor
+    host: Tensor
+    cache: Tensor
+    dtype: torch.dtype  # of the weights
+
+    def read(self, table: Placed, rows: Tensor, slots: Tensor) -> Tensor:
+        values = table.rows_in(self.device, self.host, self.dtype)[rows]
+        if table.location == CACHED:
+            values[slots >= 0] = self.cache[slots[slots >= 0], : table.dim]
+        return values
+
+    def write(self, table: Placed, rows: Tensor, slots: Tensor, values: Tensor) -> None:
+        values = values.to(self.cache.dtype)
+        table.rows_in(self.device, self.host, self.dtype)[rows[slots < 0]] = values[slots < 0]
+        if table.location == CACHED:
+            self.cache[slots[slots >= 0], : table.dim] = values[slots >= 0]
+
+
+class _Cache(NamedTuple):
+    host: Tensor
+    host_states: Tensor
+    cache: Tensor
+    cache_states: Tensor
+    tags: Tensor
+    marks: Tensor
+    ledger: Tensor
+    tables: Tensor
+
+    def move(self, slots: Tensor, *, to_host: bool) -> None:
+        tags = self.tags[slots].long() & 0xFFFFFFFF
+        for table in (table for table in placed(self.tables) if table.location == CACHED):
+            own = batch.in_range(table, tags - table.first_tag)
+            for host, cache in zip([self.host, *self.host_states], [self.cache, *self.cache_states], strict=True):
+                home, rows = table.padded_rows_in(host, host, self.host.dtype), tags[own] - table.first_tag
+                if to_host:
+                    home[rows] = cache[slots[own], : home.shape[1]]
+                else:
+                    cache[slots[own], : home.shape[1]] = home[rows]
+
+    def clean(self, slots: Tensor) -> None:
+        dirty = slots[self.marks[slots] & DIRTY != 0]
+        self.move(dirty, to_host=True)
+        self.marks[dirty] &= ~DIRTY
+        self.ledger[_WRITE_BACKS] += len(dirty)
+
+    def mark(self, slots: Tensor, uses: Tensor | int, dirty: Tensor | int) -> None:
+        self.marks[slots] = (self.ledger[_TICK] << 8 | uses << 2 | _OCCUPIED | dirty).int()
+
+    def victims_for(self, missed: Tensor, policy: str, ahead: bool) -> Tensor:
+        """The k-th miss of a set takes its k-th most expendable slot, or gets -1."""
+        sets, order = _sets_of(missed, len(self.tags) // WAYS).sort(stable=True)
+        turns = torch.arange(len(sets), device=sets.device) - torch.searchsorted(sets, sets)
+        marks = self.marks.view(-1, WAYS)[sets].long()
+        ages = self.ledger[_TICK] - (marks >> 8) & _TICK_MASK
+        ranks = ages * (ages > ahead) / ((marks >> 2 & _MAX_USES).clamp(min=1) if policy == "lfu" else 1)
+        ranks, ways = ranks.masked_fill(marks == 0, torch.inf).sort(descending=True, stable=True)
+        rank, way = (each.gather(1, turns.clamp(max=WAYS - 1)[:, None])[:, 0] for each in (ranks, ways))
+        return torch.where((turns < WAYS) & (rank > 0), sets * WAYS + way, -1)[order.argsort()]
+
+
+def flush(*tensors: Tensor) -> None:
+    cache = _Cache(*tensors)
+    cache.clean(torch.arange(len(cache.tags), device=cache.tags.device))
+    cache.tags.fill_(-1)
+    cache.marks.zero_()
+
+
+def fill(*arguments: Any) -> tuple[Tensor, Tensor]:
+    *tensors, features, indices, offsets, _, pooling, policy, ahead = arguments
+    cache = _Cache(*tensors)
+    cache.ledger[_TICK] += 1
+    slots = torch.full_like(indices, -1, dtype=torch.int32, memory_format=torch.contiguous_format)
+    if pooling != "none" and (offsets.clamp(0, len(indices)).diff() < 0).any():
+        cache.clean(torch.arange(len(cache.tags), device=cache.tags.device))
+        return slots, slots.new_zeros(1)
+
+    tag_at, counted = slots.long(), torch.zeros_like(slots, dtype=torch.bool)
+    every_feature = batch.lookups(len(features), len(indices), offsets, pooling, training=True)
+    for table, found in zip(placed(features), every_feature, strict=True):
+        counted[found.positions] = table.location == CACHED or pooling == "none"
+        if table.location == CACHED:
+            good = found.positions[batch.in_range(table, indices[found.positions])]
+            tag_at[good] = table.first_tag + indices[good].long()
+    wanted, inverse = tag_at[tag_at >= 0].unique(return_inverse=True)
+
+    found_at = _find(cache.tags, wanted)
+    kept, missed = found_at[found_at >= 0], wanted[found_at < 0]
+    uses = cache.marks[kept].long() >> 2 & _MAX_USES
+    cache.mark(kept, (uses + (not ahead)).clamp(max=_MAX_USES), cache.marks[kept].long() & DIRTY)
+
+    victims = cache.victims_for(missed, policy, ahead)
+    taken = victims[victims >= 0]
+    hits, no_slot = (0, 0) if ahead else (int((uses > 0).sum()), len(missed) - len(taken))
+    evictions = int((cache.marks[taken] != 0).sum())
+    cache.ledger[:_WRITE_BACKS] += cache.ledger.new_tensor([hits, len(taken) + no_slot, no_slot, evictions])
+    cache.clean(taken)
+    cache.tags[taken] = missed[victims >= 0].int()
+    cache.mark(taken, int(not ahead), 0)
+    cache.move(taken, to_host=False)
+
+    slots[tag_at >= 0] = _find(cache.tags, wanted).int()[inverse]
+    inside = slots[counted] >= 0
+    return slots, slots.new_tensor([0 if not inside.any() else 2 if inside.all() else 1])

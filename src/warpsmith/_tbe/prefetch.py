@@ -1,0 +1,53 @@
+"""Fills the cache for a later batch, on a stream of its own."""
+
+import torch
+
+from warpsmith._runtime.bound import Bound
+from warpsmith._tbe.cache import Cache
+
+Batch = tuple[torch.Tensor, torch.Tensor]
+
+
+class Prefetcher:
+    """A lookup waits for any fetch before it. So in `prefetch(next); forward(this)`, the fetch is put off until
+    after that lookup, and overlaps the work that follows. Batches are told apart by address: a wrong guess costs
+    time, and changes no result.
+    """
+
+    def __init__(self, fill: Bound, cache: Cache) -> None:
+        self._fill, self._cache = fill, cache
+        self._fetched: int | None = None  # the batch that has been fetched, and not yet looked up
+        self._waiting: Batch | None = None
+        self._stream = None
+        if cache.tags.is_cuda:
+            self._stream = torch.cuda.Stream(cache.tags.device, priority=-1)
+            for tensor in fill.fixed_tensors():
+                tensor.record_stream(self._stream)
+
+    def hint(self, indices: torch.Tensor, offsets: torch.Tensor) -> None:
+        self._fill.check(indices, offsets)
+        if self._fetched is None:
+            self._fetch(indices, offsets)
+            return
+        if self._waiting:
+            self._fetch(*self._waiting)
+        self._waiting = (indices, offsets)
+
+    def after_lookup(self, indices: torch.Tensor) -> None:
+        waiting, self._waiting = self._waiting, None
+        if waiting and waiting[0].data_ptr() != indices.data_ptr():
+            self._fetch(*waiting)
+        elif waiting or self._fetched == indices.data_ptr():
+            self._fetched = None
+
+    def _fetch(self, indices: torch.Tensor, offsets: torch.Tensor) -> None:
+        self._fetched = indices.data_ptr()
+        if self._stream is None:
+            self._fill(indices, offsets)
+        elif not self._cache.captured and not torch.cuda.is_current_stream_capturing():
+            self._stream.wait_stream(torch.cuda.current_stream(indices.device))
+            with torch.cuda.stream(self._stream):
+                self._cache.take_turn()
+                self._fill(indices, offsets)
+            indices.record_stream(self._stream)
+            offsets.record_stream(self._stream)

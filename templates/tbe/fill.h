@@ -1,0 +1,184 @@
+// Brings a batch's rows into the cache: probe once, sort the misses, give each distinct one a slot, write the
+// dirty victims back, and fetch. A row that finds no slot stays in host memory, where the other kernels reach
+// it.
+#pragma once
+
+#include "grouping/radix_sort.h"
+#include "tbe/replacement.h"
+#include "tbe/rows.h"
+#include "tbe/transfer.h"
+
+namespace ws::tbe {
+
+using grouping::Use;
+
+struct Tally {
+  uint32_t misses, victims;
+  uint32_t any_inside, any_outside;  // of the positions that the hit rate speaks for
+};
+
+struct Fill {
+  Cache cache;
+  Bags bags;
+  CachePolicy policy;
+  bool ahead;
+  Tally* tally;
+  Use* misses;   // a tag and its position
+  Use* victims;  // a dirty row's tag and its slot
+  int32_t* slots;
+  int32_t* hit_rate;
+
+  WS_DEVICE Replacement replacement() const {
+    return {cache.marks, static_cast<uint32_t>(cache.ledger->tick), policy, ahead};
+  }
+
+  WS_DEVICE bool is_first_of_its_row(uint32_t miss) const {
+    return miss == 0 || misses[miss - 1].key != misses[miss].key;
+  }
+};
+
+// Offsets that go back let two tables share a position, which has only one slot. Such a batch reads the host.
+WS_KERNEL(kThreads) begin_fill(Fill fill) {
+  const int64_t bag = block_index() * kThreads + thread_index();
+  if (bag == 0) *fill.tally = {}, ++fill.cache.ledger->tick;
+  if (fill.bags.pooling != Pooling::none && bag <= fill.bags.features * fill.bags.batch &&
+      fill.bags.goes_back(static_cast<uint32_t>(bag))) {
+    fill.cache.ledger->bags_overlap = 1;
+  }
+}
+
+template <class Index>
+struct ProbeParams {
+  Fill fill;
+  const Table* features;
+  const Index* indices;
+};
+
+template <class Index>
+WS_KERNEL(kThreads) probe(ProbeParams<Index> params) {
+  struct Found {
+    Use misses[kVisitedPerBlock];
+    uint32_t miss_count, hit_count, inside, outside, first;
+  };
+  auto& found = static_shared<Found>();
+  const Fill& fill = params.fill;
+  if (thread_index() == 0) found.miss_count = found.hit_count = found.inside = found.outside = 0;
+  const Replacement replacement = fill.replacement();
+  const bool bypass = fill.cache.ledger->bags_overlap;
+  sync_block();
+
+  bool inside = false, outside = false;
+  visit_positions(fill.bags, params.indices, block_index(),
+                  [&](uint32_t position, Lookup lookup, int64_t index) {
+                    const Table& table = params.features[max(lookup.feature, 0)];
+                    const bool cached = table.location == Location::cached;
+                    int slot = -1;
+                    if (lookup.feature >= 0 && cached && table.has(index) && !bypass) {
+                      const auto tag = static_cast<uint32_t>(table.first_tag + index);
+                      slot = fill.cache.directory().find(tag);
+                      if (slot < 0) found.misses[atomic_add(&found.miss_count, 1u)] = {tag, position};
+                      if (slot >= 0 && replacement.touch(slot)) atomic_add(&found.hit_count, 1u);
+                      inside |= slot >= 0;
+                    } else {
+                      // With pooling, the blocks of the other tables ignore the hit rate.
+                      outside |= lookup.feature >= 0 && (cached || fill.bags.pooling == Pooling::none);
+                    }
+                    fill.slots[position] = slot;
+                  });
+  count_votes(&found.inside, inside);
+  count_votes(&found.outside, outside);
+  sync_block();
+
+  if (thread_index() == 0) {
+    found.first = found.miss_count ? atomic_add(&fill.tally->misses, found.miss_count) : 0;
+    if (found.hit_count) atomic_add(&fill.cache.ledger->hits, int64_t{found.hit_count});
+    if (found.inside) fill.tally->any_inside = 1;
+    if (found.outside) fill.tally->any_outside = 1;
+  }
+  sync_block();
+  for (uint32_t i = thread_index(); i < found.miss_count; i += kThreads)
+    fill.misses[found.first + i] = found.misses[i];
+}
+
+WS_KERNEL(kThreads) assign_slots(Fill fill) {
+  const Cache& cache = fill.cache;
+  const uint32_t count = fill.tally->misses;
+  for (int64_t first = block_index() * kThreads; first < count; first += block_count() * kThreads) {
+    const uint32_t i = static_cast<uint32_t>(first) + thread_index();
+    const bool missed = i < count && fill.is_first_of_its_row(i);
+    const uint32_t tag = missed ? fill.misses[i].key : 0;
+    Mark old{};
+    const int slot = missed ? fill.replacement().claim(cache.directory().first_slot_of(tag), old) : -1;
+    const bool placed = slot >= 0, homeless = missed && !placed;
+
+    const uint32_t victim = count_votes(&fill.tally->victims, placed && old.dirty());
+    if (placed && old.dirty()) fill.victims[victim] = {cache.tags[slot], static_cast<uint32_t>(slot)};
+    if (placed) cache.tags[slot] = tag;
+    if (missed) (placed ? fill.tally->any_inside : fill.tally->any_outside) = 1;
+    // What a prefetch cannot place, its forward pass will miss.
+    count_votes(&cache.ledger->misses, fill.ahead ? placed : missed);
+    count_votes(&cache.ledger->no_slot, homeless && !fill.ahead);
+    count_votes(&cache.ledger->evictions, placed && old.bits != 0);
+  }
+}
+
+WS_KERNEL(kThreads) write_back_victims(Fill fill) {
+  if (fill.cache.ledger->bags_overlap) return fill.cache.clean(false);
+  move_rows<Toward::host>(fill.cache.link, fill.tally->victims, [&](uint32_t i) {
+    return Cargo{fill.victims[i].key, static_cast<int>(fill.victims[i].position)};
+  });
+}
+
+WS_KERNEL(kThreads) fetch_misses(Fill fill) {
+  const Tally tally = *fill.tally;
+  if (block_index() == 0 && thread_index() == 0) {
+    *fill.hit_rate = static_cast<int32_t>(!tally.any_inside   ? CacheHitRate::none
+                                          : tally.any_outside ? CacheHitRate::mixed
+                                                              : CacheHitRate::all);
+    fill.cache.ledger->write_backs += tally.victims;
+    fill.cache.ledger->bags_overlap = 0;
+  }
+  move_rows<Toward::cache>(fill.cache.link, tally.misses, [&](uint32_t i) {
+    const Use miss = fill.misses[i];
+    const int slot = fill.slots[miss.position] = fill.cache.directory().find(miss.key);
+    return Cargo{miss.key, fill.is_first_of_its_row(i) ? slot : -1};
+  });
+}
+
+template <class Call>
+void fill(const Call& call, Launcher& launcher) {
+  using Index = typename Call::index_dtype;
+  static_assert(sizeof(Tally) == 4 * 4, "the spec gives `tally` 4 words");
+  Fill fill{cache_of(call),
+            bags_of(call),
+            Call::cache_policy,
+            call.ahead != 0,
+            reinterpret_cast<Tally*>(call.tally),
+            reinterpret_cast<Use*>(call.misses) + call.N,
+            reinterpret_cast<Use*>(call.victims) + call.most_victims,
+            call.slots,
+            call.hit_rate};
+  // Each list is made in the second half of its workspace.
+  const auto sort = [&](Use*& list, int64_t capacity, const uint32_t* count) {
+    if (capacity == 0) return;
+    const grouping::SortSpace space{list - capacity, reinterpret_cast<uint32_t*>(call.digit_counts),
+                                    call.sort_blocks};
+    list = grouping::sort_uses(launcher, static_cast<const Use*>(list), capacity,
+                               static_cast<uint32_t>(call.cached_rows - 1), space,
+                               grouping::DeviceCount{{}, count});
+  };
+  const Grid transfer{min<int64_t>(kTransferBlocks, launcher.multiprocessors()), kThreads};
+
+  launcher.launch<begin_fill>({ceil_div(call.offset_count, kThreads), kThreads}, fill);
+  launcher.launch<probe<Index>>(
+      {ceil_div(call.N, kVisitedPerBlock), kThreads},
+      ProbeParams<Index>{fill, reinterpret_cast<const Table*>(call.features), call.indices});
+  sort(fill.misses, call.N, &fill.tally->misses);
+  launcher.launch<assign_slots>({min(ceil_div(call.N, kThreads), 4 * launcher.multiprocessors()), kThreads},
+                                fill);
+  sort(fill.victims, call.most_victims, &fill.tally->victims);
+  launcher.launch<write_back_victims>(transfer, fill);
+  launcher.launch<fetch_misses>(transfer, fill);
+}
+
+}  // namespace ws::tbe
