@@ -122,14 +122,14 @@ WS_KERNEL(kThreads) assign_slots(Fill fill) {
   }
 }
 
-WS_KERNEL(kThreads) write_back_victims(Fill fill) {
+WS_KERNEL(kTransferThreads) write_back_victims(Fill fill) {
   if (fill.cache.ledger->bags_overlap) return fill.cache.clean(false);
   move_rows<Toward::host>(fill.cache.link, fill.tally->victims, [&](uint32_t i) {
     return Cargo{fill.victims[i].key, static_cast<int>(fill.victims[i].position)};
   });
 }
 
-WS_KERNEL(kThreads) fetch_misses(Fill fill) {
+WS_KERNEL(kTransferThreads) fetch_misses(Fill fill) {
   const Tally tally = *fill.tally;
   if (block_index() == 0 && thread_index() == 0) {
     *fill.hit_rate = static_cast<int32_t>(!tally.any_inside   ? CacheHitRate::none
@@ -167,7 +167,7 @@ void fill(const Call& call, Launcher& launcher) {
                                static_cast<uint32_t>(call.cached_rows - 1), space,
                                grouping::DeviceCount{{}, count});
   };
-  const Grid transfer{min<int64_t>(kTransferBlocks, launcher.multiprocessors()), kThreads};
+  const Grid transfer{min<int64_t>(kTransferBlocks, launcher.multiprocessors()), kTransferThreads};
 
   launcher.launch<begin_fill>({ceil_div(call.offset_count, kThreads), kThreads}, fill);
   launcher.launch<probe<Index>>(

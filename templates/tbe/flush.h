@@ -5,12 +5,13 @@
 
 namespace ws::tbe {
 
-WS_KERNEL(kThreads) flush_kernel(Cache cache) { cache.clean(true); }
+WS_KERNEL(kTransferThreads) flush_kernel(Cache cache) { cache.clean(true); }
 
 template <class Call>
 void flush(const Call& call, Launcher& launcher) {
   launcher.launch<flush_kernel>(
-      {min(ceil_div(call.slot_count, kThreads), 2 * launcher.multiprocessors()), kThreads}, cache_of(call));
+      {min(ceil_div(call.slot_count, kTransferThreads), 2 * launcher.multiprocessors()), kTransferThreads},
+      cache_of(call));
 }
 
 }  // namespace ws::tbe

@@ -8,7 +8,7 @@
 
 namespace ws::tbe {
 
-constexpr int kTransferBlocks = 48;
+constexpr int kTransferBlocks = 48, kTransferThreads = 256;
 
 // Host memory or the cache, in lines.
 struct Side {
@@ -89,8 +89,8 @@ WS_DEVICE void move_row(const Link& link, Route route) {
 // later.
 template <Toward kToward, class CargoAt>
 WS_DEVICE void move_rows(const Link& link, uint32_t count, CargoAt cargo_at) {
-  constexpr int kWarpsPerBlock = kThreads / kWarpSize;
-  Route* const routes = static_shared<Array<Route, kThreads>>().items + warp_index() * kWarpSize;
+  constexpr int kWarpsPerBlock = kTransferThreads / kWarpSize;
+  Route* const routes = static_shared<Array<Route, kTransferThreads>>().items + warp_index() * kWarpSize;
   const auto warps = static_cast<uint32_t>(block_count()) * kWarpsPerBlock;
   for (uint32_t first = static_cast<uint32_t>(block_index()) * kWarpsPerBlock + warp_index(); first < count;
        first += warps * kWarpSize) {
