@@ -1,6 +1,6 @@
 """Specialised GPU kernels for PyTorch, generated from specs and built on first use."""
 
-from warpsmith import distributed, generated, nn, optim
+from warpsmith import compat, distributed, generated, nn, optim
 from warpsmith._errors import BuildError, LaunchError, SharedMemoryError, SimulationError
 from warpsmith._mx4 import mx4_quantized_size
 from warpsmith._runtime.explain import Explanation, explain
@@ -27,6 +27,7 @@ __all__ = [
     "SimulationError",
     "Table",
     "TableBatchedEmbedding",
+    "compat",
     "distributed",
     "embedding_dense_backward",
     "explain",

@@ -54,14 +54,16 @@ class Storage:
             "marks": self.cache.marks,
         }
 
-    def table_weights(self) -> list[torch.Tensor]:
-        """Like all views, current only after flush()."""
-        return [table.rows_in(self.weights, self.host.cpu, self.layout.dtype) for table in self.layout.tables]
+    def table_weights(self, on_device: bool = False) -> list[torch.Tensor]:
+        """Like all views, current only after flush(). `on_device` shows host memory as the device addresses it."""
+        host = self.host.seen_from(self.device) if on_device else self.host.cpu
+        return [table.rows_in(self.weights, host, self.layout.dtype) for table in self.layout.tables]
 
-    def optimizer_states(self) -> list[dict[str, torch.Tensor]]:
+    def optimizer_states(self, on_device: bool = False) -> list[dict[str, torch.Tensor]]:
         if not self.optimizer:
             return [{} for _ in self.layout.tables]
-        pairs = list(zip(self.optimizer._element_states, self.element_states, self.host_states.cpu, strict=True))
+        host_states = self.host_states.seen_from(self.device) if on_device else self.host_states.cpu
+        pairs = list(zip(self.optimizer._element_states, self.element_states, host_states, strict=True))
         return [
             {name: table.rows_in(device, host, self.layout.dtype) for name, device, host in pairs}
             | {name: table.row_states_in(self.row_states) for name in self.optimizer._row_states}

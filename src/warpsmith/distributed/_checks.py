@@ -23,7 +23,7 @@ def checked_tensors(**tensors: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor
     return output, source
 
 
-def is_member(group: dist.ProcessGroup | None) -> bool:
+def is_member(group: object) -> bool:
     if group == dist.GroupMember.NON_GROUP_MEMBER:
         warnings.warn("this rank is not in group, so the collective does nothing", stacklevel=3)
         return False
