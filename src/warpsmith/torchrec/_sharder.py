@@ -1,0 +1,112 @@
+"""Shards an EmbeddingBagCollection onto our tables. Plans, communication and checkpoints stay TorchRec's."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+import torch.distributed as dist
+from torchrec.distributed import embeddingbag
+from torchrec.distributed.embedding_lookup import GroupedPooledEmbeddingsLookup
+from torchrec.distributed.embedding_types import GroupedEmbeddingConfig
+from torchrec.distributed.types import ParameterSharding, ShardingEnv, ShardingEnv2D, ShardingType
+from torchrec.modules.embedding_configs import EmbeddingBagConfig, data_type_to_dtype
+from torchrec.modules.embedding_modules import EmbeddingBagCollection
+from torchrec.sparse.jagged_tensor import KeyedJaggedTensor
+
+from warpsmith._tbe.layout import per_line
+from warpsmith.torchrec._kernel import Kernel
+
+_SHARDING_TYPES = ("table_wise", "row_wise")
+_COMPUTE_KERNELS = ("fused", "fused_uvm", "fused_uvm_caching")
+_REPLICATED = "data_parallel"  # such tables have dense gradients, and stay on TorchRec's own kernel
+
+
+class _Lookup(GroupedPooledEmbeddingsLookup):  # type: ignore[misc]
+    def _create_embedding_kernel(
+        self,
+        config: GroupedEmbeddingConfig,
+        device: torch.device | None,
+        pg: dist.ProcessGroup | None,
+        sharding_type: ShardingType | None,
+        env: ShardingEnv | None,
+    ) -> Kernel:
+        return Kernel(config, pg, device, sharding_type)
+
+    def _forward_with_vbe_merging(self, features_by_group: list[KeyedJaggedTensor], device: torch.device) -> Any:
+        """Our kernels return their outputs, where FBGEMM's can write into a shared one."""
+        outputs = self._forward(features_by_group)
+        return self._merge_variable_batch_embeddings(outputs, self._vbe_splits(features_by_group))
+
+
+class _ShardedCollection(embeddingbag.ShardedEmbeddingBagCollection):  # type: ignore[misc]
+    def _create_lookups(self) -> None:
+        for kind, sharding in zip(self._sharding_types, self._embedding_shardings, strict=True):
+            if kind == _REPLICATED:
+                lookup = sharding.create_lookup()
+            else:
+                configs = sharding._grouped_embedding_configs
+                lookup = _Lookup(
+                    configs, sharding._device, sharding._pg, sharding_type=ShardingType(kind), env=self._env
+                )
+            self._lookups.append(lookup)
+
+    def reset_parameters(self) -> None:
+        self._pre_state_dict_hook(self)  # flushes, or cached rows would outlive the reset
+        super().reset_parameters()
+
+
+class EmbeddingBagCollectionSharder(embeddingbag.EmbeddingBagCollectionSharder):  # type: ignore[misc]
+    """TorchRec's sharder of this name, with its arguments, for table-wise and row-wise sharding on our tables.
+
+    `fused_params` are options of warpsmith.compat.fbgemm.SplitTableBatchedEmbeddingBagsCodegen.
+    """
+
+    def sharding_types(self, compute_device_type: str) -> list[str]:
+        return list(_SHARDING_TYPES)
+
+    def compute_kernels(self, sharding_type: str, compute_device_type: str) -> list[str]:
+        return list(_COMPUTE_KERNELS if compute_device_type == "cuda" else _COMPUTE_KERNELS[:1])
+
+    @property
+    def sharded_module_type(self) -> type[embeddingbag.ShardedEmbeddingBagCollection]:
+        return _ShardedCollection
+
+    def shard(
+        self,
+        module: EmbeddingBagCollection,
+        params: dict[str, ParameterSharding],
+        env: ShardingEnv,
+        device: torch.device | None = None,
+        module_fqn: str | None = None,
+    ) -> embeddingbag.ShardedEmbeddingBagCollection:
+        if isinstance(env, ShardingEnv2D):  # DMPCollection would find no FBGEMM module, and let the replicas drift
+            raise NotImplementedError("env is a ShardingEnv2D, which Warpsmith lacks; expected a plain ShardingEnv")
+        _check_plan(module.embedding_bag_configs(), params)
+        order = self._sharded_module_order_overwrite
+        return _ShardedCollection(
+            module, params, env, self.fused_params, device, self.qcomm_codecs_registry, module_fqn, order
+        )
+
+    def reshard(self, *arguments: object, **options: object) -> None:
+        raise NotImplementedError("Warpsmith cannot reshard a live model; load its checkpoint under the new plan")
+
+
+def _check_plan(tables: list[EmbeddingBagConfig], plan: Mapping[str, ParameterSharding]) -> None:
+    """Every rank sees the whole plan, so all raise together."""
+    for table in tables:
+        if table.name not in plan:
+            raise ValueError(f"the plan has the tables {list(plan)}; expected {table.name!r} among them")
+        if plan[table.name].sharding_type == _REPLICATED:
+            continue
+        for field, choices in [("sharding_type", _SHARDING_TYPES), ("compute_kernel", _COMPUTE_KERNELS)]:
+            if (given := getattr(plan[table.name], field)) not in choices:
+                raise NotImplementedError(
+                    f"the {field} of table {table.name!r} is {given!r}, which Warpsmith lacks; "
+                    f"expected one of {', '.join(choices)}"
+                )
+        # A ShardedTensor must be contiguous, so rows can have no padding.
+        if table.embedding_dim % (multiple := per_line(data_type_to_dtype(table.data_type))):
+            raise ValueError(
+                f"the embedding_dim of table {table.name!r} is {table.embedding_dim}; "
+                f"expected a multiple of {multiple} for {table.data_type.name}"
+            )
