@@ -4,6 +4,7 @@ import copy
 import gc
 import random
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -72,9 +73,11 @@ class Machine:
         indices, offsets = oracle.random_batch(rows, self.random.choice([0, 2, 25]) * self.scale, 5, self.coin())
         if len(indices) and self.coin(0.2):
             indices[self.random.randrange(len(indices))] = self.random.choice([-1, 10**7])
-        if self.coin(0.1):
+        for _ in range(3 if self.coin(0.15) else 0):
             offsets[self.random.randrange(len(offsets))] = self.random.randint(-1, len(indices) + 1)
-        return indices.to(self.device), offsets.to(self.device)
+        if self.device.type == "cuda":  # an ordinary copy would wait for the stream
+            indices, offsets = indices.pin_memory(), offsets.pin_memory()
+        return indices.to(self.device, non_blocking=True), offsets.to(self.device, non_blocking=True)
 
     def coin(self, chance=0.5):
         return self.random.random() < chance
@@ -295,6 +298,43 @@ def test_a_step_with_a_prefetch_never_makes_the_host_wait():
     assert not stalled.query()
 
 
+def test_unpooled_offsets_that_go_back_never_give_another_tables_row(device):
+    batch = torch.arange(4, device=device), torch.tensor([0, 3, 2, 4, 4], device=device)
+    options = {"pooling": "none", "on_bad_index": "ignore"}
+    identical(*(make(device, [where] * 4, [(20, 4)] * 4, **options)(*batch) for where in ("device", "cached")))
+
+
+def test_threads_take_turns_at_the_cache(device):
+    module, expected = one_table(device, cache_rows=32), make(device, ["device"], [(1000, 4)]).table_weights()[0]
+
+    def look_up(first):
+        with torch.no_grad():
+            return all(
+                torch.equal(module(*each_alone(range(first, first + 30), device)), expected[first : first + 30])
+                for _ in range(15)
+            )
+
+    with ThreadPoolExecutor(2) as pool:
+        assert all(pool.map(look_up, [0, 500]))
+
+
+def test_prefetching_helps_when_the_lookup_gets_a_copy(device):
+    module = one_table(device, cache_rows=1000)
+    for step in range(1, 6):
+        indices, offsets = each_alone(range(10 * step, 10 * step + 10), device)
+        module.prefetch(indices, offsets)
+        assert module.cache_stats().misses == 10 * step
+        module(indices.clone(), offsets)
+
+
+def test_sharing_a_view_with_another_process_leaves_the_table_in_place(device):
+    module, batch = one_table(device), each_alone([3], device)
+    module.table_weights()[0].share_memory_()
+    module.table_weights()[0][3] = 7
+    module(*batch).sum().backward()
+    identical(module.table_weights()[0][3], torch.full((4,), 6.99))
+
+
 def resident_bytes():
     return 1024 * int(re.search(r"VmRSS:\s+(\d+)", Path("/proc/self/status").read_text())[1])
 
@@ -304,6 +344,8 @@ def test_a_host_table_takes_its_own_size_and_gives_it_back(where):
     size = 9 * 2**27
     make(where, ["host"], [(8, 128)])
     gc.collect()
+    if where == "cuda":
+        torch.cuda.reset_peak_memory_stats()
     before, on_gpu = resident_bytes(), torch.cuda.max_memory_allocated() if where == "cuda" else 0
     module = make(where, ["host"], [(size // 512, 128)])
     assert abs(resident_bytes() - before - size) < 2**25

@@ -41,8 +41,7 @@ struct Fill {
 WS_KERNEL(kThreads) begin_fill(Fill fill) {
   const int64_t bag = block_index() * kThreads + thread_index();
   if (bag == 0) *fill.tally = {}, ++fill.cache.ledger->tick;
-  if (fill.bags.pooling != Pooling::none && bag <= fill.bags.features * fill.bags.batch &&
-      fill.bags.goes_back(static_cast<uint32_t>(bag))) {
+  if (bag <= fill.bags.features * fill.bags.batch && fill.bags.goes_back(static_cast<uint32_t>(bag))) {
     fill.cache.ledger->bags_overlap = 1;
   }
 }

@@ -108,7 +108,7 @@ def fill(*arguments: Any) -> tuple[Tensor, Tensor]:
     cache = _Cache(*tensors)
     cache.ledger[_TICK] += 1
     slots = torch.full_like(indices, -1, dtype=torch.int32, memory_format=torch.contiguous_format)
-    if pooling != "none" and (offsets.clamp(0, len(indices)).diff() < 0).any():
+    if (offsets.clamp(0, len(indices)).diff() < 0).any():
         cache.clean(torch.arange(len(cache.tags), device=cache.tags.device))
         return slots, slots.new_zeros(1)
 

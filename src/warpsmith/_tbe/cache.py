@@ -1,5 +1,6 @@
-"""The cache's tensors, its counters, and the order in which streams may use it."""
+"""The cache's tensors, its counters, and the order in which threads and streams may use it."""
 
+import threading
 from typing import NamedTuple
 
 import torch
@@ -30,6 +31,7 @@ class Cache:
         self.tags = torch.full((layout.slots,), -1, dtype=torch.int32, device=device)
         self.marks = torch.zeros_like(self.tags)
         self.captured = False  # then a graph's replay may use the cache at any time, unseen
+        self.lock = threading.Lock()  # another thread's fill could give away the slots that this one has found
         self._last_stream: torch.cuda.Stream | None = None
 
     @property
@@ -37,7 +39,7 @@ class Cache:
         return sum(tensor.nbytes for tensor in (self.rows, self.states, self.tags, self.marks))
 
     def take_turn(self) -> None:
-        """Make the current stream wait for whichever used the cache last, so that uses keep the order of calls."""
+        """Make the current stream wait for whichever used the cache last. Hold `lock` until the use is enqueued."""
         if not self.tags.is_cuda:
             return
         if torch.cuda.is_current_stream_capturing():

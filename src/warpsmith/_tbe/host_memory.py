@@ -13,6 +13,8 @@ from typing import Any
 
 import torch
 
+from warpsmith._tbe.memory import MemoryEstimate, check_fits
+
 _PORTABLE_AND_MAPPED = 3
 
 
@@ -35,19 +37,23 @@ class _Pages(mmap.mmap):
 
 
 class HostTensor:
-    """`cpu` starts as zeros. The memory lasts as long as any view of it."""
+    """It starts as zeros. The memory lasts as long as any view of it."""
 
     def __init__(self, shape: Sequence[int], dtype: torch.dtype, meta: bool = False) -> None:
-        self.cpu = torch.empty(shape, dtype=dtype, device="meta")
+        self._layout, self._meta = torch.empty(shape, dtype=dtype, device="meta"), meta
         self._pages = None
-        if not meta and self.cpu.numel():
-            self._pages = _Pages(-1, self.cpu.nbytes, flags=mmap.MAP_PRIVATE)
+        if not meta and self._layout.numel():
+            self._pages = _Pages(-1, self._layout.nbytes, flags=mmap.MAP_PRIVATE)
             with contextlib.suppress(OSError):
                 self._pages.madvise(mmap.MADV_HUGEPAGE)
-            # Filling faults the pages in on all cores. Pinning would do it on one.
-            self.cpu = torch.frombuffer(self._pages, dtype=dtype).view(shape).zero_()
-        elif not meta:
-            self.cpu = torch.empty(shape, dtype=dtype, device="cpu")
+            self.cpu.zero_()  # faults the pages in on all cores; pinning would do it on one
+
+    @property
+    def cpu(self) -> torch.Tensor:
+        """On a storage of its own each time, since sending a tensor to another process moves its storage."""
+        if self._pages is None:
+            return torch.empty_like(self._layout, device="meta" if self._meta else "cpu")
+        return torch.frombuffer(self._pages, dtype=self._layout.dtype).view(self._layout.shape)
 
     def seen_from(self, device: torch.device) -> torch.Tensor:
         """The same memory, as a tensor on that device."""
@@ -68,10 +74,18 @@ class HostTensor:
         storage.owner = self._pages
         return view.set_(storage).view(self.cpu.shape)
 
+    def __deepcopy__(self, memo: object) -> "HostTensor":
+        """Without the second copy that going through the state would make."""
+        twin = HostTensor.__new__(HostTensor)
+        twin.__setstate__(self.__getstate__())
+        return twin
+
     def __getstate__(self) -> dict[str, torch.Tensor]:
         return {"cpu": self.cpu}
 
     def __setstate__(self, state: dict[str, torch.Tensor]) -> None:
         stored = state["cpu"]
+        if not stored.is_meta:
+            check_fits(MemoryEstimate(0, stored.nbytes), torch.device("cpu"))
         vars(self).update(vars(HostTensor(stored.shape, stored.dtype, stored.is_meta)))
         self.cpu.copy_(stored)

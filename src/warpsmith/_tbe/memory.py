@@ -30,9 +30,7 @@ def check_fits(need: MemoryEstimate, device: torch.device) -> None:
                 f"the tables need {need}, and {free} are free. A table's location moves it from one to the other"
             )
     elif device.type == "cpu" and sum(need) > (available := _free_host_bytes()):
-        raise torch.OutOfMemoryError(
-            f"the tables need {need}; the device is the CPU, and {_spelled(available)} are free"
-        )
+        raise torch.OutOfMemoryError(f"the tables need {need}, all on the CPU, and {_spelled(available)} are free")
 
 
 def _free_host_bytes() -> int:

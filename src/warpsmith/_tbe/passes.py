@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 import torch
 
 from warpsmith._runtime.bound import Bound
+from warpsmith._runtime.checks import expect
 from warpsmith._tbe import opaque
 from warpsmith._tbe.prefetch import Prefetcher
 from warpsmith._tbe.storage import Storage
@@ -48,9 +49,10 @@ class Passes:
         if self._cache is None:
             output = self._look_up(indices, offsets, sample_weights, None, None)
         else:
-            self._cache.take_turn()
-            output = self._look_up(indices, offsets, sample_weights, *self._fill(indices, offsets))
-            self._prefetcher.after_lookup(indices)
+            with self._cache.lock:
+                self._cache.take_turn()
+                output = self._look_up(indices, offsets, sample_weights, *self._fill(indices, offsets))
+                self._prefetcher.after_lookup(indices)
         return output
 
     def backward(
@@ -65,13 +67,22 @@ class Passes:
         """Returns the gradient of the per-sample weights, if asked. Rows are found anew, as they may have moved."""
         if self._handle and torch.compiler.is_compiling():
             return self._handle.backward(indices, offsets, grad, sample_weights, to_samples, train)
-        if self._cache:
+        if self._cache is None:
+            return self._backward(indices, offsets, grad, sample_weights, to_samples, train)
+        with self._cache.lock:
             self._cache.take_turn()
-        of_samples: Tensor | None = self._sample_gradient(indices, offsets, grad) if to_samples else None
-        if train:
-            self._update(indices, offsets, grad, sample_weights)
-        return of_samples
+            return self._backward(indices, offsets, grad, sample_weights, to_samples, train)
 
     def prefetch(self, indices: Tensor, offsets: Tensor) -> None:
+        indices, offsets = expect("indices", indices, Tensor), expect("offsets", offsets, Tensor)
         if self._cache and not torch.compiler.is_compiling():
-            self._prefetcher.hint(indices, offsets)
+            with self._cache.lock:
+                self._prefetcher.hint(indices, offsets)
+
+    def _backward(
+        self, indices: Tensor, offsets: Tensor, grad: Tensor, weights: Tensor | None, to_samples: bool, train: bool
+    ) -> Tensor | None:
+        of_samples: Tensor | None = self._sample_gradient(indices, offsets, grad) if to_samples else None
+        if train:
+            self._update(indices, offsets, grad, weights)
+        return of_samples

@@ -1,5 +1,7 @@
 """Fills the cache for a later batch, on a stream of its own."""
 
+from collections import deque
+
 import torch
 
 from warpsmith._runtime.bound import Bound
@@ -16,7 +18,8 @@ class Prefetcher:
 
     def __init__(self, fill: Bound, cache: Cache) -> None:
         self._fill, self._cache = fill, cache
-        self._fetched: int | None = None  # the batch that has been fetched, and not yet looked up
+        self._fetched: deque[int] = deque(maxlen=2)  # batches that have not been looked up yet
+        self._recognised = True  # the last lookup was of a batch that had been hinted
         self._waiting: Batch | None = None
         self._stream = None
         if cache.tags.is_cuda:
@@ -26,7 +29,7 @@ class Prefetcher:
 
     def hint(self, indices: torch.Tensor, offsets: torch.Tensor) -> None:
         self._fill.check(indices, offsets)
-        if self._fetched is None:
+        if not (self._fetched and self._recognised):
             self._fetch(indices, offsets)
             return
         if self._waiting:
@@ -35,13 +38,16 @@ class Prefetcher:
 
     def after_lookup(self, indices: torch.Tensor) -> None:
         waiting, self._waiting = self._waiting, None
-        if waiting and waiting[0].data_ptr() != indices.data_ptr():
+        address = indices.data_ptr()
+        was_waiting = waiting is not None and waiting[0].data_ptr() == address
+        self._recognised = was_waiting or address in self._fetched
+        while self._fetched and (was_waiting or address in self._fetched):
+            self._fetched.popleft()
+        if waiting and not was_waiting:
             self._fetch(*waiting)
-        elif waiting or self._fetched == indices.data_ptr():
-            self._fetched = None
 
     def _fetch(self, indices: torch.Tensor, offsets: torch.Tensor) -> None:
-        self._fetched = indices.data_ptr()
+        self._fetched.append(indices.data_ptr())
         if self._stream is None:
             self._fill(indices, offsets)
         elif not self._cache.captured and not torch.cuda.is_current_stream_capturing():

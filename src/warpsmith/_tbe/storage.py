@@ -73,13 +73,15 @@ class Storage:
     def flush(self) -> None:
         """Afterwards the CPU may read and write host memory, and the cache holds nothing that could go stale."""
         if self.layout.slots and not self.weights.is_meta:
-            self.cache.take_turn()
-            Bound("tbe_flush", self.arguments())()
+            with self.cache.lock:
+                self.cache.take_turn()
+                Bound("tbe_flush", self.arguments())()
         self._wait_for_host_memory()
 
     def cache_stats(self) -> CacheStats:
-        self.cache.take_turn()
-        return CacheStats(*self.ledger[: len(CacheStats._fields)].tolist())
+        with self.cache.lock:
+            self.cache.take_turn()
+            return CacheStats(*self.ledger[: len(CacheStats._fields)].tolist())
 
     def reset(self) -> None:
         self._wait_for_host_memory()
