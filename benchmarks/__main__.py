@@ -10,7 +10,7 @@ import torch
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks import embedding_backward, mx4, startup, tbe, tbe_cache
+from benchmarks import embedding_backward, fp8, mm, mx4, startup, tbe, tbe_cache
 from benchmarks.timing import Row, copy_bandwidth
 
 SUITES = {
@@ -20,7 +20,10 @@ SUITES = {
     "cache": tbe_cache.rows,
     "cache_parts": tbe_cache.part_rows,
     "oversize": tbe_cache.oversize_rows,
+    "fp8": fp8.rows,
+    "mm": mm.rows,
 }
+ERRORS = {"fp8": fp8.errors, "mm": mm.errors}
 ON_REQUEST = {"oversize"}  # pins more host memory than the GPU has
 
 
@@ -57,14 +60,17 @@ def main() -> None:
     bandwidth = copy_bandwidth()
     rows = [row for name, suite in SUITES.items() if name in options.only for row in suite()]
     first_call = startup.first_call_seconds() if "startup" in options.only else {}
+    errors = {work: error for name, suite in ERRORS.items() if name in options.only for work, error in suite().items()}
     setting = {"gpu": torch.cuda.get_device_name(), "torch": torch.__version__, "copy_gb_per_s": round(bandwidth / 1e9)}
-    results = {**setting, "rows": [asdict(row) for row in rows], "first_call_s": first_call}
+    results = {**setting, "rows": [asdict(row) for row in rows], "errors": errors, "first_call_s": first_call}
     options.json.write_text(json.dumps(results, indent=2) + "\n")
 
     console = Console(width=None if sys.stdout.isatty() else 170, highlight=False)
     console.print(
         "{gpu}, torch {torch}; a copy runs at {copy_gb_per_s} GB/s".format(**setting), _table(rows, bandwidth)
     )
+    for work, error in errors.items():
+        console.print(f"relative error of {work}: {error:.3e}")
     for work, seconds in first_call.items():
         console.print(f"first call of {work}: {seconds:.2f} s")
 

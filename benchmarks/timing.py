@@ -2,11 +2,12 @@
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
 
 import torch
+
+from warpsmith._timing import device_microseconds
 
 REPEATS = 20
 
@@ -24,22 +25,20 @@ class Row:
     nbytes: int | None  # the least traffic that the work needs, if the shapes alone say
     ours: Timing
     peers: dict[str, Timing]
+    flops: int = 0
 
 
-@cache
-def _l2_filler() -> torch.Tensor:
-    return torch.ones(2**26, device="cuda")
-
-
-def measure(call: Callable[[], torch.Tensor], wall_rounds: int = 9) -> Timing:
+def measure(call: Callable[[], object], wall_rounds: int = 9) -> Timing:
+    time.sleep(0.1)  # so that no side pays for the heat of the one before
     for _ in range(3):
         call()
-    wall_us = statistics.median(_wall_us(call) for _ in range(wall_rounds))
-    return Timing(statistics.median(_device_us(call) for _ in range(REPEATS)), wall_us, _scratch_bytes(call))
+    device_us = device_microseconds(call, REPEATS)
+    rounds = wall_rounds if device_us < 1000 else 1
+    return Timing(device_us, statistics.median(_wall_us(call) for _ in range(rounds)), _scratch_bytes(call))
 
 
 def compare(
-    work: str, nbytes: int, ours: Callable[[], torch.Tensor], peers: dict[str, Callable[[], torch.Tensor]]
+    work: str, nbytes: int | None, ours: Callable[[], object], peers: Mapping[str, Callable[[], object]], flops: int = 0
 ) -> Row:
     timings = {}
     for name, call in peers.items():
@@ -47,7 +46,7 @@ def compare(
             timings[name] = measure(call)
         except RuntimeError as error:
             print(f"{name} refuses {work}: {str(error).splitlines()[0][-90:]}")
-    return Row(work, nbytes, measure(ours), timings)
+    return Row(work, nbytes, measure(ours), timings, flops)
 
 
 def copy_bandwidth() -> float:
@@ -65,18 +64,7 @@ def _wall_us(call: Callable[[], object]) -> float:
     return (time.perf_counter() - began) / REPEATS * 1e6
 
 
-def _device_us(call: Callable[[], object]) -> float:
-    start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
-    _l2_filler().sum()  # only reads, so it leaves no dirty lines for the timed call to write back
-    torch.cuda._sleep(4_000_000)  # lets the host enqueue the whole call first
-    start.record()
-    call()
-    end.record()
-    end.synchronize()
-    return float(start.elapsed_time(end)) * 1e3
-
-
-def _scratch_bytes(call: Callable[[], torch.Tensor]) -> int:
+def _scratch_bytes(call: Callable[[], object]) -> int:
     """The peak of what the call allocates, less what its result keeps."""
     torch.cuda.reset_peak_memory_stats()
     result = call()

@@ -1,10 +1,11 @@
-"""Turn the `axes` of a spec, and targets.yaml, into the model."""
+"""Turn the `axes` and `tiles` of a spec, and targets.yaml, into the model."""
 
 import re
+from collections.abc import Mapping, Sequence
 
 from .document import Document
 from .errors import Location, SpecError
-from .model import Axis, AxisKind, Target, Value
+from .model import Axis, AxisKind, Target, Value, Variant
 from .schema import AxisSection, TargetsFile, validate
 from .spelling import as_dtype, parse_bytes, parse_dtype, parse_name, parse_word
 
@@ -29,6 +30,28 @@ def resolve_axes(document: Document, sections: dict[str, AxisSection]) -> dict[s
     axes = {name: _resolve_axis(document, name, section) for name, section in sections.items()}
     axes.setdefault("warp_size", Axis("warp_size", "int", "module", (32, 64), document.at("axes")))
     return axes
+
+
+def resolve_tiles(
+    document: Document, lines: Sequence[Mapping[str, Value]], axes: Mapping[str, Axis]
+) -> tuple[list[Variant], dict[str, Axis]]:
+    """The lines, and a call axis for each of their keys."""
+    location = document.at("tiles", 0)
+    kinds = {name: _kind_of(parse_name(name, location), lines[0][name]) for name in (lines[0] if lines else ())}
+    for name in sorted(kinds.keys() & axes.keys()):
+        raise SpecError(location, f"{name!r} is an axis already", "list it under `axes` or under `tiles`")
+    tiles: list[Variant] = []
+    for index, line in enumerate(lines):
+        where = document.at("tiles", index)
+        if line.keys() != kinds.keys():
+            raise SpecError(where, f"this tile has the keys {', '.join(line)}", f"give it {', '.join(kinds)}")
+        if (tile := {name: parse_value(kind, line[name], where) for name, kind in kinds.items()}) in tiles:
+            raise SpecError(where, "this tile is listed twice", "remove one")
+        tiles.append(tile)
+    return tiles, {
+        name: Axis(name, kind, "call", tuple(dict.fromkeys(tile[name] for tile in tiles)), location)
+        for name, kind in kinds.items()
+    }
 
 
 def parse_value(kind: AxisKind, given: object, location: Location) -> Value:

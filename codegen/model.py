@@ -8,6 +8,7 @@ from .expressions import Expression
 from .spelling import format_bytes
 
 Value = bool | int | str
+Variant = dict[str, Value]
 AxisKind = Literal["dtype", "bytes", "int", "bool", "enum"]
 
 
@@ -64,6 +65,7 @@ class Argument:
     shape: Shape | None = None
     align: int = 1
     mutated: bool = False
+    broadcast: bool = False
     optional: bool = False
     default: Value | float | None = None
     keyword_only: bool = False
@@ -94,22 +96,41 @@ class Operator:
     function: str
     reference: str
     backward: str | None
-    arguments: tuple[Argument, ...]
+    cost: str | None
+    parameters: tuple[Argument, ...]  # of the binding: the arguments, and one of type `out` if there are outputs
     symbols: tuple[Symbol, ...]
     sizes: tuple[tuple[str, Expression], ...]
     checks: tuple[Rule, ...]
     outputs: tuple[Argument, ...]
     workspaces: tuple[Argument, ...]
     axes: tuple[Axis, ...]
+    tiles: tuple[Variant, ...]
     rules: tuple[Rule, ...]
 
     @property
+    def arguments(self) -> list[Argument]:
+        return [parameter for parameter in self.parameters if parameter.type != "out"]
+
+    @property
+    def out(self) -> str | None:
+        return next((parameter.name for parameter in self.parameters if parameter.type == "out"), None)
+
+    @property
     def size_names(self) -> list[str]:
-        return [symbol.name for symbol in self.symbols] + [name for name, _ in self.sizes]
+        ranks = [f"{tensor.name}_rank" for tensor in self.tensors if tensor.broadcast]
+        return [symbol.name for symbol in self.symbols] + ranks + [name for name, _ in self.sizes]
 
     @property
     def tensors(self) -> list[Argument]:
         return [argument for argument in self.arguments if argument.type == "tensor"]
+
+    @property
+    def input_sizes(self) -> list[tuple[str, Expression]]:
+        """The derived sizes that the inputs' shapes depend on."""
+        needed = {name for tensor in self.tensors if tensor.shape for dim in tensor.shape.dims for name in dim.names}
+        for name, expression in reversed(self.sizes):
+            needed |= set(expression.names if name in needed else ())
+        return [size for size in self.sizes if size[0] in needed]
 
     @property
     def workspace_names(self) -> list[str]:
@@ -127,5 +148,5 @@ class Operator:
     def decider(self, axis: Axis) -> Argument | None:
         """The argument that sets the axis. Without one, the planner or the kernel chooses."""
         candidates = [argument for argument in self.arguments if argument.axis is axis]
-        candidates += [tensor for tensor in self.tensors if tensor.dtype is axis and not tensor.optional]
+        candidates += sorted((each for each in self.tensors if each.dtype is axis), key=lambda each: each.optional)
         return next(iter(candidates), None)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from .axes import parse_value, resolve_axes
+from .axes import parse_value, resolve_axes, resolve_tiles
 from .document import Document, Key
 from .errors import Location, SpecError, suggest
 from .expressions import Expression, parse_expression
@@ -16,12 +16,13 @@ from .spelling import DTYPES, as_dtype, parse_name, parse_word
 from .syntax import camel_case
 
 _KEYS_OF_TYPE = {
-    "tensor": {"dtype", "shape", "align", "mutated", "optional"},
+    "tensor": {"dtype", "shape", "align", "mutated", "broadcast", "optional"},
     "int": {"default", "optional"},
     "float": {"default"},
     "bool": {"default"},
     "axis": {"default"},
     "seed": {"when"},
+    "out": set(),
 }
 _SCALAR_TYPES = {"int": (int,), "float": (int, float), "bool": (bool,)}
 
@@ -35,6 +36,8 @@ class _Resolver:
         self.at, self.headers = document.at, headers
         self.spec = spec = validate(document, SpecFile)
         self.axes = resolve_axes(document, spec.axes)
+        self.tiles, tile_axes = resolve_tiles(document, spec.tiles, self.axes)
+        self.axes |= tile_axes
         # A value that the kernel knows may stay in a rule, or as a default, after it has left its axis.
         self.words: dict[str, Collection[str]] = {
             name: DTYPES
@@ -46,7 +49,7 @@ class _Resolver:
         self.words["target.name"] = {target.name for target in targets}
         self.words["target.backend"] = {"cuda", "hip"}
         self.words["target.features"] = {feature for target in targets for feature in target.features}
-        self.declared = {name: self.at("axes", name) for name in self.axes}
+        self.declared = {name: self.at("tiles") if name in tile_axes else self.at("axes", name) for name in self.axes}
         self.scope: set[str] = set()  # the names that have a value once the arguments are known
         self.symbols: dict[str, Symbol] = {}
 
@@ -75,13 +78,15 @@ class _Resolver:
             function=self._qualified(spec.kernel.function, "::", "kernel", "function"),
             reference=self._qualified(spec.reference, ".", "reference"),
             backward=self._backward(arguments),
-            arguments=tuple(arguments),
+            cost=spec.cost and self._qualified(spec.cost, ".", "cost"),
+            parameters=self._with_out(arguments),
             symbols=tuple(self.symbols.values()),
             sizes=tuple(sizes),
             checks=self._rules("checks", spec.checks, self.scope),
             outputs=tuple(self._output(*item) for item in spec.outputs.items()),
             workspaces=tuple(self._workspace(*item, variant_scope) for item in spec.workspaces.items()),
             axes=tuple(self.axes.values()),
+            tiles=tuple(self.tiles),
             rules=self._rules("require", spec.require, variant_scope),
         )
 
@@ -104,8 +109,12 @@ class _Resolver:
         # Floats stay out of expressions, so that a plan can be reused when only they change.
         if section.type in ("int", "bool", "axis"):
             self.scope.add(name)
-        if section.dtype in self.axes and not section.optional:
+        if section.dtype in self.axes:
             self.scope.add(str(section.dtype))
+        if section.broadcast:
+            if not section.optional:
+                raise SpecError(self.at(group, name), "a required tensor cannot broadcast", "make it optional")
+            self.scope.add(self._declare(f"{name}_rank", group, name))
 
     def _bind_symbols(self, group: str, tensor: str, shape: Sequence[int | str]) -> None:
         for position, item in enumerate(map(str, shape)):
@@ -137,7 +146,7 @@ class _Resolver:
     def _dtype(self, given: str, location: Location) -> Axis | str:
         choices = {name for name, axis in self.axes.items() if axis.kind == "dtype"}
         if given in choices and given not in self.scope:
-            hint = "give it to a required input, or add an argument of type axis"
+            hint = "give it to an input, or add an argument of type axis"
             raise SpecError(location, f"no argument decides the axis {given!r}", hint)
         if dtype := self.axes[given] if given in choices else as_dtype(given):
             return dtype
@@ -169,6 +178,8 @@ class _Resolver:
 
     def _argument(self, group: str, name: str, section: ArgumentSection, plain: set[str]) -> Argument:
         argument = Argument(name, section.type, section.doc, optional=section.optional, keyword_only=group == "options")
+        if section.type == "out":
+            return replace(argument, optional=True)
         if section.type == "seed":
             when = self._expression(section.when, group, name, "when", scope=plain) if section.when else None
             return replace(argument, optional=True, when=when)
@@ -180,7 +191,16 @@ class _Resolver:
             raise SpecError(self.at(group, name), f"the tensor {name!r} needs a dtype and a shape", hint)
         dtype = self._dtype(section.dtype, self.at(group, name, "dtype"))
         shape = self._shape(section.shape, group, name, "shape")
-        return replace(argument, dtype=dtype, shape=shape, align=section.align, mutated=section.mutated)
+        marks = section.model_dump(include={"align", "mutated", "broadcast"})
+        return replace(argument, dtype=dtype, shape=shape, **marks)
+
+    def _with_out(self, arguments: Sequence[Argument]) -> tuple[Argument, ...]:
+        named = [argument for argument in arguments if argument.type == "out"]
+        if len(named) > bool(self.spec.outputs):
+            hint = "an operator has one if it has outputs, and else none"
+            raise SpecError(self.declared[named[-1].name], f"{named[-1].name!r} cannot be of type out", hint)
+        usual = Argument("out", "out", "", optional=True, keyword_only=True)
+        return (*arguments, usual) if self.spec.outputs and not named else tuple(arguments)
 
     def _default(self, name: str, section: ArgumentSection, location: Location) -> Value | float | None:
         given = section.default

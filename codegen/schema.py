@@ -40,8 +40,8 @@ class WorkspaceSection(Section):
 
 
 class ArgumentSection(Section):
-    type: Literal["tensor", "int", "float", "bool", "axis", "seed"] = "tensor"
-    """`axis`: the caller picks the value of the axis of this name. `seed`: a torch.Generator."""
+    type: Literal["tensor", "int", "float", "bool", "axis", "seed", "out"] = "tensor"
+    """`axis`: the caller sets the axis of this name. `seed`: a torch.Generator. `out`: stands in for `out=`."""
     dtype: str | None = None
     """Tensors: a dtype, or the name of a dtype axis."""
     shape: list[int | str] | None = None
@@ -50,6 +50,8 @@ class ArgumentSection(Section):
     """Tensors: 16 if the kernel needs the first element on a 16-byte boundary; 1 if it takes any tensor."""
     mutated: bool = False
     """Tensors: the kernel writes to it."""
+    broadcast: bool = False
+    """Optional tensors: leading dimensions may be missing. The size `<name>_rank` says how many there are."""
     optional: bool = False
     """Tensors and ints: it may be None, which is its default."""
     default: bool | int | float | str | None = None
@@ -96,8 +98,12 @@ class SpecFile(Section):
     workspaces: dict[str, WorkspaceSection] = {}
     """Uninitialised scratch tensors, allocated for each call."""
     axes: dict[str, AxisSection] = {}
+    tiles: list[dict[str, bool | int | str]] = []
+    """Call axes that are not multiplied out: each line gives one combination of their values."""
     require: list[RuleSection] = []
     """Conditions on variants."""
+    cost: str | None = None
+    """The dotted name of a function that estimates a variant's time. The planner takes the lowest."""
 
 
 class TargetSection(Section):

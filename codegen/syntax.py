@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable
 
-from .model import Argument, Axis, Value
+from .model import Argument, Axis, Value, Variant
 from .spelling import DTYPES
 
 _AXIS_TYPES = {"dtype": ("torch.dtype", "ScalarType"), "enum": ("str", "str"), "int": ("int", "int")}
@@ -44,6 +44,10 @@ def py_value(value: Value | float | None) -> str:
     if isinstance(value, str):
         return f"torch.{value}" if value in DTYPES else quoted(value)
     return repr(value)
+
+
+def py_variant(variant: Variant) -> str:
+    return "{" + ", ".join(f"{quoted(name)}: {py_value(value)}" for name, value in variant.items()) + "}"
 
 
 def py_dtype(tensor: Argument) -> str:
@@ -95,6 +99,6 @@ def cpp_element(tensor: Argument) -> str:
 
 _FILTERS: list[Callable[..., str]] = [
     *(comment, docstring, quoted, camel_case, schema_parameter),
-    *(py_tuple, py_value, py_dtype, py_shape, py_class, cpp_type, cpp_value, cpp_element),
+    *(py_tuple, py_value, py_variant, py_dtype, py_shape, py_class, cpp_type, cpp_value, cpp_element),
 ]
 FILTERS = {function.__name__: function for function in _FILTERS}

@@ -6,11 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .errors import SpecError
-from .model import Axis, Operator, Target, Value
+from .model import Axis, Operator, Target, Value, Variant
 
 MAX_VARIANTS = 4096
-
-Variant = dict[str, Value]
 
 
 @dataclass(frozen=True)
@@ -39,9 +37,13 @@ def library_pattern(operator: Operator) -> str:
 
 def expand(operator: Operator, targets: Sequence[Target]) -> list[Library]:
     _check_count(operator)
-    axes, module_axes = operator.bound_at("module", "call"), operator.bound_at("module")
-    names = [axis.name for axis in axes]
-    variants = [dict(zip(names, values, strict=True)) for values in itertools.product(*(axis.values for axis in axes))]
+    module_axes = operator.bound_at("module")
+    free = {axis.name: axis.values for axis in _free_axes(operator) if axis.bind != "device"}
+    variants = [
+        dict(zip(free, values, strict=True)) | tile
+        for tile in operator.tiles or [{}]
+        for values in itertools.product(*free.values())
+    ]
 
     grouped: dict[tuple[str, str], dict[int, list[Target]]] = {}
     pattern = library_pattern(operator)
@@ -61,8 +63,12 @@ def expand(operator: Operator, targets: Sequence[Target]) -> list[Library]:
     return libraries
 
 
+def _free_axes(operator: Operator) -> list[Axis]:
+    return [axis for axis in operator.axes if not any(axis.name in tile for tile in operator.tiles)]
+
+
 def _check_count(operator: Operator) -> None:
-    count = math.prod(len(axis.values) for axis in operator.axes)
+    count = math.prod(len(axis.values) for axis in _free_axes(operator)) * max(len(operator.tiles), 1)
     if count > MAX_VARIANTS:
         longest = max(operator.axes, key=lambda axis: len(axis.values))
         problem = f"the axes multiply to {count} variants, and the limit is {MAX_VARIANTS}"

@@ -25,18 +25,18 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "features": ("tf32", "fp8", "wgmma", "tma"),
         "portable": False,
     },
-    "gfx90a": {
-        "backend": "hip",
-        "warp_size": 64,
-        "smem_per_block": 65536,
-        "features": ("mfma",),
-        "portable": False,
-    },
     "gfx942": {
         "backend": "hip",
         "warp_size": 64,
         "smem_per_block": 65536,
         "features": ("mfma", "tf32", "fp8_fnuz"),
+        "portable": False,
+    },
+    "gfx90a": {
+        "backend": "hip",
+        "warp_size": 64,
+        "smem_per_block": 65536,
+        "features": ("mfma",),
         "portable": False,
     },
     "gfx950": {

@@ -1,6 +1,6 @@
 // Generated from specs/embedding_dense_backward.yaml by build.py. Do not edit.
 // embedding_dense_backward: The gradient of an embedding table: row r is the sum of the rows of grad whose index is r.
-// Targets: gfx90a, gfx942, gfx950.
+// Targets: gfx942, gfx90a, gfx950.
 
 #define WS_WARP_SIZE 64
 

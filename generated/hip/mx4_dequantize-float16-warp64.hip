@@ -1,6 +1,6 @@
 // Generated from specs/mx4_dequantize.yaml by build.py. Do not edit.
 // mx4_dequantize: Decode the bytes that mx4_quantize wrote.
-// Targets: gfx90a, gfx942, gfx950.
+// Targets: gfx942, gfx90a, gfx950.
 
 #define WS_WARP_SIZE 64
 

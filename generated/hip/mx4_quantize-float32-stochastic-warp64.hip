@@ -1,6 +1,6 @@
 // Generated from specs/mx4_quantize.yaml by build.py. Do not edit.
 // mx4_quantize: Quantise to MX4 in FBGEMM's wire format: each group's data bytes, then its scale byte.
-// Targets: gfx90a, gfx942, gfx950.
+// Targets: gfx942, gfx90a, gfx950.
 
 #define WS_WARP_SIZE 64
 

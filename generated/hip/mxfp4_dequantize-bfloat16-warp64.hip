@@ -1,6 +1,6 @@
 // Generated from specs/mxfp4_dequantize.yaml by build.py. Do not edit.
 // mxfp4_dequantize: Decode OCP MXFP4 data and scales.
-// Targets: gfx90a, gfx942, gfx950.
+// Targets: gfx942, gfx90a, gfx950.
 
 #define WS_WARP_SIZE 64
 

@@ -1,6 +1,6 @@
 // Generated from specs/mxfp4_quantize.yaml by build.py. Do not edit.
 // mxfp4_quantize: Quantise to OCP MXFP4 as PyTorch and torchao hold it: groups of 32, with data and scales apart.
-// Targets: gfx90a, gfx942, gfx950.
+// Targets: gfx942, gfx90a, gfx950.
 
 #define WS_WARP_SIZE 64
 

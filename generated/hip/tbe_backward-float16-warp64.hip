@@ -1,6 +1,6 @@
 // Generated from specs/tbe_backward.yaml by build.py. Do not edit.
 // tbe_backward: Update each row that a batch used, once. Private to TableBatchedEmbedding, whose layout it trusts.
-// Targets: gfx90a, gfx942, gfx950.
+// Targets: gfx942, gfx90a, gfx950.
 
 #define WS_WARP_SIZE 64
 

@@ -2,25 +2,31 @@
 """One binding for each spec. Importing this package registers them with PyTorch."""
 
 from .embedding_dense_backward import embedding_dense_backward
+from .f8f8bf16_rowwise_batched import f8f8bf16_rowwise_batched
 from .mx4_dequantize import mx4_dequantize
 from .mx4_quantize import mx4_quantize
 from .mxfp4_dequantize import mxfp4_dequantize
 from .mxfp4_quantize import mxfp4_quantize
+from .quantize_fp8_per_row import quantize_fp8_per_row
 from .tbe_backward import tbe_backward
 from .tbe_fill import tbe_fill
 from .tbe_flush import tbe_flush
 from .tbe_forward import tbe_forward
 from .tbe_sample_gradient import tbe_sample_gradient
+from .tf32_mm import tf32_mm
 
 __all__ = [
     "embedding_dense_backward",
+    "f8f8bf16_rowwise_batched",
     "mx4_dequantize",
     "mx4_quantize",
     "mxfp4_dequantize",
     "mxfp4_quantize",
+    "quantize_fp8_per_row",
     "tbe_backward",
     "tbe_fill",
     "tbe_flush",
     "tbe_forward",
     "tbe_sample_gradient",
+    "tf32_mm",
 ]

@@ -41,8 +41,8 @@ def embedding_dense_backward(
     _rt.check_no_tangent(grad, indices)
     if out is None:
         return _call(grad, indices, num_weights, padding_idx, scale_grad_by_freq)
-    _rt.check_no_grad(grad, indices)
-    _call_into(*_rt.expect_out(out, 1), grad, indices, num_weights, padding_idx, scale_grad_by_freq)
+    _rt.check_no_grad("out", grad, indices)
+    _call_into(*_rt.expect_out("out", out, 1), grad, indices, num_weights, padding_idx, scale_grad_by_freq)
     return out
 
 
@@ -80,11 +80,21 @@ def _describe(
     )
 
 
+def _layouts(tokens: _typing.Any, D: _typing.Any, dtype: _typing.Any, index_dtype: _typing.Any, num_weights: _typing.Any, padding_idx: _typing.Any, scale_grad_by_freq: _typing.Any) -> dict[str, _rt.Buffer]:
+    """The reverse: the shapes and dtypes of tensors that have these sizes."""
+    _tokens_dims = (tokens,)
+    return {
+        "grad": ((*_tokens_dims, D), dtype),
+        "indices": (_tokens_dims, index_dtype),
+    }
+
+
 OPERATOR = _rt.Operator(
     name="embedding_dense_backward",
     module_file=__file__,
     binding=embedding_dense_backward,
     describe=_describe,
+    layouts=_layouts,
     reference="warpsmith._reference.embedding.dense_backward",
     backward="warpsmith._reference.embedding.dense_double_backward",
     arguments=[

@@ -35,7 +35,7 @@ def mx4_dequantize(
         columns = _rt.expect("columns", columns, int)
     if out is None:
         return (_run if _rt.is_plain_call(packed) else _call)(packed, group_size, dtype, columns)
-    _call_into(*_rt.expect_out(out, 1), packed, group_size, dtype, columns)
+    _call_into(*_rt.expect_out("out", out, 1), packed, group_size, dtype, columns)
     return out
 
 
@@ -63,11 +63,20 @@ def _describe(
     )
 
 
+def _layouts(rows: _typing.Any, row_bytes: _typing.Any, dtype: _typing.Any, group_size: _typing.Any, columns: _typing.Any) -> dict[str, _rt.Buffer]:
+    """The reverse: the shapes and dtypes of tensors that have these sizes."""
+    _rows_dims = (rows,)
+    return {
+        "packed": ((*_rows_dims, row_bytes), torch.uint8),
+    }
+
+
 OPERATOR = _rt.Operator(
     name="mx4_dequantize",
     module_file=__file__,
     binding=mx4_dequantize,
     describe=_describe,
+    layouts=_layouts,
     reference="warpsmith._reference.mx4.dequantize_interleaved",
     arguments=[
         _rt.Argument("packed", "tensor", "Tensor packed"),

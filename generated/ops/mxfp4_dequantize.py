@@ -35,7 +35,7 @@ def mxfp4_dequantize(
         columns = _rt.expect("columns", columns, int)
     if out is None:
         return (_run if _rt.is_plain_call(data, scales) else _call)(data, scales, dtype, columns)
-    _call_into(*_rt.expect_out(out, 1), data, scales, dtype, columns)
+    _call_into(*_rt.expect_out("out", out, 1), data, scales, dtype, columns)
     return out
 
 
@@ -62,11 +62,21 @@ def _describe(
     )
 
 
+def _layouts(rows: _typing.Any, groups: _typing.Any, dtype: _typing.Any, columns: _typing.Any) -> dict[str, _rt.Buffer]:
+    """The reverse: the shapes and dtypes of tensors that have these sizes."""
+    _rows_dims = (rows,)
+    return {
+        "data": ((*_rows_dims, groups * 16), torch.float4_e2m1fn_x2),
+        "scales": ((*_rows_dims, groups), torch.float8_e8m0fnu),
+    }
+
+
 OPERATOR = _rt.Operator(
     name="mxfp4_dequantize",
     module_file=__file__,
     binding=mxfp4_dequantize,
     describe=_describe,
+    layouts=_layouts,
     reference="warpsmith._reference.mx4.dequantize_planar",
     arguments=[
         _rt.Argument("data", "tensor", "Tensor data", align=16),

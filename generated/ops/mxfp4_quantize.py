@@ -39,7 +39,7 @@ def mxfp4_quantize(
     _generator_seed = _rt.draw_seed("generator", generator, x.device) if rounding == 'stochastic' else None
     if out is None:
         return (_run if _rt.is_plain_call(x, _generator_seed) else _call)(x, scale_rule, rounding, _generator_seed)
-    _call_into(*_rt.expect_out(out, 2), x, scale_rule, rounding, _generator_seed)
+    _call_into(*_rt.expect_out("out", out, 2), x, scale_rule, rounding, _generator_seed)
     return out
 
 
@@ -67,11 +67,20 @@ def _describe(
     )
 
 
+def _layouts(rows: _typing.Any, K: _typing.Any, dtype: _typing.Any, scale_rule: _typing.Any, rounding: _typing.Any) -> dict[str, _rt.Buffer]:
+    """The reverse: the shapes and dtypes of tensors that have these sizes."""
+    _rows_dims = (rows,)
+    return {
+        "x": ((*_rows_dims, K), dtype),
+    }
+
+
 OPERATOR = _rt.Operator(
     name="mxfp4_quantize",
     module_file=__file__,
     binding=mxfp4_quantize,
     describe=_describe,
+    layouts=_layouts,
     reference="warpsmith._reference.mx4.quantize_planar",
     arguments=[
         _rt.Argument("x", "tensor", "Tensor x"),

@@ -195,11 +195,36 @@ def _describe(
     )
 
 
+def _layouts(elements: _typing.Any, states: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, stateful_rows: _typing.Any, table_count: _typing.Any, T: _typing.Any, N: _typing.Any, offset_count: _typing.Any, columns: _typing.Any, dtype: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, optimizer: _typing.Any, rows: _typing.Any, max_dim: _typing.Any, whole_lines: _typing.Any, decoupled: _typing.Any, stochastic_rounding: _typing.Any) -> dict[str, _rt.Buffer]:
+    """The reverse: the shapes and dtypes of tensors that have these sizes."""
+    B = (offset_count - 1) // torch.sym_max(T, 1)
+    return {
+        "weights": ((elements,), dtype),
+        "element_states": ((states, elements), torch.float32),
+        "host": ((host_elements,), dtype),
+        "host_states": ((states, host_elements), torch.float32),
+        "cache": ((slot_count, slot_width), dtype),
+        "cache_states": ((states, slot_count, slot_width), torch.float32),
+        "tags": ((slot_count,), torch.int32),
+        "marks": ((slot_count,), torch.int32),
+        "row_states": ((stateful_rows,), torch.float32),
+        "progress": ((2,), torch.int64),
+        "learning_rate": ((1,), torch.float32),
+        "tables": ((table_count, 8), torch.int64),
+        "features": ((T, 8), torch.int64),
+        "indices": ((N,), index_dtype),
+        "offsets": ((offset_count,), offset_dtype),
+        "grad": ((N if pooling == 'none' else B, columns), torch.float32),
+        "per_sample_weights": ((N,), torch.float32),
+    }
+
+
 OPERATOR = _rt.Operator(
     name="tbe_backward",
     module_file=__file__,
     binding=tbe_backward,
     describe=_describe,
+    layouts=_layouts,
     reference="warpsmith._reference.tbe.backward",
     arguments=[
         _rt.Argument("weights", "tensor", "Tensor(weights_!) weights", align=16, mutated=True),

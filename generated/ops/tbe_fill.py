@@ -68,7 +68,7 @@ def tbe_fill(
     ahead = _rt.expect("ahead", ahead, bool)
     if out is None:
         return (_run if _rt.is_plain_call(host, host_states, cache, cache_states, tags, marks, ledger, tables, features, indices, offsets) else _call)(host, host_states, cache, cache_states, tags, marks, ledger, tables, features, indices, offsets, cached_rows, pooling, cache_policy, ahead)
-    _call_into(*_rt.expect_out(out, 2), host, host_states, cache, cache_states, tags, marks, ledger, tables, features, indices, offsets, cached_rows, pooling, cache_policy, ahead)
+    _call_into(*_rt.expect_out("out", out, 2), host, host_states, cache, cache_states, tags, marks, ledger, tables, features, indices, offsets, cached_rows, pooling, cache_policy, ahead)
     return out
 
 
@@ -136,11 +136,29 @@ def _describe(
     )
 
 
+def _layouts(host_elements: _typing.Any, states: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, table_count: _typing.Any, T: _typing.Any, N: _typing.Any, offset_count: _typing.Any, dtype: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, cache_policy: _typing.Any, cached_rows: _typing.Any, ahead: _typing.Any) -> dict[str, _rt.Buffer]:
+    """The reverse: the shapes and dtypes of tensors that have these sizes."""
+    return {
+        "host": ((host_elements,), dtype),
+        "host_states": ((states, host_elements), torch.float32),
+        "cache": ((slot_count, slot_width), dtype),
+        "cache_states": ((states, slot_count, slot_width), torch.float32),
+        "tags": ((slot_count,), torch.int32),
+        "marks": ((slot_count,), torch.int32),
+        "ledger": ((7,), torch.int64),
+        "tables": ((table_count, 8), torch.int64),
+        "features": ((T, 8), torch.int64),
+        "indices": ((N,), index_dtype),
+        "offsets": ((offset_count,), offset_dtype),
+    }
+
+
 OPERATOR = _rt.Operator(
     name="tbe_fill",
     module_file=__file__,
     binding=tbe_fill,
     describe=_describe,
+    layouts=_layouts,
     reference="warpsmith._reference.tbe_cache.fill",
     arguments=[
         _rt.Argument("host", "tensor", "Tensor(host_!) host", align=16, mutated=True),

@@ -77,11 +77,26 @@ def _describe(
     )
 
 
+def _layouts(host_elements: _typing.Any, states: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, table_count: _typing.Any, dtype: _typing.Any) -> dict[str, _rt.Buffer]:
+    """The reverse: the shapes and dtypes of tensors that have these sizes."""
+    return {
+        "host": ((host_elements,), dtype),
+        "host_states": ((states, host_elements), torch.float32),
+        "cache": ((slot_count, slot_width), dtype),
+        "cache_states": ((states, slot_count, slot_width), torch.float32),
+        "tags": ((slot_count,), torch.int32),
+        "marks": ((slot_count,), torch.int32),
+        "ledger": ((7,), torch.int64),
+        "tables": ((table_count, 8), torch.int64),
+    }
+
+
 OPERATOR = _rt.Operator(
     name="tbe_flush",
     module_file=__file__,
     binding=tbe_flush,
     describe=_describe,
+    layouts=_layouts,
     reference="warpsmith._reference.tbe_cache.flush",
     arguments=[
         _rt.Argument("host", "tensor", "Tensor(host_!) host", align=16, mutated=True),

@@ -67,7 +67,7 @@ def tbe_forward(
         hit_rate = _rt.expect("hit_rate", hit_rate, torch.Tensor)
     if out is None:
         return (_run if _rt.is_plain_call(weights, host, cache, features, indices, offsets, bad, per_sample_weights, slots, hit_rate) else _call)(weights, host, cache, features, indices, offsets, bad, columns, whole_lines, pooling, output_dtype, per_sample_weights, slots, hit_rate)
-    _call_into(*_rt.expect_out(out, 1), weights, host, cache, features, indices, offsets, bad, columns, whole_lines, pooling, output_dtype, per_sample_weights, slots, hit_rate)
+    _call_into(*_rt.expect_out("out", out, 1), weights, host, cache, features, indices, offsets, bad, columns, whole_lines, pooling, output_dtype, per_sample_weights, slots, hit_rate)
     return out
 
 
@@ -129,11 +129,28 @@ def _describe(
     )
 
 
+def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, T: _typing.Any, N: _typing.Any, offset_count: _typing.Any, dtype: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, output_dtype: _typing.Any, columns: _typing.Any, whole_lines: _typing.Any) -> dict[str, _rt.Buffer]:
+    """The reverse: the shapes and dtypes of tensors that have these sizes."""
+    return {
+        "weights": ((elements,), dtype),
+        "host": ((host_elements,), dtype),
+        "cache": ((slot_count, slot_width), dtype),
+        "features": ((T, 8), torch.int64),
+        "indices": ((N,), index_dtype),
+        "offsets": ((offset_count,), offset_dtype),
+        "bad": ((2,), torch.int64),
+        "per_sample_weights": ((N,), torch.float32),
+        "slots": ((N,), torch.int32),
+        "hit_rate": ((1,), torch.int32),
+    }
+
+
 OPERATOR = _rt.Operator(
     name="tbe_forward",
     module_file=__file__,
     binding=tbe_forward,
     describe=_describe,
+    layouts=_layouts,
     reference="warpsmith._reference.tbe.forward",
     arguments=[
         _rt.Argument("weights", "tensor", "Tensor weights", align=16),

@@ -55,7 +55,7 @@ def tbe_sample_gradient(
     max_gradient = _rt.expect("max_gradient", max_gradient, float)
     if out is None:
         return (_run if _rt.is_plain_call(weights, host, cache, tags, features, indices, offsets, grad) else _call)(weights, host, cache, tags, features, indices, offsets, grad, whole_lines, pooling, max_gradient)
-    _call_into(*_rt.expect_out(out, 1), weights, host, cache, tags, features, indices, offsets, grad, whole_lines, pooling, max_gradient)
+    _call_into(*_rt.expect_out("out", out, 1), weights, host, cache, tags, features, indices, offsets, grad, whole_lines, pooling, max_gradient)
     return out
 
 
@@ -112,11 +112,27 @@ def _describe(
     )
 
 
+def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, T: _typing.Any, N: _typing.Any, offset_count: _typing.Any, columns: _typing.Any, dtype: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, whole_lines: _typing.Any) -> dict[str, _rt.Buffer]:
+    """The reverse: the shapes and dtypes of tensors that have these sizes."""
+    B = (offset_count - 1) // torch.sym_max(T, 1)
+    return {
+        "weights": ((elements,), dtype),
+        "host": ((host_elements,), dtype),
+        "cache": ((slot_count, slot_width), dtype),
+        "tags": ((slot_count,), torch.int32),
+        "features": ((T, 8), torch.int64),
+        "indices": ((N,), index_dtype),
+        "offsets": ((offset_count,), offset_dtype),
+        "grad": ((N if pooling == 'none' else B, columns), torch.float32),
+    }
+
+
 OPERATOR = _rt.Operator(
     name="tbe_sample_gradient",
     module_file=__file__,
     binding=tbe_sample_gradient,
     describe=_describe,
+    layouts=_layouts,
     reference="warpsmith._reference.tbe.sample_gradient",
     arguments=[
         _rt.Argument("weights", "tensor", "Tensor weights", align=16),

@@ -1,7 +1,11 @@
 """Specialised GPU kernels for PyTorch, generated from specs and built on first use."""
 
 from warpsmith import compat, distributed, generated, nn, optim
+from warpsmith._aten import override_aten
 from warpsmith._errors import BuildError, LaunchError, SharedMemoryError, SimulationError
+from warpsmith._fp8 import fp8_to_fnuz, quantize_fp8_per_row
+from warpsmith._gemm.mm import mm
+from warpsmith._gemm.precision import mm_precision
 from warpsmith._mx4 import mx4_quantized_size
 from warpsmith._runtime.explain import Explanation, explain
 from warpsmith._runtime.overrides import force_variant, simulate
@@ -11,6 +15,7 @@ from warpsmith._tbe.memory import MemoryEstimate
 from warpsmith._tbe.module import TableBatchedEmbedding
 from warpsmith.generated.ops import (
     embedding_dense_backward,
+    f8f8bf16_rowwise_batched,
     mx4_dequantize,
     mx4_quantize,
     mxfp4_dequantize,
@@ -31,8 +36,12 @@ __all__ = [
     "distributed",
     "embedding_dense_backward",
     "explain",
+    "f8f8bf16_rowwise_batched",
     "force_variant",
+    "fp8_to_fnuz",
     "generated",
+    "mm",
+    "mm_precision",
     "mx4_dequantize",
     "mx4_quantize",
     "mx4_quantized_size",
@@ -40,5 +49,7 @@ __all__ = [
     "mxfp4_quantize",
     "nn",
     "optim",
+    "override_aten",
+    "quantize_fp8_per_row",
     "simulate",
 ]

@@ -42,9 +42,11 @@ def find_target(arch: str) -> Target:
     )
 
 
-def simulated_target(warp_size: int, *, sanitize: bool) -> Target:
-    """The simulator stands in for the first listed GPU of its width."""
-    for target in TARGETS.values():
-        if target.warp_size == warp_size:
+def simulated_target(warp_size: int, name: str | None = None, *, sanitize: bool) -> Target:
+    """By default the first listed GPU of that width. The simulator has no model of Hopper's asynchronous units."""
+    choices = [each for each in TARGETS.values() if each.warp_size == warp_size and "wgmma" not in each.features]
+    for target in choices:
+        if name in (None, target.name):
             return replace(target, arch=SANITIZER if sanitize else SIMULATOR)
-    raise LaunchError(f"specs/targets.yaml lists no GPU with {warp_size} lanes")
+    names = ", ".join(target.name for target in choices)
+    raise ValueError(f"target is {name}; expected a GPU with {warp_size} lanes that can be simulated: {names}")

@@ -46,6 +46,7 @@ class Launcher {
   }
 
   void refuse(const char* why) {
+    if (status_ != Status::ok) return;
     status_ = Status::launch_failed;
     snprintf(message_, sizeof(message_), "%s", why);
   }

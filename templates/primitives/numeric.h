@@ -24,6 +24,7 @@ WS_HOST_DEVICE constexpr int64_t ceil_div(int64_t a, int64_t b) { return (a + b 
 
 WS_DEVICE float widen(float16 value) { return backend::widen(value); }
 WS_DEVICE float widen(bfloat16 value) { return bit_cast<float>(uint32_t{value.bits} << 16); }
+WS_DEVICE float widen(tfloat32 value) { return bit_cast<float>(value.bits >> 13 << 13); }
 WS_DEVICE float widen(float value) { return value; }
 WS_DEVICE double widen(double value) { return value; }
 
@@ -48,6 +49,20 @@ WS_DEVICE uint32_t saturate(float value, float8_e4m3fnuz) {
   return value != value ? 0x80 : code | (code && value < 0 ? 0x80 : 0);
 }
 
+// Two FP8 bytes.
+template <class T>
+WS_DEVICE uint32_t saturate_pair(float low, float high, T format) {
+  return saturate(low, format) | saturate(high, format) << 8;
+}
+
+#if __CUDA_ARCH__ >= 890
+WS_DEVICE uint32_t saturate_pair(float low, float high, float8_e4m3fn) {
+  uint16_t pair;
+  asm("cvt.rn.satfinite.e4m3x2.f32 %0, %1, %2;" : "=h"(pair) : "f"(high), "f"(low));
+  return pair;
+}
+#endif
+
 // Rounds to nearest even. FP8, which has no infinity, saturates.
 template <class T, class Wide>
 WS_DEVICE T narrow(Wide value) {
@@ -66,6 +81,15 @@ struct Array {
   WS_HOST_DEVICE T& operator[](int i) { return items[i]; }
   WS_HOST_DEVICE const T& operator[](int i) const { return items[i]; }
 };
+
+template <class A, class B>
+constexpr bool kSame = false;
+template <class A>
+constexpr bool kSame<A, A> = true;
+
+// Consecutive 32-bit words that move in one access.
+template <int kCount>
+struct alignas(4 * kCount) Words : Array<uint32_t, kCount> {};
 
 template <class T>
 constexpr int kPerLine = sizeof(Line) / sizeof(T);

@@ -22,6 +22,9 @@ struct float16 {
 struct bfloat16 {
   uint16_t bits;
 };
+struct tfloat32 {
+  uint32_t bits;  // of a float, whose last 13 the matrix units ignore
+};
 struct float8_e4m3fn {
   uint8_t bits;
 };

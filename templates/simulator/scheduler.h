@@ -78,6 +78,7 @@ WS_UNWATCHED inline void run_warp(int first) {
         !all_meet(*waiting, first, kWarpSize, "inactive lane in a shuffle, ballot or warp barrier"))
       return;
     if (waiting->stop == Stop::warp_barrier) warp.synchronised_at = ++block.clock;
+    ++warp.exchanges;
     warp.ballot = 0;
     for (int lane = 0; lane < kWarpSize; ++lane) {
       warp.values[lane] = block.threads[first + lane].offered;

@@ -23,6 +23,7 @@ struct Warp {
   uint32_t values[kWarpSize];  // of its last exchange
   uint64_t ballot;
   uint64_t synchronised_at;
+  uint64_t exchanges;
 };
 
 struct Block {

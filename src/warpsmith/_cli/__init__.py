@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from warpsmith._cli import prebuild, reports
+from warpsmith._cli import prebuild, reports, tune
 from warpsmith._errors import BuildError, LaunchError
 from warpsmith._jit import cache
 
@@ -27,6 +27,12 @@ def _parser() -> argparse.ArgumentParser:
     ahead.add_argument("ops", nargs="*", metavar="OP", help="by default, all")
     ahead.add_argument("--target", action="append", default=[], help="such as sm_90a,sm_80; by default the local GPUs")
     ahead.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="builds to run at a time")
+
+    tuning = commands.add_parser("tune", help="time an operator's variants; exit 1 if the planner chose wrongly")
+    tuning.add_argument("op", metavar="OP")
+    tuning.add_argument(
+        "shapes", nargs="+", metavar="SHAPE", help="the spec's sizes and axes, as in B=8,M=16,N=64,K=64"
+    )
 
     caching = commands.add_parser("cache", help="show or empty the cache of built libraries")
     caching.add_argument("action", nargs="?", choices=["list", "clear"], default="list")
@@ -55,6 +61,8 @@ def _run(options: argparse.Namespace) -> int:
         case "prebuild":
             targets = [name for group in options.target for name in group.split(",")]
             return prebuild.prebuild(options.ops, targets, options.jobs)
+        case "tune":
+            return tune.tune(options.op, options.shapes)
         case "cache":
             if options.action == "clear":
                 cache.clear()

@@ -14,13 +14,14 @@ from warpsmith._runtime.checks import (
     expect_out,
 )
 from warpsmith._runtime.eager import is_plain_call
-from warpsmith._runtime.model import Argument, Axis, Call, Rule, ceil_div, itemsize
+from warpsmith._runtime.model import Argument, Axis, Buffer, Call, Rule, ceil_div, itemsize
 from warpsmith._runtime.operator import Operator
 from warpsmith._runtime.registration import register
 
 __all__ = [
     "Argument",
     "Axis",
+    "Buffer",
     "Call",
     "Operator",
     "Rule",

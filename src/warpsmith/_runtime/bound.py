@@ -60,6 +60,6 @@ class Bound:
 
     def _typed(self, args: list[Any]) -> list[Any]:
         for index in self._open:
-            if args[index] is not None or not self._operator.arguments[index].schema.startswith("Tensor?"):
+            if args[index] is not None or not self._operator.arguments[index].optional:
                 expect(self._names[index], args[index], torch.Tensor)
         return args

@@ -36,18 +36,18 @@ def _wrong_type(name: str, value: object, kind: type) -> TypeError:
     return TypeError(f"{name} is of type {type(value).__name__}; expected {kind.__name__}")
 
 
-def expect_out(out: object, count: int) -> list[torch.Tensor]:
+def expect_out(name: str, out: object, count: int) -> list[torch.Tensor]:
     given = [out] if count == 1 else out
     if not isinstance(given, (tuple, list)) or len(given) != count:
-        raise TypeError(f"out is of type {type(out).__name__}; expected a tuple of {count} tensors")
-    tensors = [expect("out", tensor, torch.Tensor) for tensor in given]
-    check_no_grad(*tensors)
+        raise TypeError(f"{name} is of type {type(out).__name__}; expected a tuple of {count} tensors")
+    tensors = [expect(name, tensor, torch.Tensor) for tensor in given]
+    check_no_grad(name, *tensors)
     return tensors
 
 
-def check_no_grad(*tensors: torch.Tensor | None) -> None:
+def check_no_grad(out: str, *tensors: torch.Tensor | None) -> None:
     if torch.is_grad_enabled() and any(tensor is not None and tensor.requires_grad for tensor in tensors):
-        raise ValueError("out is given and a tensor requires grad; expected none to, as autograd cannot follow out")
+        raise ValueError(f"{out} is given and a tensor requires grad; expected none to, as autograd cannot follow it")
 
 
 def check_no_tangent(*tensors: torch.Tensor | None) -> None:
@@ -70,7 +70,12 @@ def check_rank(name: str, tensor: torch.Tensor, shape: str, *, at_least: int = 0
 
 
 def check_tensor(
-    name: str, tensor: torch.Tensor | None, shape: Sequence[int], dtype: torch.dtype, device: torch.device
+    name: str,
+    tensor: torch.Tensor | None,
+    shape: Sequence[int],
+    dtype: torch.dtype,
+    device: torch.device,
+    broadcast: bool = False,
 ) -> None:
     if tensor is None:
         return
@@ -78,8 +83,10 @@ def check_tensor(
         raise TypeError(f"the dtype of {name} is {spelled(tensor.dtype)}; expected {spelled(dtype)}")
     if tensor.device != device:
         raise ValueError(f"{name} is on {tensor.device}; expected {device}, like the first argument")
-    if tuple(tensor.shape) != tuple(shape):
-        raise ValueError(f"{name} has shape {list(tensor.shape)}; expected {list(shape)}")
+    missing = max(len(shape) - tensor.dim(), 0) if broadcast and (tensor.dim() or shape[-1] == 1) else 0
+    if tuple(tensor.shape) != tuple(shape[missing:]):
+        others = ", or its last dimensions" if broadcast else ""
+        raise ValueError(f"{name} has shape {list(tensor.shape)}; expected {list(shape)}{others}")
 
 
 def draw_seed(name: str, generator: torch.Generator | None, device: torch.device) -> torch.Tensor:

@@ -9,7 +9,7 @@ import torch
 from warpsmith import _settings
 from warpsmith._errors import LaunchError
 from warpsmith._runtime import overrides
-from warpsmith._targets import Target, find_target, simulated_target
+from warpsmith._targets import Target, find_target
 
 _SIMULATED_MULTIPROCESSORS = 3
 
@@ -32,7 +32,7 @@ def processor_for(device: torch.device) -> Processor | None:
     elif device.type != "cpu":
         raise ValueError(f"the first argument is on {device}; expected a CPU or a GPU")
     elif simulation:
-        target = simulated_target(simulation.warp_size, sanitize=simulation.sanitize)
+        target = simulation.target
         name = f"a simulated {target.name}"
         processor = Processor(name, target, target.smem_per_block, _SIMULATED_MULTIPROCESSORS, simulation=simulation)
     else:

@@ -50,7 +50,7 @@ class Executor:
         plan = self._plan(args)
         self._check_targets(targets, plan.call, args[0].device)
         for index, target in enumerate(targets):
-            staging.check_writable("out", target, targets[:index])
+            staging.check_writable(self._operator.out, target, targets[:index])
         for target, result in zip(targets, self._execute(plan, args, targets), strict=True):
             if result is not target:
                 staging.write_back(target, result)
@@ -70,8 +70,9 @@ class Executor:
         return given[:count], given[count:] + self._defaults[len(given) - count :]
 
     def _check_targets(self, targets: Tensors, call: Call, device: torch.device) -> None:
+        out = self._operator.out
         for index, (shape, dtype) in enumerate(call.outputs):
-            check_tensor("out" if len(targets) == 1 else f"out[{index}]", targets[index], shape, dtype, device)
+            check_tensor(out if len(targets) == 1 else f"{out}[{index}]", targets[index], shape, dtype, device)
 
     def _plan(self, args: tuple[Any, ...]) -> Plan:
         signature = [*args, overrides.current, raw_smem_limit()]

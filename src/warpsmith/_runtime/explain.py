@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
@@ -17,7 +18,7 @@ from warpsmith._runtime.planner import choose, reason_for
 @dataclass(frozen=True)
 class Explanation:
     op: str
-    backend: str  # "cuda", "hip", "simulator" or "reference"
+    backend: str  # "cuda", "hip", "simulator", "reference", or for an IEEE product "torch"
     target: str | None
     library: str | None
     variant: dict[str, str]  # each axis's value, as `warpsmith list` spells it
@@ -32,11 +33,19 @@ class Explanation:
         return "\n".join(lines)
 
 
+# For the public functions that prepare an operator's arguments.
+EXPLAINERS: dict[str, Callable[..., Explanation]] = {}
+
+
 def explain(op: str | Callable[..., Any], /, *args: Any, **kwargs: Any) -> Explanation:
     """The back end and variant that op(*args, **kwargs) would use, and why. `op` is an operator or its name."""
     name = op if isinstance(op, str) else getattr(op, "__name__", repr(op)).removesuffix(".default")
+    return EXPLAINERS.get(name, partial(explain_operator, name))(*args, **kwargs)
+
+
+def explain_operator(name: str, /, *args: Any, **kwargs: Any) -> Explanation:
     [operator] = find_operators([name])
-    values = _bind(operator, args, kwargs)
+    values = bind(operator, args, kwargs)
     device = values[0].device
     processor = processor_for(device)
     call, forced = operator.describe(*values), overrides.current.pins_for(operator)
@@ -53,7 +62,7 @@ def explain(op: str | Callable[..., Any], /, *args: Any, **kwargs: Any) -> Expla
     return Explanation(operator.name, backend, arch, library, labels, reasons)
 
 
-def _bind(operator: Operator, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:
+def bind(operator: Operator, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:
     signature = inspect.signature(operator.binding)
     bound = signature.bind(*args, **kwargs)
     bound.apply_defaults()

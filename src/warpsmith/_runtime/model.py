@@ -18,9 +18,13 @@ def itemsize(dtype: torch.dtype) -> int:
     return dtype.itemsize
 
 
+def parameters_of(function: Callable[..., Any]) -> tuple[str, ...]:
+    return function.__code__.co_varnames[: function.__code__.co_argcount]
+
+
 def call_by_name(function: Callable[..., Any], known: Mapping[str, object]) -> Any:
-    """Call a spec's expression, which a binding holds as a lambda of the names that it uses."""
-    return function(*[known[name] for name in function.__code__.co_varnames])
+    """Give a function the values that its parameters name. A binding holds a spec's expressions as such lambdas."""
+    return function(*[known[name] for name in parameters_of(function)])
 
 
 def spelled(value: object) -> str:
@@ -37,6 +41,10 @@ class Argument:
     align: int = 1
     mutated: bool = False
 
+    @property
+    def optional(self) -> bool:
+        return self.schema.endswith("=None")
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -44,6 +52,10 @@ class Axis:
     bind: str
     labels: Mapping[Any, str]  # from each value to its spelling
     location: str
+
+    def value_of(self, given: object) -> Any:
+        """A label stands for its value."""
+        return next((value for value, label in self.labels.items() if label == given), given)
 
     def check(self, value: object, what: str) -> None:
         if value in self.labels:

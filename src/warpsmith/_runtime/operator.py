@@ -3,6 +3,7 @@
 import itertools
 import pkgutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -26,25 +27,31 @@ class Operator:
         module_file: str,
         binding: Callable[..., Any],
         describe: Callable[..., Call],
+        layouts: Callable[..., Mapping[str, Buffer]],
         reference: str,
         backward: str | None = None,
+        cost: str | None = None,
+        out: str = "out",
         arguments: Sequence[Argument],
         outputs: Sequence[Argument],
         workspaces: Callable[..., Sequence[Buffer | None]] = lambda: (),
         integers: Sequence[str],
         axes: Sequence[Axis],
+        tiles: Sequence[Variant] = ({},),
         rules: Sequence[Rule] = (),
         library: str,
     ) -> None:
         self.name, self.binding, self.describe, self.reference = name, binding, describe, reference
         self.arguments, self.outputs, self.integers, self.rules = arguments, outputs, integers, rules
-        self.backward, self.workspaces = backward, workspaces
+        self.backward, self.cost, self.workspaces = backward, cost, workspaces
+        self.layouts, self.out, self.tiles = layouts, out, tiles
         self.axes = {axis.name: axis for axis in axes}
         self._library = library
         self._root = Path(module_file).resolve().parents[2]
 
+    @cache  # noqa: B019 - operators live as long as the process
     def function(self, dotted_name: str) -> Any:
-        """The reference or the backward. Imported late, so that a typo in one spec cannot break the package."""
+        """A function that the spec names. Imported late, so that a typo in one spec cannot break the package."""
         try:
             return pkgutil.resolve_name(dotted_name)
         except (AttributeError, ImportError) as error:
@@ -58,8 +65,14 @@ class Operator:
         choices = {
             axis.name: [value for value in axis.labels if pinned.get(axis.name, value) == value]
             for axis in self.bound_at("module", "call")
+            if axis.name not in self.tiles[0]
         }
-        return (dict(zip(choices, values, strict=True)) for values in itertools.product(*choices.values()))
+        return (
+            dict(zip(choices, values, strict=True)) | tile
+            for tile in self.tiles
+            if all(pinned.get(name, value) == value for name, value in tile.items())
+            for values in itertools.product(*choices.values())
+        )
 
     def variants(self, target: Target) -> list[Variant]:
         """The variants that were generated for a target."""

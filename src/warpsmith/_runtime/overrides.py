@@ -9,13 +9,13 @@ from typing import Any
 from warpsmith._runtime.checks import expect
 from warpsmith._runtime.model import spelled
 from warpsmith._runtime.operator import OPERATORS, Operator
+from warpsmith._targets import Target, simulated_target
 
 
 @dataclass(frozen=True)
 class Simulation:
-    warp_size: int
+    target: Target
     reverse: bool
-    sanitize: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +27,8 @@ class Overrides:
         """The pinned values of the axes that this operator has."""
         pins = {}
         for name in self.pinned.keys() & operator.axes.keys():
-            axis, given = operator.axes[name], self.pinned[name]
-            pins[name] = next((value for value, label in axis.labels.items() if label == given), given)
+            axis = operator.axes[name]
+            pins[name] = axis.value_of(self.pinned[name])
             axis.check(pins[name], f"the forced {name} of {operator.name}")
         return pins
 
@@ -73,7 +73,9 @@ def force_variant(**axes: object) -> Iterator[None]:
 
 
 @contextmanager
-def simulate(warp_size: int = 32, *, reverse: bool = False, sanitize: bool = False) -> Iterator[None]:
+def simulate(
+    warp_size: int = 32, *, reverse: bool = False, sanitize: bool = False, target: str | None = None
+) -> Iterator[None]:
     """Run the real kernels on CPU tensors, in all threads. A fault in a kernel raises SimulationError.
 
     Args:
@@ -81,9 +83,11 @@ def simulate(warp_size: int = 32, *, reverse: bool = False, sanitize: bool = Fal
         reverse: Schedule blocks, warps and lanes last to first. A result that changes shows a race.
         sanitize: Also check every memory access for bounds and shared-memory races, and arithmetic for
             undefined behaviour.
+        target: The GPU of that width whose variants run. By default sm_80 or gfx942.
     """
     if expect("warp_size", warp_size, int) not in (32, 64):
         raise ValueError(f"warp_size is {warp_size}; expected 32 or 64")
-    simulation = Simulation(warp_size, expect("reverse", reverse, bool), expect("sanitize", sanitize, bool))
+    simulated = simulated_target(warp_size, target, sanitize=expect("sanitize", sanitize, bool))
+    simulation = Simulation(simulated, expect("reverse", reverse, bool))
     with _overriding(Overrides({}, simulation)):
         yield

@@ -6,7 +6,7 @@ from typing import Any
 
 from warpsmith._errors import SharedMemoryError
 from warpsmith._runtime.devices import Processor
-from warpsmith._runtime.model import Call, spelled
+from warpsmith._runtime.model import Call, call_by_name, spelled
 from warpsmith._runtime.operator import Operator, Variant
 
 _Pairs = tuple[tuple[str, Any], ...]
@@ -14,14 +14,24 @@ _Pairs = tuple[tuple[str, Any], ...]
 
 def choose(operator: Operator, call: Call, processor: Processor | None, forced: Mapping[str, Any]) -> Variant:
     """A device axis appears only if it is forced. For the reference, only the axes that arguments set appear."""
+    allowed = serving(operator, call, processor, forced)
+    if operator.cost and processor:
+        return min(allowed, key=lambda variant: estimate(operator, call, processor, variant))
+    return allowed[0]
+
+
+def serving(operator: Operator, call: Call, processor: Processor | None, forced: Mapping[str, Any]) -> list[Variant]:
+    """The variants that can serve the call. If there is none, it raises and says why."""
     settled = tuple((name, call.values[name]) for name in operator.axes if name in call.values)
     candidates = _ranked(operator, settled, processor, tuple(forced.items()))
     known = {**call.values, "target": processor.target} if processor else dict(call.values)
-    for variant in candidates:
-        scope = known | variant
-        if all(rule.allows(scope) for rule in operator.rules):
-            return variant
-    return _allowed_by_rules(operator, candidates, known)[0]  # raises, naming the rule
+    return _allowed_by_rules(operator, candidates, known)
+
+
+def estimate(operator: Operator, call: Call, processor: Processor, variant: Variant) -> float:
+    assert operator.cost
+    known = {**call.values, **variant, "target": processor.target, "multiprocessors": processor.multiprocessors}
+    return float(call_by_name(operator.function(operator.cost), known))
 
 
 def reason_for(operator: Operator, axis: str, call: Call, processor: Processor, forced: Mapping[str, Any]) -> str:
@@ -31,11 +41,13 @@ def reason_for(operator: Operator, axis: str, call: Call, processor: Processor, 
         return "set by the arguments"
     if axis == "warp_size":
         return f"the width of {processor.name}"
+    if operator.axes[axis].bind == "device":
+        return "chosen inside the kernel"
+    if operator.cost:
+        return "part of the variant with the lowest estimated time"
     if axis == "smem_tier":
         return f"the largest tier that fits in {processor.smem_per_block} bytes"
-    return (
-        "chosen inside the kernel" if operator.axes[axis].bind == "device" else "the first value that the rules allow"
-    )
+    return "the first value that the rules allow"
 
 
 @cache
@@ -54,6 +66,10 @@ def _ranked(operator: Operator, settled: _Pairs, processor: Processor | None, fo
     if processor is None:
         return [pinned]
     candidates = [variant | dict(forced) for variant in operator.combinations(pinned | dict(forced))]
+    if not candidates:
+        asked = ", ".join(f"{name}={label}" for name, label in operator.labels(dict(forced)).items())
+        location = operator.axes[next(iter(operator.tiles[0]))].location
+        raise ValueError(f"{operator.name} has no tile with {asked}. Its tiles are listed at {location}")
     _that_fit(operator, candidates, processor)  # so that a rule about the tier cannot hide the figures
     candidates = _allowed_by_rules(operator, candidates, {"target": processor.target})
     return sorted(_that_fit(operator, candidates, processor), key=_tier, reverse=True)

@@ -10,7 +10,7 @@ from warpsmith._runtime.execution import Executor
 from warpsmith._runtime.operator import OPERATORS, Operator
 
 # Library rather than custom_op, whose wrappers cost more than the rest of a call.
-_LIBRARY = torch.library.Library("warpsmith", "FRAGMENT")
+LIBRARY = torch.library.Library("warpsmith", "FRAGMENT")
 
 
 def register(operator: Operator) -> Callable[..., Any]:
@@ -20,7 +20,7 @@ def register(operator: Operator) -> Callable[..., Any]:
     returns = ["Tensor"] * len(operator.outputs)
     define(operator.name, parameters, returns, executor.run, executor.fake, differentiable=bool(operator.backward))
     if operator.backward:
-        register_backward(_LIBRARY, operator, operator.backward)
+        register_backward(LIBRARY, operator, operator.backward)
     if operator.outputs:
         targets = [output.schema for output in operator.outputs]
         define(f"{operator.name}.into", targets + parameters, [], executor.run_into, executor.fake_into)
@@ -36,10 +36,10 @@ def define(
     fake: Callable[..., Any],
     differentiable: bool = False,
 ) -> None:
-    _LIBRARY.define(f"{name}({', '.join(parameters)}) -> ({', '.join(returns)})", tags=[torch.Tag.pt2_compliant_tag])
-    _LIBRARY.impl(name, real, "CPU")
-    _LIBRARY.impl(name, real, "CUDA")
-    torch.library.register_fake(f"{_LIBRARY.ns}::{name}", fake, lib=_LIBRARY)
+    LIBRARY.define(f"{name}({', '.join(parameters)}) -> ({', '.join(returns)})", tags=[torch.Tag.pt2_compliant_tag])
+    LIBRARY.impl(name, real, "CPU")
+    LIBRARY.impl(name, real, "CUDA")
+    torch.library.register_fake(f"{LIBRARY.ns}::{name}", fake, lib=LIBRARY)
     if not differentiable:
         # By default PyTorch would mark results as requiring grad, and then only warn in the backward pass.
-        _LIBRARY.impl(name, torch.library.fallthrough_kernel, "Autograd")
+        LIBRARY.impl(name, torch.library.fallthrough_kernel, "Autograd")

@@ -41,13 +41,12 @@ class Passes:
         self._handle: opaque.Handle | None = opaque.Handle(self, storage.device) if layout.host_elements else None
 
     def forward(self, indices: Tensor, offsets: Tensor, sample_weights: Tensor | None) -> Tensor:
-        output: Tensor
         if self._handle and torch.compiler.is_compiling():
             bags = (offsets.shape[0] - 1) // len(self.layout.features)
             shape = [indices.shape[0] if self.settings.pooling == "none" else bags, self.layout.columns]
             return self._handle.forward(indices, offsets, sample_weights, shape, self.settings.output_dtype)
         if self._cache is None:
-            output = self._look_up(indices, offsets, sample_weights, None, None)
+            output: Tensor = self._look_up(indices, offsets, sample_weights, None, None)
         else:
             with self._cache.lock:
                 self._cache.take_turn()

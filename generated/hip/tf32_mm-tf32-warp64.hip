@@ -1,0 +1,72 @@
+// Generated from specs/tf32_mm.yaml by build.py. Do not edit.
+// tf32_mm: A float32 matrix product on TF32 units. Private to ws.mm, which picks the precision and the layouts.
+// Targets: gfx942.
+
+#define WS_WARP_SIZE 64
+
+#include "tf32/matmul.h"
+#include "primitives/library.h"
+
+namespace generated {
+
+using namespace ws::tf32;
+
+// One variant as constants, and one call's arguments as fields of 8 bytes, in the order that the binding packs.
+template <int kSplits, Engine kEngine, int kTileM, int kTileN, int kStages, int kClusterM, int kClusterN, int kSmemTier>
+struct Call {
+  static constexpr Precision precision = Precision::tf32;
+  static constexpr int warp_size = 64;
+  static constexpr int splits = kSplits;
+  static constexpr Engine engine = kEngine;
+  static constexpr int tile_m = kTileM;
+  static constexpr int tile_n = kTileN;
+  static constexpr int stages = kStages;
+  static constexpr int cluster_m = kClusterM;
+  static constexpr int cluster_n = kClusterN;
+  static constexpr int smem_tier = kSmemTier;
+
+  const float* a;  // [a_rows, a_columns]
+  const float* b;  // [b_rows, b_columns]
+  const float* bias;  // [N], or null
+  float* c;  // [M, N]
+  float* a_packed;  // [M, pitch], or null
+  float* b_packed;  // [b_copies, N, pitch], or null
+  float* partials;  // [splits, M, N], or null
+  int64_t transpose_a;
+  int64_t transpose_b;
+  int64_t a_rows;
+  int64_t a_columns;
+  int64_t b_rows;
+  int64_t b_columns;
+  int64_t M;
+  int64_t K;
+  int64_t N;
+  int64_t pitch;
+  int64_t a_copies;
+  int64_t b_copies;
+};
+
+template <class Call>
+void run_variant(const void* arguments, ws::Launcher& launcher) {
+  ws::tf32::matmul(ws::read_call<Call>(arguments), launcher);
+}
+
+const ws::Entry kEntries[] = {
+    {"1 mma 128 128 1 1 1 48KiB", run_variant<Call<1, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
+    {"2 mma 128 128 1 1 1 48KiB", run_variant<Call<2, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
+    {"4 mma 128 128 1 1 1 48KiB", run_variant<Call<4, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
+    {"8 mma 128 128 1 1 1 48KiB", run_variant<Call<8, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
+    {"16 mma 128 128 1 1 1 48KiB", run_variant<Call<16, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
+    {"32 mma 128 128 1 1 1 48KiB", run_variant<Call<32, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
+    {"1 mma 64 64 1 1 1 24KiB", run_variant<Call<1, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
+    {"2 mma 64 64 1 1 1 24KiB", run_variant<Call<2, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
+    {"4 mma 64 64 1 1 1 24KiB", run_variant<Call<4, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
+    {"8 mma 64 64 1 1 1 24KiB", run_variant<Call<8, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
+    {"16 mma 64 64 1 1 1 24KiB", run_variant<Call<16, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
+    {"32 mma 64 64 1 1 1 24KiB", run_variant<Call<32, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
+    {},
+};
+
+}  // namespace generated
+
+const ws::Entry* ws::entries() { return generated::kEntries; }

@@ -1,0 +1,239 @@
+# Generated from specs/tf32_mm.yaml by build.py. Do not edit.
+"""The binding of tf32_mm."""
+
+import typing as _typing
+
+import torch
+
+import warpsmith._runtime as _rt
+
+
+def tf32_mm(
+    a: torch.Tensor,
+    b: torch.Tensor,
+    bias: torch.Tensor | None = None,
+    *,
+    transpose_a: bool = False,
+    transpose_b: bool = False,
+    precision: str = "tf32",
+    out: torch.Tensor | None = None,
+) -> torch.Tensor:
+    """A float32 matrix product on TF32 units. Private to ws.mm, which picks the precision and the layouts.
+
+    Args:
+        a: [a_rows, a_columns].
+        b: [b_rows, b_columns].
+        bias: [N].
+        transpose_a:
+        transpose_b:
+        precision:
+        out: Where to write the result.
+
+    Returns:
+        c: [M, N] of torch.float32.
+    """
+    a = _rt.expect("a", a, torch.Tensor)
+    b = _rt.expect("b", b, torch.Tensor)
+    if bias is not None:
+        bias = _rt.expect("bias", bias, torch.Tensor)
+    transpose_a = _rt.expect("transpose_a", transpose_a, bool)
+    transpose_b = _rt.expect("transpose_b", transpose_b, bool)
+    precision = _rt.expect("precision", precision, str)
+    if out is None:
+        return (_run if _rt.is_plain_call(a, b, bias) else _call)(a, b, bias, transpose_a, transpose_b, precision)
+    _call_into(*_rt.expect_out("out", out, 1), a, b, bias, transpose_a, transpose_b, precision)
+    return out
+
+
+def _describe(
+    a: torch.Tensor,
+    b: torch.Tensor,
+    bias: torch.Tensor | None,
+    transpose_a: bool,
+    transpose_b: bool,
+    precision: str,
+) -> _rt.Call:
+    """Check the arguments, real or fake, and work out every size."""
+    OPERATOR.axes["precision"].check(precision, "precision")
+    _rt.check_rank("a", a, "[a_rows, a_columns]", exactly=2)
+    _rt.check_rank("b", b, "[b_rows, b_columns]", exactly=2)
+    a_rows = a.shape[-2]
+    a_columns = a.shape[-1]
+    b_rows = b.shape[-2]
+    b_columns = b.shape[-1]
+    M = a_columns if transpose_a else a_rows
+    K = a_rows if transpose_a else a_columns
+    N = b_rows if transpose_b else b_columns
+    pitch = _rt.ceil_div(K, 4) * 4
+    a_copies = 1 if transpose_a or K % 4 != 0 else 0
+    b_copies = 2 if precision == 'tf32x3' else 1 if not transpose_b or K % 4 != 0 else 0
+    _rt.check(K == (b_columns if transpose_b else b_rows), "the inner sizes must agree", "K == (b_columns if transpose_b else b_rows)", {"K": K, "transpose_b": transpose_b, "b_columns": b_columns, "b_rows": b_rows})
+    _rt.check(torch.sym_max(M, torch.sym_max(N, K)) < 1073741824, "each size must be below 2^30", "max(M, max(N, K)) < 1073741824", {"M": M, "N": N, "K": K})
+    _rt.check_tensor("a", a, (a_rows, a_columns), torch.float32, a.device)
+    _rt.check_tensor("b", b, (b_rows, b_columns), torch.float32, a.device)
+    _rt.check_tensor("bias", bias, (N,), torch.float32, a.device)
+    return _rt.Call(
+        values={"precision": precision, "transpose_a": transpose_a, "transpose_b": transpose_b, "a_rows": a_rows, "a_columns": a_columns, "b_rows": b_rows, "b_columns": b_columns, "M": M, "K": K, "N": N, "pitch": pitch, "a_copies": a_copies, "b_copies": b_copies},
+        outputs=[((M, N), torch.float32)],
+    )
+
+
+def _layouts(a_rows: _typing.Any, a_columns: _typing.Any, b_rows: _typing.Any, b_columns: _typing.Any, precision: _typing.Any, transpose_a: _typing.Any, transpose_b: _typing.Any) -> dict[str, _rt.Buffer]:
+    """The reverse: the shapes and dtypes of tensors that have these sizes."""
+    N = b_rows if transpose_b else b_columns
+    return {
+        "a": ((a_rows, a_columns), torch.float32),
+        "b": ((b_rows, b_columns), torch.float32),
+        "bias": ((N,), torch.float32),
+    }
+
+
+OPERATOR = _rt.Operator(
+    name="tf32_mm",
+    module_file=__file__,
+    binding=tf32_mm,
+    describe=_describe,
+    layouts=_layouts,
+    reference="warpsmith._reference.tf32.matmul",
+    cost="warpsmith._gemm.cost.tf32_microseconds",
+    arguments=[
+        _rt.Argument("a", "tensor", "Tensor a", align=16),
+        _rt.Argument("b", "tensor", "Tensor b", align=16),
+        _rt.Argument("bias", "tensor", "Tensor? bias=None"),
+        _rt.Argument("transpose_a", "bool", "bool transpose_a=False", default=False),
+        _rt.Argument("transpose_b", "bool", "bool transpose_b=False", default=False),
+        _rt.Argument("precision", "axis", "str precision=\"tf32\"", default="tf32"),
+    ],
+    outputs=[
+        _rt.Argument("c", "tensor", "Tensor(c_!) c", align=16, mutated=True),
+    ],
+    workspaces=lambda M, N, a_copies, b_copies, engine, pitch, splits: [
+        ((M, pitch), torch.float32) if engine == 'wgmma' and a_copies > 0 else None,  # a_packed
+        ((b_copies, N, pitch), torch.float32) if engine == 'wgmma' and b_copies > 0 else None,  # b_packed
+        ((splits, M, N), torch.float32) if splits > 1 else None,  # partials
+    ],
+    integers=("transpose_a", "transpose_b", "a_rows", "a_columns", "b_rows", "b_columns", "M", "K", "N", "pitch", "a_copies", "b_copies"),
+    axes=[
+        _rt.Axis(
+            "precision",
+            "module",
+            {"tf32": "tf32", "tf32x3": "tf32x3"},
+            "specs/tf32_mm.yaml:36",
+        ),
+        _rt.Axis(
+            "warp_size",
+            "module",
+            {32: "32", 64: "64"},
+            "specs/tf32_mm.yaml:37",
+        ),
+        _rt.Axis(
+            "splits",
+            "call",
+            {1: "1", 2: "2", 4: "4", 8: "8", 16: "16", 32: "32"},
+            "specs/tf32_mm.yaml:38",
+        ),
+        _rt.Axis(
+            "engine",
+            "call",
+            {"wgmma": "wgmma", "mma": "mma"},
+            "specs/tf32_mm.yaml:40",
+        ),
+        _rt.Axis(
+            "tile_m",
+            "call",
+            {128: "128", 64: "64"},
+            "specs/tf32_mm.yaml:40",
+        ),
+        _rt.Axis(
+            "tile_n",
+            "call",
+            {256: "256", 128: "128", 64: "64"},
+            "specs/tf32_mm.yaml:40",
+        ),
+        _rt.Axis(
+            "stages",
+            "call",
+            {4: "4", 6: "6", 8: "8", 1: "1"},
+            "specs/tf32_mm.yaml:40",
+        ),
+        _rt.Axis(
+            "cluster_m",
+            "call",
+            {2: "2", 1: "1"},
+            "specs/tf32_mm.yaml:40",
+        ),
+        _rt.Axis(
+            "cluster_n",
+            "call",
+            {1: "1", 2: "2"},
+            "specs/tf32_mm.yaml:40",
+        ),
+        _rt.Axis(
+            "smem_tier",
+            "call",
+            {232448: "227KiB", 49152: "48KiB", 24576: "24KiB"},
+            "specs/tf32_mm.yaml:40",
+        ),
+    ],
+    tiles=[
+        {"engine": "wgmma", "tile_m": 128, "tile_n": 256, "stages": 4, "cluster_m": 2, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma", "tile_m": 128, "tile_n": 256, "stages": 4, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma", "tile_m": 128, "tile_n": 128, "stages": 4, "cluster_m": 2, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma", "tile_m": 128, "tile_n": 128, "stages": 4, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma", "tile_m": 128, "tile_n": 128, "stages": 6, "cluster_m": 2, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma", "tile_m": 128, "tile_n": 64, "stages": 6, "cluster_m": 1, "cluster_n": 2, "smem_tier": 232448},
+        {"engine": "wgmma", "tile_m": 128, "tile_n": 64, "stages": 6, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma", "tile_m": 64, "tile_n": 128, "stages": 8, "cluster_m": 2, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma", "tile_m": 64, "tile_n": 64, "stages": 8, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "mma", "tile_m": 128, "tile_n": 128, "stages": 1, "cluster_m": 1, "cluster_n": 1, "smem_tier": 49152},
+        {"engine": "mma", "tile_m": 64, "tile_n": 64, "stages": 1, "cluster_m": 1, "cluster_n": 1, "smem_tier": 24576},
+    ],
+    rules=[
+        _rt.Rule(
+            lambda target: 'tf32' in target.features,
+            "tf32 in target.features",
+            "the GPU needs TF32 units",
+            "specs/tf32_mm.yaml:52",
+        ),
+        _rt.Rule(
+            lambda engine, target: engine != 'wgmma' or 'wgmma' in target.features,
+            "engine != wgmma or wgmma in target.features",
+            "only Hopper has wgmma",
+            "specs/tf32_mm.yaml:53",
+        ),
+        _rt.Rule(
+            lambda precision, tile_n, stages: precision == 'tf32' or tile_n * stages <= 512,
+            "precision == tf32 or tile_n * stages <= 512",
+            "two planes of B must fit",
+            "specs/tf32_mm.yaml:54",
+        ),
+        _rt.Rule(
+            lambda engine, K: engine != 'wgmma' or K > 0,
+            "engine != wgmma or K > 0",
+            "the copy engine needs something to copy",
+            "specs/tf32_mm.yaml:55",
+        ),
+        _rt.Rule(
+            lambda splits, K, M, N: splits == 1 or (K >= 32 * splits and M * N <= 16777216),
+            "splits == 1 or (K >= 32 * splits and M * N <= 16777216)",
+            "each split needs a step and a workspace",
+            "specs/tf32_mm.yaml:56",
+        ),
+        _rt.Rule(
+            lambda engine, splits, a_copies, M, b_copies, N, pitch, K: engine == 'mma' and splits == 1 or ((a_copies * M + b_copies * N) * pitch if engine == 'wgmma' else 0) + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384,
+            "(engine == mma and splits == 1) or ((a_copies * M + b_copies * N) * pitch if engine == wgmma else 0) + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384",
+            "scratch memory, with its padding, stays within twice the inputs' size",
+            "specs/tf32_mm.yaml:57",
+        ),
+        _rt.Rule(
+            lambda splits, M, tile_m, N, tile_n: splits * _rt.ceil_div(M, tile_m) * _rt.ceil_div(N, tile_n) < 268435456,
+            "splits * ceil_div(M, tile_m) * ceil_div(N, tile_n) < 268435456",
+            "tiles are counted in 32 bits",
+            "specs/tf32_mm.yaml:62",
+        ),
+    ],
+    library="tf32_mm-{precision}-warp{warp_size}",
+)
+_run: _typing.Callable[..., torch.Tensor] = _rt.register(OPERATOR)
+_call: _typing.Callable[..., torch.Tensor] = torch.ops.warpsmith.tf32_mm.default
+_call_into: _typing.Callable[..., None] = torch.ops.warpsmith.tf32_mm.into

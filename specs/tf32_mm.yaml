@@ -1,0 +1,62 @@
+# yaml-language-server: $schema=../generated/spec.schema.json
+schema: 1
+op: tf32_mm
+doc: A float32 matrix product on TF32 units. Private to ws.mm, which picks the precision and the layouts.
+kernel: {header: tf32/matmul.h, function: "ws::tf32::matmul"}
+reference: warpsmith._reference.tf32.matmul
+cost: warpsmith._gemm.cost.tf32_microseconds
+
+inputs:
+  a: {dtype: float32, shape: [a_rows, a_columns]}
+  b: {dtype: float32, shape: [b_rows, b_columns]}
+  bias: {dtype: float32, shape: [N], align: 1, optional: true}
+options:
+  transpose_a: {type: bool, default: false}
+  transpose_b: {type: bool, default: false}
+  precision: {type: axis, default: tf32}
+sizes:
+  M: a_columns if transpose_a else a_rows
+  K: a_rows if transpose_a else a_columns
+  N: b_rows if transpose_b else b_columns
+  pitch: ceil_div(K, 4) * 4
+  # How many copies of each operand wgmma needs.
+  a_copies: 1 if transpose_a or K % 4 != 0 else 0
+  b_copies: 2 if precision == tf32x3 else 1 if not transpose_b or K % 4 != 0 else 0
+checks:
+  - {rule: K == (b_columns if transpose_b else b_rows), why: the inner sizes must agree}
+  - {rule: "max(M, max(N, K)) < 1073741824", why: each size must be below 2^30}
+outputs:
+  c: {dtype: float32, shape: [M, N]}
+workspaces:
+  a_packed: {dtype: float32, shape: [M, pitch], when: engine == wgmma and a_copies > 0}
+  b_packed: {dtype: float32, shape: [b_copies, N, pitch], when: engine == wgmma and b_copies > 0}
+  partials: {dtype: float32, shape: [splits, M, N], when: splits > 1}
+
+axes:
+  precision: {bind: module, values: [tf32, tf32x3]}
+  warp_size: {bind: module, values: [32, 64]}
+  splits:    {bind: call,   values: [1, 2, 4, 8, 16, 32]}
+tiles:
+  - {engine: wgmma, tile_m: 128, tile_n: 256, stages: 4, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 128, tile_n: 256, stages: 4, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 128, tile_n: 128, stages: 4, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 128, tile_n: 128, stages: 4, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 128, tile_n: 128, stages: 6, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 128, tile_n: 64,  stages: 6, cluster_m: 1, cluster_n: 2, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 128, tile_n: 64,  stages: 6, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 64,  tile_n: 128, stages: 8, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 64,  tile_n: 64,  stages: 8, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: mma,   tile_m: 128, tile_n: 128, stages: 1, cluster_m: 1, cluster_n: 1, smem_tier: 48KiB}
+  - {engine: mma,   tile_m: 64,  tile_n: 64,  stages: 1, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
+require:
+  - {rule: tf32 in target.features, why: the GPU needs TF32 units}
+  - {rule: engine != wgmma or wgmma in target.features, why: only Hopper has wgmma}
+  - {rule: precision == tf32 or tile_n * stages <= 512, why: two planes of B must fit}
+  - {rule: engine != wgmma or K > 0, why: the copy engine needs something to copy}
+  - {rule: splits == 1 or (K >= 32 * splits and M * N <= 16777216), why: each split needs a step and a workspace}
+  - rule: >
+      (engine == mma and splits == 1) or
+      ((a_copies * M + b_copies * N) * pitch if engine == wgmma else 0) + (splits * M * N if splits > 1 else 0)
+      <= 2 * (M + N) * K - 384
+    why: scratch memory, with its padding, stays within twice the inputs' size
+  - {rule: "splits * ceil_div(M, tile_m) * ceil_div(N, tile_n) < 268435456", why: tiles are counted in 32 bits}

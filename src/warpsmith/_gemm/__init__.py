@@ -1,0 +1,1 @@
+"""What the matrix products need on the host."""

@@ -1,0 +1,80 @@
+"""Which arithmetic a float32 product gets, and how PyTorch's own product is held to IEEE."""
+
+import os
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import torch
+
+from warpsmith._runtime.devices import processor_for
+from warpsmith._targets import Target
+
+PRECISIONS = ("ieee", "tf32", "tf32x3")
+
+# A setting that is "none" takes the value of the one before it.
+_Level = tuple[str, str]
+_GPU_LEVELS = [("generic", "all"), ("cuda", "all"), ("cuda", "matmul")]
+_CPU_LEVELS = [("generic", "all"), ("mkldnn", "all"), ("mkldnn", "matmul")]
+
+_get, _set = torch._C._get_fp32_precision_getter, torch._C._set_fp32_precision_setter
+_settings_lock = threading.RLock()
+
+
+def resolve(request: str | None, torch_setting: str, environment: Mapping[str, str], target: Target | None) -> str:
+    """The policy. A target of None is a plain CPU."""
+    if target is None or "tf32" not in target.features:
+        return "ieee"
+    if target.backend == "hip" and environment.get("HIPBLASLT_ALLOW_TF32") == "0":
+        return "ieee"
+    return request or ("tf32" if torch_setting == "tf32" else "ieee")
+
+
+def check_precision(name: str, precision: object) -> None:
+    if precision is not None and precision not in PRECISIONS:
+        raise ValueError(f"{name} is {precision!r}; expected one of {', '.join(PRECISIONS)}, or None")
+
+
+def mm_precision(device: torch.device | str | int | None = None, precision: str | None = None) -> str:
+    """The mode in which ws.mm would really run: "ieee", "tf32" or "tf32x3".
+
+    Args:
+        device: By default the current GPU, or the CPU if there is none or the simulator is on.
+        precision: What ws.mm would be asked for.
+    """
+    check_precision("precision", precision)
+    if device is None:
+        device = "cuda" if torch.cuda.is_available() and not processor_for(torch.device("cpu")) else "cpu"
+    place = torch.device(device)
+    if place.type == "cuda" and place.index is None:
+        place = torch.device("cuda", torch.cuda.current_device())
+    processor = processor_for(place)
+    with _settings_lock:
+        return resolve(precision, _get(*_GPU_LEVELS[-1]), os.environ, processor.target if processor else None)
+
+
+@contextmanager
+def torch_in_ieee(device: torch.device) -> Iterator[None]:
+    """PyTorch has no such switch for one call or one thread."""
+    levels = _GPU_LEVELS if device.type == "cuda" else _CPU_LEVELS
+    with _settings_lock:
+        if _get(*levels[-1]) in ("ieee", "none"):
+            yield
+        else:
+            with _set_to_ieee(levels):
+                yield
+
+
+@contextmanager
+def _set_to_ieee(levels: Sequence[_Level]) -> Iterator[None]:
+    """PyTorch reports an inherited value like one that was set, so only changing the parent tells them apart."""
+    *parents, level = levels
+    own = _get(*level)
+    if parents and _get(*parents[-1]) == own:
+        with _set_to_ieee(parents):
+            own = own if _get(*level) == own else "none"
+    _set(*level, "ieee")
+    try:
+        yield
+    finally:
+        _set(*level, own)

@@ -1,0 +1,101 @@
+// A warp's matrix product, the same on every GPU: 16 rows of A times 16 rows of B, each 8 words deep.
+#pragma once
+
+#include "primitives/warp.h"
+
+#if defined(WS_SIMULATOR)
+#include "simulator/matrix_units.h"
+#elif defined(__HIP__)
+namespace ws::backend {
+
+// The FP8 instruction reads FNUZ on gfx942, and OCP on gfx950. Only gfx942 has xf32.
+template <class T>
+WS_DEVICE void mfma_16x16(float* sums, const uint32_t* a, const uint32_t* b, T) {
+  using Float2 = __attribute__((ext_vector_type(2))) float;
+  using Float4 = __attribute__((ext_vector_type(4))) float;
+  const Words<2> left{{{a[0], a[1]}}}, right{{{b[0], b[1]}}};
+  Float4 result{sums[0], sums[1], sums[2], sums[3]};
+  if constexpr (kSame<T, tfloat32>) {
+    result = __builtin_amdgcn_mfma_f32_16x16x8_xf32(bit_cast<Float2>(left), bit_cast<Float2>(right), result,
+                                                    0, 0, 0);
+  } else {
+    static_assert(sizeof(T) == 1);
+    result = __builtin_amdgcn_mfma_f32_16x16x32_fp8_fp8(bit_cast<long>(left), bit_cast<long>(right), result,
+                                                        0, 0, 0);
+  }
+  WS_UNROLL
+  for (int i = 0; i < 4; ++i) sums[i] = result[i];
+}
+
+}  // namespace ws::backend
+#else
+namespace ws::backend {
+
+#define WS_MMA(shape, type)                                             \
+  asm("mma.sync.aligned." shape ".row.col.f32." type "." type           \
+      ".f32 "                                                           \
+      "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])      \
+      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b0), "r"(b1))
+
+template <class T>
+WS_DEVICE void mma_16x8(float* sums, const uint32_t* a, uint32_t b0, uint32_t b1, T) {
+  if constexpr (kSame<T, tfloat32>) {
+    WS_MMA("m16n8k8", "tf32");
+  } else if constexpr (kSame<T, float16>) {
+    WS_MMA("m16n8k16", "f16");
+  } else {
+    static_assert(kSame<T, float8_e4m3fn>);
+    WS_MMA("m16n8k32", "e4m3");
+  }
+}
+
+#undef WS_MMA
+
+}  // namespace ws::backend
+#endif
+
+namespace ws::mma {
+
+constexpr int kRows = 16, kWords = 8;
+constexpr int kFragmentWords = kRows * kWords / kWarpSize, kSumCount = kRows * kRows / kWarpSize;
+
+using Fragment = Array<uint32_t, kFragmentWords>;
+using Sums = Array<float, kSumCount>;
+
+// Each lane takes neighbouring words, which on NVIDIA reorders k. Both factors are reordered alike.
+WS_DEVICE Fragment load(const uint32_t* rows, int pitch) {
+  const auto pair = [&](int row, int index) {
+    return reinterpret_cast<const Words<2>*>(rows + row * pitch)[index];
+  };
+  const int lane = lane_index();
+#if WS_WARP_SIZE == 32
+  const Words<2> upper = pair(lane / 4, lane % 4), lower = pair(lane / 4 + 8, lane % 4);
+  return {{upper[0], lower[0], upper[1], lower[1]}};
+#else
+  return pair(lane % 16, lane / 16);
+#endif
+}
+
+// Where this lane's i-th sum lies: the row of A, and the row of B.
+WS_DEVICE int row_of(int i) {
+  return kWarpSize == 32 ? lane_index() / 4 + i / 2 % 2 * 8 : lane_index() / 16 * 4 + i;
+}
+WS_DEVICE int column_of(int i) {
+  return kWarpSize == 32 ? i / 4 * 8 + lane_index() % 4 * 2 + i % 2 : lane_index() % 16;
+}
+
+// The words hold elements of type T.
+template <class T>
+WS_DEVICE void multiply_add(Sums& sums, const Fragment& a, const Fragment& b) {
+#if WS_WARP_SIZE == 64
+  backend::mfma_16x16(sums.items, a.items, b.items, T{});
+#elif defined(__HIP__)
+  static_assert(!kSame<T, T>, "RDNA has none of these instructions");
+#else
+  backend::mma_16x8(sums.items, a.items, b[0], b[2], T{});
+  backend::mma_16x8(sums.items + 4, a.items, b[1], b[3], T{});
+#endif
+}
+
+}  // namespace ws::mma

@@ -1,0 +1,128 @@
+// The float32 product in one TF32 product or three: each engine's arithmetic, on the kernels of gemm/.
+//
+// Matrix units truncate their sums. So three products start from zero at every step, take the small ones
+// first, and are added up outside.
+#pragma once
+
+#include "gemm/multiply.h"
+#include "tf32/repack.h"
+
+namespace ws::tf32 {
+
+using gemm::Engine;
+using gemm::tiled::kPitch;
+
+template <Engine kEngine, Precision kPrecision>
+struct Math;
+
+template <>
+struct Math<Engine::mma, Precision::tf32> {
+  using Element = float;
+  using Stored = tfloat32;
+  static constexpr float kUnit = 1;
+
+  static WS_DEVICE Line store(Words<4> words) {
+    WS_UNROLL
+    for (int i = 0; i < 4; ++i) words[i] = rounded(bit_cast<float>(words[i]));
+    return bit_cast<Line>(words);
+  }
+
+  static WS_DEVICE void multiply(mma::Sums& sums, const uint32_t* a, const uint32_t* b) {
+    mma::multiply_add<Stored>(sums, mma::load(a, kPitch), mma::load(b, kPitch));
+  }
+};
+
+template <int kCount>
+struct Split {
+  Array<uint32_t, kCount> high, low, near;
+
+  Split() = default;
+  WS_DEVICE explicit Split(const Array<uint32_t, kCount>& words) {
+    WS_UNROLL
+    for (int i = 0; i < kCount; ++i) {
+      const Parts parts = split(bit_cast<float>(words[i]));
+      high[i] = parts.high, low[i] = parts.low, near[i] = parts.near;
+    }
+  }
+};
+
+template <>
+struct Math<Engine::mma, Precision::tf32x3> {
+  using Element = float;
+  using Stored = float;
+  static constexpr float kUnit = 1;
+
+  static WS_DEVICE Line store(Words<4> words) { return bit_cast<Line>(words); }
+
+  static WS_DEVICE void multiply(mma::Sums& sums, const uint32_t* a, const uint32_t* b) {
+    const Split<mma::kFragmentWords> left(mma::load(a, kPitch)), right(mma::load(b, kPitch));
+    mma::Sums part{};
+    mma::multiply_add<tfloat32>(part, left.low, right.high);
+    mma::multiply_add<tfloat32>(part, left.near, right.low);
+    mma::multiply_add<tfloat32>(part, left.high, right.high);
+    WS_UNROLL
+    for (int i = 0; i < mma::kSumCount; ++i) sums[i] += part[i];
+  }
+};
+
+#ifdef WS_TARGET_SM_90A
+template <>
+struct Math<Engine::wgmma, Precision::tf32> : gemm::pipeline::Straight<tfloat32> {};
+
+// B arrives in parts. A is split in registers, by one warpgroup while the other has the tensor cores.
+template <>
+struct Math<Engine::wgmma, Precision::tf32x3> {
+  using Loaded = float;
+  static constexpr int kPlanes = 2;
+
+  template <class Feed, int kCount>
+  static WS_DEVICE void multiply(Feed& feed, int steps, Array<float, kCount>& sums) {
+    using namespace hopper;
+    static_assert(kCount <= 64, "there are registers for 128 columns");
+    const int row = warp_index() % 4 * kWarpRows + lane_index() % 16;
+    sums = {};
+    for (int step = 0; step < steps; ++step) {
+      const auto [a, b] = feed.take();
+      Split<4> left[kSlices];
+      WS_UNROLL
+      for (int i = 0; i < kSlices; ++i)
+        left[i] = Split<4>(load_matrices(a + swizzled(row, 2 * i + lane_index() / 16)));
+      Array<float, kCount> part;
+      begin_products();
+      WS_UNROLL
+      for (int i = 0; i < kSlices; ++i) {
+        hopper::multiply(part, left[i].low, descriptor(b[0], i), i, tfloat32{});
+        hopper::multiply(part, left[i].near, descriptor(b[1], i), true, tfloat32{});
+      }
+      WS_UNROLL
+      for (int i = 0; i < kSlices; ++i)
+        hopper::multiply(part, left[i].high, descriptor(b[0], i), true, tfloat32{});
+      commit_products();
+      finish_products(part);
+      feed.release();
+      WS_UNROLL
+      for (int i = 0; i < kCount; ++i) sums[i] += part[i];
+    }
+  }
+};
+#endif
+
+template <class Call>
+void matmul(const Call& call, Launcher& launcher) {
+  gemm::Operand<float> a{call.a, call.a_columns, call.transpose_a != 0},
+      b{call.b, call.b_columns, !call.transpose_b};
+  if constexpr (Call::engine == Engine::wgmma) {
+    const Jobs jobs{{a, call.a_packed, static_cast<int>(call.M), false},
+                    {b, call.b_packed, static_cast<int>(call.N), Call::precision == Precision::tf32x3},
+                    static_cast<int>(call.K),
+                    static_cast<int>(call.pitch)};
+    const int64_t blocks = (jobs.a.bands() + jobs.b.bands()) * ceil_div(call.K, kSide);
+    launcher.launch<repack<kRepackThreads>>({blocks, kRepackThreads}, jobs);
+    if (call.a_packed) a = {call.a_packed, call.pitch};
+    if (call.b_packed) b = {call.b_packed, call.pitch};
+  }
+  const gemm::Result<float> result{call.c, nullptr, nullptr, {call.bias, 0, false}};
+  gemm::multiply<Math<Call::engine, Call::precision>>(call, 1, nullptr, a, b, result, launcher);
+}
+
+}  // namespace ws::tf32
