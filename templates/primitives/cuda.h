@@ -118,3 +118,5 @@ const char* launch(void (*kernel)(Params), Grid grid, Params params, Stream stre
 
 }  // namespace backend
 }  // namespace ws
+
+#include "primitives/cuda_batch.h"

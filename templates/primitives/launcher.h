@@ -41,8 +41,20 @@ class Launcher {
       // All that there is, so that no thread lowers the allowance under another's launch.
       error = backend::allow_dynamic_smem(kKernel, static_cast<int>(device_.smem_per_block - static_smem));
     }
-    if (!error) error = backend::launch(kKernel, grid, params, device_.stream);
+    if (!error)
+      error = batch_ ? batch_->add(kKernel, grid, params)
+                     : backend::launch(kKernel, grid, params, device_.stream);
     if (error) refuse(error);
+  }
+
+  // The launches that enqueue() makes keep their order, and may reach the driver all at once.
+  template <class Enqueue>
+  void together(Enqueue enqueue) {
+    backend::Batch batch(device_.stream);
+    batch_ = &batch;
+    enqueue();
+    batch_ = nullptr;
+    if (const char* const error = status_ == Status::ok ? batch.submit() : nullptr) refuse(error);
   }
 
   void refuse(const char* why) {
@@ -55,6 +67,7 @@ class Launcher {
   static constexpr int64_t kSmemWithoutOptIn = 48 * 1024;
 
   Device device_;
+  backend::Batch* batch_ = nullptr;
   Status status_ = Status::ok;
   static inline thread_local char message_[512];
 };

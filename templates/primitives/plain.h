@@ -44,5 +44,19 @@ const char* allow_dynamic_smem(void (*)(Params), int) {
   return nullptr;
 }
 
+// Only cuda_batch.h holds launches back.
+struct Batch {
+  explicit Batch(Stream stream) : stream(stream) {}
+
+  template <class Params>
+  const char* add(void (*kernel)(Params), Grid grid, const Params& params) {
+    return launch(kernel, grid, params, stream);
+  }
+
+  const char* submit() { return nullptr; }
+
+  Stream stream;
+};
+
 }  // namespace backend
 }  // namespace ws

@@ -81,7 +81,7 @@ void sum_and_update(Launcher& launcher, const UpdateParams& params) {
 }
 
 template <class Call>
-void backward(const Call& call, Launcher& launcher) {
+void enqueue_backward(const Call& call, Launcher& launcher) {
   using T = typename Call::dtype;
   using Index = typename Call::index_dtype;
   using ThisRule = Rule<Call::optimizer>;
@@ -143,6 +143,11 @@ void backward(const Call& call, Launcher& launcher) {
   };
   call.whole_lines ? sum_and_update<T, ThisRule, true>(launcher, params)
                    : sum_and_update<T, ThisRule, false>(launcher, params);
+}
+
+template <class Call>
+void backward(const Call& call, Launcher& launcher) {
+  launcher.together([&] { enqueue_backward(call, launcher); });
 }
 
 }  // namespace ws::tbe

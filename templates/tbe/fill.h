@@ -145,7 +145,7 @@ WS_KERNEL(kTransferThreads) fetch_misses(Fill fill) {
 }
 
 template <class Call>
-void fill(const Call& call, Launcher& launcher) {
+void enqueue_fill(const Call& call, Launcher& launcher) {
   using Index = typename Call::index_dtype;
   static_assert(sizeof(Tally) == 4 * 4, "the spec gives `tally` 4 words");
   Fill fill{cache_of(call),
@@ -178,6 +178,11 @@ void fill(const Call& call, Launcher& launcher) {
   sort(fill.victims, call.most_victims, &fill.tally->victims);
   launcher.launch<write_back_victims>(transfer, fill);
   launcher.launch<fetch_misses>(transfer, fill);
+}
+
+template <class Call>
+void fill(const Call& call, Launcher& launcher) {
+  launcher.together([&] { enqueue_fill(call, launcher); });
 }
 
 }  // namespace ws::tbe

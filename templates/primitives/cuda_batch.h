@@ -1,0 +1,141 @@
+// Several launches handed to the driver as one CUDA graph, which costs the host far less than one by one.
+//
+// A thread keeps a graph for each stream and sequence of kernels that it has used. Sizes and pointers are no
+// part of that: they are patched in where they changed, which leaves the launches still in flight alone.
+#pragma once
+
+namespace ws::backend {
+
+class Batch {
+ public:
+  explicit Batch(Stream stream) : stream_(stream) {}
+
+  template <class Params>
+  const char* add(void (*kernel)(Params), Grid grid, const Params& params) {
+    if (launches_.count == kMaxLaunches || sizeof(Params) > kMaxParamBytes) {
+      const char* const error = submit();
+      return error ? error : launch(kernel, grid, params, stream_);
+    }
+    Launch& next = launches_.items[launches_.count++];
+    next.kernel = reinterpret_cast<void*>(kernel), next.grid = grid, next.bytes = sizeof(Params);
+    memcpy(next.params, &params, sizeof(Params));
+    return nullptr;
+  }
+
+  const char* submit() {
+    cudaError_t error = cudaSuccess;
+    if (Graph* const graph = launches_.count >= kMinLaunches && !is_capturing() ? find_graph() : nullptr) {
+      error = graph->replay(launches_);
+    } else {
+      for (int i = 0; i < launches_.count && !error; ++i) {
+        const cudaKernelNodeParams node = launches_.items[i].node();
+        error = cudaLaunchKernel(node.func, node.gridDim, node.blockDim, node.kernelParams,
+                                 node.sharedMemBytes, stream_);
+      }
+    }
+    launches_.count = 0;
+    return describe(error);
+  }
+
+ private:
+  static constexpr int kMinLaunches = 4, kMaxLaunches = 24, kMaxGraphs = 32;
+  static constexpr size_t kMaxParamBytes = 512;
+
+  struct Launch {
+    void *kernel, *argument;
+    Grid grid;
+    size_t bytes;
+    alignas(16) char params[kMaxParamBytes];
+
+    cudaKernelNodeParams node() {
+      argument = params;
+      return {kernel, dim3(grid.blocks), dim3(grid.threads), unsigned(grid.dynamic_smem), &argument, nullptr};
+    }
+
+    bool repeats(const Launch& other) const {
+      return memcmp(&grid, &other.grid, sizeof(grid)) == 0 && memcmp(params, other.params, bytes) == 0;
+    }
+  };
+
+  struct Launches {
+    int count = 0;
+    Launch items[kMaxLaunches];
+  };
+
+  struct Graph {
+    int device;
+    Stream stream;
+    Launches last;
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t runnable = nullptr;
+    cudaGraphNode_t nodes[kMaxLaunches];
+
+    ~Graph() {
+      if (runnable) cudaGraphExecDestroy(runnable);
+      if (graph) cudaGraphDestroy(graph);
+    }
+
+    bool build() {
+      if (cudaGraphCreate(&graph, 0)) return false;
+      for (int i = 0; i < last.count; ++i) {
+        const cudaKernelNodeParams node = last.items[i].node();
+        if (cudaGraphAddKernelNode(nodes + i, graph, i ? nodes + i - 1 : nullptr, i ? 1 : 0, &node))
+          return false;
+      }
+      return !cudaGraphInstantiateWithFlags(&runnable, graph, 0);
+    }
+
+    bool has_the_kernels_of(const Launches& launches) const {
+      for (int i = 0; i < launches.count; ++i) {
+        if (i >= last.count || last.items[i].kernel != launches.items[i].kernel) return false;
+      }
+      return last.count == launches.count;
+    }
+
+    cudaError_t replay(Launches& launches) {
+      for (int i = 0; i < last.count; ++i) {
+        if (launches.items[i].repeats(last.items[i])) continue;
+        const cudaKernelNodeParams node = launches.items[i].node();
+        if (const cudaError_t error = cudaGraphExecKernelNodeSetParams(runnable, nodes[i], &node))
+          return error;
+        last.items[i] = launches.items[i];
+      }
+      return cudaGraphLaunch(runnable, stream);
+    }
+  };
+
+  struct Graphs {
+    int count = 0;
+    Graph* items[kMaxGraphs];
+
+    ~Graphs() {
+      while (count) delete items[--count];
+    }
+  };
+
+  bool is_capturing() const {
+    cudaStreamCaptureStatus status;
+    return cudaStreamIsCapturing(stream_, &status) || status != cudaStreamCaptureStatusNone;
+  }
+
+  // Null if there is no room for another, or the driver will not build it.
+  Graph* find_graph() {
+    thread_local Graphs graphs;
+    int device;
+    if (cudaGetDevice(&device)) return nullptr;
+    for (int i = 0; i < graphs.count; ++i) {
+      Graph* const graph = graphs.items[i];
+      if (graph->device == device && graph->stream == stream_ && graph->has_the_kernels_of(launches_)) {
+        return graph->runnable ? graph : nullptr;
+      }
+    }
+    if (graphs.count == kMaxGraphs) return nullptr;
+    Graph* const graph = graphs.items[graphs.count++] = new Graph{device, stream_, launches_};
+    return graph->build() ? graph : nullptr;
+  }
+
+  Stream stream_;
+  Launches launches_;
+};
+
+}  // namespace ws::backend
