@@ -35,12 +35,8 @@ axes:
 tiles:
   - {engine: wgmma, tile_m: 128, tile_n: 256, stages: 4,  cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 128, tile_n: 256, stages: 4,  cluster_m: 1, cluster_n: 2, smem_tier: 227KiB}
-  - {engine: wgmma, tile_m: 128, tile_n: 256, stages: 4,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
-  - {engine: wgmma, tile_m: 128, tile_n: 128, stages: 6,  cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 128, tile_n: 128, stages: 6,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
-  - {engine: wgmma, tile_m: 64,  tile_n: 256, stages: 5,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
-  - {engine: wgmma, tile_m: 64,  tile_n: 128, stages: 8,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
-  - {engine: wgmma, tile_m: 64,  tile_n: 128, stages: 4,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 64,  tile_n: 128, stages: 5,  cluster_m: 1, cluster_n: 1, smem_tier: 144KiB}
   - {engine: wgmma, tile_m: 64,  tile_n: 64,  stages: 12, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: mma,   tile_m: 128, tile_n: 128, stages: 1,  cluster_m: 1, cluster_n: 1, smem_tier: 48KiB}
   - {engine: mma,   tile_m: 16,  tile_n: 128, stages: 1,  cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}

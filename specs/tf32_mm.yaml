@@ -38,24 +38,25 @@ axes:
   splits:    {bind: call,   values: [1, 2, 4, 8, 16, 32]}
 tiles:
   - {engine: wgmma, tile_m: 128, tile_n: 256, stages: 4, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
-  - {engine: wgmma, tile_m: 128, tile_n: 256, stages: 4, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 128, tile_n: 128, stages: 4, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 128, tile_n: 128, stages: 4, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
-  - {engine: wgmma, tile_m: 128, tile_n: 128, stages: 6, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 128, tile_n: 64,  stages: 6, cluster_m: 1, cluster_n: 2, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 128, tile_n: 64,  stages: 6, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
-  - {engine: wgmma, tile_m: 64,  tile_n: 128, stages: 8, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 64,  tile_n: 64,  stages: 8, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: mma,   tile_m: 128, tile_n: 128, stages: 1, cluster_m: 1, cluster_n: 1, smem_tier: 48KiB}
   - {engine: mma,   tile_m: 64,  tile_n: 64,  stages: 1, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
+  - {engine: plain, tile_m: 64,  tile_n: 64,  stages: 1, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
 require:
   - {rule: tf32 in target.features, why: the GPU needs TF32 units}
   - {rule: engine != wgmma or wgmma in target.features, why: only Hopper has wgmma}
   - {rule: precision == tf32 or tile_n * stages <= 512, why: two planes of B must fit}
+  - {rule: engine != plain or (precision == tf32x3 and splits == 1), why: plain arithmetic stands in for three products}
+  - rule: (engine == plain) == (precision == tf32x3 and K < 48)
+    why: so short a sum has less error in float32 than three products leave
   - {rule: engine != wgmma or K > 0, why: the copy engine needs something to copy}
   - {rule: splits == 1 or (K >= 32 * splits and M * N <= 16777216), why: each split needs a step and a workspace}
   - rule: >
-      (engine == mma and splits == 1) or
+      (engine != wgmma and splits == 1) or
       ((a_copies * M + b_copies * N) * pitch if engine == wgmma else 0) + (splits * M * N if splits > 1 else 0)
       <= 2 * (M + N) * K - 384
     why: scratch memory, with its padding, stays within twice the inputs' size

@@ -64,6 +64,7 @@ const ws::Entry kEntries[] = {
     {"8 mma 64 64 1 1 1 24KiB", run_variant<Call<8, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
     {"16 mma 64 64 1 1 1 24KiB", run_variant<Call<16, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
     {"32 mma 64 64 1 1 1 24KiB", run_variant<Call<32, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
+    {"1 plain 64 64 1 1 1 24KiB", run_variant<Call<1, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
     {},
 };
 

@@ -55,28 +55,7 @@ struct Math<Engine::mma16, T, kFast> {
 };
 
 template <class T, bool kFast>
-struct Math<Engine::plain, T, kFast> {
-  using Element = T;
-  using Stored = float;
-  static constexpr float kUnit = 1;
-
-  static WS_DEVICE Line store(Words<1> word) {
-    Array<float, 4> values;
-    WS_UNROLL
-    for (int i = 0; i < 4; ++i) values[i] = widen(T{static_cast<uint8_t>(word[0] >> 8 * i)});
-    return bit_cast<Line>(values);
-  }
-
-  static WS_DEVICE void multiply(mma::Sums& sums, const uint32_t* a, const uint32_t* b) {
-    WS_UNROLL
-    for (int i = 0; i < mma::kSumCount; ++i) {
-      const uint32_t *const left = a + mma::row_of(i) * kPitch, *const right = b + mma::column_of(i) * kPitch;
-      WS_UNROLL
-      for (int k = 0; k < mma::kWords; ++k)
-        sums[i] = fmaf(bit_cast<float>(left[k]), bit_cast<float>(right[k]), sums[i]);
-    }
-  }
-};
+struct Math<Engine::plain, T, kFast> : gemm::tiled::Plain<T> {};
 
 #ifdef WS_TARGET_SM_90A
 template <class T>

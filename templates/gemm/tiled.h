@@ -17,6 +17,31 @@ constexpr int kThreads = 256, kRowLines = kStepBytes / sizeof(Line);
 constexpr int kPitch =
     kStepBytes / 4 + mma::kWords;  // in words, padded so that mma::load has no bank conflict
 
+// The Math that needs no matrix instruction.
+template <class T>
+struct Plain {
+  using Element = T;
+  using Stored = float;
+  static constexpr float kUnit = 1;
+
+  static WS_DEVICE Line store(Words<sizeof(T)> words) {
+    Array<float, 4> values;
+    WS_UNROLL
+    for (int i = 0; i < 4; ++i) values[i] = widen(bit_cast<Array<T, 4>>(words)[i]);
+    return bit_cast<Line>(values);
+  }
+
+  static WS_DEVICE void multiply(mma::Sums& sums, const uint32_t* a, const uint32_t* b) {
+    WS_UNROLL
+    for (int i = 0; i < mma::kSumCount; ++i) {
+      const uint32_t *const left = a + mma::row_of(i) * kPitch, *const right = b + mma::column_of(i) * kPitch;
+      WS_UNROLL
+      for (int k = 0; k < mma::kWords; ++k)
+        sums[i] = fmaf(bit_cast<float>(left[k]), bit_cast<float>(right[k]), sums[i]);
+    }
+  }
+};
+
 // One operand's way from memory, through registers, into shared memory.
 template <class Math, int kRows>
 class Stager {
@@ -32,12 +57,19 @@ class Stager {
         rows_(min(rows, kRows)),
         k_(k) {}
 
+  // Rows past the end repeat the last one, and reach only sums that are dropped.
   WS_DEVICE void fetch(int step) {
-    WS_UNROLL
-    for (int i = 0; i < kHeld; ++i) {
-      const Cell cell = cell_of(i);
-      const int k = step * kDepth + cell.column * kPer;
-      held_[i] = cell.row < rows_ && k < k_ ? read(cell.row, k) : Held{};
+    const auto fetch_with = [&](auto read) {
+      WS_UNROLL
+      for (int i = 0; i < kHeld; ++i) {
+        const Cell cell = cell_of(i);
+        held_[i] = read(min(cell.row, rows_ - 1), step * kDepth + cell.column * kPer);
+      }
+    };
+    if (whole_ && (step + 1) * kDepth <= k_) {
+      fetch_with([&](int row, int k) { return *reinterpret_cast<const Held*>(data_ + row * pitch_ + k); });
+    } else {
+      fetch_with([&](int row, int k) { return read_elements(row, k); });
     }
   }
 
@@ -60,19 +92,17 @@ class Stager {
     return transposed_ ? Cell{line % kRows, line / kRows} : Cell{line / kRowLines, line % kRowLines};
   }
 
-  WS_DEVICE Held read(int row, int k) const {
+  WS_DEVICE Held read_elements(int row, int k) const {
     const Element* const from = transposed_ ? data_ + k * pitch_ + row : data_ + row * pitch_ + k;
-    if (whole_) return *reinterpret_cast<const Held*>(from);
     Held held{};
     WS_UNROLL
     for (int word = 0; word < kPer / kPerWord; ++word) {
-      WS_UNROLL_BY(1)
-      for (int i = word * kPerWord; i < (word + 1) * kPerWord && k + i < k_; ++i) {
-        if constexpr (kPerWord == 1) {
-          held[word] = bit_cast<uint32_t>(from[transposed_ ? i * pitch_ : i]);
-        } else {
-          held[word] |= uint32_t{from[i].bits} << i % kPerWord * 8;
-        }
+      if constexpr (kPerWord == 1) {
+        if (k + word < k_) held[word] = bit_cast<uint32_t>(from[transposed_ ? word * pitch_ : word]);
+      } else {
+        WS_UNROLL
+        for (int i = 4 * word; i < 4 * word + 4; ++i)
+          if (k + i < k_) held[word] |= uint32_t{from[i].bits} << i % 4 * 8;
       }
     }
     return held;
@@ -132,7 +162,7 @@ WS_KERNEL(kThreads) multiply_tiles(Params<typename Math::Element, Out> params) {
       from_a.fetch(step + 1);
       from_b.fetch(step + 1);
     }
-    WS_UNROLL_BY(1)
+    WS_UNROLL_BY((kSame<typename Math::Stored, float> ? 1 : 2))  // those Maths have no registers to spare
     for (int word = 0; word < kStepBytes / 4 && step >= steps.begin; word += mma::kWords) {
       WS_UNROLL
       for (int i = 0; i < kDown * kAcross; ++i) {

@@ -65,6 +65,9 @@ struct Math<Engine::mma, Precision::tf32x3> {
   }
 };
 
+template <>
+struct Math<Engine::plain, Precision::tf32x3> : gemm::tiled::Plain<float> {};
+
 #ifdef WS_TARGET_SM_90A
 template <>
 struct Math<Engine::wgmma, Precision::tf32> : gemm::pipeline::Straight<tfloat32> {};

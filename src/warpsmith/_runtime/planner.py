@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from types import SimpleNamespace
 from typing import Any
 
 from warpsmith._errors import SharedMemoryError
 from warpsmith._runtime.devices import Processor
-from warpsmith._runtime.model import Call, call_by_name, spelled
+from warpsmith._runtime.model import Call, spelled
 from warpsmith._runtime.operator import Operator, Variant
 
 _Pairs = tuple[tuple[str, Any], ...]
@@ -30,8 +31,8 @@ def serving(operator: Operator, call: Call, processor: Processor | None, forced:
 
 def estimate(operator: Operator, call: Call, processor: Processor, variant: Variant) -> float:
     assert operator.cost
-    known = {**call.values, **variant, "target": processor.target, "multiprocessors": processor.multiprocessors}
-    return float(call_by_name(operator.function(operator.cost), known))
+    known = {**call.values, **variant, "multiprocessors": processor.multiprocessors}
+    return float(operator.function(operator.cost)(SimpleNamespace(**known)))
 
 
 def reason_for(operator: Operator, axis: str, call: Call, processor: Processor, forced: Mapping[str, Any]) -> str:
