@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Regenerate generated/ from specs/ and templates/. With --check, write nothing and fail if it is stale."""
+"""Regenerate generated/ and docs/operators.md from the specs. With --check, write nothing and fail if stale."""
 
 import sys
 

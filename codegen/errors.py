@@ -17,6 +17,7 @@ class Location:
 class SpecError(Exception):
     def __init__(self, location: Location, problem: str, hint: str) -> None:
         super().__init__(f"{location}: {problem}\n  hint: {hint}")
+        self.problem, self.hint = problem, hint
 
 
 def suggest(given: object, choices: Iterable[str]) -> str:

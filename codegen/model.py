@@ -1,5 +1,6 @@
 """A validated spec, in the generator's own terms."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -127,7 +128,16 @@ class Operator:
     @property
     def input_sizes(self) -> list[tuple[str, Expression]]:
         """The derived sizes that the inputs' shapes depend on."""
-        needed = {name for tensor in self.tensors if tensor.shape for dim in tensor.shape.dims for name in dim.names}
+        return self._sizes_behind(self.tensors)
+
+    @property
+    def visible_sizes(self) -> list[tuple[str, Expression]]:
+        """The derived sizes that a caller meets, in shapes and checks."""
+        return self._sizes_behind([*self.tensors, *self.outputs], self.checks)
+
+    def _sizes_behind(self, tensors: Sequence[Argument], rules: Sequence[Rule] = ()) -> list[tuple[str, Expression]]:
+        needed = {name for tensor in tensors if tensor.shape for dim in tensor.shape.dims for name in dim.names}
+        needed |= {name for rule in rules for name in rule.condition.names}
         for name, expression in reversed(self.sizes):
             needed |= set(expression.names if name in needed else ())
         return [size for size in self.sizes if size[0] in needed]

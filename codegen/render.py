@@ -9,11 +9,11 @@ from .axes import resolve_targets
 from .document import Document, read_document
 from .errors import Location, SpecError
 from .headers import Headers
-from .model import Operator
+from .model import Operator, Target
 from .resolve import resolve_operator
 from .schema import Section, SpecFile, TargetsFile
 from .syntax import FILTERS, comment
-from .variants import expand, library_pattern
+from .variants import count_variants, expand, library_pattern
 
 PACKAGE_ROOT = Path(__file__).resolve().parent.parent
 BANNER_START, BANNER_END = "Generated from ", " by build.py. Do not edit."
@@ -22,18 +22,32 @@ _TARGETS = "specs/targets.yaml"
 _SUFFIXES = {"cuda": "cu", "hip": "hip"}
 
 
-def render_project(root: Path) -> dict[str, str]:
-    """Map each path under generated/ to its text. A project without targets of its own takes the package's."""
-    has_targets = (root / _TARGETS).exists()
-    targets = resolve_targets(read_document((root if has_targets else PACKAGE_ROOT) / _TARGETS, _TARGETS))
+def _read_project(root: Path) -> tuple[dict[str, Operator], list[Target]]:
+    """A project without targets of its own takes the package's."""
+    home = root if (root / _TARGETS).exists() else PACKAGE_ROOT
+    targets = resolve_targets(read_document(home / _TARGETS, _TARGETS))
     headers = Headers([root / "templates", PACKAGE_ROOT / "templates"])
     operators: dict[str, Operator] = {}
     for document in _read_specs(root):
         operator = resolve_operator(document, targets, headers)
         if (earlier := operators.setdefault(operator.name, operator)) is not operator:
             raise SpecError(operator.location, f"{earlier.location} declares {operator.name} too", "rename one")
+    return operators, targets
 
-    environment = _environment()
+
+def render_manual(root: Path) -> str:
+    """The operator reference. A spec whose summary says "Private to" is only named."""
+    operators, targets = _read_project(root)
+    private = [name for name, op in operators.items() if "Private to" in op.doc.split("\n\n")[0]]
+    public = [(op, count_variants(op, targets)) for name, op in operators.items() if name not in private]
+    template = make_environment("render").get_template("operators.md.j2")
+    return template.render(banner=_banner("specs/"), public=public, private=private)
+
+
+def render_project(root: Path) -> dict[str, str]:
+    """Map each path under generated/ to its text."""
+    operators, targets = _read_project(root)
+    environment = make_environment("render")
 
     def render(template: str, source: str, **context: object) -> str:
         return environment.get_template(f"{template}.j2").render(banner=_banner(source), **context)
@@ -47,7 +61,7 @@ def render_project(root: Path) -> dict[str, str]:
         for library in expand(op, targets):
             path = f"{library.backend}/{library.name}.{_SUFFIXES[library.backend]}"
             files[path] = render("library.cpp", op.location.file, op=op, library=library)
-    if has_targets:
+    if (root / _TARGETS).exists():
         files["targets.py"] = render("targets.py", _TARGETS, targets=targets)
         files["spec.schema.json"] = _json_schema(SpecFile)
         files["targets.schema.json"] = _json_schema(TargetsFile)
@@ -63,9 +77,9 @@ def _read_specs(root: Path) -> list[Document]:
     return documents
 
 
-def _environment() -> jinja2.Environment:
+def make_environment(folder: str) -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(PACKAGE_ROOT / "templates" / "render"),
+        loader=jinja2.FileSystemLoader(PACKAGE_ROOT / "templates" / folder),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

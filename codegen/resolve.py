@@ -12,7 +12,7 @@ from .expressions import Expression, parse_expression
 from .headers import Headers
 from .model import Argument, Axis, Operator, Rule, Shape, Symbol, Target, Value
 from .schema import ArgumentSection, OutputSection, RuleSection, SpecFile, WorkspaceSection, validate
-from .spelling import DTYPES, as_dtype, parse_name, parse_word
+from .spelling import DTYPES, as_dtype, parse_name, parse_operator_name, parse_word
 from .syntax import camel_case
 
 _KEYS_OF_TYPE = {
@@ -71,7 +71,7 @@ class _Resolver:
         self._check_order(arguments)
         variant_scope = self.scope | {"target"} | {name for name, axis in self.axes.items() if axis.bind != "device"}
         return Operator(
-            name=parse_name(spec.op, self.at("op")),
+            name=parse_operator_name(spec.op, self.at("op")),
             doc=spec.doc.strip(),
             location=self.at("op"),
             header=self._header(),
@@ -234,7 +234,8 @@ class _Resolver:
         return header
 
     def _qualified(self, text: str, separator: str, *path: Key) -> str:
-        parts = text.split(separator)
+        # A Python name that starts with a dot is relative to the spec's folder.
+        parts = (text.removeprefix(".") if separator == "." else text).split(separator)
         if len(parts) < 2:
             raise SpecError(self.at(*path), f"{text!r} is not a qualified name", f"write it like outer{separator}name")
         for part in parts:

@@ -83,7 +83,10 @@ class SpecFile(Section):
     doc: str
     kernel: KernelSection
     reference: str
-    """The dotted name of the PyTorch function that defines the operator and serves CPU tensors."""
+    """The dotted name of the PyTorch function that defines the operator and serves CPU tensors.
+
+    With a leading dot, it is relative to the folder that holds specs/.
+    """
     backward: str | None = None
     """The dotted name of its derivative: from output gradients and arguments to gradients by argument name."""
     inputs: dict[str, ArgumentSection] = Field(min_length=1)

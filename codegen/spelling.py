@@ -2,6 +2,7 @@
 
 import keyword
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from .errors import Location, SpecError, suggest
@@ -84,9 +85,14 @@ def parse_word(text: object, location: Location) -> str:
     return word
 
 
-def parse_name(text: object, location: Location) -> str:
+def parse_name(text: object, location: Location, also_reserved: Collection[str] = ()) -> str:
     """A word that can also name a variable of the generated code."""
     name = parse_word(text, location)
-    if name in _GENERATED_WORDS.split():
+    if name in _GENERATED_WORDS.split() or name in also_reserved:
         raise SpecError(location, f"the generated code reserves the name {name!r}", f"rename it, say to '{name}_'")
     return name
+
+
+def parse_operator_name(text: object, location: Location) -> str:
+    # A binding's annotations use `dict`, and each namespace of torch.ops has a `name` of its own.
+    return parse_name(text, location, ("dict", "name"))

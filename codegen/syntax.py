@@ -35,6 +35,16 @@ def quoted(text: str) -> str:
     return json.dumps(text)
 
 
+def cell(text: str) -> str:
+    """For a table in Markdown."""
+    return " ".join(text.split()).replace("|", "\\|")
+
+
+def prose(text: str) -> str:
+    """For Markdown, which would take a formula's stars for emphasis."""
+    return text.replace("*", "\\*")
+
+
 def py_tuple(items: Iterable[str]) -> str:
     texts = list(items)
     return f"({texts[0]},)" if len(texts) == 1 and not texts[0].startswith("*") else f"({', '.join(texts)})"
@@ -98,7 +108,7 @@ def cpp_element(tensor: Argument) -> str:
 
 
 _FILTERS: list[Callable[..., str]] = [
-    *(comment, docstring, quoted, camel_case, schema_parameter),
+    *(cell, prose, comment, docstring, quoted, camel_case, schema_parameter),
     *(py_tuple, py_value, py_variant, py_dtype, py_shape, py_class, cpp_type, cpp_value, cpp_element),
 ]
 FILTERS = {function.__name__: function for function in _FILTERS}

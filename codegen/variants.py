@@ -63,6 +63,15 @@ def expand(operator: Operator, targets: Sequence[Target]) -> list[Library]:
     return libraries
 
 
+def count_variants(operator: Operator, targets: Sequence[Target]) -> dict[str, int]:
+    counts = {target.name: 0 for target in targets}
+    for library in expand(operator, targets):
+        for entry in library.entries:
+            for target in entry.only_on or library.targets:
+                counts[target.name] += 1
+    return counts
+
+
 def _free_axes(operator: Operator) -> list[Axis]:
     return [axis for axis in operator.axes if not any(axis.name in tile for tile in operator.tiles)]
 

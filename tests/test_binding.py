@@ -161,7 +161,7 @@ def test_opcheck(device):
     torch.library.opcheck(OPS.mx4_quantize.into, (packed.clone(), x))
     torch.library.opcheck(OPS.mx4_dequantize.default, (packed, 32, torch.float16, 40))
     torch.library.opcheck(OPS.mx4_dequantize.into, (torch.zeros(3, 64, device=device), packed))
-    torch.library.opcheck(OPS.probe.default, (x, hit_rate(device), seed.repeat(2)))
+    torch.library.opcheck(torch.ops.fixtures_probe.probe.default, (x, hit_rate(device), seed.repeat(2)))
 
 
 def test_opcheck_of_the_planar_format(device):

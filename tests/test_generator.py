@@ -101,6 +101,21 @@ with ws.simulate():
     run_in(checkout, script)
 
 
+def test_the_operator_reference_follows_the_specs_where_there_are_docs(checkout):
+    page = checkout / "docs/operators.md"
+    assert "0 written" in run_python(checkout / "build.py", "--check")
+    page.parent.mkdir()
+    page.write_text((ROOT / "docs/operators.md").read_text().replace("group_size=32", "group_size=8"))
+    assert "\n+mx4_quantize(x, *, group_size=32," in run_python(checkout / "build.py", "--check", status=1)
+
+
+def test_a_file_of_the_users_is_not_overwritten(project, capsys):
+    (project / "generated/__init__.py").write_text("mine = 1")
+    assert generate(project, check=False) == 2
+    assert "__init__.py was not generated" in capsys.readouterr().err
+    assert (project / "generated/__init__.py").read_text() == "mine = 1"
+
+
 def test_a_misspelt_default_is_refused(checkout, capsys):
     edit(checkout / "specs/mx4_quantize.yaml", "default: even", "default: evn")
     assert generate(checkout, check=False) == 2

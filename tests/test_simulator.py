@@ -124,7 +124,7 @@ def test_threads_may_simulate_at_once():
 
 
 def test_a_library_of_the_other_width_is_refused():
-    narrow = OPERATORS["faulty"].recipe({"warp_size": 32}, simulated_target(32, sanitize=False))
+    narrow = OPERATORS["fixtures_primitives::faulty"].recipe({"warp_size": 32}, simulated_target(32, sanitize=False))
     wide_gpu = Processor("an MI300", TARGETS["gfx942"], 65536, 304)
     with pytest.raises(ws.LaunchError, match="built for warps of 32 lanes, and an MI300 has 64"):
         Kernel(narrow, "none", wide_gpu, inputs=1, buffers=1, floats=0)

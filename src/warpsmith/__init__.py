@@ -1,8 +1,9 @@
 """Specialised GPU kernels for PyTorch, generated from specs and built on first use."""
 
-from warpsmith import compat, distributed, generated, nn, optim
+from warpsmith import compat, distributed, generated, nn, optim, testing
 from warpsmith._aten import override_aten
 from warpsmith._errors import BuildError, LaunchError, SharedMemoryError, SimulationError
+from warpsmith._folders import load_ops
 from warpsmith._fp8 import fp8_to_fnuz, quantize_fp8_per_row
 from warpsmith._gemm.mm import mm
 from warpsmith._gemm.precision import mm_precision
@@ -40,6 +41,7 @@ __all__ = [
     "force_variant",
     "fp8_to_fnuz",
     "generated",
+    "load_ops",
     "mm",
     "mm_precision",
     "mx4_dequantize",
@@ -52,4 +54,5 @@ __all__ = [
     "override_aten",
     "quantize_fp8_per_row",
     "simulate",
+    "testing",
 ]

@@ -25,6 +25,8 @@ class Target:
 
 
 TARGETS = {name: Target(name=name, arch=name, **fields) for name, fields in targets.TARGETS.items()}
+# The simulator has no model of Hopper's asynchronous units.
+SIMULATED_TARGETS = {name: target for name, target in TARGETS.items() if "wgmma" not in target.features}
 
 
 def find_target(arch: str) -> Target:
@@ -43,8 +45,8 @@ def find_target(arch: str) -> Target:
 
 
 def simulated_target(warp_size: int, name: str | None = None, *, sanitize: bool) -> Target:
-    """By default the first listed GPU of that width. The simulator has no model of Hopper's asynchronous units."""
-    choices = [each for each in TARGETS.values() if each.warp_size == warp_size and "wgmma" not in each.features]
+    """By default the first listed GPU of that width."""
+    choices = [each for each in SIMULATED_TARGETS.values() if each.warp_size == warp_size]
     for target in choices:
         if name in (None, target.name):
             return replace(target, arch=SANITIZER if sanitize else SIMULATOR)

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,26 +11,31 @@ from warpsmith._cli import prebuild, reports, tune
 from warpsmith._errors import BuildError, LaunchError
 from warpsmith._jit import cache
 
+_OP_HELP = "a shipped operator, a FOLDER of your own, or FOLDER:OP"
+
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="warpsmith", description="Specialised GPU kernels for PyTorch.")
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("doctor", help="check the GPUs, the compilers and the cache")
 
+    new = commands.add_parser("new", help="start an operator of your own: a spec, a kernel, a reference and a test")
+    new.add_argument("folder", type=Path, metavar="NAME", help="the folder to make, whose name the operator takes")
+
     listing = commands.add_parser("list", help="show operators and their axes")
-    listing.add_argument("ops", nargs="*", metavar="OP", help="by default, all")
+    listing.add_argument("ops", nargs="*", metavar="OP", help=f"{_OP_HELP}; by default, all that are shipped")
 
     generate = commands.add_parser("generate", help="render specs into generated/, as build.py does")
     generate.add_argument("folder", nargs="?", type=Path, help="a folder with specs/; by default Warpsmith's own")
     generate.add_argument("--check", action="store_true", help="write nothing; exit 1 with a diff if it is stale")
 
     ahead = commands.add_parser("prebuild", help="build libraries into the cache; needs no GPU")
-    ahead.add_argument("ops", nargs="*", metavar="OP", help="by default, all")
+    ahead.add_argument("ops", nargs="*", metavar="OP", help=f"{_OP_HELP}; by default, all that are shipped")
     ahead.add_argument("--target", action="append", default=[], help="such as sm_90a,sm_80; by default the local GPUs")
     ahead.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="builds to run at a time")
 
     tuning = commands.add_parser("tune", help="time an operator's variants; exit 1 if the planner chose wrongly")
-    tuning.add_argument("op", metavar="OP")
+    tuning.add_argument("op", metavar="OP", help=_OP_HELP)
     tuning.add_argument(
         "shapes", nargs="+", metavar="SHAPE", help="the spec's sizes and axes, as in B=8,M=16,N=64,K=64"
     )
@@ -52,6 +58,12 @@ def _run(options: argparse.Namespace) -> int:
     match options.command:
         case "doctor":
             return reports.doctor()
+        case "new":
+            from warpsmith.codegen.scaffold import write_scaffold
+
+            for path in write_scaffold(options.folder):
+                print(f"wrote {path}")
+            print(f"Test it: pytest {shlex.quote(str(options.folder))}")
         case "list":
             reports.list_operators(options.ops)
         case "generate":

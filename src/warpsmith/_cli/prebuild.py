@@ -9,10 +9,10 @@ from rich.console import Console
 from rich.progress import track
 
 from warpsmith import _settings
+from warpsmith._cli.selection import select_operators
 from warpsmith._errors import BuildError
 from warpsmith._jit.cache import find_or_build
 from warpsmith._runtime.devices import gpu
-from warpsmith._runtime.operator import find_operators
 from warpsmith._targets import TARGETS, find_target
 
 
@@ -24,7 +24,7 @@ def prebuild(names: Sequence[str], archs: Sequence[str], jobs: int) -> int:
         raise ValueError(f"there is no GPU here, so name a --target: {', '.join(TARGETS)}")
     recipes = dict.fromkeys(
         operator.recipe(variant, target)
-        for operator in find_operators(names)
+        for operator in select_operators(names)
         for target in targets
         for variant in operator.variants(target)
     )

@@ -9,19 +9,19 @@ from rich.console import Console
 from rich.table import Table
 
 from warpsmith import _settings
+from warpsmith._cli.selection import select_operators
 from warpsmith._errors import BuildError, LaunchError
 from warpsmith._jit import cache
 from warpsmith._jit.toolchains import TOOLCHAINS, host_compiler
 from warpsmith._runtime.devices import processor_for
-from warpsmith._runtime.operator import find_operators
 from warpsmith._targets import TARGETS
 
 
 def list_operators(names: Sequence[str]) -> None:
     console = Console(markup=False, highlight=False)
-    for operator in find_operators(names):
+    for operator in select_operators(names):
         counts = ", ".join(f"{name} {len(operator.variants(target))}" for name, target in TARGETS.items())
-        table = Table("axis", "bound at", "values", title=operator.name, title_justify="left")
+        table = Table("axis", "bound at", "values", title=operator.key, title_justify="left")
         for axis in operator.axes.values():
             table.add_row(axis.name, axis.bind, ", ".join(axis.labels.values()))
         console.print(table, f"variants: {counts}\n")

@@ -8,10 +8,11 @@ import torch
 from rich.console import Console
 from rich.table import Table
 
+from warpsmith._cli.selection import select_operator
 from warpsmith._runtime.devices import processor_for
 from warpsmith._runtime.explain import bind
 from warpsmith._runtime.model import parameters_of
-from warpsmith._runtime.operator import Operator, find_operators
+from warpsmith._runtime.operator import Operator
 from warpsmith._runtime.overrides import force_variant
 from warpsmith._runtime.planner import choose, estimate, serving
 from warpsmith._runtime.samples import sample_arguments
@@ -23,7 +24,7 @@ TOLERANCE = 1.05  # timings of one variant differ by less
 
 def tune(name: str, shapes: Sequence[str]) -> int:
     """Exit with 1 if the planner's choice is slower than another for some shape."""
-    [operator] = find_operators([name])
+    operator = select_operator(name)
     calls = [_parse(operator, shape) for shape in shapes]
     if not torch.cuda.is_available():
         raise ValueError("tuning needs a GPU, and torch finds none")

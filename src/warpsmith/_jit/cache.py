@@ -45,7 +45,7 @@ def find_or_build(recipe: Recipe, *, prebuilding: bool = False) -> Path:
             return library
     raise BuildError(
         f"{recipe} is not in {root}, and {obstacle}. "
-        f"To build ahead: warpsmith prebuild {recipe.name.partition('-')[0]} --target {recipe.target.arch}"
+        f"To build ahead: warpsmith prebuild {recipe.prebuild_argument} --target {recipe.target.arch}"
     )
 
 

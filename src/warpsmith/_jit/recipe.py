@@ -4,7 +4,8 @@ import hashlib
 import platform
 import posixpath
 import re
-from dataclasses import dataclass
+import shlex
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from warpsmith._errors import BuildError
@@ -19,10 +20,17 @@ class Recipe:
     source: Path
     include_dirs: tuple[Path, ...]
     target: Target
+    text: str | None = field(default=None, repr=False)  # of the source, if it comes from a user's folder
+    namespace: str = ""  # tells apart two loads of one folder, whose headers may differ
 
     @property
     def name(self) -> str:
         return self.source.stem
+
+    @property
+    def prebuild_argument(self) -> str:
+        op = self.name.partition("-")[0]
+        return op if self.text is None else shlex.quote(f"{self.source.parents[2]}:{op}")
 
     @property
     def toolchain(self) -> Toolchain:
@@ -44,7 +52,7 @@ class Snapshot:
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
         try:
-            source = File(recipe.source, recipe.source.read_bytes())
+            source = File(recipe.source, recipe.source.read_bytes() if recipe.text is None else recipe.text.encode())
         except FileNotFoundError:
             raise BuildError(f"{recipe.source} is missing: run python build.py") from None
         self.files = {recipe.source.name: source}  # by the name that includes them

@@ -16,7 +16,7 @@ from warpsmith._runtime.checks import (
 from warpsmith._runtime.eager import is_plain_call
 from warpsmith._runtime.model import Argument, Axis, Buffer, Call, Rule, ceil_div, itemsize
 from warpsmith._runtime.operator import Operator
-from warpsmith._runtime.registration import register
+from warpsmith._runtime.registration import overload, register
 
 __all__ = [
     "Argument",
@@ -37,6 +37,7 @@ __all__ = [
     "expect_out",
     "is_plain_call",
     "itemsize",
+    "overload",
     "product",
     "register",
 ]

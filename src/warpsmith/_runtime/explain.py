@@ -11,7 +11,7 @@ import torch
 from warpsmith._runtime import overrides
 from warpsmith._runtime.checks import expect
 from warpsmith._runtime.devices import processor_for
-from warpsmith._runtime.operator import Operator, find_operators
+from warpsmith._runtime.operator import Operator, find_operators, key_of
 from warpsmith._runtime.planner import choose, reason_for
 
 
@@ -39,7 +39,7 @@ EXPLAINERS: dict[str, Callable[..., Explanation]] = {}
 
 def explain(op: str | Callable[..., Any], /, *args: Any, **kwargs: Any) -> Explanation:
     """The back end and variant that op(*args, **kwargs) would use, and why. `op` is an operator or its name."""
-    name = op if isinstance(op, str) else getattr(op, "__name__", repr(op)).removesuffix(".default")
+    name = key_of(op)
     return EXPLAINERS.get(name, partial(explain_operator, name))(*args, **kwargs)
 
 

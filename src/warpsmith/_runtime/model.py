@@ -9,6 +9,8 @@ import torch
 
 Buffer = tuple[Sequence[int], torch.dtype]
 
+REGENERATE = "run python build.py, or for a folder of your own, load it again"
+
 
 def ceil_div(a: int, b: int) -> int:
     return (a + b - 1) // b
@@ -52,6 +54,7 @@ class Axis:
     bind: str
     labels: Mapping[Any, str]  # from each value to its spelling
     location: str
+    fallback: Any = None
 
     def value_of(self, given: object) -> Any:
         """A label stands for its value."""
@@ -62,8 +65,7 @@ class Axis:
             return
         word, choices = spelled(value), list(self.labels.values())
         advice = (
-            f"If the kernel can serve it, add {word} to the values of {self.name} at {self.location} "
-            "and run python build.py"
+            f"If the kernel can serve it, add {word} to the values of {self.name} at {self.location} and {REGENERATE}"
         )
         if isinstance(value, str) and (close := difflib.get_close_matches(word.lower(), choices, n=1, cutoff=0.5)):
             advice = f"Did you mean {close[0]}? {advice}"

@@ -1,5 +1,6 @@
 """An operator as its binding declares it, and the list of all of them."""
 
+import importlib
 import itertools
 import pkgutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -7,13 +8,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from torch._ops import OpOverload, OpOverloadPacket
+
 from warpsmith._jit.recipe import Recipe
 from warpsmith._runtime.model import Argument, Axis, Buffer, Call, Rule
 from warpsmith._targets import Target
 
 Variant = dict[str, Any]
 
-OPERATORS: dict[str, "Operator"] = {}
+OPERATORS: dict[str, "Operator"] = {}  # by key
+SHIPPED = "warpsmith"  # the namespace of our own operators
 
 _SHIPPED_TEMPLATES = (Path(__file__).parent.parent / "templates").resolve()
 _SUFFIXES = {"cuda": "cu", "hip": "hip"}
@@ -24,6 +28,7 @@ class Operator:
         self,
         *,
         name: str,
+        module: str,
         module_file: str,
         binding: Callable[..., Any],
         describe: Callable[..., Call],
@@ -48,14 +53,28 @@ class Operator:
         self.axes = {axis.name: axis for axis in axes}
         self._library = library
         self._root = Path(module_file).resolve().parents[2]
+        self._rendered: Mapping[str, str] = {}
+        self._package = module.removesuffix(f".generated.ops.{name}")
+        self.namespace = self._package.replace(".", "_")
+        self.key = name if self.namespace == SHIPPED else f"{self.namespace}::{name}"
+
+    def use_rendered(self, root: Path, files: Mapping[str, str]) -> None:
+        """Build from the text that was rendered with this binding, whatever root/generated holds."""
+        self._root, self._rendered = root, files
 
     @cache  # noqa: B019 - operators live as long as the process
     def function(self, dotted_name: str) -> Any:
         """A function that the spec names. Imported late, so that a typo in one spec cannot break the package."""
         try:
-            return pkgutil.resolve_name(dotted_name)
+            if not dotted_name.startswith("."):
+                return pkgutil.resolve_name(dotted_name)
+            module, _, name = dotted_name.rpartition(".")
+            return getattr(importlib.import_module(module, self._package), name)
         except (AttributeError, ImportError) as error:
-            raise ImportError(f"the spec of {self.name} names {dotted_name}, which cannot be imported") from error
+            raise ImportError(
+                f"the spec of {self.name} names {dotted_name}, which cannot be imported: {error}. "
+                f"A name that starts with a dot is looked up in {self._root}, and any other on Python's path"
+            ) from error
 
     def bound_at(self, *times: str) -> list[Axis]:
         return [axis for axis in self.axes.values() if axis.bind in times]
@@ -91,8 +110,23 @@ class Operator:
 
     def recipe(self, variant: Variant, target: Target) -> Recipe:
         name = self._library.format_map(self.labels(variant))
-        source = self._root / "generated" / target.backend / f"{name}.{_SUFFIXES[target.backend]}"
-        return Recipe(source, (self._root / "templates", _SHIPPED_TEMPLATES), target)
+        path = f"{target.backend}/{name}.{_SUFFIXES[target.backend]}"
+        include_dirs = (self._root / "templates", _SHIPPED_TEMPLATES)
+        return Recipe(self._root / "generated" / path, include_dirs, target, self._rendered.get(path), self.namespace)
+
+
+def key_of(op: str | Callable[..., Any]) -> str:
+    """For a key, a binding, a member of torch.ops, or a shipped function with its operator's name."""
+    if isinstance(op, str):
+        name = op
+    elif isinstance(op, OpOverload):
+        name = op.name()
+    elif isinstance(op, OpOverloadPacket):
+        name = op._qualified_op_name
+    else:
+        bound = (key for key, operator in OPERATORS.items() if operator.binding is op)
+        name = next(bound, getattr(op, "__name__", repr(op)))
+    return name.removeprefix(f"{SHIPPED}::")
 
 
 def find_operators(names: Sequence[str]) -> list[Operator]:

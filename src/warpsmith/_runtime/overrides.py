@@ -8,7 +8,7 @@ from typing import Any
 
 from warpsmith._runtime.checks import expect
 from warpsmith._runtime.model import spelled
-from warpsmith._runtime.operator import OPERATORS, Operator
+from warpsmith._runtime.operator import OPERATORS, Operator, find_operators, key_of
 from warpsmith._targets import Target, simulated_target
 
 
@@ -20,16 +20,18 @@ class Simulation:
 
 @dataclass(frozen=True, eq=False)
 class Overrides:
-    pinned: Mapping[str, Any]
+    pinned: Mapping[tuple[Operator | None, str], Any]  # by operator, or None for all, and axis; the innermost last
     simulation: Simulation | None = None
 
     def pins_for(self, operator: Operator) -> dict[str, Any]:
         """The pinned values of the axes that this operator has."""
-        pins = {}
-        for name in self.pinned.keys() & operator.axes.keys():
-            axis = operator.axes[name]
-            pins[name] = axis.value_of(self.pinned[name])
-            axis.check(pins[name], f"the forced {name} of {operator.name}")
+        pins = {
+            name: operator.axes[name].value_of(value)
+            for (only, name), value in self.pinned.items()
+            if only in (None, operator) and name in operator.axes
+        }
+        for name, value in pins.items():
+            operator.axes[name].check(value, f"the forced {name} of {operator.name}")
         return pins
 
 
@@ -54,21 +56,25 @@ def _update(change: Callable[[Overrides], None], override: Overrides) -> None:
     global current
     with _lock:
         change(override)
-        pinned = {name: value for each in _active for name, value in each.pinned.items()}
+        pinned: dict[tuple[Operator | None, str], Any] = {}
+        for each in _active:
+            pinned = {key: value for key, value in pinned.items() if key not in each.pinned} | dict(each.pinned)
         current = Overrides(pinned, next((each.simulation for each in reversed(_active) if each.simulation), None))
 
 
 @contextmanager
-def force_variant(**axes: object) -> Iterator[None]:
-    """Pin axes, by value or by their spelling in `warpsmith list`, for every operator that has them.
+def force_variant(op: str | Callable[..., Any] | None = None, /, **axes: object) -> Iterator[None]:
+    """Pin axes, by value or by their spelling in `warpsmith list`, for `op` or else every operator that has them.
 
     For tests and tuning. It applies to all threads. A call that cannot obey raises ValueError.
     """
-    known = {name for operator in OPERATORS.values() for name in operator.axes}
+    only = None if op is None else find_operators([key_of(op)])[0]
+    known = {name for operator in ([only] if only else OPERATORS.values()) for name in operator.axes}
     for name, value in axes.items():
         if name not in known:
-            raise ValueError(f"no operator has an axis {name}={spelled(value)}; expected one of {sorted(known)}")
-    with _overriding(Overrides(axes)):
+            lack = f"{only.name} has no" if only else "no operator has an"
+            raise ValueError(f"{lack} axis {name}={spelled(value)}; expected one of {sorted(known)}")
+    with _overriding(Overrides({(only, name): value for name, value in axes.items()})):
         yield
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from warpsmith._errors import SharedMemoryError
 from warpsmith._runtime.devices import Processor
-from warpsmith._runtime.model import Call, spelled
+from warpsmith._runtime.model import REGENERATE, Call, spelled
 from warpsmith._runtime.operator import Operator, Variant
 
 _Pairs = tuple[tuple[str, Any], ...]
@@ -87,7 +87,7 @@ def _allowed_by_rules(operator: Operator, candidates: list[Variant], known: dict
             asked = ", ".join(f"{name}={label}" for name, label in operator.labels(candidates[0]).items())
             raise ValueError(
                 f"{operator.name} has no variant with {asked}: the rule {rule} leaves it out. "
-                "To add it, change that line and run python build.py"
+                f"To add it, change that line and {REGENERATE}"
             )
         candidates = allowed
     return candidates

@@ -1,31 +1,42 @@
-"""Make an operator known to PyTorch, as torch.ops.warpsmith.<name> and <name>.into."""
+"""Make an operator known to PyTorch, as torch.ops.<namespace>.<name> and <name>.into."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import torch
 
 from warpsmith._runtime.autograd import register_backward
 from warpsmith._runtime.execution import Executor
-from warpsmith._runtime.operator import OPERATORS, Operator
+from warpsmith._runtime.operator import OPERATORS, SHIPPED, Operator
 
-# Library rather than custom_op, whose wrappers cost more than the rest of a call.
-LIBRARY = torch.library.Library("warpsmith", "FRAGMENT")
+
+@cache
+def _library(namespace: str) -> torch.library.Library:
+    # Library rather than custom_op, whose wrappers cost more than the rest of a call.
+    return torch.library.Library(namespace, "FRAGMENT")
+
+
+LIBRARY = _library(SHIPPED)
 
 
 def register(operator: Operator) -> Callable[..., Any]:
     """Returns the function that the dispatcher will call."""
-    executor = Executor(operator)
+    executor, library = Executor(operator), _library(operator.namespace)
     parameters = [argument.schema for argument in operator.arguments]
     returns = ["Tensor"] * len(operator.outputs)
-    define(operator.name, parameters, returns, executor.run, executor.fake, differentiable=bool(operator.backward))
+    define(operator.name, parameters, returns, executor.run, executor.fake, bool(operator.backward), library)
     if operator.backward:
-        register_backward(LIBRARY, operator, operator.backward)
+        register_backward(library, operator, operator.backward)
     if operator.outputs:
         targets = [output.schema for output in operator.outputs]
-        define(f"{operator.name}.into", targets + parameters, [], executor.run_into, executor.fake_into)
-    OPERATORS[operator.name] = operator
+        define(f"{operator.name}.into", targets + parameters, [], executor.run_into, executor.fake_into, False, library)
+    OPERATORS[operator.key] = operator
     return executor.run
+
+
+def overload(operator: Operator, name: str) -> Any:
+    return getattr(getattr(getattr(torch.ops, operator.namespace), operator.name), name)
 
 
 def define(
@@ -35,11 +46,12 @@ def define(
     real: Callable[..., Any],
     fake: Callable[..., Any],
     differentiable: bool = False,
+    library: torch.library.Library = LIBRARY,
 ) -> None:
-    LIBRARY.define(f"{name}({', '.join(parameters)}) -> ({', '.join(returns)})", tags=[torch.Tag.pt2_compliant_tag])
-    LIBRARY.impl(name, real, "CPU")
-    LIBRARY.impl(name, real, "CUDA")
-    torch.library.register_fake(f"{LIBRARY.ns}::{name}", fake, lib=LIBRARY)
+    library.define(f"{name}({', '.join(parameters)}) -> ({', '.join(returns)})", tags=[torch.Tag.pt2_compliant_tag])
+    library.impl(name, real, "CPU")
+    library.impl(name, real, "CUDA")
+    torch.library.register_fake(f"{library.ns}::{name}", fake, lib=library)
     if not differentiable:
         # By default PyTorch would mark results as requiring grad, and then only warn in the backward pass.
-        LIBRARY.impl(name, torch.library.fallthrough_kernel, "Autograd")
+        library.impl(name, torch.library.fallthrough_kernel, "Autograd")

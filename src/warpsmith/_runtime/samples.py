@@ -39,6 +39,8 @@ def _defaults(operator: Operator) -> dict[str, Any]:
 
 def _random(layout: Buffer, device: torch.device) -> torch.Tensor:
     shape, dtype = layout
+    if min(shape, default=0) < 0:
+        raise ValueError(f"these sizes give a tensor the shape {list(shape)}; expected no negative dimension")
     if dtype in (torch.uint8, torch.float8_e8m0fnu, torch.float4_e2m1fn_x2):
         return torch.randint(256, shape, dtype=torch.uint8, device=device).view(dtype)
     if dtype.is_floating_point:

@@ -1,0 +1,97 @@
+"""Load a user's folder of specs as a package, and a namespace of torch.ops, of its own."""
+
+import hashlib
+import importlib.util
+import os
+import re
+import sys
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import ModuleType
+
+from warpsmith._runtime.operator import SHIPPED
+from warpsmith.generated import targets
+
+_loaded: dict[str, ModuleType] = {}  # by fingerprint
+_lock = threading.Lock()
+
+
+def load_ops(folder: str | os.PathLike[str]) -> ModuleType:
+    """Render and register the operators of a folder that holds specs/ and templates/.
+
+    The result has a function for each spec, as `warpsmith.generated.ops` has. Loading an unchanged folder again gives
+    the same object, and an edited one new operators. A mistake in a spec raises ValueError with its file and line.
+    """
+    if not isinstance(folder, (str, os.PathLike)):
+        raise TypeError(f"folder is of type {type(folder).__name__}; expected a path")
+    root = Path(folder).expanduser().resolve()
+    if not (root / "specs").is_dir():
+        raise ValueError(f"folder is {root}; expected one that holds specs/, such as `warpsmith new` makes")
+    with _lock:
+        files = _render(root)
+        fingerprint = _fingerprint(root, files)
+        if fingerprint not in _loaded:
+            _loaded[fingerprint] = _import(_free_namespace(root, fingerprint), root, files)
+        return _loaded[fingerprint]
+
+
+def _render(root: Path) -> dict[str, str]:
+    # Imported here, so that shipped operators need neither jinja2 nor pydantic.
+    from warpsmith.codegen.errors import SpecError
+    from warpsmith.codegen.output import apply_changes, find_changes
+    from warpsmith.codegen.render import render_project
+
+    try:
+        files = render_project(root)
+    except SpecError as error:
+        raise ValueError(f"in {root}: {error}") from None
+    if "targets.py" in files and files["targets.py"] != Path(targets.__file__).read_text():
+        raise ValueError(f"{root} has other GPUs in specs/targets.yaml; expected no such file, as Warpsmith lists them")
+    # What runs is the text in memory. The files are for readers and tracebacks, so a read-only folder does no harm.
+    with suppress(OSError):
+        apply_changes(change for change in find_changes(root / "generated", files) if not change.destroys_work)
+    return files
+
+
+def _fingerprint(root: Path, files: Mapping[str, str]) -> str:
+    sources = sorted(filter(Path.is_file, [*root.glob("templates/**/[!.]*"), *root.glob("*.py")]))
+    return hashlib.sha256(repr((root, files, [(path, path.read_bytes()) for path in sources])).encode()).hexdigest()
+
+
+def _free_namespace(root: Path, fingerprint: str) -> str:
+    """PyTorch cannot redefine an operator, so a namesake of a loaded folder, or its next edition, gets a suffix."""
+    name = f"{SHIPPED}_{re.sub(r'[^A-Za-z0-9]', '_', root.name)}"
+    return f"{name}_{fingerprint[:8]}" if name in sys.modules or importlib.util.find_spec(name) else name
+
+
+def _import(namespace: str, root: Path, files: Mapping[str, str]) -> ModuleType:
+    importlib.invalidate_caches()  # the folder may have gained a module since its last load
+    # The folder's own __init__.py is not run: it may well be what calls load_ops.
+    _new_module(namespace, root)
+    _new_module(f"{namespace}.generated", root / "generated")
+    ops = _new_module(f"{namespace}.generated.ops", root / "generated/ops")
+
+    def run(path: str, module: ModuleType) -> None:
+        module.__file__ = str(root / "generated" / path)
+        exec(compile(files[path], module.__file__, "exec"), vars(module))
+
+    for path in files:
+        if match := re.fullmatch(r"ops/([A-Za-z]\w*)\.py", path):
+            binding = _new_module(f"{ops.__name__}.{match[1]}")
+            run(path, binding)
+            binding.OPERATOR.use_rendered(root, files)
+    run("ops/__init__.py", ops)
+    return ops
+
+
+def _new_module(name: str, package_folder: Path | None = None) -> ModuleType:
+    spec = ModuleSpec(name, None)
+    spec.submodule_search_locations = [str(package_folder)] if package_folder else None
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    parent, _, child = name.rpartition(".")
+    if parent:
+        setattr(sys.modules[parent], child, module)
+    return module

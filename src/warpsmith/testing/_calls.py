@@ -1,0 +1,117 @@
+"""The ways to call one variant on one case, each of which raises if the result is wrong."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import torch
+
+from warpsmith._runtime import staging
+from warpsmith._runtime.registration import overload
+from warpsmith.testing._cases import Case
+from warpsmith.testing._memory import CONTIGUOUS, Guarded, copied_to
+
+Tolerance = float | Mapping[torch.dtype, float] | None
+
+GRAPH = "replayed in a graph"
+
+# Relative and absolute, as torch.testing.assert_close has them.
+_USUAL = {
+    torch.float64: (1e-7, 1e-7),
+    torch.float32: (1.3e-6, 1e-5),
+    torch.float16: (1e-3, 1e-5),
+    torch.bfloat16: (1.6e-2, 1e-5),
+}
+
+
+@dataclass(frozen=True)
+class Tolerances:
+    rtol: Tolerance
+    atol: Tolerance
+
+    def __post_init__(self) -> None:
+        for name, given in vars(self).items():
+            for value in given.values() if isinstance(given, Mapping) else [given or 0]:
+                if not (isinstance(value, (int, float)) and value >= 0):
+                    raise ValueError(f"{name} is {given!r}; expected a number from 0 up, or one for each dtype")
+
+    def compare(self, name: str, actual: torch.Tensor, expected: torch.Tensor) -> None:
+        dtype, rtol, atol = expected.dtype, 0.0, 0.0
+        if dtype == torch.float4_e2m1fn_x2:
+            actual, expected = actual.view(torch.uint8), expected.view(torch.uint8)
+        elif dtype.is_floating_point:
+            rtol, atol = map(partial(_pick, dtype), (self.rtol, self.atol), _USUAL.get(dtype, (0.0, 0.0)))
+            if dtype.itemsize == 1:
+                actual, expected = actual.float(), expected.float()
+        message = f"{name} differs from the reference. {{}}".format
+        torch.testing.assert_close(actual, expected, rtol=rtol, atol=atol, equal_nan=True, msg=message)
+
+
+def _pick(dtype: torch.dtype, given: Tolerance, usual: float) -> float:
+    return given.get(dtype, usual) if isinstance(given, Mapping) else usual if given is None else given
+
+
+def check_call(case: Case, device: torch.device, way: str, tolerances: Tolerances) -> None:
+    """`way` is a layout, or GRAPH. Outputs start poisoned, so an earlier call's result cannot pass for this one's."""
+    operator, expected, layout = case.operator, case.expected, CONTIGUOUS if way == GRAPH else way
+    memory = {name: Guarded(tensor.shape, tensor.dtype, device, layout) for name, tensor in expected.items()}
+    targets = [memory[output.name].tensor for output in operator.outputs]
+    arguments = [memory[name].tensor if name in memory else value for name, value in case.arguments.items()]
+    call = partial(overload(operator, "into" if targets else "default"), *targets, *arguments)
+
+    def fill() -> None:
+        for name, each in memory.items():
+            each.poison()
+            if name in case.arguments:
+                staging.write_back(each.tensor, case.arguments[name])
+
+    fill()
+    if way == GRAPH:
+        call = partial(_captured(call).replay)
+        fill()  # undoes the work of a kernel that ran at once, instead of being captured
+    call()
+
+    written = {argument.name for argument in (*operator.outputs, *operator.arguments) if argument.mutated}
+    for name, each in memory.items():
+        actual = copied_to("cpu", each.tensor)
+        if not each.guards_intact():
+            raise AssertionError(f"the kernel wrote outside {name}")
+        if name in written:
+            tolerances.compare(name, actual, expected[name])
+        elif not torch.equal(_bytes(actual), _bytes(case.arguments[name])):
+            raise AssertionError(f"the kernel changed {name}, which the spec does not mark as mutated")
+
+
+def _bytes(tensor: torch.Tensor) -> torch.Tensor:
+    return copied_to("cpu", tensor).as_strided((tensor.numel(),), (1,)).view(torch.uint8)
+
+
+def _captured(call: Callable[[], Any]) -> torch.cuda.CUDAGraph:
+    # Not torch.cuda.graph, which empties the allocator's cache each time.
+    graph = torch.cuda.CUDAGraph()
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        graph.capture_begin()
+        try:
+            call()
+        finally:
+            graph.capture_end()
+    torch.cuda.synchronize()
+    return graph
+
+
+def check_registration(case: Case, device: torch.device) -> None:
+    """PyTorch's own checks of the schema, the fake kernel, autograd and tracing."""
+    operator, arguments = case.operator, []
+    for value in case.arguments.values():
+        if torch.is_tensor(value):
+            value = copied_to(device, value)
+            value.requires_grad_(bool(operator.backward) and value.dtype in _USUAL)
+        arguments.append(value)
+    checks = ["test_faketensor", "test_autograd_registration"]
+    # The other two compare tensors. Neither can for floats of a byte or less, and the last takes NaN for a difference.
+    floats = [tensor for tensor in case.expected.values() if tensor.is_floating_point()]
+    if all(tensor.itemsize > 1 for tensor in floats):
+        checks += ["test_schema"] + ["test_aot_dispatch_dynamic"] * all(not each.isnan().any() for each in floats)
+    torch.library.opcheck(overload(operator, "default"), tuple(arguments), test_utils=checks)

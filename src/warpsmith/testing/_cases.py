@@ -1,0 +1,167 @@
+"""The calls that an operator is checked with: their sizes, their arguments and what the reference makes of them."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import torch
+
+from warpsmith._runtime import staging
+from warpsmith._runtime.model import Call, parameters_of, spelled
+from warpsmith._runtime.operator import Operator, Variant
+from warpsmith._runtime.samples import free_names, sample_arguments
+
+Values = Mapping[str, Any]
+Sizes = Iterable[Values] | Callable[[Variant], Iterable[Values]]
+InputMaker = Callable[[dict[str, Any]], Values]
+
+_RAGGED = (37, 5, 19, 3)
+_STAND_INS = {"float": 1.5, "bool": False}  # for required arguments that a case leaves out
+
+
+def spell(values: Values) -> str:
+    return ", ".join(f"{name}={spelled(value)}" for name, value in values.items())
+
+
+@dataclass
+class Case:
+    operator: Operator
+    title: str
+    arguments: dict[str, Any]  # in the spec's order, on the CPU
+    call: Call
+    empty: bool
+
+    @cached_property
+    def expected(self) -> dict[str, torch.Tensor]:
+        """The outputs, and each input as the call leaves it."""
+        operator = self.operator
+        after = {
+            name: staging.dense_copy(each) if torch.is_tensor(each) else each for name, each in self.arguments.items()
+        }
+        with torch.no_grad():
+            result = operator.function(operator.reference)(*after.values())
+        results = (result,) if torch.is_tensor(result) else result or ()
+        found = [(tuple(tensor.shape), tensor.dtype) for tensor in results]
+        if found != (declared := [(tuple(shape), dtype) for shape, dtype in self.call.outputs]):
+            raise AssertionError(f"the reference returns {found}, and the spec declares {declared}")
+        outputs = {output.name: tensor for output, tensor in zip(operator.outputs, results, strict=True)}
+        return outputs | {name: value for name, value in after.items() if torch.is_tensor(value)}
+
+
+class Cases:
+    """Variants that take the same arguments share a case, and so one run of the reference."""
+
+    def __init__(self, operator: Operator, sizes: Sizes | None, make_inputs: InputMaker | None) -> None:
+        self._operator, self._make_inputs = operator, make_inputs
+        self._scalars = {each.name: each for each in operator.arguments if each.type in ("int", "float", "bool")}
+        self._free = [name for name in free_names(operator) if name not in self._of_type("bool")]
+        self._ours = sizes is None
+        self._sizes = sizes if callable(sizes) else list(self._default_sizes() if sizes is None else sizes)
+        self._made: dict[tuple[object, ...], Case | ValueError] = {}
+        self._outcomes: dict[str, ValueError | None] = {}  # of the caller's sizes: None once a variant accepts them
+
+    def of(self, variant: Variant) -> Iterator[Case]:
+        """The cases that pass the spec's checks. The variant's rules may still leave some out."""
+        listed = [self._valid(each) for each in (self._sizes(dict(variant)) if callable(self._sizes) else self._sizes)]
+        listed = [sizes for sizes in listed if self._applies(sizes, variant)]
+        empty = [{**sizes, name: 0} for sizes in listed[:1] for name in self._free]
+        optional = any(each.type == "tensor" and each.optional for each in self._operator.arguments)
+        for sizes, complete in itertools.product(listed + empty, [True, False] if optional else [True]):
+            case = self._case(sizes, variant, complete)
+            if sizes in listed and self._outcomes.get(spell(sizes), True):
+                self._outcomes[spell(sizes)] = None if isinstance(case, Case) else case
+            if isinstance(case, Case):
+                yield case
+
+    def check_all_accepted(self) -> None:
+        for sizes, refusal in self._outcomes.items():
+            if refusal and not self._ours:
+                raise ValueError(f"sizes has ({sizes}), which {self._operator.name} refuses: {refusal}")
+
+    def _of_type(self, kind: str) -> list[str]:
+        return [name for name, argument in self._scalars.items() if argument.type == kind]
+
+    def _default_sizes(self) -> Iterator[Values]:
+        """Ragged, single and whole, then each size in turn longer than a block, then each flag flipped."""
+        ragged = dict(zip(self._free[::-1], itertools.cycle(_RAGGED)))
+        yield ragged
+        yield dict.fromkeys(self._free, 1)
+        yield dict.fromkeys(self._free, 64 if len(self._free) < 3 else 16)
+        for name in self._free:
+            yield dict.fromkeys(self._free, 3) | {name: 1031}
+        yield dict.fromkeys(self._free, 2) | dict.fromkeys(self._free[-1:], 2048)
+        for name in self._of_type("bool"):
+            yield ragged | {name: not self._scalars[name].default}
+
+    def _valid(self, sizes: Values) -> Values:
+        operator = self._operator
+        if not isinstance(sizes, Mapping):
+            raise TypeError(f"sizes holds {sizes!r}; expected dicts such as {dict.fromkeys(self._free, 8)}")
+        known = dict.fromkeys([*self._free, *self._scalars, *operator.axes])
+        for name, value in sizes.items():
+            if name not in known:
+                raise ValueError(f"sizes names {name}; expected some of {', '.join(known)}")
+            if axis := operator.axes.get(name):
+                axis.check(axis.value_of(value), f"{name} in sizes")
+            elif name in self._free and name not in self._scalars and (type(value) is not int or value < 0):
+                raise ValueError(f"{name} in sizes is {value!r}; expected a count")
+        if missing := [name for name in self._free if name not in sizes]:
+            raise ValueError(f"sizes has ({spell(sizes)}); expected a value for {', '.join(missing)} too")
+        return sizes
+
+    def _applies(self, sizes: Values, variant: Variant) -> bool:
+        for name, axis in self._operator.axes.items():
+            if name in sizes and axis.value_of(sizes[name]) != variant[name]:
+                return False
+            # A pin cannot take a kernel off its fallback. Only the data can, so a case must claim the branch.
+            if name not in sizes and axis.fallback not in (None, variant[name]):
+                return False
+        return True
+
+    def _case(self, sizes: Values, variant: Variant, complete: bool) -> Case | ValueError:
+        required = [each for each in self._scalars.values() if each.default is None and each.type in _STAND_INS]
+        relevant = {*parameters_of(self._operator.layouts), *sizes}
+        given = {each.name: _STAND_INS[each.type] for each in required} | dict(sizes)
+        given |= {name: value for name, value in variant.items() if name in relevant}
+        if (key := (complete, *given.items())) not in self._made:
+            title = f"({spell(sizes)}){'' if complete else ' without optional tensors'}"
+            with torch.random.fork_rng(devices=[]):
+                torch.default_generator.manual_seed(0)
+                self._made[key] = self._make(title, given, complete)
+        return self._made[key]
+
+    def _make(self, title: str, given: dict[str, Any], complete: bool) -> Case | ValueError:
+        operator = self._operator
+        arguments = {each.name: each.default for each in operator.arguments}
+        try:
+            arguments |= sample_arguments(operator, given, torch.device("cpu"), optional=complete)
+            call = self._describe(arguments)
+        except ValueError as refusal:
+            return refusal
+        except ZeroDivisionError:
+            raise AssertionError(f"{operator.name}, case {title}: a size in the spec divides by zero") from None
+        if self._make_inputs:
+            made = self._make_inputs({**call.values, **given})
+            if not isinstance(made, Mapping):
+                raise TypeError(f"make_inputs returns a {type(made).__name__}; expected a dict of arguments by name")
+            for name, value in made.items():
+                if name not in arguments:
+                    raise ValueError(f"make_inputs returns {name}; expected some of {', '.join(arguments)}")
+                if complete or arguments[name] is not None or not torch.is_tensor(value):
+                    arguments[name] = value.detach().cpu() if torch.is_tensor(value) else value
+            call = self._describe(arguments)
+        written = [shape for shape, _ in call.outputs]
+        empty = any(each.numel() == 0 for each in arguments.values() if torch.is_tensor(each))
+        return Case(operator, title, arguments, call, empty or any(0 in shape for shape in written))
+
+    def _describe(self, arguments: dict[str, Any]) -> Call:
+        """Adds seeds if the call needs them. Kernel and reference get the same ones."""
+        try:
+            return self._operator.describe(**arguments)
+        except ValueError:
+            arguments |= {
+                each.name: torch.randint(2**62, (1,)) for each in self._operator.arguments if each.type == "seed"
+            }
+            return self._operator.describe(**arguments)

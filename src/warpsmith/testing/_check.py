@@ -1,0 +1,157 @@
+"""Take every variant of an operator through its cases, on the GPU and in the simulator."""
+
+import itertools
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from typing import Any
+
+import torch
+
+from warpsmith._errors import SharedMemoryError
+from warpsmith._runtime.devices import gpu, processor_for
+from warpsmith._runtime.operator import Operator, Variant, find_operators, key_of
+from warpsmith._runtime.overrides import force_variant, simulate
+from warpsmith._runtime.planner import serving
+from warpsmith._targets import SIMULATED_TARGETS, TARGETS, Target
+from warpsmith.testing._calls import GRAPH, Tolerance, Tolerances, check_call, check_registration
+from warpsmith.testing._cases import Case, Cases, InputMaker, Sizes, spell
+from warpsmith.testing._memory import CONTIGUOUS, MISALIGNED, STRIDED
+
+_GPU = "gpu"
+_MOST_LISTED = 8
+
+
+def check_operator(
+    op: str | Callable[..., Any],
+    /,
+    *,
+    sizes: Sizes | None = None,
+    make_inputs: InputMaker | None = None,
+    rtol: Tolerance = None,
+    atol: Tolerance = None,
+    only: Mapping[str, Any] | None = None,
+    targets: Sequence[str] | None = None,
+) -> None:
+    """Raise AssertionError unless every variant of `op` is reached by a case and agrees with the reference.
+
+    Each runs on empty, ragged, strided and misaligned tensors, and on a GPU in a replayed graph too. The operator
+    must also pass torch.library.opcheck.
+
+    Args:
+        op: An operator or its name.
+        sizes: The cases, or a function from a variant to them. Each is a dict of the spec's sizes and any scalar
+            arguments. One that names an axis is for that value alone. Empty cases are added.
+        make_inputs: A function from a case's sizes and axes to arguments that replace the random ones.
+        rtol: For floating-point results: a number, or a dict by dtype. By default as torch.testing.assert_close.
+        atol: Likewise.
+        only: Check just the variants with these values of axes.
+        targets: "gpu", or names of GPUs to simulate. By default the GPU if there is one, then the simulator for the
+            variants that are left, with a warning about any that neither can run.
+    """
+    [operator] = find_operators([key_of(op)])
+    cases, tolerances = Cases(operator, sizes, make_inputs), Tolerances(rtol, atol)
+    unreached, registration_checked = [], False
+    for place, variant in _schedule(operator, _pins(operator, only or {}), targets):
+        where = f"({spell(operator.labels(variant))}) on {'the GPU' if place == _GPU else f'a simulated {place}'}"
+        with _entered(place, operator, variant) as device:
+            served = [case for case in cases.of(variant) if _serves(variant, case, device)]
+            typical = next((case for case in served if not case.empty), None)
+            for case in served:
+                for way in _ways(case, device, typical=case is typical):
+                    with _blaming(f"{operator.name} {where}, case {case.title}, {way}"):
+                        check_call(case, device, way, tolerances)
+            if typical is None:
+                unreached.append(where)
+            elif not registration_checked:
+                with _blaming(f"{operator.name} {where}, case {typical.title}, in opcheck"):
+                    check_registration(typical, device)
+                registration_checked = True
+    cases.check_all_accepted()
+    if unreached:
+        raise AssertionError(
+            f"no case with data reached these variants of {operator.name}:{_listed(unreached)}\n"
+            "Give sizes that the spec's checks and rules allow. If a device axis has a fallback, a case must name "
+            "each of its other values, and make_inputs must lead the kernel there"
+        )
+
+
+def _pins(operator: Operator, only: Mapping[str, Any]) -> Variant:
+    pins = {}
+    for name, given in only.items():
+        if name not in operator.axes:
+            raise ValueError(f"only names {name}; expected some of {', '.join(operator.axes)}")
+        pins[name] = operator.axes[name].value_of(given)
+        operator.axes[name].check(pins[name], f"{name} in only")
+    return pins
+
+
+def _variants(operator: Operator, target: Target, pins: Variant) -> list[Variant]:
+    axes = operator.bound_at("device")
+    branches = list(itertools.product(*([(axis.name, value) for value in axis.labels] for axis in axes)))
+    variants = [variant | dict(branch) for variant in operator.variants(target) for branch in branches]
+    return [variant for variant in variants if pins.items() <= variant.items()]
+
+
+def _schedule(operator: Operator, pins: Variant, targets: Sequence[str] | None) -> list[tuple[str, Variant]]:
+    places = {_GPU: gpu(torch.cuda.current_device()).target} if torch.cuda.is_available() else {}
+    places |= SIMULATED_TARGETS
+    if targets is None:
+        first: dict[str, tuple[str, Variant]] = {}
+        for place, target in places.items():
+            for variant in _variants(operator, target, pins):
+                first.setdefault(spell(operator.labels(variant)), (place, variant))
+        declared = {
+            spell(operator.labels(each)) for other in TARGETS.values() for each in _variants(operator, other, pins)
+        }
+        if left := sorted(declared - first.keys()):
+            warnings.warn(
+                f"these variants of {operator.name} need a GPU that is not here:{_listed(left)}", stacklevel=3
+            )
+        schedule = list(first.values())
+    elif isinstance(targets, str) or not set(targets) <= places.keys():
+        raise ValueError(f"targets is {targets!r}; expected a list of those that can run here: {', '.join(places)}")
+    else:
+        schedule = [(place, variant) for place in targets for variant in _variants(operator, places[place], pins)]
+    if not schedule:
+        raise AssertionError(f"{operator.name} has no variant to check on {', '.join(targets or places)}")
+    return schedule
+
+
+@contextmanager
+def _entered(place: str, operator: Operator, variant: Variant) -> Iterator[torch.device]:
+    # One width runs backwards, so that a kernel that depends on the order of threads or blocks fails at one of them.
+    lanes = variant["warp_size"]
+    simulation = nullcontext() if place == _GPU else simulate(lanes, target=place, sanitize=True, reverse=lanes == 64)
+    with simulation, force_variant(operator.key, **variant):
+        yield torch.device("cuda", torch.cuda.current_device()) if place == _GPU else torch.device("cpu")
+
+
+def _serves(variant: Variant, case: Case, device: torch.device) -> bool:
+    try:
+        return bool(serving(case.operator, case.call, processor_for(device), variant))
+    except (SharedMemoryError, ValueError):
+        return False
+
+
+def _ways(case: Case, device: torch.device, *, typical: bool) -> list[str]:
+    """A kernel never sees strides, nor a misaligned address unless it asks to, so for those one case is enough."""
+    if typical:
+        return [CONTIGUOUS, MISALIGNED, STRIDED] + [GRAPH] * (device.type == "cuda")
+    parts = (*case.operator.arguments, *case.operator.outputs)
+    return [CONTIGUOUS] + [MISALIGNED] * (not case.empty and any(p.type == "tensor" and p.align == 1 for p in parts))
+
+
+@contextmanager
+def _blaming(culprit: str) -> Iterator[None]:
+    try:
+        yield
+    except AssertionError as error:
+        raise AssertionError(f"{culprit}: {error}") from None
+    except Exception as error:
+        raise AssertionError(f"{culprit}: {type(error).__name__}: {error}") from error
+
+
+def _listed(items: Sequence[str]) -> str:
+    more = [f"and {len(items) - _MOST_LISTED} more"] * (len(items) > _MOST_LISTED)
+    return "".join(f"\n  {item}" for item in [*items[:_MOST_LISTED], *more])
