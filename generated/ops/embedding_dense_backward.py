@@ -91,6 +91,7 @@ def _layouts(tokens: _typing.Any, D: _typing.Any, dtype: _typing.Any, index_dtyp
 
 OPERATOR = _rt.Operator(
     name="embedding_dense_backward",
+    module=__name__,
     module_file=__file__,
     binding=embedding_dense_backward,
     describe=_describe,
@@ -175,5 +176,5 @@ OPERATOR = _rt.Operator(
     library="embedding_dense_backward-{dtype}-warp{warp_size}",
 )
 _run: _typing.Callable[..., torch.Tensor] = _rt.register(OPERATOR)
-_call: _typing.Callable[..., torch.Tensor] = torch.ops.warpsmith.embedding_dense_backward.default
-_call_into: _typing.Callable[..., None] = torch.ops.warpsmith.embedding_dense_backward.into
+_call: _typing.Callable[..., torch.Tensor] = _rt.overload(OPERATOR, "default")
+_call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")

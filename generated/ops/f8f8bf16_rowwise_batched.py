@@ -100,6 +100,7 @@ def _layouts(B: _typing.Any, M: _typing.Any, K: _typing.Any, N: _typing.Any, dty
 
 OPERATOR = _rt.Operator(
     name="f8f8bf16_rowwise_batched",
+    module=__name__,
     module_file=__file__,
     binding=f8f8bf16_rowwise_batched,
     describe=_describe,
@@ -262,5 +263,5 @@ OPERATOR = _rt.Operator(
     library="f8f8bf16_rowwise_batched-{dtype}-warp{warp_size}",
 )
 _run: _typing.Callable[..., torch.Tensor] = _rt.register(OPERATOR)
-_call: _typing.Callable[..., torch.Tensor] = torch.ops.warpsmith.f8f8bf16_rowwise_batched.default
-_call_into: _typing.Callable[..., None] = torch.ops.warpsmith.f8f8bf16_rowwise_batched.into
+_call: _typing.Callable[..., torch.Tensor] = _rt.overload(OPERATOR, "default")
+_call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")

@@ -73,6 +73,7 @@ def _layouts(rows: _typing.Any, row_bytes: _typing.Any, dtype: _typing.Any, grou
 
 OPERATOR = _rt.Operator(
     name="mx4_dequantize",
+    module=__name__,
     module_file=__file__,
     binding=mx4_dequantize,
     describe=_describe,
@@ -111,5 +112,5 @@ OPERATOR = _rt.Operator(
     library="mx4_dequantize-{dtype}-warp{warp_size}",
 )
 _run: _typing.Callable[..., torch.Tensor] = _rt.register(OPERATOR)
-_call: _typing.Callable[..., torch.Tensor] = torch.ops.warpsmith.mx4_dequantize.default
-_call_into: _typing.Callable[..., None] = torch.ops.warpsmith.mx4_dequantize.into
+_call: _typing.Callable[..., torch.Tensor] = _rt.overload(OPERATOR, "default")
+_call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")

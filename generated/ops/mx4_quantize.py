@@ -81,6 +81,7 @@ def _layouts(rows: _typing.Any, K: _typing.Any, dtype: _typing.Any, rounding: _t
 
 OPERATOR = _rt.Operator(
     name="mx4_quantize",
+    module=__name__,
     module_file=__file__,
     binding=mx4_quantize,
     describe=_describe,
@@ -138,5 +139,5 @@ OPERATOR = _rt.Operator(
     library="mx4_quantize-{dtype}-{rounding}-warp{warp_size}",
 )
 _run: _typing.Callable[..., torch.Tensor] = _rt.register(OPERATOR)
-_call: _typing.Callable[..., torch.Tensor] = torch.ops.warpsmith.mx4_quantize.default
-_call_into: _typing.Callable[..., None] = torch.ops.warpsmith.mx4_quantize.into
+_call: _typing.Callable[..., torch.Tensor] = _rt.overload(OPERATOR, "default")
+_call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")

@@ -73,6 +73,7 @@ def _layouts(rows: _typing.Any, groups: _typing.Any, dtype: _typing.Any, columns
 
 OPERATOR = _rt.Operator(
     name="mxfp4_dequantize",
+    module=__name__,
     module_file=__file__,
     binding=mxfp4_dequantize,
     describe=_describe,
@@ -105,5 +106,5 @@ OPERATOR = _rt.Operator(
     library="mxfp4_dequantize-{dtype}-warp{warp_size}",
 )
 _run: _typing.Callable[..., torch.Tensor] = _rt.register(OPERATOR)
-_call: _typing.Callable[..., torch.Tensor] = torch.ops.warpsmith.mxfp4_dequantize.default
-_call_into: _typing.Callable[..., None] = torch.ops.warpsmith.mxfp4_dequantize.into
+_call: _typing.Callable[..., torch.Tensor] = _rt.overload(OPERATOR, "default")
+_call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")

@@ -77,6 +77,7 @@ def _layouts(rows: _typing.Any, K: _typing.Any, dtype: _typing.Any, scale_rule: 
 
 OPERATOR = _rt.Operator(
     name="mxfp4_quantize",
+    module=__name__,
     module_file=__file__,
     binding=mxfp4_quantize,
     describe=_describe,
@@ -122,5 +123,5 @@ OPERATOR = _rt.Operator(
     library="mxfp4_quantize-{dtype}-warp{warp_size}",
 )
 _run: _typing.Callable[..., tuple[torch.Tensor, torch.Tensor]] = _rt.register(OPERATOR)
-_call: _typing.Callable[..., tuple[torch.Tensor, torch.Tensor]] = torch.ops.warpsmith.mxfp4_quantize.default
-_call_into: _typing.Callable[..., None] = torch.ops.warpsmith.mxfp4_quantize.into
+_call: _typing.Callable[..., tuple[torch.Tensor, torch.Tensor]] = _rt.overload(OPERATOR, "default")
+_call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")

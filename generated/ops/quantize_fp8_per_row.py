@@ -73,6 +73,7 @@ def _layouts(rows: _typing.Any, K: _typing.Any, fp8_dtype: _typing.Any, dtype: _
 
 OPERATOR = _rt.Operator(
     name="quantize_fp8_per_row",
+    module=__name__,
     module_file=__file__,
     binding=quantize_fp8_per_row,
     describe=_describe,
@@ -149,5 +150,5 @@ OPERATOR = _rt.Operator(
     library="quantize_fp8_per_row-{fp8_dtype}-warp{warp_size}",
 )
 _run: _typing.Callable[..., tuple[torch.Tensor, torch.Tensor]] = _rt.register(OPERATOR)
-_call: _typing.Callable[..., tuple[torch.Tensor, torch.Tensor]] = torch.ops.warpsmith.quantize_fp8_per_row.default
-_call_into: _typing.Callable[..., None] = torch.ops.warpsmith.quantize_fp8_per_row.into
+_call: _typing.Callable[..., tuple[torch.Tensor, torch.Tensor]] = _rt.overload(OPERATOR, "default")
+_call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")

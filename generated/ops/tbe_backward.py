@@ -221,6 +221,7 @@ def _layouts(elements: _typing.Any, states: _typing.Any, host_elements: _typing.
 
 OPERATOR = _rt.Operator(
     name="tbe_backward",
+    module=__name__,
     module_file=__file__,
     binding=tbe_backward,
     describe=_describe,
@@ -315,4 +316,4 @@ OPERATOR = _rt.Operator(
     library="tbe_backward-{dtype}-warp{warp_size}",
 )
 _run: _typing.Callable[..., None] = _rt.register(OPERATOR)
-_call: _typing.Callable[..., None] = torch.ops.warpsmith.tbe_backward.default
+_call: _typing.Callable[..., None] = _rt.overload(OPERATOR, "default")

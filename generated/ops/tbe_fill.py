@@ -155,6 +155,7 @@ def _layouts(host_elements: _typing.Any, states: _typing.Any, slot_count: _typin
 
 OPERATOR = _rt.Operator(
     name="tbe_fill",
+    module=__name__,
     module_file=__file__,
     binding=tbe_fill,
     describe=_describe,
@@ -235,5 +236,5 @@ OPERATOR = _rt.Operator(
     library="tbe_fill-warp{warp_size}",
 )
 _run: _typing.Callable[..., tuple[torch.Tensor, torch.Tensor]] = _rt.register(OPERATOR)
-_call: _typing.Callable[..., tuple[torch.Tensor, torch.Tensor]] = torch.ops.warpsmith.tbe_fill.default
-_call_into: _typing.Callable[..., None] = torch.ops.warpsmith.tbe_fill.into
+_call: _typing.Callable[..., tuple[torch.Tensor, torch.Tensor]] = _rt.overload(OPERATOR, "default")
+_call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")

@@ -93,6 +93,7 @@ def _layouts(host_elements: _typing.Any, states: _typing.Any, slot_count: _typin
 
 OPERATOR = _rt.Operator(
     name="tbe_flush",
+    module=__name__,
     module_file=__file__,
     binding=tbe_flush,
     describe=_describe,
@@ -134,4 +135,4 @@ OPERATOR = _rt.Operator(
     library="tbe_flush-warp{warp_size}",
 )
 _run: _typing.Callable[..., None] = _rt.register(OPERATOR)
-_call: _typing.Callable[..., None] = torch.ops.warpsmith.tbe_flush.default
+_call: _typing.Callable[..., None] = _rt.overload(OPERATOR, "default")

@@ -147,6 +147,7 @@ def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typ
 
 OPERATOR = _rt.Operator(
     name="tbe_forward",
+    module=__name__,
     module_file=__file__,
     binding=tbe_forward,
     describe=_describe,
@@ -220,10 +221,11 @@ OPERATOR = _rt.Operator(
             "device",
             {"none": "none", "mixed": "mixed", "all": "all"},
             "specs/tbe_forward.yaml:40",
+            fallback="mixed",
         ),
     ],
     library="tbe_forward-{dtype}-warp{warp_size}",
 )
 _run: _typing.Callable[..., torch.Tensor] = _rt.register(OPERATOR)
-_call: _typing.Callable[..., torch.Tensor] = torch.ops.warpsmith.tbe_forward.default
-_call_into: _typing.Callable[..., None] = torch.ops.warpsmith.tbe_forward.into
+_call: _typing.Callable[..., torch.Tensor] = _rt.overload(OPERATOR, "default")
+_call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")

@@ -129,6 +129,7 @@ def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typ
 
 OPERATOR = _rt.Operator(
     name="tbe_sample_gradient",
+    module=__name__,
     module_file=__file__,
     binding=tbe_sample_gradient,
     describe=_describe,
@@ -192,5 +193,5 @@ OPERATOR = _rt.Operator(
     library="tbe_sample_gradient-{dtype}-warp{warp_size}",
 )
 _run: _typing.Callable[..., torch.Tensor] = _rt.register(OPERATOR)
-_call: _typing.Callable[..., torch.Tensor] = torch.ops.warpsmith.tbe_sample_gradient.default
-_call_into: _typing.Callable[..., None] = torch.ops.warpsmith.tbe_sample_gradient.into
+_call: _typing.Callable[..., torch.Tensor] = _rt.overload(OPERATOR, "default")
+_call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")

@@ -90,6 +90,7 @@ def _layouts(a_rows: _typing.Any, a_columns: _typing.Any, b_rows: _typing.Any, b
 
 OPERATOR = _rt.Operator(
     name="tf32_mm",
+    module=__name__,
     module_file=__file__,
     binding=tf32_mm,
     describe=_describe,
@@ -245,5 +246,5 @@ OPERATOR = _rt.Operator(
     library="tf32_mm-{precision}-warp{warp_size}",
 )
 _run: _typing.Callable[..., torch.Tensor] = _rt.register(OPERATOR)
-_call: _typing.Callable[..., torch.Tensor] = torch.ops.warpsmith.tf32_mm.default
-_call_into: _typing.Callable[..., None] = torch.ops.warpsmith.tf32_mm.into
+_call: _typing.Callable[..., torch.Tensor] = _rt.overload(OPERATOR, "default")
+_call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")
