@@ -55,6 +55,12 @@ def kernel_device(request):
     yield from entered(request.param)
 
 
+@pytest.fixture(params=["sm_80", "gfx942", pytest.param("gpu", marks=pytest.mark.gpu)])
+def kernel_target(request):
+    """The same, as ws.testing names them."""
+    return request.param
+
+
 @pytest.fixture(params=["reference", *KERNEL_BACKENDS])
 def device(request):
     """Every back end."""
