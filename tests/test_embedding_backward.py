@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import warpsmith as ws
-from support import Guarded, as_bytes, declared, misaligned
+from support import Guarded, as_bytes, declared
 
 OP = "embedding_dense_backward"
 DTYPES, INDEX_DTYPES, PATHS = (declared(OP, axis) for axis in ("dtype", "index_dtype", "path"))
@@ -96,14 +96,16 @@ def test_indices_out_of_range_and_the_padding_add_nothing(device, path):
     assert not ws.embedding_dense_backward(grad[:5], ids[:5], 4, 2).any()
 
 
-def test_scalar_strided_misaligned_and_empty_tensors(device, path):
+def test_a_scalar_index(device, path):
     check(device, torch.randn(8), torch.tensor(2), 3)
-    grad, ids = torch.randn(8, 50, 2, device=device).permute(2, 1, 0), torch.randint(9, (50, 2), device=device).T
-    expected = ws.embedding_dense_backward(grad.contiguous(), ids.contiguous(), 9)
-    assert torch.equal(ws.embedding_dense_backward(grad, ids, 9), expected)
-    assert torch.equal(ws.embedding_dense_backward(misaligned(grad, device), misaligned(ids, device), 9), expected)
-    assert ws.embedding_dense_backward(grad, ids, 0).shape == (0, 8)
-    assert ws.embedding_dense_backward(grad[..., :0], ids, 9).shape == (9, 0)
+
+
+def test_every_variant_matches_the_reference_in_every_layout(kernel_target):
+    def whole_numbers(case):  # whose sums are exact in any order
+        return {"grad": torch.randint(-8, 9, (case["tokens"], case["D"])).to(case["dtype"])}
+
+    sizes = [{"tokens": 150, "D": 8, "num_weights": 90}, {"tokens": 77, "D": 5, "num_weights": 9, "padding_idx": 2}]
+    ws.testing.check_operator(OP, sizes=sizes, make_inputs=whole_numbers, rtol=0, atol=0, targets=[kernel_target])
 
 
 @pytest.mark.parametrize("tokens", [3000, 20_000])

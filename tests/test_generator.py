@@ -101,12 +101,14 @@ with ws.simulate():
     run_in(checkout, script)
 
 
-def test_the_operator_reference_follows_the_specs_where_there_are_docs(checkout):
+def test_the_operator_reference_follows_the_specs_where_there_are_docs(checkout, monkeypatch, capsys):
+    monkeypatch.setattr("warpsmith.codegen.cli.PACKAGE_ROOT", checkout)
     page = checkout / "docs/operators.md"
-    assert "0 written" in run_python(checkout / "build.py", "--check")
+    assert generate(None, check=True) == 0
     page.parent.mkdir()
     page.write_text((ROOT / "docs/operators.md").read_text().replace("group_size=32", "group_size=8"))
-    assert "\n+mx4_quantize(x, *, group_size=32," in run_python(checkout / "build.py", "--check", status=1)
+    assert generate(None, check=True) == 1
+    assert "\n+mx4_quantize(x, *, group_size=32," in capsys.readouterr().out
 
 
 def test_a_file_of_the_users_is_not_overwritten(project, capsys):

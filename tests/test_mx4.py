@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import mx4_oracle as oracle
 import warpsmith as ws
-from support import Guarded, as_bytes, declared, misaligned
-from warpsmith._reference.mx4 import quantize_interleaved
+from support import Guarded, declared, misaligned
 from warpsmith._reference.philox import philox
+from warpsmith.testing import check_operator
 
 DTYPES = declared("mx4_quantize", "dtype")
 GROUP_SIZES = declared("mx4_quantize", "group_size")
@@ -113,14 +113,6 @@ def test_strided_tensors(device):
     assert torch.equal(ws.mx4_quantize(x[:1].expand(3, 64)).cpu(), oracle.quantize(x[:1]).expand(3, 34))
 
 
-def test_strided_and_misaligned_planar_tensors(device):
-    data, scales = ws.mxfp4_quantize(torch.randn(6, 64, device=device))
-    exact = oracle.dequantize(oracle.interleave(data, scales))
-    oracle.assert_same_values(ws.mxfp4_dequantize(data[::2], scales[::2]), exact[::2])
-    shifted = misaligned(as_bytes(data), device).view(data.dtype)
-    oracle.assert_same_values(ws.mxfp4_dequantize(shifted, scales), exact)
-
-
 def test_out_may_overlap_the_input(device):
     x = torch.randn(2**16, device=device)
     expected = oracle.quantize(x)
@@ -148,19 +140,25 @@ def test_a_generator_repeats_its_noise_and_moves_on(device):
     assert torch.equal(first, ws.mx4_quantize(x, rounding="stochastic", generator=generator.manual_seed(7)))
 
 
-@pytest.mark.parametrize("dtype", DTYPES, ids=str)
-def test_stochastic_kernels_match_the_reference_bit_for_bit(kernel_device, dtype):
-    x, seed = oracle.hard_values(11, 1000, dtype), torch.tensor([0x1234_5678_9ABC_DEF0])
-    on_device = x.to(kernel_device), seed.to(kernel_device)
-    for group_size, rule in itertools.product(GROUP_SIZES, SCALE_RULES):
-        packed = torch.ops.warpsmith.mx4_quantize(on_device[0], group_size, rule, "stochastic", on_device[1])
-        assert torch.equal(packed.cpu(), quantize_interleaved(x, group_size, rule, "stochastic", seed)), (
-            group_size,
-            rule,
-        )
-    for rule in SCALE_RULES:
-        planar = torch.ops.warpsmith.mxfp4_quantize(on_device[0], rule, "stochastic", on_device[1])
-        assert torch.equal(oracle.interleave(*planar), quantize_interleaved(x, 32, rule, "stochastic", seed))
+@pytest.mark.parametrize("op", ["mx4_quantize", "mxfp4_quantize"])
+def test_stochastic_kernels_match_the_reference_bit_for_bit(kernel_target, op):
+    check_operator(
+        op,
+        sizes=[{"rows": 5, "K": 1000}],
+        make_inputs=lambda case: {"x": oracle.hard_values(case["rows"], case["K"], case["dtype"])},
+        only={"rounding": "stochastic"},
+        targets=[kernel_target],
+    )
+
+
+def test_decoders_match_the_reference_in_every_layout(kernel_target):
+    def sizes(variant):
+        whole = {"rows": 7, "row_bytes": 3 * (variant["group_size"] // 2 + 1)}
+        return [whole | {"columns": 2 * variant["group_size"] + 1}, whole]
+
+    exactly = {"rtol": 0, "atol": 0, "targets": [kernel_target]}
+    check_operator(ws.mx4_dequantize, sizes=sizes, **exactly)
+    check_operator(ws.mxfp4_dequantize, sizes=[{"rows": 7, "groups": 3, "columns": n} for n in (None, 65)], **exactly)
 
 
 def test_philox_gives_its_published_answer():

@@ -93,7 +93,7 @@ def test_outputs_start_poisoned():
     assert run("unwritten_output", 32)[7] == -1
 
 
-@pytest.mark.parametrize("dtype", declared("convert", "dtype"), ids=str)
+@pytest.mark.parametrize("dtype", declared("fixtures_primitives::convert", "dtype"), ids=str)
 def test_conversions_and_atomics_match_pytorch(kernel_device, dtype):
     patterns = torch.arange(2**16).to(torch.int16 if dtype.itemsize == 2 else torch.uint8).view(dtype)
     exact = patterns.float()
