@@ -1,0 +1,60 @@
+"""The pages about users' own operators, block by block."""
+
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+
+import warpsmith as ws
+from support import ROOT, edit
+from warpsmith._cli import main
+
+BLOCK = re.compile(r"(?:^`(?P<file>\S+)`:\n\n)?^```(?P<language>\w+)\n(?P<text>.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+def blocks(page):
+    return [match.group("file", "language", "text") for match in BLOCK.finditer((ROOT / "docs" / page).read_text())]
+
+
+def run_command(line):
+    """In this process, which has torch imported already."""
+    program, *arguments = shlex.split(line)
+    if program == "warpsmith":
+        assert main(arguments) == 0
+        return
+    assert program == "pytest"
+    [file] = Path(*arguments).glob("test_*.py")
+    tests = [value for name, value in runpy.run_path(str(file)).items() if name.startswith("test_")]
+    assert tests
+    for test in tests:
+        test()
+
+
+def apply_diff(path, diff):
+    edit(path, *("".join(line[1:] for line in diff.splitlines(True) if line[0] != other) for other in "+-"))
+
+
+def test_the_tutorial(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    variables = {}
+    for file, language, text in blocks("tutorial.md"):
+        if file:
+            assert Path(file).exists()
+            (apply_diff if language == "diff" else Path.write_text)(Path(file), text)
+        elif language == "sh":
+            for line in text.splitlines():
+                run_command(line)
+        else:
+            exec(text, variables)
+    assert len(Path("rms_norm/specs/rms_norm.yaml").read_text().splitlines()) <= 30
+
+    edit(Path("rms_norm/templates/rms_norm.h"), "ws::sync_block();", "")
+    with pytest.raises(AssertionError, match=r"threads=\d+.* case \(.*race"):
+        ws.testing.check_operator(ws.load_ops("rms_norm").rms_norm, targets=["sm_80"])
+
+
+def test_the_sample_of_check_operator():
+    [text] = [text for _, language, text in blocks("own-operators.md") if language == "python"]
+    exec(text, {})
