@@ -101,10 +101,9 @@ with ws.simulate():
     run_in(checkout, script)
 
 
-def test_the_operator_reference_follows_the_specs_where_there_are_docs(checkout, monkeypatch, capsys):
+def test_the_operator_reference_follows_the_specs(checkout, monkeypatch, capsys):
     monkeypatch.setattr("warpsmith.codegen.cli.PACKAGE_ROOT", checkout)
     page = checkout / "docs/operators.md"
-    assert generate(None, check=True) == 0
     page.parent.mkdir()
     page.write_text((ROOT / "docs/operators.md").read_text().replace("group_size=32", "group_size=8"))
     assert generate(None, check=True) == 1

@@ -1,6 +1,8 @@
 """`warpsmith new`, ws.load_ops, and the commands on a user's folder."""
 
 import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,8 @@ from warpsmith._cli import main
 from warpsmith._cli.selection import select_operator
 from warpsmith._jit.cache import find_or_build
 from warpsmith._targets import TARGETS
+from warpsmith.codegen.output import apply_changes, find_changes
+from warpsmith.codegen.render import render_project
 
 X = torch.arange(3.0)
 
@@ -129,21 +133,17 @@ def test_loading_spares_the_users_files_and_a_current_folder(folder):
     assert {path: path.stat().st_mtime_ns for path in folder.rglob("*")} == before
 
 
-def test_ranks_load_a_folder_at_once(folder):
-    shutil.rmtree(folder / "generated")
-    script = """
-import multiprocessing, sys, torch, warpsmith as ws, warpsmith.codegen.render
-context = multiprocessing.get_context("fork")
-start = context.Barrier(4)
-def rank():
-    start.wait()
-    ws.load_ops(sys.argv[1])
-    assert torch.ops.warpsmith_scale.scale(torch.ones(1)) == 2
-ranks = [context.Process(target=rank) for _ in range(4)]
-[each.start() for each in ranks], [each.join() for each in ranks]
-sys.exit(any(each.exitcode for each in ranks))
-"""
-    run_python("-c", script, folder)
+def test_ranks_do_not_trip_over_each_others_output(folder):
+    files, start = render_project(folder), threading.Barrier(4)
+
+    def rank(_):
+        start.wait()
+        apply_changes(find_changes(folder / "generated", files))
+
+    with ThreadPoolExecutor(4) as pool:
+        for _ in range(20):
+            shutil.rmtree(folder / "generated")
+            list(pool.map(rank, range(4)))
     assert main(["generate", str(folder), "--check"]) == 0
     assert not list(folder.rglob(".*"))
 
@@ -173,15 +173,15 @@ def test_bad_folders(folder):
 
 def test_commands_take_a_folder_or_one_of_its_operators(folder, monkeypatch, capsys):
     monkeypatch.chdir(folder.parent)
-    shutil.copy(ROOT / "specs/mx4_quantize.yaml", folder / "specs")
+    shutil.copy(ROOT / "specs/mx4_dequantize.yaml", folder / "specs")
     assert main(["list", "scale"]) == 0
     assert "group_size" in capsys.readouterr().out
     assert main(["list", "scale:scale"]) == 0
     assert "group_size" not in capsys.readouterr().out
     for arguments, message in [
-        (["tune", "scale", "K=1"], "scale has 2 operators; expected one, as in scale:mx4_quantize"),
+        (["tune", "scale", "K=1"], "scale has 2 operators; expected one, as in scale:mx4_dequantize"),
         (["tune", "scale:scale", "N=1"], "scale has no 'N'"),
-        (["list", "scale:shift"], "op is shift; expected one of mx4_quantize, scale"),
+        (["list", "scale:shift"], "op is shift; expected one of mx4_dequantize, scale"),
         (["prebuild", "./absent", "--target", "sm_80"], "expected one that holds specs/"),
     ]:
         assert main(arguments) == 2
@@ -192,6 +192,7 @@ def test_commands_take_a_folder_or_one_of_its_operators(folder, monkeypatch, cap
 def test_prebuilt_libraries_serve_a_folder_that_has_moved(folder, tmp_path, monkeypatch):
     monkeypatch.setenv("WARPSMITH_CACHE_DIR", str(tmp_path / "kernels"))
     monkeypatch.setenv("WARPSMITH_NO_JIT", "1")
+    monkeypatch.setattr("warpsmith._cli.prebuild.ProcessPoolExecutor", lambda jobs, _: ThreadPoolExecutor(jobs))
     assert main(["prebuild", str(folder), "--target", "gfx942", "--jobs", "1"]) == 0
     operator = select_operator(str(folder.rename(tmp_path / "deployed")))
     recipes = {name: operator.recipe({"warp_size": gpu.warp_size}, gpu) for name, gpu in TARGETS.items()}

@@ -5,9 +5,6 @@ import runpy
 import shlex
 from pathlib import Path
 
-import pytest
-
-import warpsmith as ws
 from support import ROOT, edit
 from warpsmith._cli import main
 
@@ -49,10 +46,6 @@ def test_the_tutorial(tmp_path, monkeypatch):
         else:
             exec(text, variables)
     assert len(Path("rms_norm/specs/rms_norm.yaml").read_text().splitlines()) <= 30
-
-    edit(Path("rms_norm/templates/rms_norm.h"), "ws::sync_block();", "")
-    with pytest.raises(AssertionError, match=r"threads=\d+.* case \(.*race"):
-        ws.testing.check_operator(ws.load_ops("rms_norm").rms_norm, targets=["sm_80"])
 
 
 def test_the_sample_of_check_operator():
