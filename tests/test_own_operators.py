@@ -9,7 +9,7 @@ import pytest
 import torch
 
 import warpsmith as ws
-from support import ROOT, edit, run_python
+from support import ROOT, edit
 from warpsmith._cli import main
 from warpsmith._cli.selection import select_operator
 from warpsmith._jit.cache import find_or_build
@@ -40,9 +40,10 @@ def simulated(op):
         return op(X).tolist()
 
 
-def test_a_new_folder_passes_its_test(folder):
+def test_a_new_folder_passes_its_test(folder, monkeypatch):
+    monkeypatch.chdir(folder.parent)
     assert main(["generate", str(folder), "--check"]) == 0
-    assert "1 passed" in run_python("-m", "pytest", "scale", cwd=folder.parent, CUDA_VISIBLE_DEVICES="")
+    assert pytest.main(["scale", "--import-mode=importlib"]) == 0  # in this process, which has torch imported already
 
 
 @pytest.mark.parametrize(
