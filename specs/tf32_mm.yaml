@@ -46,13 +46,14 @@ tiles:
   - {engine: mma,   tile_m: 128, tile_n: 128, stages: 1, cluster_m: 1, cluster_n: 1, smem_tier: 48KiB}
   - {engine: mma,   tile_m: 64,  tile_n: 64,  stages: 1, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
   - {engine: plain, tile_m: 64,  tile_n: 64,  stages: 1, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
+  - {engine: plain, tile_m: 16,  tile_n: 128, stages: 1, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
 require:
   - {rule: tf32 in target.features, why: the GPU needs TF32 units}
   - {rule: engine != wgmma or wgmma in target.features, why: only Hopper has wgmma}
   - {rule: precision == tf32 or tile_n * stages <= 512, why: two planes of B must fit}
-  - {rule: engine != plain or (precision == tf32x3 and splits == 1), why: plain arithmetic stands in for three products}
-  - rule: (engine == plain) == (precision == tf32x3 and K < 48)
-    why: so short a sum has less error in float32 than three products leave
+  - {rule: engine != plain or precision == tf32x3, why: plain arithmetic stands in for three products}
+  - rule: (engine == plain) == (precision == tf32x3 and (K < 48 or min(M, N) <= 8))
+    why: on such thin products, cuBLAS's error falls below what three products leave
   - {rule: engine != wgmma or K > 0, why: the copy engine needs something to copy}
   - {rule: splits == 1 or (K >= 32 * splits and M * N <= 16777216), why: each split needs a step and a workspace}
   - rule: >

@@ -36,8 +36,10 @@ def check_tile(target, tile, precision):
         on_gpu, ran = device.type == "cuda", 0
         for index, (m, n, k) in enumerate(boundary_shapes(tile, 32, on_gpu)):
             k += index % 2
-            if precision == "tf32x3":  # short sums take the plain engine
-                k = k % 48 if tile["engine"] == "plain" else k + 32
+            if tile["engine"] == "plain":  # which serves thin products, and alone does
+                m, k = (m, k % 48) if index % 2 == 0 and tile["splits"] == 1 else (min(m, 8), k)
+            elif precision == "tf32x3":
+                m, n, k = max(m, 9), max(n, 9), k + 32
             if tile["splits"] > 1:  # so that the partial sums are within the bound on scratch memory
                 k += 32 * (tile["splits"] * min(m, n) // (32 if on_gpu else 64))
             for flip_a, flip_b in LAYOUTS if on_gpu else LAYOUTS[index::2]:
@@ -127,15 +129,17 @@ def test_three_products_are_as_accurate_as_float32(engine_device):
 
 
 @pytest.mark.gpu
-@pytest.mark.parametrize("shape", [(1, 64), (64, 64), (300, 200), (2048, 2048)])
+@pytest.mark.parametrize("shape", [(1, 64), (4096, 1), (4, 512), (9, 64), (16, 2048), (64, 64), (300, 200), (2048, 2048)])
 def test_the_planners_choice_is_as_accurate_as_cublas_at_any_depth(shape):
+    ratios = {}
     for draw, k in itertools.product([torch.randn, torch.rand], [1, 4, 16, 47, 48, 128, 1000, 4096, 16384]):
         errors = torch.zeros(2)
         for _ in range(8 if shape[0] == 1 else 1):
             a, b = draw(shape[0], k, device="cuda"), draw(k, shape[1], device="cuda")
             exact = a.double() @ b.double()
             errors += torch.tensor([relative_error(c, exact) for c in (ws.mm(a, b, precision="tf32x3"), a @ b)])
-        assert errors[0] <= 2 * errors[1], (draw.__name__, k, errors)
+        ratios[draw.__name__, k] = float(errors[0] / errors[1])
+    assert not {case: ratio for case, ratio in ratios.items() if not ratio <= 2}
 
 
 @pytest.mark.parametrize("precision", PRECISIONS)

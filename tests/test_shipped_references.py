@@ -35,7 +35,7 @@ def test_the_fp8_product(kernel_target):
 
 def test_the_tf32_product(kernel_target):
     def sizes(variant):
-        m, n, k = 9, 12, 20 if variant["engine"] == "plain" else 64 * variant["splits"] - 4
+        m, n, k = 5 if variant["engine"] == "plain" else 9, 12, 64 * variant["splits"] - 4
         return [
             {"a_rows": m, "a_columns": k, "b_rows": k, "b_columns": n},
             {"a_rows": m, "a_columns": k, "b_rows": n, "b_columns": k, "transpose_b": True},

@@ -65,6 +65,17 @@ const ws::Entry kEntries[] = {
     {"16 mma 64 64 1 1 1 24KiB", run_variant<Call<16, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
     {"32 mma 64 64 1 1 1 24KiB", run_variant<Call<32, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
     {"1 plain 64 64 1 1 1 24KiB", run_variant<Call<1, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"2 plain 64 64 1 1 1 24KiB", run_variant<Call<2, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"4 plain 64 64 1 1 1 24KiB", run_variant<Call<4, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"8 plain 64 64 1 1 1 24KiB", run_variant<Call<8, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"16 plain 64 64 1 1 1 24KiB", run_variant<Call<16, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"32 plain 64 64 1 1 1 24KiB", run_variant<Call<32, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"1 plain 16 128 1 1 1 24KiB", run_variant<Call<1, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
+    {"2 plain 16 128 1 1 1 24KiB", run_variant<Call<2, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
+    {"4 plain 16 128 1 1 1 24KiB", run_variant<Call<4, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
+    {"8 plain 16 128 1 1 1 24KiB", run_variant<Call<8, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
+    {"16 plain 16 128 1 1 1 24KiB", run_variant<Call<16, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
+    {"32 plain 16 128 1 1 1 24KiB", run_variant<Call<32, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
     {},
 };
 

@@ -157,7 +157,9 @@ void multiply(Shape shape, Operand<Element> a, Operand<Element> b, Result<Out> r
       shape,
       result,
       a_rows};
-  const int64_t clusters = min(units, launcher.multiprocessors() / Tile::kCluster);
+  // As few clusters as need no more rounds, if the count of units is known here.
+  const int64_t most = min(units, launcher.multiprocessors() / Tile::kCluster);
+  const int64_t clusters = shape.valid_rows ? most : ceil_div(units, ceil_div(units, most));
   launcher.launch<multiply_tiles<Tile, Math, Out>>({clusters * Tile::kCluster, Tile::kThreads, kBytes},
                                                    params);
 }

@@ -35,9 +35,11 @@ struct Plain {
     WS_UNROLL
     for (int i = 0; i < mma::kSumCount; ++i) {
       const uint32_t *const left = a + mma::row_of(i) * kPitch, *const right = b + mma::column_of(i) * kPitch;
+      float part = 0;  // a long sum keeps more bits in two levels
       WS_UNROLL
       for (int k = 0; k < mma::kWords; ++k)
-        sums[i] = fmaf(bit_cast<float>(left[k]), bit_cast<float>(right[k]), sums[i]);
+        part = fmaf(bit_cast<float>(left[k]), bit_cast<float>(right[k]), part);
+      sums[i] += part;
     }
   }
 };
@@ -68,8 +70,13 @@ class Stager {
     };
     if (whole_ && (step + 1) * kDepth <= k_) {
       fetch_with([&](int row, int k) { return *reinterpret_cast<const Held*>(data_ + row * pitch_ + k); });
+    } else if (transposed_ && (step + 1) * kDepth <= k_) {
+      fetch_with([&](int row, int k) { return read_elements(data_ + k * pitch_ + row, pitch_, kPer); });
     } else {
-      fetch_with([&](int row, int k) { return read_elements(row, k); });
+      fetch_with([&](int row, int k) {
+        return transposed_ ? read_elements(data_ + k * pitch_ + row, pitch_, k_ - k)
+                           : read_elements(data_ + row * pitch_ + k, 1, k_ - k);
+      });
     }
   }
 
@@ -77,7 +84,7 @@ class Stager {
     WS_UNROLL
     for (int i = 0; i < kHeld; ++i) {
       const Cell cell = cell_of(i);
-      if (cell.row < kRows && cell.column < kRowLines)
+      if (kRows * kRowLines % kThreads == 0 || (cell.row < kRows && cell.column < kRowLines))
         tile[cell.row * (kPitch / 4) + cell.column] = Math::store(held_[i]);
     }
   }
@@ -92,17 +99,15 @@ class Stager {
     return transposed_ ? Cell{line % kRows, line / kRows} : Cell{line / kRowLines, line % kRowLines};
   }
 
-  WS_DEVICE Held read_elements(int row, int k) const {
-    const Element* const from = transposed_ ? data_ + k * pitch_ + row : data_ + row * pitch_ + k;
+  // Those past `count` are zeros.
+  static WS_DEVICE Held read_elements(const Element* from, int64_t stride, int count) {
     Held held{};
     WS_UNROLL
-    for (int word = 0; word < kPer / kPerWord; ++word) {
+    for (int i = 0; i < kPer; ++i) {
       if constexpr (kPerWord == 1) {
-        if (k + word < k_) held[word] = bit_cast<uint32_t>(from[transposed_ ? word * pitch_ : word]);
+        if (i < count) held[i] = bit_cast<uint32_t>(from[i * stride]);
       } else {
-        WS_UNROLL
-        for (int i = 4 * word; i < 4 * word + 4; ++i)
-          if (k + i < k_) held[word] |= uint32_t{from[i].bits} << i % 4 * 8;
+        if (i < count) held[i / 4] |= uint32_t{from[i * stride].bits} << i % 4 * 8;
       }
     }
     return held;

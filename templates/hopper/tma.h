@@ -38,7 +38,7 @@ TensorMap map_of(const void* data, Extent extent, int box_rows, Launcher& launch
   const auto attempt = [&] {
     return encode(&map, kType, 3, const_cast<void*>(data), sizes, strides, box, steps,
                   CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-                  CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+                  CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   };
   CUresult status = encode ? attempt() : CUDA_ERROR_NOT_FOUND;
   // A thread has no context until it first uses the runtime.

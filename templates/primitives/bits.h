@@ -3,8 +3,9 @@
 
 namespace ws {
 
+// By value: given a reference to memory, nvcc would copy byte by byte.
 template <class To, class From>
-WS_HOST_DEVICE To bit_cast(const From& from) {
+WS_HOST_DEVICE To bit_cast(From from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
   __builtin_memcpy(&to, &from, sizeof(To));

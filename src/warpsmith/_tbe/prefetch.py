@@ -1,7 +1,5 @@
 """Fills the cache for a later batch, on a stream of its own."""
 
-from collections import deque
-
 import torch
 
 from warpsmith._runtime.bound import Bound
@@ -18,7 +16,7 @@ class Prefetcher:
 
     def __init__(self, fill: Bound, cache: Cache) -> None:
         self._fill, self._cache = fill, cache
-        self._fetched: deque[int] = deque(maxlen=2)  # batches that have not been looked up yet
+        self._fetched: list[torch.Tensor] = []  # not looked up yet; held, so that no other tensor gets their address
         self._recognised = True  # the last lookup was of a batch that had been hinted
         self._waiting: Batch | None = None
         self._stream = None
@@ -38,16 +36,15 @@ class Prefetcher:
 
     def after_lookup(self, indices: torch.Tensor) -> None:
         waiting, self._waiting = self._waiting, None
-        address = indices.data_ptr()
-        was_waiting = waiting is not None and waiting[0].data_ptr() == address
-        self._recognised = was_waiting or address in self._fetched
-        while self._fetched and (was_waiting or address in self._fetched):
-            self._fetched.popleft()
+        hinted = [each.data_ptr() for each in (*self._fetched, *(waiting or ())[:1])]
+        place = hinted.index(indices.data_ptr()) if indices.data_ptr() in hinted else -1
+        self._recognised, was_waiting = place >= 0, place == len(self._fetched)
+        self._fetched = self._fetched[place + 1 :]
         if waiting and not was_waiting:
             self._fetch(*waiting)
 
     def _fetch(self, indices: torch.Tensor, offsets: torch.Tensor) -> None:
-        self._fetched.append(indices.data_ptr())
+        self._fetched = [*self._fetched[-1:], indices]
         if self._stream is None:
             self._fill(indices, offsets)
         elif not self._cache.captured and not torch.cuda.is_current_stream_capturing():
