@@ -6,7 +6,7 @@ from functools import partial
 import torch
 
 import warpsmith as ws
-from benchmarks.timing import Row, compare
+from benchmarks.timing import Floor, Row, compare
 
 # Vocabulary, dim, tokens, dtype, Zipf exponent.
 WORKLOADS = [
@@ -33,8 +33,9 @@ def rows() -> Iterator[Row]:
         ids = draw_ids(vocabulary, tokens, exponent)
         arguments = (grad, ids, vocabulary, -1, False)
         yield compare(
-            f"embedding backward {vocabulary} x {dim}, {tokens} {str(dtype).removeprefix('torch.')}",
-            grad.nbytes + ids.nbytes + vocabulary * dim * dtype.itemsize,
+            "embedding backward",
+            f"{vocabulary} x {dim}, {tokens} {str(dtype).removeprefix('torch.')}",
+            Floor(grad.nbytes + ids.nbytes + vocabulary * dim * dtype.itemsize),
             partial(ws.embedding_dense_backward, *arguments),
             {"PyTorch": partial(torch.ops.aten.embedding_dense_backward, *arguments)},
         )

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 
 import warpsmith as ws
-from benchmarks.timing import Row, compare
+from benchmarks.timing import PARTS, Floor, Row, compare
 
 SHAPES = [  # B, M, N, K
     (16, 16, 2048, 5120),
@@ -53,21 +53,19 @@ def _peers(operands: Operands, fast: bool) -> dict[str, Callable[[], Any]]:
 def rows() -> Iterator[Row]:
     x = torch.randn(16384, 7168, device="cuda", dtype=torch.bfloat16)
     peers = {"FBGEMM": partial(torch.ops.fbgemm.quantize_fp8_per_row, x)} if _has_fbgemm() else {}
-    yield compare("fp8 quantize 16384x7168", x.nbytes * 3 // 2, partial(ws.quantize_fp8_per_row, x), peers)
+    yield compare("FP8 rows", "16384x7168", Floor(x.nbytes * 3 // 2), partial(ws.quantize_fp8_per_row, x), peers)
     for b, m, n, k in SHAPES:
         operands = _operands(b, m, n, k)
         for label, fast in (("fast", True), ("precise", False)):
             ours = partial(ws.f8f8bf16_rowwise_batched, *operands, use_fast_accum=fast)
-            nbytes = b * (m * k + n * k + 2 * m * n)
-            yield compare(f"fp8 {label} {b}x{m}x{n}x{k}", nbytes, ours, _peers(operands, fast), flops=2 * b * m * n * k)
+            floor = Floor(b * (m * k + n * k + 2 * m * n), fp8_flops=2 * b * m * n * k)
+            yield compare(f"FP8 {label}", f"{b}x{m}x{n}x{k}", floor, ours, _peers(operands, fast))
 
     operands = _operands(*SHAPES[2])
     counts = torch.where(torch.randperm(128, device="cuda") < 32, 8, 0).int()
     everything = partial(ws.f8f8bf16_rowwise_batched, *operands)
-    nbytes = operands[1].nbytes // 4
-    yield compare(
-        "fp8 32 of 128 experts busy", nbytes, partial(everything, valid_rows=counts), {"all busy": everything}
-    )
+    some = partial(everything, valid_rows=counts)
+    yield compare(PARTS, "32 of 128 FP8 experts busy", Floor(operands[1].nbytes // 4), some, {"all busy": everything})
 
 
 def errors() -> dict[str, float]:

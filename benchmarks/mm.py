@@ -6,7 +6,7 @@ from functools import partial
 import torch
 
 import warpsmith as ws
-from benchmarks.timing import Row, compare
+from benchmarks.timing import Floor, Row, compare
 
 SHAPES = [(4096, 4096, 4096), (8192, 8192, 8192), (16384, 1024, 1024), (2048, 512, 3456)]  # M, N, K
 PEER_SETTINGS = {"tf32": "tf32", "tf32x3": "ieee"}
@@ -30,7 +30,10 @@ def rows() -> Iterator[Row]:
                     partial(ws.mm, a, b, precision=precision),
                     {f"cuBLAS {setting}": partial(_cublas, a, b, setting)},
                 )
-                yield compare(f"mm {precision} {m}x{n}x{k} {layout}", None, ours, peers, flops=2 * m * n * k)
+                floor = Floor(
+                    4 * (m * k + n * k + m * n), fp8_flops=8 * m * n * k * (3 if precision == "tf32x3" else 1)
+                )
+                yield compare(f"mm {precision}", f"{m}x{n}x{k} {layout}", floor, ours, peers)
 
 
 def errors() -> dict[str, float]:

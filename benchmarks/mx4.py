@@ -7,7 +7,7 @@ from importlib.util import find_spec
 import torch
 
 import warpsmith as ws
-from benchmarks.timing import Row, compare
+from benchmarks.timing import Floor, Row, compare
 
 WORKLOADS = [(2**28, torch.float32), (2**28, torch.bfloat16), (2**20, torch.float32)]
 
@@ -34,5 +34,5 @@ def rows() -> Iterator[Row]:
         packed = ws.mx4_quantize(x)
         ours = {"quantize": partial(ws.mx4_quantize, x), "dequantize": partial(ws.mx4_dequantize, packed, dtype=dtype)}
         for (name, call), peers in zip(ours.items(), _fbgemm(x, packed), strict=True):
-            work = f"mx4 {name} 2^{count.bit_length() - 1} {str(dtype).removeprefix('torch.')}"
-            yield compare(work, x.nbytes + packed.nbytes, call, peers)
+            work = f"{name} 2^{count.bit_length() - 1} {str(dtype).removeprefix('torch.')}"
+            yield compare("MX4", work, Floor(x.nbytes + packed.nbytes), call, peers)

@@ -8,7 +8,7 @@ import torch
 
 import warpsmith as ws
 from benchmarks.embedding_backward import draw_ids
-from benchmarks.timing import Row, Timing, measure
+from benchmarks.timing import Floor, Row, Timing, measure
 
 # Tables, rows, dims (cycled over the tables), batch, bag length, dtype, Zipf exponent.
 WORKLOADS = {
@@ -62,9 +62,23 @@ def forward_and_step(module: Callable[..., torch.Tensor], batches: list[Batch], 
     return forward, measure(train, **method)
 
 
-def paired_rows(name: str, ours: Pair, theirs: dict[str, Pair]) -> Iterator[Row]:
+def paired_rows(
+    kind: str, name: str, floors: tuple[Floor, Floor], ours: Pair, theirs: dict[str, Pair]
+) -> Iterator[Row]:
     for index, work in enumerate(["forward", "train step"]):
-        yield Row(f"{name} {work}", None, ours[index], {peer: pair[index] for peer, pair in theirs.items()})
+        yield Row(
+            f"{kind} {work}", name, floors[index], ours[index], {peer: pair[index] for peer, pair in theirs.items()}
+        )
+
+
+def floors_of(batch: Batch, dims: list[int], dtype: torch.dtype, link_bytes: int = 0) -> tuple[Floor, Floor]:
+    """A lookup reads the indices and each distinct row, and writes the output. An update also writes those rows."""
+    indices, offsets = batch
+    rows = dtype.itemsize * sum(
+        len(ids.unique()) * dim for ids, dim in zip(indices.chunk(len(dims)), dims, strict=True)
+    )
+    forward = indices.nbytes + rows + 4 * (len(offsets) - 1) // len(dims) * sum(dims)
+    return Floor(forward, link_bytes), Floor(2 * forward + rows, link_bytes)
 
 
 def rows() -> Iterator[Row]:
@@ -76,4 +90,5 @@ def rows() -> Iterator[Row]:
             peer: forward_and_step(fbgemm(height, dims, dtype, "DEVICE", use_experimental_tbe=v2), batches)
             for peer, v2 in fbgemm_kernels().items()
         }
-        yield from paired_rows(f"tbe {name}", forward_and_step(_ours(height, dims, dtype), batches), theirs)
+        ours = forward_and_step(_ours(height, dims, dtype), batches)
+        yield from paired_rows("tables", name, floors_of(batches[0], dims, dtype), ours, theirs)

@@ -9,8 +9,8 @@ import torch
 
 import warpsmith as ws
 from benchmarks.embedding_backward import draw_ids
-from benchmarks.tbe import Batch, Pair, fbgemm, fbgemm_kernels, forward_and_step, paired_rows
-from benchmarks.timing import Row, Timing, measure
+from benchmarks.tbe import Batch, Pair, fbgemm, fbgemm_kernels, floors_of, forward_and_step, paired_rows
+from benchmarks.timing import PARTS, Floor, Row, Timing, measure
 
 TABLES, ROWS, DIM, BATCH, BAG = 8, 2_000_000, 128, 4096, 20
 WORKLOADS = {"hot": (0.2, 1.3), "warm": (0.1, 1.05), "cold": (0.05, 0.0)}  # cache fraction, Zipf exponent
@@ -61,15 +61,22 @@ def _hit_rate_row(rate: str, module: ws.TableBatchedEmbedding, batch: Batch) -> 
     look_up = partial(module._passes._look_up, *batch, None, *module._passes._fill(*batch))
     with ws.force_variant(cache_hit_rate="mixed"):
         mixed = measure(look_up)
-    return Row(f"cached lookup at hit rate {rate}", None, measure(look_up), {"forced to mixed": mixed})
+    return Row(PARTS, f"cached lookup at hit rate {rate}", Floor(), measure(look_up), {"forced to mixed": mixed})
 
 
 def rows() -> Iterator[Row]:
     for name, (fraction, exponent) in WORKLOADS.items():
-        batches = _batches(190, exponent)
+        batches = _batches(192, exponent)
         peer = partial(fbgemm, ROWS, [DIM] * TABLES, torch.float32, "MANAGED_CACHING", cache_load_factor=fraction)
         theirs = {key: _after_lookups(peer(use_experimental_tbe=v2), batches) for key, v2 in fbgemm_kernels().items()}
-        yield from paired_rows(f"cached {name}", _after_lookups(_ours(fraction), batches), theirs)
+        module = _ours(fraction)
+        ours, before = _after_lookups(module, batches[:-1]), module.cache_stats().misses
+        module(*batches[-1])
+        fetched = (module.cache_stats().misses - before) * DIM * 4
+        del module
+        yield from paired_rows(
+            "cached", name, floors_of(batches[0], [DIM] * TABLES, torch.float32, fetched), ours, theirs
+        )
 
 
 def part_rows() -> Iterator[Row]:
@@ -82,13 +89,13 @@ def part_rows() -> Iterator[Row]:
     fraction, exponent = WORKLOADS["warm"]
     batches = _batches(300, exponent)
     lfu, lru = (_after_training(_ours(fraction, cache_policy=policy), batches) for policy in ("lfu", "lru"))
-    yield Row("cached warm step, long trained, lfu", None, lfu, {"lru": lru})
+    yield Row(PARTS, "cached warm step, long trained, lfu", Floor(), lfu, {"lru": lru})
     ahead, plain = (_after_training(_ours(fraction), batches, 16, prefetch) for prefetch in (True, False))
-    yield Row("the same with dense work and prefetch", None, ahead, {"no prefetch": plain})
+    yield Row(PARTS, "the same with dense work and prefetch", Floor(), ahead, {"no prefetch": plain})
 
 
 def oversize_rows() -> Iterator[Row]:
     fraction, exponent = WORKLOADS["warm"]
     rows = int(1.1 * torch.cuda.mem_get_info()[1]) // (TABLES * DIM * 4)
     timing = _after_training(_ours(fraction, rows), _batches(300, exponent, rows))
-    yield Row(f"cached step, {TABLES * rows * DIM * 4 / 2**30:.0f} GiB of tables", None, timing, {})
+    yield Row(PARTS, f"cached step, {TABLES * rows * DIM * 4 / 2**30:.0f} GiB of tables", Floor(), timing, {})

@@ -10,6 +10,7 @@ import torch
 from warpsmith._timing import device_microseconds
 
 REPEATS = 20
+PARTS = "parts"  # the series whose peers are our own kernels with one thing turned off
 
 
 @dataclass(frozen=True)
@@ -20,12 +21,21 @@ class Timing:
 
 
 @dataclass(frozen=True)
+class Floor:
+    """The least that the work needs."""
+
+    nbytes: int = 0  # to or from GPU memory
+    link_bytes: int = 0  # from host memory
+    fp8_flops: int = 0  # a TF32 operation takes as long as four
+
+
+@dataclass(frozen=True)
 class Row:
-    work: str
-    nbytes: int | None  # the least traffic that the work needs, if the shapes alone say
+    series: str
+    workload: str
+    floor: Floor
     ours: Timing
     peers: dict[str, Timing]
-    flops: int = 0
 
 
 def measure(call: Callable[[], object], wall_rounds: int = 9) -> Timing:
@@ -38,21 +48,27 @@ def measure(call: Callable[[], object], wall_rounds: int = 9) -> Timing:
 
 
 def compare(
-    work: str, nbytes: int | None, ours: Callable[[], object], peers: Mapping[str, Callable[[], object]], flops: int = 0
+    series: str, workload: str, floor: Floor, ours: Callable[[], object], peers: Mapping[str, Callable[[], object]]
 ) -> Row:
     timings = {}
     for name, call in peers.items():
         try:
             timings[name] = measure(call)
         except RuntimeError as error:
-            print(f"{name} refuses {work}: {str(error).splitlines()[0][-90:]}")
-    return Row(work, nbytes, measure(ours), timings, flops)
+            print(f"{name} refuses {series} {workload}: {str(error).splitlines()[0][-90:]}")
+    return Row(series, workload, floor, measure(ours), timings)
 
 
 def copy_bandwidth() -> float:
     """Bytes read plus bytes written per second."""
     source, target = torch.randn(2**29, device="cuda"), torch.empty(2**29, device="cuda")
     return 2 * source.nbytes / measure(lambda: target.copy_(source)).device_us * 1e6
+
+
+def link_bandwidth() -> float:
+    """Bytes per second from pinned host memory, in one large copy."""
+    source, target = torch.empty(2**26, pin_memory=True), torch.empty(2**26, device="cuda")
+    return source.nbytes / measure(lambda: target.copy_(source, non_blocking=True)).device_us * 1e6
 
 
 def _wall_us(call: Callable[[], object]) -> float:

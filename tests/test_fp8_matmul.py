@@ -1,5 +1,8 @@
 """The FP8 batched product, against float64."""
 
+import contextlib
+from types import SimpleNamespace
+
 import pytest
 import torch
 from torch._subclasses.fake_tensor import FakeTensorMode
@@ -8,6 +11,8 @@ from torch.profiler import ProfilerActivity, profile
 import warpsmith as ws
 from gemm_support import boundary_shapes, relative_error, running, tile_cases
 from support import ROOT, Guarded, misaligned, run_python
+from warpsmith._runtime import devices, plan
+from warpsmith._targets import TARGETS
 
 OP = "f8f8bf16_rowwise_batched"
 OCP, FNUZ = torch.float8_e4m3fn, torch.float8_e4m3fnuz
@@ -57,7 +62,7 @@ def check_tile(target, tile, dtype):
     ("target", "tile"),
     [
         case
-        for case in tile_cases(OP, ["sm_80", "sm_89", "gfx942", "gfx1100"], dtype=OCP)
+        for case in tile_cases(OP, ["sm_80", "sm_89", "gfx950", "gfx1100"], dtype=OCP)
         if "sm_89-mma16" not in case.id
     ],
 )
@@ -148,6 +153,32 @@ def test_the_result_is_on_the_inputs_gpu_and_mixed_gpus_raise():
             product(*given, torch.empty(8, device="cuda:0"))
 
 
+def test_workspaces_are_allocated_and_used_while_the_inputs_gpu_is_current(monkeypatch):
+    """On a pretended GPU 1, while GPU 0 is current."""
+    current, seen = [0], []
+
+    @contextlib.contextmanager
+    def switch(index):
+        current.append(index)
+        yield
+        current.pop()
+
+    def allocate(shape, strides, dtype):
+        seen.append((dtype, current[-1]))
+        return torch.empty(shape, dtype=dtype)
+
+    kernel = SimpleNamespace(launch=lambda *arguments: seen.append((arguments[-1], current[-1])))
+    monkeypatch.setattr(devices, "processor_for", lambda _: devices.Processor("", TARGETS["sm_90a"], 2**18, 132, 1))
+    monkeypatch.setattr(plan, "_kernel", lambda *_: kernel)
+    monkeypatch.setattr(torch._C._dynamo.guards, "_empty_strided_cpu", allocate)
+    monkeypatch.setattr(torch._C, "_cuda_getDevice", lambda: current[-1], raising=False)
+    monkeypatch.setattr(torch._C, "_cuda_getCurrentRawStream", lambda index: f"stream of {index}", raising=False)
+    monkeypatch.setattr(torch.cuda, "device", switch)
+    with ws.force_variant(splits=2):
+        product(*operands(1, 4, 8, 256, "cpu"))
+    assert seen == [(torch.bfloat16, 1), (torch.float32, 1), ("stream of 1", 1)]
+
+
 def test_output_is_written_under_torch_compile(device):
     ones, scales = torch.ones(1, 16, 16, device=device).to(OCP), torch.ones(1, 16, device=device)
     output = torch.full((1, 16, 16), -1, dtype=torch.bfloat16, device=device)
@@ -212,8 +243,8 @@ def test_a_graph_replays_with_new_valid_rows(shape):
 def test_a_new_shape_takes_the_same_library(kernel_device):
     shapes = [(1, 1, 1, 1), (16, 16, 2048, 512), (1, 1024, 1024, 1024), (1, 8, 64, 8192)]
     plans = [ws.explain(product, *operands(*shape, kernel_device)) for shape in shapes]
-    assert len({plan.library for plan in plans}) == 1
-    assert len({str(plan.variant) for plan in plans}) > 1
+    assert len({each.library for each in plans}) == 1
+    assert len({str(each.variant) for each in plans}) > 1
 
 
 def test_the_example_agrees_with_bfloat16():

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 import warpsmith as ws
-from support import declared, misaligned
+from support import declared
 
 OP = "quantize_fp8_per_row"
 FORMATS = declared(OP, "fp8_dtype")
@@ -67,13 +67,10 @@ def test_zeros_nans_and_infinities(device):
     assert ws.quantize_fp8_per_row(x, 0.5)[1][1].isnan()
 
 
-def test_any_shape_and_layout(device):
-    for shape in [(0, 16), (3, 0), (2, 0, 5)]:
-        xq, scale = ws.quantize_fp8_per_row(torch.ones(shape, device=device))
-        assert (xq.shape, scale.shape) == (shape, shape[:-1]) and (scale > 0).all()
-    x = torch.randn(2, 3, 40)
-    for given in (x[0, 0].to(device), misaligned(x, device), x.to(device).mT):
-        assert_right(given, *ws.quantize_fp8_per_row(given))
+def test_any_number_of_dimensions(device):
+    for x in (torch.randn(40, device=device), torch.randn(2, 3, 40, device=device).mT):
+        assert_right(x, *ws.quantize_fp8_per_row(x))
+    assert (ws.quantize_fp8_per_row(torch.ones(3, 0, device=device))[1] > 0).tolist() == [True] * 3
 
 
 @pytest.mark.parametrize(

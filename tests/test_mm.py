@@ -129,7 +129,9 @@ def test_three_products_are_as_accurate_as_float32(engine_device):
 
 
 @pytest.mark.gpu
-@pytest.mark.parametrize("shape", [(1, 64), (4096, 1), (4, 512), (9, 64), (16, 2048), (64, 64), (300, 200), (2048, 2048)])
+@pytest.mark.parametrize(
+    "shape", [(1, 64), (4096, 1), (4, 512), (9, 64), (16, 2048), (64, 64), (300, 200), (2048, 2048)]
+)
 def test_the_planners_choice_is_as_accurate_as_cublas_at_any_depth(shape):
     ratios = {}
     for draw, k in itertools.product([torch.randn, torch.rand], [1, 4, 16, 47, 48, 128, 1000, 4096, 16384]):

@@ -90,13 +90,41 @@ def test_addmm_broadcasts_and_scales(kernel_device, launched, shape):
         assert relative_error(result, torch.addmm(given.double(), a.double(), b.double(), **scales)) < 1e-6
 
 
+def test_the_out_forms_are_ours_and_an_ieee_request_stays_ieee(kernel_device):
+    a, eye = torch.full((64, 64), BETWEEN, device=kernel_device), torch.eye(64, device=kernel_device)
+    total = torch.ones_like(a)
+    with ws.override_aten(mm_precision="tf32"):
+        assert (torch.mm(a, eye, out=a.new_empty(0)) == 1).all()
+        assert (torch.addmm(total[0], a, eye, out=torch.empty_like(a)) == 2).all()
+        assert torch.addmm(total, a, eye, beta=2, out=total) is total and (total == 3).all()
+        assert torch.equal(ws.mm(a, eye, precision="ieee"), a)
+
+
+@pytest.mark.gpu
+def test_code_compiled_by_inductor_is_covered():
+    a, eye = torch.full((256, 256), BETWEEN, device="cuda"), torch.eye(256, device="cuda")
+    compiled = torch.compile(lambda a, b: a @ b, fullgraph=True)
+    with ws.override_aten(mm_precision="tf32"):
+        assert (compiled(a, eye) == 1).all()
+    assert torch.equal(compiled(a, eye), a)
+
+
+def test_forward_mode_still_works(kernel_device):
+    a, b, tangent = (torch.randn(12, 12, device=kernel_device) for _ in range(3))
+    with ws.override_aten(mm_precision="tf32x3"):
+        _, found = torch.func.jvp(lambda a: a @ b, (a,), (tangent,))
+    assert relative_error(found, tangent.double() @ b.double()) < 1e-6
+
+
 def test_a_bad_precision_raises():
     with pytest.raises(ValueError, match="mm_precision is 'high'"), ws.override_aten(mm_precision="high"):
         pass
 
 
-def test_the_example_learns_alike_with_and_without():
-    output = run_python(ROOT / "examples/transformer.py", "--small", "--steps", "30")
+@pytest.mark.parametrize("gpus", ["", pytest.param("0", marks=pytest.mark.gpu)])
+def test_the_example_learns_alike_with_and_without(gpus):
+    output = run_python(ROOT / "examples/transformer.py", "--small", "--steps", "30", CUDA_VISIBLE_DEVICES=gpus)
+    assert ("running as tf32x3" in output) == bool(gpus)
     (first, plain), *others = [tuple(map(float, pair)) for pair in re.findall(r"loss (\S+) -> (\S+),", output)]
     assert plain < first - 1
     assert [last for _, last in others] == pytest.approx([plain, plain], abs=0.01)

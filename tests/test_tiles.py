@@ -86,7 +86,9 @@ def test_mistakes_in_a_spec(tmp_path, capsys, old, new, problem):
 @pytest.mark.parametrize(("slow_rows", "verdict"), [(16, "wrongly: 3.00"), (128, "well: 1.00")])
 def test_tuning_says_whether_the_planner_chose_well(monkeypatch, capsys, slow_rows, verdict):
     monkeypatch.setattr(
-        tune, "device_microseconds", lambda *_: 3 if overrides.current.pinned["tile_m"] == slow_rows else 1
+        tune,
+        "device_microseconds",
+        lambda *_: 3 if overrides.current.pins_for(OPERATORS[FP8])["tile_m"] == slow_rows else 1,
     )
     with ws.simulate(32, sanitize=True):
         tune.report(OPERATORS[FP8], "a shape", {"B": 1, "M": 2, "N": 8, "K": 16}, torch.device("cpu"))

@@ -1,4 +1,4 @@
-"""The pages about users' own operators, block by block."""
+"""The tutorial, block by block."""
 
 import re
 import runpy
@@ -46,8 +46,3 @@ def test_the_tutorial(tmp_path, monkeypatch):
         else:
             exec(text, variables)
     assert len(Path("rms_norm/specs/rms_norm.yaml").read_text().splitlines()) <= 30
-
-
-def test_the_sample_of_check_operator():
-    [text] = [text for _, language, text in blocks("own-operators.md") if language == "python"]
-    exec(text, {})

@@ -4,8 +4,10 @@ The kernels are replaced in the dispatcher, below autograd. So backward passes g
 pays for it.
 """
 
+import sys
 import threading
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,10 +17,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from warpsmith._gemm.mm import mm
-from warpsmith._gemm.precision import check_precision, mm_precision
+from warpsmith._gemm.mm import run_mm
+from warpsmith._gemm.precision import check_precision, held_to_ieee, mm_precision
 from warpsmith._runtime.operator import OPERATORS
-from warpsmith.generated.ops import embedding_dense_backward
 
 
 @dataclass(eq=False)
@@ -29,11 +30,14 @@ class _Block:
 _open: list[_Block] = []  # the last one applies
 _libraries: list[torch.library.Library] = []
 _lock = threading.Lock()
+_recent_kernels: deque[object] = deque(maxlen=4096)  # another thread may still be inside one that was removed
 
 
 @contextmanager
 def override_aten(*, mm_precision: str | None = None) -> Iterator[None]:
     """Run float32 aten::mm and aten::addmm, and aten::embedding_dense_backward, on our kernels, in all threads.
+
+    PyTorch's dispatcher takes no lock, so enter and leave while no other thread calls those operators.
 
     Args:
         mm_precision: As `precision` of ws.mm.
@@ -60,7 +64,11 @@ def _install() -> torch.library.Library:
         for name, ours in _KERNELS.items():
             for key in ["CPU", "CUDA"] if torch.cuda.is_available() else ["CPU"]:
                 original = torch.library.get_kernel(f"aten::{name}", key)
-                library.impl(name, partial(_ours_or_original, ours, original), key, with_keyset=True)
+                kernel: Callable[..., Any] = partial(_ours_or_original, ours, original)
+                if "torch._dynamo" in sys.modules:  # which would trace into it after a graph break
+                    kernel = torch.compiler.disable(kernel)
+                library.impl(name, kernel, key, with_keyset=True)
+                _recent_kernels.append(torch.library.get_kernel(f"aten::{name}", key))
     return library
 
 
@@ -70,26 +78,38 @@ def _ours_or_original(ours: Callable[..., Tensor | None], original: Any, keys: A
     return original.call_boxed(keys, *args, **kwargs) if result is None else result
 
 
-def _mm(a: Tensor, b: Tensor, bias: Tensor | None = None) -> Tensor | None:
-    if not (a.dtype == b.dtype == torch.float32 and a.device == b.device and a.dim() == b.dim() == 2):
+def _mm(a: Tensor, b: Tensor, bias: Tensor | None = None, *, out: Tensor | None = None) -> Tensor | None:
+    tensors = [a, b] if out is None else [a, b, out]
+    if held_to_ieee.get() or any(each.dtype != torch.float32 or each.device != a.device for each in tensors):
         return None
     request = next((block.precision for block in _open[-1:]), None)
-    if a.shape[1] != b.shape[0] or (request is None and mm_precision(a.device) == "ieee"):
+    if (
+        not a.dim() == b.dim() == 2
+        or a.shape[1] != b.shape[0]
+        or (request is None and mm_precision(a.device) == "ieee")
+    ):
         return None
-    return mm(a.detach(), b.detach(), bias=None if bias is None else bias.detach(), precision=request)
+    if out is not None and out.shape != (shape := (a.shape[0], b.shape[1])):
+        out.resize_(shape)
+    return run_mm(a, b, bias, request, out)
 
 
-def _addmm(addend: Tensor, a: Tensor, b: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Tensor | None:
+def _addmm(
+    addend: Tensor, a: Tensor, b: Tensor, *, beta: Any = 1, alpha: Any = 1, out: Tensor | None = None
+) -> Tensor | None:
     if addend.dtype != torch.float32 or addend.device != a.device or not addend.dim() <= a.dim() == b.dim() == 2:
         return None
     if addend.shape == b.shape[1:] and beta == alpha == 1:
-        return _mm(a, b, addend)
+        return _mm(a, b, addend, out=out)
     fits = all(size in (1, full) for size, full in zip(addend.shape[::-1], (b.shape[1], a.shape[0]), strict=False))
-    product = _mm(a, b) if fits and alpha != 0 else None
-    if product is not None and alpha != 1:
+    # The addend may be `out` itself, so the product is made elsewhere.
+    product = _mm(a, b) if fits and alpha != 0 and (out is None or out.dtype == torch.float32) else None
+    if product is None:
+        return None
+    if alpha != 1:
         product.mul_(alpha)
     # With a beta of 0, a NaN in the addend is ignored.
-    return product if product is None or beta == 0 else product.add_(addend.detach(), alpha=beta)
+    return torch.add(product, addend if beta != 0 else 0, alpha=beta, out=product if out is None else out)
 
 
 def _embedding_backward(grad: Tensor, indices: Tensor, rows: int, padding_idx: int, by_freq: bool) -> Tensor | None:
@@ -97,11 +117,14 @@ def _embedding_backward(grad: Tensor, indices: Tensor, rows: int, padding_idx: i
     served = grad.dtype in axes["dtype"].labels and indices.dtype in axes["index_dtype"].labels
     if not (served and grad.dim() and grad.shape[:-1] == indices.shape and -1 <= padding_idx < rows < 2**32):
         return None
-    return embedding_dense_backward(grad.detach(), indices, rows, padding_idx, by_freq)
+    result: Tensor = torch.ops.warpsmith.embedding_dense_backward.default(grad, indices, rows, padding_idx, by_freq)
+    return result
 
 
 _KERNELS: dict[str, Callable[..., Tensor | None]] = {
     "mm": _mm,
+    "mm.out": _mm,  # which Inductor's code calls
     "addmm": _addmm,
+    "addmm.out": _addmm,
     "embedding_dense_backward": _embedding_backward,
 }

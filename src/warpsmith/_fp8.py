@@ -35,7 +35,7 @@ def _prepared(
     if scale_ub is not None and not isinstance(scale_ub, torch.Tensor):
         if not expect("scale_ub", scale_ub, float) > 0:
             raise ValueError(f"scale_ub is {scale_ub}; expected a positive number")
-        scale_ub = x.new_full((1,), scale_ub, dtype=torch.float32)
+        scale_ub = x.new_full((1,), min(scale_ub, torch.finfo(torch.float32).max), dtype=torch.float32)
     if fp8_dtype is None:
         fnuz = torch.version.hip and x.is_cuda and "fp8_fnuz" in gpu(x.device.index).target.features
         fp8_dtype = torch.float8_e4m3fnuz if fnuz else torch.float8_e4m3fn

@@ -65,7 +65,7 @@ class Stager {
       WS_UNROLL
       for (int i = 0; i < kHeld; ++i) {
         const Cell cell = cell_of(i);
-        held_[i] = read(min(cell.row, rows_ - 1), step * kDepth + cell.column * kPer);
+        held_[i] = read(min(cell.row, rows_ - 1), step * kDepth + min(cell.column, kRowLines - 1) * kPer);
       }
     };
     if (whole_ && (step + 1) * kDepth <= k_) {

@@ -13,17 +13,17 @@ _STEP_BYTES = 128  # kStepBytes in templates/gemm/problem.h
 class Rates(NamedTuple):
     """In microseconds, and in megabytes for each microsecond."""
 
-    launch: float = 5.4
-    dram: float = 3.0
-    l2: float = 7.4
-    into_block: float = 0.075
-    out_of_block: float = 0.028
-    load_latency: float = 0.97
+    launch: float = 5.5
+    dram: float = 2.9
+    l2: float = 7.5
+    into_block: float = 0.12
+    out_of_block: float = 0.022
+    load_latency: float = 0.95
     product: float = 0.27  # of one step of a 128 x 128 tile on Hopper's tensor cores
-    adding_up: float = 0.18  # what a warpgroup spends between steps, if it sums outside the tensor cores
-    splitting: float = 0.51  # the same, if it also splits A
-    extra_pass: float = 3.2
-    tiled_product: float = 2.2
+    adding_up: float = 0.16  # what a warpgroup spends between steps, if it sums outside the tensor cores
+    splitting: float = 0.52  # the same, if it also splits A
+    extra_pass: float = 3.3
+    tiled_product: float = 1.8
     tiled_latency: float = 2.2
 
 
@@ -64,10 +64,15 @@ def _product(tile: Any, work: Work) -> float:
 
     writing = a_rows * tile.tile_n * work.result_size / 1e6 / RATES.out_of_block
     side_by_side = tile.multiprocessors * (2 if tile.engine != "wgmma" and tile.tile_m < 128 else 1)
-    blocks = ceil_div(units * cluster, side_by_side) * (steps * _step(tile, work, a_rows + b_rows) + writing)
+    rounds = max(ceil_div(units * cluster, side_by_side), 1)
+    blocks = rounds * (steps * _step(tile, work, a_rows + b_rows) + writing)
     l2 = units * steps * (a_rows * tile.cluster_m + b_rows * tile.cluster_n) * _STEP_BYTES / 1e6 / RATES.l2
     results = work.batches * work.m * work.n
-    dram = (work.batches * (work.m + work.n) * work.row_bytes + results * work.result_size) / 1e6 / RATES.dram
+    dram = (
+        (work.batches * (work.m + work.n) * work.row_bytes + results * work.result_size * (1 - 1 / rounds))
+        / 1e6
+        / RATES.dram
+    )
     partials = RATES.extra_pass + 4 * tile.splits * results / 1e6 / RATES.dram if tile.splits > 1 else 0
     # Nothing hides the last tile's writing.
     return float(RATES.launch + _slowest(blocks - writing, l2, dram) + writing + partials)

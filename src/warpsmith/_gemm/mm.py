@@ -35,7 +35,7 @@ def mm(
         torch.ops.warpsmith.mm.into(*checks.expect_out("out", out, 1), a, b, bias, precision)
         return out
     tracked = torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors)
-    result: Tensor = (_run if not tracked and is_plain_call(*tensors) else torch.ops.warpsmith.mm.default)(
+    result: Tensor = (run_mm if not tracked and is_plain_call(*tensors) else torch.ops.warpsmith.mm.default)(
         a, b, bias, precision
     )
     return result
@@ -57,12 +57,12 @@ def _check(a: Tensor, b: Tensor, bias: Tensor | None, out: Tensor | None = None)
     return m, n
 
 
-def _run(a: Tensor, b: Tensor, bias: Tensor | None, precision: str | None, out: Tensor | None = None) -> Tensor:
+def run_mm(a: Tensor, b: Tensor, bias: Tensor | None, precision: str | None, out: Tensor | None = None) -> Tensor:
     shape, mode = _check(a, b, bias, out), mm_precision(a.device, precision)
     with torch.no_grad():
         if mode != "ieee":
             return tf32_mm(**tf32_arguments(a, b, bias, mode), out=out)
-        # Neither autocast nor override_aten touches the overloads that take `out`.
+        # Autocast leaves alone the overloads that take `out`.
         result = a.new_empty(shape)
         with torch_in_ieee(a.device):
             torch.mm(a, b, out=result) if bias is None else torch.addmm(bias, a, b, out=result)
@@ -73,7 +73,7 @@ def _run(a: Tensor, b: Tensor, bias: Tensor | None, precision: str | None, out: 
 
 
 def _run_into(out: Tensor, a: Tensor, b: Tensor, bias: Tensor | None, precision: str | None) -> None:
-    _run(a, b, bias, precision, out)
+    run_mm(a, b, bias, precision, out)
     torch.autograd.graph.increment_version(out)
 
 
@@ -117,7 +117,7 @@ def _explain(
 
 
 _PARAMETERS = ["Tensor a", "Tensor b", "Tensor? bias", "str? precision"]
-define("mm", _PARAMETERS, ["Tensor"], _run, _fake, differentiable=True)
+define("mm", _PARAMETERS, ["Tensor"], run_mm, _fake, differentiable=True)
 define("mm.into", ["Tensor(out!) out", *_PARAMETERS], [], _run_into, _fake_into)
 torch.library.register_autograd("warpsmith::mm", _backward, setup_context=_remember, lib=LIBRARY)
 EXPLAINERS["mm"] = _explain

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 import torch
 
@@ -19,6 +20,7 @@ _CPU_LEVELS = [("generic", "all"), ("mkldnn", "all"), ("mkldnn", "matmul")]
 
 _get, _set = torch._C._get_fp32_precision_getter, torch._C._set_fp32_precision_setter
 _settings_lock = threading.RLock()
+held_to_ieee = ContextVar("held_to_ieee", default=False)
 
 
 def resolve(request: str | None, torch_setting: str, environment: Mapping[str, str], target: Target | None) -> str:
@@ -55,14 +57,19 @@ def mm_precision(device: torch.device | str | int | None = None, precision: str 
 
 @contextmanager
 def torch_in_ieee(device: torch.device) -> Iterator[None]:
-    """PyTorch has no such switch for one call or one thread."""
+    """PyTorch has no such switch for one call or one thread. override_aten stands aside too."""
     levels = _GPU_LEVELS if device.type == "cuda" else _CPU_LEVELS
     with _settings_lock:
-        if _get(*levels[-1]) in ("ieee", "none"):
+        already = _get(*levels[-1]) in ("ieee", "none")
+    token = held_to_ieee.set(True)
+    try:
+        if already:
             yield
         else:
-            with _set_to_ieee(levels):
+            with _settings_lock, _set_to_ieee(levels):
                 yield
+    finally:
+        held_to_ieee.reset(token)
 
 
 @contextmanager
