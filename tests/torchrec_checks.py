@@ -154,6 +154,50 @@ def assert_alike_under_two_plans(stock_places, our_places, batch, tables=TABLES)
     torch.testing.assert_close(*(train(model, [batch] * 2) for model in models))
 
 
+def beside_unsharded(places, tables=TABLES):
+    """Our sharded collection, and an unsharded one with the same weights."""
+    torch.manual_seed(1)
+    whole = torchrec.EmbeddingBagCollection(Model(tables=tables).sparse.embedding_bag_configs())
+    ours = shard(Ours({"learning_rate": 1.0}), places, Model(tables=tables)).module.sparse
+    ours.load_state_dict(whole.state_dict())
+    return ours, whole
+
+
+def assert_like_unsharded(ours, whole, batch):
+    """The outputs, and a step of SGD on the mean of the ranks' losses."""
+    results = []
+    for collection in (ours, whole):
+        pooled = collection(batch)
+        pooled.values().sin().sum().backward()
+        results.append(pooled.to_dict())
+    torch.testing.assert_close(*results, rtol=1e-4, atol=1e-4)
+    state = ours.state_dict()
+    for name, weight in whole.named_parameters():
+        dist.all_reduce(weight.grad)
+        weight.data -= weight.grad / dist.get_world_size()
+        weight.grad = None
+        for (start, _), part in local(state[name])[1:]:
+            torch.testing.assert_close(part, weight[start : start + len(part)], rtol=1e-4, atol=1e-4)
+
+
+def check_row_wise_means_match_an_unsharded_collection(rank, ranks):
+    """Stock TorchRec is no reference here: it also divides the tables that are not row-wise."""
+    means = TABLES | {"c": (3, 24, ["c0"], MEAN)}
+    shared = TABLES | {"b": (101, 8, ["a1", "b0"], MEAN)}
+    for places, tables in [([0, "rows", 1], means), (["rows", "rows", 0], shared), ([1, "rows", "rows"], shared)]:
+        ours, whole = beside_unsharded(places, tables)
+        for _ in range(2):
+            assert_like_unsharded(ours, whole, random_batch())
+        # Outputs only: the backward pass of these needs an uneven all-gather, which gloo lacks.
+        for options in [{"size": 3 + 4 * rank}, {"variable": True}]:
+            (ours, whole), batch = beside_unsharded(places, tables), random_batch(**options)
+            torch.testing.assert_close(ours(batch).to_dict(), whole(batch).to_dict())
+    ours, whole = beside_unsharded(["copy", "rows", 0])
+    batch, context = random_batch(), ours.create_context()
+    staged = ours.output_dist(context, ours.compute(context, ours.input_dist(context, batch).wait().wait()))
+    torch.testing.assert_close(staged.wait().to_dict(), whole(batch).to_dict())
+
+
 def check_a_variable_batch_over_two_kernels(rank, ranks):
     """Pooling modes need a kernel each. On the CPU, stock TorchRec can have them only on separate ranks."""
     assert_alike_under_two_plans([1, 0, 1], [0, 1, 1], random_batch(variable=True))

@@ -1,6 +1,7 @@
 """Shards an EmbeddingBagCollection onto our tables. Plans, communication and checkpoints stay TorchRec's."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import torch
@@ -9,12 +10,14 @@ from torchrec.distributed import embeddingbag
 from torchrec.distributed.embedding_lookup import GroupedPooledEmbeddingsLookup
 from torchrec.distributed.embedding_types import GroupedEmbeddingConfig
 from torchrec.distributed.types import ParameterSharding, ShardingEnv, ShardingEnv2D, ShardingType
-from torchrec.modules.embedding_configs import EmbeddingBagConfig, data_type_to_dtype
+from torchrec.modules.embedding_configs import EmbeddingBagConfig, PoolingType, data_type_to_dtype
 from torchrec.modules.embedding_modules import EmbeddingBagCollection
 from torchrec.sparse.jagged_tensor import KeyedJaggedTensor
+from torchrec.sparse.tensor_dict import maybe_td_to_kjt
 
 from warpsmith._tbe.layout import per_line
 from warpsmith.torchrec._kernel import Kernel
+from warpsmith.torchrec._means import divided, divisors
 
 _SHARDING_TYPES = ("table_wise", "row_wise")
 _COMPUTE_KERNELS = ("fused", "fused_uvm", "fused_uvm_caching")
@@ -39,6 +42,35 @@ class _Lookup(GroupedPooledEmbeddingsLookup):  # type: ignore[misc]
 
 
 class _ShardedCollection(embeddingbag.ShardedEmbeddingBagCollection):  # type: ignore[misc]
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        # TorchRec's own division also hits tables that are not row-wise, and those that share a feature.
+        self._has_mean_pooling_callback = False
+        row_wise = [info.embedding_config for info in self.sharding_type_to_sharding_infos.get("row_wise", ())]
+        self._feature_of_mean = {
+            output: feature
+            for table in row_wise
+            if table.pooling == PoolingType.MEAN
+            for output, feature in zip(table.embedding_names, table.feature_names, strict=True)
+        }
+
+    def input_dist(self, ctx: embeddingbag.EmbeddingBagCollectionContext, features: Any) -> Any:
+        batch = maybe_td_to_kjt(features)
+        if self._feature_of_mean:
+            ctx.divisor = divisors(batch, self._embedding_names, self._feature_of_mean)
+        return super().input_dist(ctx, batch)
+
+    def output_dist(self, ctx: embeddingbag.EmbeddingBagCollectionContext, output: list[torch.Tensor]) -> Any:
+        return self._with_means(ctx, super().output_dist(ctx, output))
+
+    def compute_and_output_dist(self, ctx: embeddingbag.EmbeddingBagCollectionContext, input: Any) -> Any:
+        return self._with_means(ctx, super().compute_and_output_dist(ctx, input))
+
+    def _with_means(self, ctx: embeddingbag.EmbeddingBagCollectionContext, pending: Any) -> Any:
+        if self._feature_of_mean:
+            pending.callbacks.append(partial(divided, by=ctx.divisor, dims=self._dim_per_key))
+        return pending
+
     def _create_lookups(self) -> None:
         for kind, sharding in zip(self._sharding_types, self._embedding_shardings, strict=True):
             if kind == _REPLICATED:
