@@ -282,6 +282,27 @@ def check_plans_and_options_that_we_lack(rank, ranks):
     narrow = Model(data_type=torchrec.DataType.FP16, tables=TABLES | {"b": (40, 4, ["b0"], SUM)})
     with pytest.raises(ValueError, match="table 'b' is 4; expected a multiple of 8"):
         shard(Ours(), PLANS["table-wise"], narrow)
+    for option in ("use_virtual_table", "stash_weights"):
+        model = Model()
+        setattr(model.sparse.embedding_bag_configs()[0], option, True)
+        with pytest.raises(NotImplementedError, match=f"{option} is True"):
+            shard(Ours(), PLANS["table-wise"], model)
+    model = Model(weighted=True)
+    model.sparse.embedding_bag_configs()[1].pooling = MEAN
+    with pytest.raises(NotImplementedError, match="table 'b' is a weighted MEAN and row_wise"):
+        shard(Ours(), PLANS["row-wise"], model)
+
+
+def check_batches_that_torchrec_would_misread(rank, ranks):
+    model, batch = shard(Ours(), PLANS["table-wise"]), random_batch(variable=True)
+    with pytest.raises(ValueError, match="the batch has weights"):
+        model(random_batch(weighted=True))
+    model(batch)
+    with pytest.raises(ValueError, match=r"keys are \['a1', 'a0'"):
+        model(batch.permute([1, 0, 2, 3]))
+    batch.inverse_indices()[0].reverse()
+    with pytest.raises(ValueError, match=r"keys of inverse_indices are \['c0'"):
+        model(batch)
 
 
 def check_the_codec_matches_fbgemms(rank, ranks):

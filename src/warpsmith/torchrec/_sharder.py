@@ -10,12 +10,13 @@ from torchrec.distributed import embeddingbag
 from torchrec.distributed.embedding_lookup import GroupedPooledEmbeddingsLookup
 from torchrec.distributed.embedding_types import GroupedEmbeddingConfig
 from torchrec.distributed.types import ParameterSharding, ShardingEnv, ShardingEnv2D, ShardingType
-from torchrec.modules.embedding_configs import EmbeddingBagConfig, PoolingType, data_type_to_dtype
+from torchrec.modules.embedding_configs import PoolingType, data_type_to_dtype
 from torchrec.modules.embedding_modules import EmbeddingBagCollection
 from torchrec.sparse.jagged_tensor import KeyedJaggedTensor
 from torchrec.sparse.tensor_dict import maybe_td_to_kjt
 
 from warpsmith._tbe.layout import per_line
+from warpsmith.compat.fbgemm._arguments import require
 from warpsmith.torchrec._kernel import Kernel
 from warpsmith.torchrec._means import divided, divisors
 
@@ -53,9 +54,11 @@ class _ShardedCollection(embeddingbag.ShardedEmbeddingBagCollection):  # type: i
             if table.pooling == PoolingType.MEAN
             for output, feature in zip(table.embedding_names, table.feature_names, strict=True)
         }
+        self._first_keys: dict[str, list[str] | None] = {}
 
     def input_dist(self, ctx: embeddingbag.EmbeddingBagCollectionContext, features: Any) -> Any:
         batch = maybe_td_to_kjt(features)
+        self._check_batch(batch)
         if self._feature_of_mean:
             ctx.divisor = divisors(batch, self._embedding_names, self._feature_of_mean)
         return super().input_dist(ctx, batch)
@@ -65,6 +68,17 @@ class _ShardedCollection(embeddingbag.ShardedEmbeddingBagCollection):  # type: i
 
     def compute_and_output_dist(self, ctx: embeddingbag.EmbeddingBagCollectionContext, input: Any) -> Any:
         return self._with_means(ctx, super().compute_and_output_dist(ctx, input))
+
+    def _check_batch(self, batch: KeyedJaggedTensor) -> None:
+        weights, inverse = batch.weights_or_none(), batch.inverse_indices_or_none()
+        # Stock TorchRec applies them, and an unsharded collection does not.
+        if not self._is_weighted and weights is not None and weights.is_floating_point():
+            raise ValueError("the batch has weights; expected none, or a collection with is_weighted=True")
+        # TorchRec finds features by their places in the first batch.
+        for name, keys in [("keys", batch.keys()), ("keys of inverse_indices", inverse and inverse[0])]:
+            given = None if keys is None else list(keys)
+            if given != (first := self._first_keys.setdefault(name, given)):
+                raise ValueError(f"the batch's {name} are {given}; expected {first}, as in the first batch")
 
     def _with_means(self, ctx: embeddingbag.EmbeddingBagCollectionContext, pending: Any) -> Any:
         if self._feature_of_mean:
@@ -113,7 +127,7 @@ class EmbeddingBagCollectionSharder(embeddingbag.EmbeddingBagCollectionSharder):
     ) -> embeddingbag.ShardedEmbeddingBagCollection:
         if isinstance(env, ShardingEnv2D):  # DMPCollection would find no FBGEMM module, and let the replicas drift
             raise NotImplementedError("env is a ShardingEnv2D, which Warpsmith lacks; expected a plain ShardingEnv")
-        _check_plan(module.embedding_bag_configs(), params)
+        _check_plan(module, params)
         order = self._sharded_module_order_overwrite
         return _ShardedCollection(
             module, params, env, self.fused_params, device, self.qcomm_codecs_registry, module_fqn, order
@@ -123,9 +137,9 @@ class EmbeddingBagCollectionSharder(embeddingbag.EmbeddingBagCollectionSharder):
         raise NotImplementedError("Warpsmith cannot reshard a live model; load its checkpoint under the new plan")
 
 
-def _check_plan(tables: list[EmbeddingBagConfig], plan: Mapping[str, ParameterSharding]) -> None:
+def _check_plan(module: EmbeddingBagCollection, plan: Mapping[str, ParameterSharding]) -> None:
     """Every rank sees the whole plan, so all raise together."""
-    for table in tables:
+    for table in module.embedding_bag_configs():
         if table.name not in plan:
             raise ValueError(f"the plan has the tables {list(plan)}; expected {table.name!r} among them")
         if plan[table.name].sharding_type == _REPLICATED:
@@ -136,6 +150,13 @@ def _check_plan(tables: list[EmbeddingBagConfig], plan: Mapping[str, ParameterSh
                     f"the {field} of table {table.name!r} is {given!r}, which Warpsmith lacks; "
                     f"expected one of {', '.join(choices)}"
                 )
+        require(False, use_virtual_table=bool(table.use_virtual_table), stash_weights=bool(table.stash_weights))
+        # Stock TorchRec divides by the sum of the weights here, and by the bag's length under any other plan.
+        if module.is_weighted() and table.pooling == PoolingType.MEAN and plan[table.name].sharding_type == "row_wise":
+            raise NotImplementedError(
+                f"table {table.name!r} is a weighted MEAN and row_wise, which Warpsmith lacks; "
+                "expected table_wise, or SUM pooling"
+            )
         # A ShardedTensor must be contiguous, so rows can have no padding.
         if table.embedding_dim % (multiple := per_line(data_type_to_dtype(table.data_type))):
             raise ValueError(
