@@ -272,6 +272,25 @@ def check_the_planner_and_optimizers_in_backward(rank, ranks):
     assert our_tables(DistributedModelParallel(Model(), sharders=[Ours()]))
 
 
+def check_momentum_gets_a_warning(rank, ranks):
+    model = Model()
+    _apply_optimizer_in_backward(torch.optim.SGD, model.sparse.parameters(), {"lr": 0.1, "momentum": 0.5})
+    with pytest.warns(UserWarning, match="momentum is 0.5"):
+        shard(Ours(), PLANS["table-wise"], model)
+
+
+def check_adam_resumes_when_told_its_step(rank, ranks):
+    source, target = (shard(Ours({"optimizer": EmbOptimType.ADAM}), ["rows", 0, 1]) for _ in range(2))
+    train(source, [random_batch() for _ in range(2)])
+    restore(target, checkpoint(source))
+    target.fused_optimizer.set_optimizer_step(2)
+    for model in (source, target):
+        for group in model.fused_optimizer.param_groups:
+            group["lr"] = 0.1
+        model.fused_optimizer.step()
+    assert_train_alike(source, target)
+
+
 def check_plans_and_options_that_we_lack(rank, ranks):
     with pytest.raises(NotImplementedError, match="sharding_type of table 'b' is 'column_wise'"):
         shard(Ours(), [0, sharding_plan.column_wise([0, 1]), 1])

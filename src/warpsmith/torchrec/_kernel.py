@@ -1,5 +1,6 @@
 """One rank's group of table shards, as a TorchRec compute kernel."""
 
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -37,6 +38,8 @@ class Kernel(BaseBatchedEmbeddingBag, FusedOptimizerModule):  # type: ignore[mis
         sharding_type: ShardingType | None,
     ) -> None:
         super().__init__(config, pg, device, sharding_type)
+        if momentum := (config.fused_params or {}).get("momentum"):  # torch.optim.SGD's option arrives here too
+            warnings.warn(f"momentum is {momentum}, but has no effect on fused tables, as in TorchRec", stacklevel=2)
         # CUDA admits every location, and `device` has the last word.
         specs = [
             (shard.local_rows, shard.local_cols, compute_kernel_to_embedding_location(shard.compute_kernel))
