@@ -11,7 +11,7 @@ from fbgemm_gpu.split_embedding_configs import EmbOptimType
 from torch.distributed.optim import _apply_optimizer_in_backward
 from torchrec.distributed import DistributedModelParallel, embedding, embeddingbag, fbgemm_qcomm_codec, sharding_plan
 from torchrec.distributed.planner import EmbeddingShardingPlanner, ParameterConstraints, Topology
-from torchrec.distributed.types import CommOp, QuantizedCommCodecs, ShardedTensor, ShardingPlan
+from torchrec.distributed.types import CommOp, QuantizedCommCodecs, ShardedTensor, ShardingEnv2D, ShardingPlan
 from torchrec.optim.optimizers import in_backward_optimizer_filter
 
 import warpsmith as ws
@@ -82,6 +82,13 @@ def local(state):
     return {key: local(value) for key, value in state.items()} if isinstance(state, dict) else state.clone()
 
 
+def values_of(table):
+    """From local(): a replica, or a size and this rank's shard if it has one."""
+    if isinstance(table, torch.Tensor):
+        return table
+    return table[1][1] if len(table) > 1 else torch.empty(0)
+
+
 def restore(model, state):
     assert not any(model.load_state_dict(state["model"]))
     model.fused_optimizer.load_state_dict(state["optimizer"])
@@ -106,8 +113,11 @@ def assert_train_alike(first, second, tolerance=1e-5, **options):
     batches, before = [random_batch(**options) for _ in range(3)], local(checkpoint(first))
     results = [(train(model, batches), local(checkpoint(model))) for model in (first, second)]
     torch.testing.assert_close(*results, rtol=tolerance, atol=tolerance)
-    with pytest.raises(AssertionError):
-        torch.testing.assert_close(before, results[0][1])
+    for name in TABLES:  # the dense layer alone would make the checkpoints differ
+        old, new = (state["model"][f"sparse.embedding_bags.{name}.weight"] for state in (before, results[0][1]))
+        changed = torch.tensor(not torch.equal(values_of(old), values_of(new))).int()
+        dist.all_reduce(changed)
+        assert changed, f"table {name} was not trained"
 
 
 def our_tables(model):
@@ -298,6 +308,10 @@ def check_plans_and_options_that_we_lack(rank, ranks):
         shard(Ours(), PLANS["table-wise"], kernel="dense")
     with pytest.raises(NotImplementedError, match="max_norm is 2"):
         shard(Ours({"max_norm": 2}), PLANS["table-wise"])
+    with pytest.raises(NotImplementedError, match="env is a ShardingEnv2D"):
+        Ours().shard(Model().sparse, {}, object.__new__(ShardingEnv2D))
+    with pytest.raises(NotImplementedError, match="cannot reshard"):
+        Ours().reshard()
     narrow = Model(data_type=torchrec.DataType.FP16, tables=TABLES | {"b": (40, 4, ["b0"], SUM)})
     with pytest.raises(ValueError, match="table 'b' is 4; expected a multiple of 8"):
         shard(Ours(), PLANS["table-wise"], narrow)
@@ -347,7 +361,7 @@ def check_the_codec_pads_rows_and_spares_row_wise_tables(rank, ranks):
 
 
 def check_the_codec_with_sequence_embeddings(rank, ranks):
-    def look_up(registry):
+    def look_up(registry, grad):
         tables = torchrec.EmbeddingCollection([torchrec.EmbeddingConfig(101, 32, "a", feature_names=["a0"])])
         sharder = embedding.EmbeddingCollectionSharder(qcomm_codecs_registry=registry)
         generators = {"a": sharding_plan.table_wise(1, compute_kernel="fused")}
@@ -355,11 +369,15 @@ def check_the_codec_with_sequence_embeddings(rank, ranks):
         model = DistributedModelParallel(tables, plan=ShardingPlan({"": plan}), sharders=[sharder])
         model.load_state_dict({"embeddings.a.weight": weights})
         rows = model(batch)["a0"].values()
-        rows.sum().backward()
-        return rows.detach()
+        rows.backward(grad)
+        return rows.detach(), local(model.state_dict())
 
     weights, batch = torch.randn(101, 32), random_batch()
-    torch.testing.assert_close(look_up(mx4_codecs_registry()), after_the_wire(weights[batch["a0"].values()]).float())
+    indices = batch["a0"].values()
+    grad = torch.randn(len(indices), 32)
+    rows, trained = look_up(mx4_codecs_registry(), grad)
+    torch.testing.assert_close(rows, after_the_wire(weights[indices]).float())
+    torch.testing.assert_close(trained, look_up(None, after_the_wire(grad).float())[1])
 
 
 def check_the_codec_refuses_what_it_would_corrupt(rank, ranks):
