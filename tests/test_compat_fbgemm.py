@@ -156,6 +156,15 @@ def test_bounds_check_modes(mode):
     assert indices[2] == 17
 
 
+def test_every_index_of_a_table_without_rows_is_bad():
+    module = fill(build(ours, [(300, 8), (0, 8)], bounds_check_mode="BoundsCheckMode.IGNORE"))
+    for _ in range(2):
+        output = module(torch.zeros(3, dtype=torch.int32), torch.arange(4))
+        output.sum().backward()
+        assert output[0, :16].all() and not output[0, 16:].any()
+    assert module.tables.bad_index_count() == 2
+
+
 def test_fbgemm_reads_row_0_for_a_bad_index(theirs):
     """The difference that docs/fbgemm.md records."""
     indices, offsets = torch.tensor([1, 2, 17]), torch.arange(4)

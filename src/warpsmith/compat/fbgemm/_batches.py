@@ -1,4 +1,4 @@
-"""FBGEMM's two extras for a batch, made of PyTorch operators that do not synchronise."""
+"""FBGEMM's extras for a batch, made of PyTorch operators that do not synchronise."""
 
 from collections.abc import Sequence
 
@@ -46,7 +46,18 @@ def detach_features(
     """The per-sample weights, with a gradient of zero in each feature whose flag is 0."""
     flags = expect("feature_requires_grad", requires_grad, torch.Tensor)
     check_tensor("feature_requires_grad", flags, (features,), flags.dtype, weights.device)
+    return weights.where(flags[_feature_of(weights, offsets, features)] != 0, weights.detach())
+
+
+def hide_spare_rows(indices: torch.Tensor, offsets: torch.Tensor, rows: Sequence[int]) -> torch.Tensor:
+    """A table without rows is stored with one. Index 0 of its features becomes -1, so it is as bad as any other."""
+    indices, offsets = expect("indices", indices, torch.Tensor), expect("offsets", offsets, torch.Tensor)
+    feature_of = _feature_of(indices, offsets, len(rows))
+    empty = torch.stack([feature_of == feature for feature, count in enumerate(rows) if not count]).any(0)
+    return indices.masked_fill(empty & (indices == 0), -1)
+
+
+def _feature_of(items: torch.Tensor, offsets: torch.Tensor, features: int) -> torch.Tensor:
     batch = max((len(offsets) - 1) // features, 1)
     later_starts = offsets[batch::batch][: features - 1].contiguous()
-    feature_of = torch.bucketize(torch.arange(len(weights), device=weights.device), later_starts, right=True)
-    return weights.where(flags[feature_of] != 0, weights.detach())
+    return torch.bucketize(torch.arange(len(items), device=items.device), later_starts, right=True)

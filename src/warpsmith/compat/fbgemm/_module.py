@@ -10,7 +10,7 @@ from warpsmith._tbe.layout import WAYS
 from warpsmith._tbe.module import TableBatchedEmbedding
 from warpsmith.compat.fbgemm import _options
 from warpsmith.compat.fbgemm._arguments import lacking, member, require, translated
-from warpsmith.compat.fbgemm._batches import VariableBatch, detach_features
+from warpsmith.compat.fbgemm._batches import VariableBatch, detach_features, hide_spare_rows
 from warpsmith.compat.fbgemm._enums import (
     DTYPES,
     BoundsCheckMode,
@@ -139,6 +139,7 @@ class SplitTableBatchedEmbeddingBagsCodegen(torch.nn.Module):
             device=default_device if device is None else device,
         )
         self.feature_table_map = list(self.tables._layout.table_of_feature)
+        self._rows_of_feature = [self.embedding_specs[table][0] for table in self.feature_table_map]
         self._first_learning_rate = learning_rate
         for weights in self.tables._storage.table_weights(on_device=True):
             weights.zero_()
@@ -173,6 +174,8 @@ class SplitTableBatchedEmbeddingBagsCodegen(torch.nn.Module):
         features = self.tables._layout.features
         if per_sample_weights is not None and feature_requires_grad is not None:
             per_sample_weights = detach_features(per_sample_weights, offsets, feature_requires_grad, len(features))
+        if not all(self._rows_of_feature):
+            indices = hide_spare_rows(indices, offsets, self._rows_of_feature)
         pooled: torch.Tensor = self.tables(indices, offsets, per_sample_weights)
         return variable.flattened(pooled, [feature.dim for feature in features]) if variable else pooled
 
