@@ -1,6 +1,7 @@
 """The handle of an asynchronous collective whose result is still to be decoded."""
 
 import threading
+import warnings
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 
@@ -22,6 +23,12 @@ class DecodingWork(dist.Work):
         self._decoded = torch.cuda.Event() if output.is_cuda else None
         self._inference = torch.is_inference_mode_enabled()
         self._lock = threading.Lock()  # gloo completes futures on a thread of its own
+
+    def __del__(self) -> None:
+        # Code written for torch.distributed may rely on a barrier, or on a later collective's handle.
+        if self._decode:
+            message = "an MX4 collective's handle was dropped before its wait(), so the output was never written"
+            warnings.warn(message, RuntimeWarning, stacklevel=2)
 
     def wait(self, timeout: timedelta = _NO_TIMEOUT) -> bool:
         if not self._transfer.wait(timeout):
