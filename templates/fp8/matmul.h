@@ -23,8 +23,7 @@ struct Math<Engine::mma, T, kFast> {
   static WS_DEVICE void multiply(mma::Sums& sums, const uint32_t* a, const uint32_t* b) {
     mma::Sums part{};
     mma::multiply_add<T>(part, mma::load(a, kPitch), mma::load(b, kPitch));
-    WS_UNROLL
-    for (int i = 0; i < mma::kSumCount; ++i) sums[i] += part[i];
+    sums += part;
   }
 };
 

@@ -15,12 +15,7 @@ namespace ws::grouping {
 constexpr int kSumThreads = 256;
 
 template <class T, int N>
-struct alignas(sizeof(Line)) Sum : Array<T, N> {
-  WS_DEVICE void operator+=(const Array<T, N>& other) {
-    WS_UNROLL
-    for (int i = 0; i < N; ++i) (*this)[i] += other[i];
-  }
-};
+struct alignas(sizeof(Line)) Sum : Array<T, N> {};
 
 // One thread's place in the grid.
 struct Place {

@@ -80,6 +80,11 @@ struct Array {
   T items[N];
   WS_HOST_DEVICE T& operator[](int i) { return items[i]; }
   WS_HOST_DEVICE const T& operator[](int i) const { return items[i]; }
+
+  WS_DEVICE void operator+=(const Array& other) {
+    WS_UNROLL
+    for (int i = 0; i < N; ++i) items[i] += other[i];
+  }
 };
 
 template <class A, class B>
@@ -87,9 +92,12 @@ constexpr bool kSame = false;
 template <class A>
 constexpr bool kSame<A, A> = true;
 
-// Consecutive 32-bit words that move in one access.
+// N elements that move in as few instructions as their size allows.
+template <class T, int N>
+struct alignas(min(sizeof(T) * N, sizeof(Line))) Packed : Array<T, N> {};
+
 template <int kCount>
-struct alignas(4 * kCount) Words : Array<uint32_t, kCount> {};
+using Words = Packed<uint32_t, kCount>;
 
 template <class T>
 constexpr int kPerLine = sizeof(Line) / sizeof(T);

@@ -169,10 +169,6 @@ Bags bags_of(const Call& call) {
 template <class T>
 using Floats = grouping::Sum<float, kPerLine<T>>;
 
-// N elements that move in as few instructions as their size allows.
-template <class T, int N>
-struct alignas(min(sizeof(T) * N, sizeof(Line))) Packed : Array<T, N> {};
-
 // One line's worth of a gradient row, of which `valid` elements exist.
 template <class T, bool kWholeLines>
 WS_DEVICE Floats<T> load_floats(const float* from, int valid) {

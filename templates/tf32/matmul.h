@@ -60,8 +60,7 @@ struct Math<Engine::mma, Precision::tf32x3> {
     mma::multiply_add<tfloat32>(part, left.low, right.high);
     mma::multiply_add<tfloat32>(part, left.near, right.low);
     mma::multiply_add<tfloat32>(part, left.high, right.high);
-    WS_UNROLL
-    for (int i = 0; i < mma::kSumCount; ++i) sums[i] += part[i];
+    sums += part;
   }
 };
 
@@ -103,8 +102,7 @@ struct Math<Engine::wgmma, Precision::tf32x3> {
       commit_products();
       finish_products(part);
       feed.release();
-      WS_UNROLL
-      for (int i = 0; i < kCount; ++i) sums[i] += part[i];
+      sums += part;
     }
   }
 };
