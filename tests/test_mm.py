@@ -128,9 +128,17 @@ def test_three_products_are_as_accurate_as_float32(engine_device):
         assert relative_error(ws.mm(a, b, precision="tf32x3"), exact) <= 2 * relative_error(a @ b, exact), k
 
 
+@pytest.mark.parametrize("target", ["sm_80", "gfx942", pytest.param("sm_90a", marks=pytest.mark.gpu)])
+def test_a_thin_product_loses_nothing_to_a_long_sum(target):
+    with running(target, {"splits": 1}) as device:
+        a, b = torch.rand(8, 4096, device=device), torch.rand(4096, 8, device=device)
+        exact = a.double() @ b.double()
+        assert relative_error(ws.mm(a, b, precision="tf32x3"), exact) <= 2 * relative_error(exact.float(), exact)
+
+
 @pytest.mark.gpu
 @pytest.mark.parametrize(
-    "shape", [(1, 64), (4096, 1), (4, 512), (9, 64), (16, 2048), (64, 64), (300, 200), (2048, 2048)]
+    "shape", [(1, 64), (4096, 1), (16384, 1), (4, 512), (9, 64), (16, 2048), (64, 64), (300, 200), (2048, 2048)]
 )
 def test_the_planners_choice_is_as_accurate_as_cublas_at_any_depth(shape):
     ratios = {}

@@ -16,12 +16,13 @@ template <class T, bool kFast>
 struct Math<Engine::mma, T, kFast> {
   using Element = T;
   using Stored = T;
+  using Sums = mma::Sums;
   static constexpr float kUnit = 1;
 
   static WS_DEVICE Line store(Words<4> words) { return bit_cast<Line>(words); }
 
-  static WS_DEVICE void multiply(mma::Sums& sums, const uint32_t* a, const uint32_t* b) {
-    mma::Sums part{};
+  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) {
+    Sums part{};
     mma::multiply_add<T>(part, mma::load(a, kPitch), mma::load(b, kPitch));
     sums += part;
   }
@@ -32,6 +33,7 @@ template <class T, bool kFast>
 struct Math<Engine::mma16, T, kFast> {
   using Element = T;
   using Stored = float16;
+  using Sums = mma::Sums;
   static constexpr bool kFnuz = kSame<T, float8_e4m3fnuz>;
   static constexpr float kUnit = kFnuz ? 0x1p14f : 0x1p16f;
 
@@ -48,13 +50,13 @@ struct Math<Engine::mma16, T, kFast> {
         {widen_pair(words[0] << 8), widen_pair(words[0]), widen_pair(words[1] << 8), widen_pair(words[1])}};
   }
 
-  static WS_DEVICE void multiply(mma::Sums& sums, const uint32_t* a, const uint32_t* b) {
+  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) {
     mma::multiply_add<float16>(sums, mma::load(a, kPitch), mma::load(b, kPitch));
   }
 };
 
 template <class T, bool kFast>
-struct Math<Engine::plain, T, kFast> : gemm::tiled::Plain<T> {};
+struct Math<Engine::plain, T, kFast> : gemm::tiled::Plain<T, float> {};
 
 #ifdef WS_TARGET_SM_90A
 template <class T>

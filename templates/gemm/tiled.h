@@ -1,7 +1,7 @@
 // The matrix product for any GPU, sizes and layout. A block owns a tile, and fetches the next step of k into
 // registers while its warps multiply this one from shared memory.
 //
-// A Math says how. It has the types Element (in memory) and Stored (in shared memory), and
+// A Math says how. It has the types Element (in memory), Stored (in shared memory) and Sums (a lane's), and
 //   static Line store(Words)                    converts the elements of one line
 //   static void multiply(Sums&, a, b)           adds one product of primitives/mma.h, from rows kPitch apart
 //   static constexpr float kUnit                what a sum of 1 is worth
@@ -18,10 +18,11 @@ constexpr int kPitch =
     kStepBytes / 4 + mma::kWords;  // in words, padded so that mma::load has no bank conflict
 
 // The Math that needs no matrix instruction.
-template <class T>
+template <class T, class Sum>
 struct Plain {
   using Element = T;
   using Stored = float;
+  using Sums = Array<Sum, mma::kSumCount>;
   static constexpr float kUnit = 1;
 
   static WS_DEVICE Line store(Words<sizeof(T)> words) {
@@ -31,7 +32,7 @@ struct Plain {
     return bit_cast<Line>(values);
   }
 
-  static WS_DEVICE void multiply(mma::Sums& sums, const uint32_t* a, const uint32_t* b) {
+  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) {
     WS_UNROLL
     for (int i = 0; i < mma::kSumCount; ++i) {
       const uint32_t *const left = a + mma::row_of(i) * kPitch, *const right = b + mma::column_of(i) * kPitch;
@@ -161,7 +162,7 @@ WS_KERNEL(kThreads) multiply_tiles(Params<typename Math::Element, Out> params) {
   Stager<Math, kN> from_b(b, int64_t{batch} * shape.n + left, shape.n - left, shape.k);
   const Range steps =
       rows > 0 ? shape.template steps_of<Stager<Math, kM>::kDepth>(slab / shape.batches) : Range{0, 0};
-  mma::Sums sums[kDown][kAcross] = {};
+  typename Math::Sums sums[kDown][kAcross] = {};
   for (int step = steps.begin - 1; step < steps.end; ++step) {
     if (step + 1 < steps.end) {
       from_a.fetch(step + 1);
@@ -190,7 +191,7 @@ WS_KERNEL(kThreads) multiply_tiles(Params<typename Math::Element, Out> params) {
     for (int j = 0; j < mma::kSumCount; ++j) {
       const int row = warp_top + i / kAcross * mma::kRows + mma::row_of(j);
       const int column = warp_left + i % kAcross * mma::kRows + mma::column_of(j);
-      const float sum = sums[i / kAcross][i % kAcross][j] * Math::kUnit;
+      const float sum = static_cast<float>(sums[i / kAcross][i % kAcross][j]) * Math::kUnit;
       const float value = row < rows ? shared.columns[column].finish(sum, shared.row_scales[row]) : 0;
       if (top + row < shape.m && left + column < shape.n)
         result.row(shape, slab, top + row)[left + column] = narrow<Out>(value);

@@ -19,6 +19,7 @@ template <>
 struct Math<Engine::mma, Precision::tf32> {
   using Element = float;
   using Stored = tfloat32;
+  using Sums = mma::Sums;
   static constexpr float kUnit = 1;
 
   static WS_DEVICE Line store(Words<4> words) {
@@ -27,7 +28,7 @@ struct Math<Engine::mma, Precision::tf32> {
     return bit_cast<Line>(words);
   }
 
-  static WS_DEVICE void multiply(mma::Sums& sums, const uint32_t* a, const uint32_t* b) {
+  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) {
     mma::multiply_add<Stored>(sums, mma::load(a, kPitch), mma::load(b, kPitch));
   }
 };
@@ -50,13 +51,14 @@ template <>
 struct Math<Engine::mma, Precision::tf32x3> {
   using Element = float;
   using Stored = float;
+  using Sums = mma::Sums;
   static constexpr float kUnit = 1;
 
   static WS_DEVICE Line store(Words<4> words) { return bit_cast<Line>(words); }
 
-  static WS_DEVICE void multiply(mma::Sums& sums, const uint32_t* a, const uint32_t* b) {
+  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) {
     const Split<mma::kFragmentWords> left(mma::load(a, kPitch)), right(mma::load(b, kPitch));
-    mma::Sums part{};
+    Sums part{};
     mma::multiply_add<tfloat32>(part, left.low, right.high);
     mma::multiply_add<tfloat32>(part, left.near, right.low);
     mma::multiply_add<tfloat32>(part, left.high, right.high);
@@ -64,8 +66,9 @@ struct Math<Engine::mma, Precision::tf32x3> {
   }
 };
 
+// For thin products cuBLAS sums in a tree, whose accuracy a running float32 sum cannot match.
 template <>
-struct Math<Engine::plain, Precision::tf32x3> : gemm::tiled::Plain<float> {};
+struct Math<Engine::plain, Precision::tf32x3> : gemm::tiled::Plain<float, double> {};
 
 #ifdef WS_TARGET_SM_90A
 template <>

@@ -1,6 +1,7 @@
 """Take every variant of an operator through its cases, on the GPU and in the simulator."""
 
 import itertools
+import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
@@ -137,7 +138,8 @@ def _serves(variant: Variant, case: Case, device: torch.device) -> bool:
 def _ways(case: Case, device: torch.device, *, typical: bool) -> list[str]:
     """A kernel never sees strides, nor a misaligned address unless it asks to, so for those one case is enough."""
     if typical:
-        return [CONTIGUOUS, MISALIGNED, STRIDED] + [GRAPH] * (device.type == "cuda")
+        can_capture = device.type == "cuda" and os.environ.get("PYTORCH_NO_CUDA_MEMORY_CACHING") != "1"
+        return [CONTIGUOUS, MISALIGNED, STRIDED] + [GRAPH] * can_capture
     parts = (*case.operator.arguments, *case.operator.outputs)
     return [CONTIGUOUS] + [MISALIGNED] * (not case.empty and any(p.type == "tensor" and p.align == 1 for p in parts))
 
