@@ -142,6 +142,8 @@ WS_KERNEL(kThreads) multiply_tiles(Params<typename Math::Element, Out> params) {
   static_assert(kDown * kWarpsDown * mma::kRows == kM && kAcross * kWarpsAcross * mma::kRows == kN,
                 "warps share a tile evenly");
   static_assert(kM <= kThreads && kN <= kThreads, "a thread fetches one row's scale and one column's");
+  constexpr bool kShortOfRegisters =
+      kSame<typename Math::Stored, float> || kSame<typename Math::Stored, float16>;
   const auto& [shape, a, b, result] = params;
   Shared<kM, kN>& shared = static_shared<Shared<kM, kN>>();
 
@@ -168,7 +170,7 @@ WS_KERNEL(kThreads) multiply_tiles(Params<typename Math::Element, Out> params) {
       from_a.fetch(step + 1);
       from_b.fetch(step + 1);
     }
-    WS_UNROLL_BY((kSame<typename Math::Stored, float> ? 1 : 2))  // those Maths have no registers to spare
+    WS_UNROLL_BY((kShortOfRegisters ? 1 : 2))
     for (int word = 0; word < kStepBytes / 4 && step >= steps.begin; word += mma::kWords) {
       WS_UNROLL
       for (int i = 0; i < kDown * kAcross; ++i) {
