@@ -57,7 +57,7 @@ def test_code_objects_have_the_targets_width_and_fit_their_tier(target, tmp_path
         assert set(field(notes, "wavefront_size")) == {target.warp_size}, recipe
         shared = max(field(notes, "group_segment_fixed_size"))
         assert shared <= tier and bool(shared) == bool(tier), recipe
-        assert not any(field(notes, "vgpr_spill_count")), recipe
+        assert not any(field(notes, "vgpr_spill_count") + field(notes, "private_segment_fixed_size")), recipe
 
 
 def test_narrowing_a_lane_mask_does_not_compile():

@@ -5,9 +5,13 @@
 
 namespace ws {
 
+// By words: clang leaves a line that is only ever copied whole in scratch or shared memory.
+WS_DEVICE Line load_global(const Line* from) {
+  return {{from->words[0], from->words[1], from->words[2], from->words[3]}};
+}
+
 WS_DEVICE Line load_once(const Line* from) { return *from; }
 WS_DEVICE Line load_cached(const Line* from) { return *from; }
-WS_DEVICE Line load_global(const Line* from) { return *from; }
 WS_DEVICE void prefetch(const void*) {}
 WS_DEVICE void store_once(Line* to, Line line) { *to = line; }
 

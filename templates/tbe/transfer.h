@@ -76,7 +76,8 @@ WS_DEVICE void move_row(const Link& link, Route route) {
     Line lines[kInFlight];
     WS_UNROLL
     for (int i = 0; i < kInFlight; ++i) {
-      if (first + i * kWarpSize < total) lines[i] = *line_on(kToward == Toward::cache, first + i * kWarpSize);
+      if (first + i * kWarpSize < total)
+        lines[i] = load_global(line_on(kToward == Toward::cache, first + i * kWarpSize));
     }
     WS_UNROLL
     for (int i = 0; i < kInFlight; ++i) {
