@@ -231,7 +231,8 @@ def test_calling_an_operator_imports_no_generator():
     script = """
 import sys, torch, warpsmith as ws
 ws.mx4_quantize(torch.ones(32))
-heavy = {"jinja2", "pydantic", "yaml", "warpsmith.codegen", "torch.utils.cpp_extension", "torch._dynamo"}
+ws.TableBatchedEmbedding([ws.Table(9, 8), ws.Table(9, 8, "cached")])
+heavy = {"jinja2", "pydantic", "yaml", "warpsmith.codegen", "torch.utils.cpp_extension", "torch._dynamo", "sympy"}
 print("imported:", sorted(heavy & set(sys.modules)))
 """
     assert "imported: []" in run_python("-c", script)

@@ -29,7 +29,7 @@ class Cache:
         self.rows = torch.empty(layout.slots, layout.slot_width, dtype=layout.dtype, device=device)
         self.states = torch.empty(states, *self.rows.shape, dtype=torch.float32, device=device)
         self.tags = torch.full((layout.slots,), -1, dtype=torch.int32, device=device)
-        self.marks = torch.zeros_like(self.tags)
+        self.marks = self.tags.new_zeros(layout.slots)
         self.captured = False  # then a graph's replay may use the cache at any time, unseen
         self.lock = threading.Lock()  # another thread's fill could give away the slots that this one has found
         self._last_stream: torch.cuda.Stream | None = None

@@ -52,7 +52,7 @@ class HostTensor:
     def cpu(self) -> torch.Tensor:
         """On a storage of its own each time, since sending a tensor to another process moves its storage."""
         if self._pages is None:
-            return torch.empty_like(self._layout, device="meta" if self._meta else "cpu")
+            return self._layout.new_empty(self._layout.shape, device="meta" if self._meta else "cpu")
         return torch.frombuffer(self._pages, dtype=self._layout.dtype).view(self._layout.shape)
 
     def seen_from(self, device: torch.device) -> torch.Tensor:

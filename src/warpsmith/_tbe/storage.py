@@ -33,7 +33,7 @@ class Storage:
         self.progress = empty(torch.int64, 2)  # the steps taken, then the seed
         self.learning_rate = empty(torch.float32, 1)
         self._start()
-        self.follow(lambda tensor: torch.empty_like(tensor, device=device))
+        self.follow(lambda tensor: torch.empty(tensor.shape, dtype=tensor.dtype, device=device))
 
     @property
     def device(self) -> torch.device:
