@@ -16,7 +16,7 @@ from torchrec.sparse.jagged_tensor import KeyedJaggedTensor
 from torchrec.sparse.tensor_dict import maybe_td_to_kjt
 
 from warpsmith._tbe.layout import per_line
-from warpsmith.compat.fbgemm._arguments import require
+from warpsmith.compat.fbgemm._arguments import lacking, require
 from warpsmith.torchrec._kernel import Kernel
 from warpsmith.torchrec._means import divided, divisors
 
@@ -126,7 +126,7 @@ class EmbeddingBagCollectionSharder(embeddingbag.EmbeddingBagCollectionSharder):
         module_fqn: str | None = None,
     ) -> embeddingbag.ShardedEmbeddingBagCollection:
         if isinstance(env, ShardingEnv2D):  # DMPCollection would find no FBGEMM module, and let the replicas drift
-            raise NotImplementedError("env is a ShardingEnv2D, which Warpsmith lacks; expected a plain ShardingEnv")
+            raise lacking("env", "a ShardingEnv2D", "a plain ShardingEnv")
         _check_plan(module, params)
         order = self._sharded_module_order_overwrite
         return _ShardedCollection(
@@ -146,17 +146,11 @@ def _check_plan(module: EmbeddingBagCollection, plan: Mapping[str, ParameterShar
             continue
         for field, choices in [("sharding_type", _SHARDING_TYPES), ("compute_kernel", _COMPUTE_KERNELS)]:
             if (given := getattr(plan[table.name], field)) not in choices:
-                raise NotImplementedError(
-                    f"the {field} of table {table.name!r} is {given!r}, which Warpsmith lacks; "
-                    f"expected one of {', '.join(choices)}"
-                )
+                raise lacking(f"the {field} of table {table.name!r}", repr(given), f"one of {', '.join(choices)}")
         require(False, use_virtual_table=bool(table.use_virtual_table), stash_weights=bool(table.stash_weights))
         # Stock TorchRec divides by the sum of the weights here, and by the bag's length under any other plan.
         if module.is_weighted() and table.pooling == PoolingType.MEAN and plan[table.name].sharding_type == "row_wise":
-            raise NotImplementedError(
-                f"table {table.name!r} is a weighted MEAN and row_wise, which Warpsmith lacks; "
-                "expected table_wise, or SUM pooling"
-            )
+            raise lacking(f"table {table.name!r}", "a weighted MEAN and row_wise", "table_wise, or SUM pooling")
         # A ShardedTensor must be contiguous, so rows can have no padding.
         if table.embedding_dim % (multiple := per_line(data_type_to_dtype(table.data_type))):
             raise ValueError(

@@ -4,6 +4,8 @@ import enum
 
 import torch
 
+from warpsmith.compat.fbgemm._arguments import lacking
+
 
 class BoundsCheckMode(enum.IntEnum):
     FATAL = 0
@@ -84,7 +86,7 @@ class SparseType(enum.Enum):
 
     def as_dtype(self) -> torch.dtype:
         if self not in DTYPES:
-            raise NotImplementedError(f"the type is {self.name}, which Warpsmith lacks; expected FP32, FP16 or BF16")
+            raise lacking("the type", self.name, "FP32, FP16 or BF16")
         return DTYPES[self]
 
 
