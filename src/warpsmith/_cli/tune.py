@@ -68,8 +68,7 @@ def _parse(operator: Operator, shape: str) -> dict[str, Any]:
         if name not in names:
             raise ValueError(f"{operator.name} has no {name!r}; expected NAME=VALUE pairs of {', '.join(names)}")
         if axis := operator.axes.get(name):
-            given[name] = axis.value_of(text)
-            axis.check(given[name], name)
+            given[name] = axis.parse(text, name)
         elif text in ("true", "false") or text.isdecimal():
             given[name] = int(text) if text.isdecimal() else text == "true"
         else:

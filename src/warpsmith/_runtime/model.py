@@ -60,6 +60,12 @@ class Axis:
         """A label stands for its value."""
         return next((value for value, label in self.labels.items() if label == given), given)
 
+    def parse(self, given: object, what: str) -> Any:
+        """The checked value, from itself or its label."""
+        value = self.value_of(given)
+        self.check(value, what)
+        return value
+
     def check(self, value: object, what: str) -> None:
         if value in self.labels:
             return

@@ -26,13 +26,14 @@ class Overrides:
     def pins_for(self, operator: Operator) -> dict[str, Any]:
         """The pinned values of the axes that this operator has."""
         pins = {
-            name: operator.axes[name].value_of(value)
-            for (only, name), value in self.pinned.items()
+            name: given
+            for (only, name), given in self.pinned.items()
             if only in (None, operator) and name in operator.axes
         }
-        for name, value in pins.items():
-            operator.axes[name].check(value, f"the forced {name} of {operator.name}")
-        return pins
+        return {
+            name: operator.axes[name].parse(given, f"the forced {name} of {operator.name}")
+            for name, given in pins.items()
+        }
 
 
 # Process-wide rather than per thread, because autograd runs a GPU's backward pass on threads of its own.

@@ -104,7 +104,7 @@ class Cases:
             if name not in known:
                 raise ValueError(f"sizes names {name}; expected some of {', '.join(known)}")
             if axis := operator.axes.get(name):
-                axis.check(axis.value_of(value), f"{name} in sizes")
+                axis.parse(value, f"{name} in sizes")
             elif name in self._free and name not in self._scalars and (type(value) is not int or value < 0):
                 raise ValueError(f"{name} in sizes is {value!r}; expected a count")
         if missing := [name for name in self._free if name not in sizes]:

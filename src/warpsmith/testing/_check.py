@@ -82,8 +82,7 @@ def _pins(operator: Operator, only: Mapping[str, Any]) -> Variant:
     for name, given in only.items():
         if name not in operator.axes:
             raise ValueError(f"only names {name}; expected some of {', '.join(operator.axes)}")
-        pins[name] = operator.axes[name].value_of(given)
-        operator.axes[name].check(pins[name], f"{name} in only")
+        pins[name] = operator.axes[name].parse(given, f"{name} in only")
     return pins
 
 
