@@ -8,7 +8,7 @@ import torch
 
 import warpsmith as ws
 from fixtures.primitives.generated.ops import convert, faulty
-from support import FIXTURES, declared
+from support import FIXTURES, declared, run_python
 from warpsmith._runtime.devices import Processor
 from warpsmith._runtime.library import Kernel
 from warpsmith._runtime.operator import OPERATORS
@@ -121,6 +121,26 @@ def test_threads_may_simulate_at_once():
     with ws.simulate(), ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda _: faulty(X, "none"), range(40)))
     assert all(torch.equal(result, correct(32)) for result in results)
+
+
+def test_libraries_share_their_stacks():
+    """Stacks for each library would use up the memory mappings that Linux allows a process."""
+    script = """
+import itertools, pathlib, torch, warpsmith as ws
+from fixtures.primitives.generated.ops import faulty
+
+def mappings():
+    return len(pathlib.Path("/proc/self/maps").read_text().splitlines())
+
+counts = []
+for width, sanitize in [*itertools.product([32, 64], [False, True])] * 2:
+    with ws.simulate(width, sanitize=sanitize):
+        assert faulty(torch.arange(256, dtype=torch.int32), "none")[0] == 1
+    counts.append(mappings())
+print(counts[-1] - counts[0])
+"""
+    threads_in_a_block = 128
+    assert int(run_python("-c", script).split("\n")[0]) < threads_in_a_block
 
 
 def test_a_library_of_the_other_width_is_refused():

@@ -12,15 +12,33 @@
 
 namespace ws::simulator {
 
+// All libraries of a process take turns on the same stacks. Each costs two memory mappings, and Linux allows
+// a process only some 65,000.
+struct Stack {
+  static constexpr size_t kBytes = 256 * 1024, kGuardBytes = 64 * 1024;
+
+  char* memory;       // null until its first use
+  const void* owner;  // the fiber whose bottom frame it holds
+
+  WS_UNWATCHED bool map() {
+    void* const mapped = mmap(nullptr, kGuardBytes + kBytes, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapped == MAP_FAILED) return false;
+    mprotect(mapped, kGuardBytes, PROT_NONE);
+    memory = static_cast<char*>(mapped) + kGuardBytes;
+    return true;
+  }
+};
+
 class Fiber {
  public:
-  static constexpr size_t kStackBytes = 256 * 1024, kGuardBytes = 64 * 1024;
-
   // Makes the next resume() call `body` afresh, whatever the fiber was doing. `body` must not return.
-  WS_UNWATCHED bool restart(void (*body)()) {
+  WS_UNWATCHED bool restart(Stack& stack, void (*body)()) {
     body_ = body;
     fresh_ = true;
-    return stack_ || create();
+    if (!stack.memory && !stack.map()) return false;
+    if (stack.owner != this) move_to(stack);
+    return true;
   }
 
   WS_UNWATCHED __attribute__((noinline)) void resume() {
@@ -35,24 +53,20 @@ class Fiber {
   }
 
   WS_UNWATCHED bool on_stack(uintptr_t address) const {
-    return address - reinterpret_cast<uintptr_t>(stack_) < kStackBytes;
+    return address - reinterpret_cast<uintptr_t>(stack_) < Stack::kBytes;
   }
 
  private:
-  WS_UNWATCHED bool create() {
-    void* memory = mmap(nullptr, kGuardBytes + kStackBytes, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED) return false;
-    mprotect(memory, kGuardBytes, PROT_NONE);
-    stack_ = static_cast<char*>(memory) + kGuardBytes;
+  WS_UNWATCHED __attribute__((noinline)) void move_to(Stack& stack) {
+    stack.owner = this;
+    stack_ = stack.memory;
     ucontext_t context;
     getcontext(&context);
     context.uc_stack.ss_sp = stack_;
-    context.uc_stack.ss_size = kStackBytes;
+    context.uc_stack.ss_size = Stack::kBytes;
     makecontext(&context, bottom_frame, 0);
     creating_ = this;
     if (!_setjmp(scheduler_)) setcontext(&context);
-    return true;
   }
 
   WS_UNWATCHED static void bottom_frame() {

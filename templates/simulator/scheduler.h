@@ -17,6 +17,7 @@ struct Options {
   int64_t smem_per_block;
   int64_t tensor_count;
   const Span* tensors;
+  Stack** stacks;  // one pointer for the whole process, which the first launch sets
 };
 
 inline Options options;
@@ -92,7 +93,8 @@ WS_UNWATCHED inline void run_block() {
   shared_memory.start_block();
   for (int i = 0; i < threads; ++i) {
     block.threads[i].index = i;
-    if (!block.threads[i].fiber.restart(thread_body)) return fail("no memory for a thread's stack");
+    if (!block.threads[i].fiber.restart((*options.stacks)[i], thread_body))
+      return fail("no memory for a thread's stack");
   }
   while (true) {
     block.synchronised_at = ++block.clock;
@@ -108,6 +110,7 @@ WS_UNWATCHED inline void run_block() {
 
 WS_UNWATCHED inline const char* run_grid(Grid grid, Kernel launched) {
   if (grid.threads < 1 || grid.threads > kMaxThreads) return "invalid number of threads in a block";
+  if (!*options.stacks) *options.stacks = new Stack[kMaxThreads]();
   kernel = launched;
   block.grid = grid;
   block.error[0] = 0;

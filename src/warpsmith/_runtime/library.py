@@ -20,6 +20,7 @@ Tensors = Sequence[torch.Tensor | None]
 Carving = Sequence[int | None]
 
 _simulator_lock = threading.Lock()
+_simulator_stacks = ctypes.c_void_p()  # shared by all libraries: see templates/simulator/fiber.h
 
 
 @cache
@@ -77,7 +78,8 @@ class SimulatedKernel(Kernel):
         bounds = [number for tensor in tensors if tensor is not None for number in (tensor.data_ptr(), tensor.nbytes)]
         spans = (ctypes.c_size_t * len(bounds))(*bounds)
         reverse, smem = self._processor.simulation.reverse, self._processor.smem_per_block
-        options = struct.pack("qqqP", reverse, smem, len(bounds) // 2, ctypes.addressof(spans))
+        addresses = ctypes.addressof(spans), ctypes.addressof(_simulator_stacks)
+        options = struct.pack("qqqPP", reverse, smem, len(bounds) // 2, *addresses)
         with _simulator_lock:
             self._library.ws_configure_simulator(options)
             super().launch(tensors, carving, floats, integers, stream)
