@@ -7,8 +7,8 @@ doc: |
   Sums are taken in float32, or float64 for doubles, and rounded once. The result is repeatable bit for bit.
   An index out of range adds nothing.
 kernel: {header: embedding/dense_backward.h, function: "ws::embedding::dense_backward"}
-reference: warpsmith._reference.embedding.dense_backward
-backward: warpsmith._reference.embedding.dense_double_backward
+reference: warpsmith._embedding.reference.dense_backward
+backward: warpsmith._embedding.reference.dense_double_backward
 
 inputs:
   grad: {dtype: dtype, shape: [tokens..., D], doc: The gradient of the rows that were looked up.}

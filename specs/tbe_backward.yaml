@@ -3,7 +3,7 @@ schema: 1
 op: tbe_backward
 doc: Update each row that a batch used, once. Private to TableBatchedEmbedding, whose layout it trusts.
 kernel: {header: tbe/backward.h, function: "ws::tbe::backward"}
-reference: warpsmith._reference.tbe.backward
+reference: warpsmith._tbe.reference.backward
 
 inputs:
   weights: {dtype: dtype, shape: [elements], mutated: true}

@@ -3,7 +3,7 @@ schema: 1
 op: tbe_fill
 doc: Bring a batch's rows into the cache. Private to TableBatchedEmbedding, whose layout it trusts.
 kernel: {header: tbe/fill.h, function: "ws::tbe::fill"}
-reference: warpsmith._reference.tbe_cache.fill
+reference: warpsmith._tbe.cache_reference.fill
 
 inputs:
   host: {dtype: dtype, shape: [host_elements], mutated: true, doc: "Host memory, as the device addresses it."}

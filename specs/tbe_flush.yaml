@@ -3,7 +3,7 @@ schema: 1
 op: tbe_flush
 doc: Write the dirty rows back and empty the cache. Private to TableBatchedEmbedding, whose layout it trusts.
 kernel: {header: tbe/flush.h, function: "ws::tbe::flush"}
-reference: warpsmith._reference.tbe_cache.flush
+reference: warpsmith._tbe.cache_reference.flush
 
 inputs:
   host: {dtype: dtype, shape: [host_elements], mutated: true, doc: "Host memory, as the device addresses it."}

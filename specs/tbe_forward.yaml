@@ -3,7 +3,7 @@ schema: 1
 op: tbe_forward
 doc: Pooled lookup in many tables. Private to TableBatchedEmbedding, whose layout it trusts.
 kernel: {header: tbe/forward.h, function: "ws::tbe::forward"}
-reference: warpsmith._reference.tbe.forward
+reference: warpsmith._tbe.reference.forward
 
 inputs:
   weights: {dtype: dtype, shape: [elements]}

@@ -3,7 +3,7 @@ schema: 1
 op: tbe_sample_gradient
 doc: The gradient of the per-sample weights. Private to TableBatchedEmbedding, whose layout it trusts.
 kernel: {header: tbe/sample_gradient.h, function: "ws::tbe::sample_gradient"}
-reference: warpsmith._reference.tbe.sample_gradient
+reference: warpsmith._tbe.reference.sample_gradient
 
 inputs:
   weights: {dtype: dtype, shape: [elements]}

@@ -3,8 +3,8 @@ schema: 1
 op: tf32_mm
 doc: A float32 matrix product on TF32 units. Private to ws.mm, which picks the precision and the layouts.
 kernel: {header: tf32/matmul.h, function: "ws::tf32::matmul"}
-reference: warpsmith._reference.tf32.matmul
-cost: warpsmith._gemm.cost.tf32_microseconds
+reference: warpsmith._tf32.reference.matmul
+cost: warpsmith._tf32.cost.microseconds
 
 inputs:
   a: {dtype: float32, shape: [a_rows, a_columns]}

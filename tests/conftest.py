@@ -1,9 +1,11 @@
 import contextlib
+import gc
 import os
 import shutil
 
 import pytest
 import torch
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 import warpsmith as ws
@@ -38,6 +40,25 @@ def pytest_runtest_setup(item):
 @pytest.fixture(autouse=True)
 def seeded():
     torch.manual_seed(0)
+
+
+@pytest.fixture(autouse=True)
+def gpu_memory_goes_back(request):
+    """Workers share the GPU, and each one's allocator would keep the most that any of its tests took."""
+    yield
+    if request.node.get_closest_marker("gpu"):
+        torch.cuda.empty_cache()
+
+
+@pytest.fixture
+def much_gpu_memory(tmp_path_factory):
+    """Tests that take up to 16 GiB run one at a time, on whichever worker."""
+    if torch.cuda.mem_get_info()[1] < 30 * 2**30:
+        pytest.skip("needs a GPU with 32 GB")
+    with FileLock(tmp_path_factory.getbasetemp().parent / "gpu_memory.lock"):
+        yield
+        gc.collect()
+        torch.cuda.empty_cache()
 
 
 def entered(backend):

@@ -40,15 +40,14 @@ def misaligned(tensor, device, offset=1):
     return Guarded(tensor.shape, tensor.dtype, device, offset).tensor.copy_(tensor)
 
 
-def start_python(*arguments, cwd=None, **variables):
+def start_python(*arguments, cwd=None, streams=None, **variables):
     paths = [ROOT / "src", ROOT / "tests", *filter(None, [os.environ.get("PYTHONPATH")])]
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, paths))}
     return subprocess.Popen(
         [sys.executable, *map(str, arguments)],
         env=environment | {name: str(value) for name, value in variables.items()},
         cwd=cwd,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
+        **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | (streams or {}),
         text=True,
         start_new_session=True,
     )

@@ -96,8 +96,8 @@ OPERATOR = _rt.Operator(
     binding=embedding_dense_backward,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._reference.embedding.dense_backward",
-    backward="warpsmith._reference.embedding.dense_double_backward",
+    reference="warpsmith._embedding.reference.dense_backward",
+    backward="warpsmith._embedding.reference.dense_double_backward",
     arguments=[
         _rt.Argument("grad", "tensor", "Tensor grad", align=16),
         _rt.Argument("indices", "tensor", "Tensor indices"),

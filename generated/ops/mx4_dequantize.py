@@ -78,7 +78,7 @@ OPERATOR = _rt.Operator(
     binding=mx4_dequantize,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._reference.mx4.dequantize_interleaved",
+    reference="warpsmith._mx4.reference.dequantize_interleaved",
     arguments=[
         _rt.Argument("packed", "tensor", "Tensor packed"),
         _rt.Argument("group_size", "axis", "int group_size=32", default=32),

@@ -86,7 +86,7 @@ OPERATOR = _rt.Operator(
     binding=mx4_quantize,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._reference.mx4.quantize_interleaved",
+    reference="warpsmith._mx4.reference.quantize_interleaved",
     arguments=[
         _rt.Argument("x", "tensor", "Tensor x"),
         _rt.Argument("group_size", "axis", "int group_size=32", default=32),

@@ -78,7 +78,7 @@ OPERATOR = _rt.Operator(
     binding=mxfp4_dequantize,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._reference.mx4.dequantize_planar",
+    reference="warpsmith._mx4.reference.dequantize_planar",
     arguments=[
         _rt.Argument("data", "tensor", "Tensor data", align=16),
         _rt.Argument("scales", "tensor", "Tensor scales"),

@@ -82,7 +82,7 @@ OPERATOR = _rt.Operator(
     binding=mxfp4_quantize,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._reference.mx4.quantize_planar",
+    reference="warpsmith._mx4.reference.quantize_planar",
     arguments=[
         _rt.Argument("x", "tensor", "Tensor x"),
         _rt.Argument("scale_rule", "axis", "str scale_rule=\"floor\"", default="floor"),

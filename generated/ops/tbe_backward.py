@@ -226,7 +226,7 @@ OPERATOR = _rt.Operator(
     binding=tbe_backward,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._reference.tbe.backward",
+    reference="warpsmith._tbe.reference.backward",
     arguments=[
         _rt.Argument("weights", "tensor", "Tensor(weights_!) weights", align=16, mutated=True),
         _rt.Argument("element_states", "tensor", "Tensor(element_states_!) element_states", align=16, mutated=True),

@@ -160,7 +160,7 @@ OPERATOR = _rt.Operator(
     binding=tbe_fill,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._reference.tbe_cache.fill",
+    reference="warpsmith._tbe.cache_reference.fill",
     arguments=[
         _rt.Argument("host", "tensor", "Tensor(host_!) host", align=16, mutated=True),
         _rt.Argument("host_states", "tensor", "Tensor(host_states_!) host_states", align=16, mutated=True),

@@ -4,16 +4,16 @@ from warpsmith import compat, distributed, generated, nn, optim, testing
 from warpsmith._aten import override_aten
 from warpsmith._errors import BuildError, LaunchError, SharedMemoryError, SimulationError
 from warpsmith._folders import load_ops
-from warpsmith._fp8 import fp8_to_fnuz, quantize_fp8_per_row
-from warpsmith._gemm.mm import mm
-from warpsmith._gemm.precision import mm_precision
-from warpsmith._mx4 import mx4_quantized_size
+from warpsmith._fp8.interface import fp8_to_fnuz, quantize_fp8_per_row
+from warpsmith._mx4.interface import mx4_quantized_size
 from warpsmith._runtime.explain import Explanation, explain
 from warpsmith._runtime.overrides import force_variant, simulate
 from warpsmith._tbe.cache import CacheStats
 from warpsmith._tbe.layout import Table
 from warpsmith._tbe.memory import MemoryEstimate
 from warpsmith._tbe.module import TableBatchedEmbedding
+from warpsmith._tf32.interface import mm
+from warpsmith._tf32.precision import mm_precision
 from warpsmith.generated.ops import (
     embedding_dense_backward,
     f8f8bf16_rowwise_batched,

@@ -17,9 +17,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from warpsmith._gemm.mm import run_mm
-from warpsmith._gemm.precision import check_precision, held_to_ieee, mm_precision
 from warpsmith._runtime.operator import OPERATORS
+from warpsmith._tf32.interface import run_mm
+from warpsmith._tf32.precision import check_precision, held_to_ieee, mm_precision
 
 
 @dataclass(eq=False)

@@ -1,1 +1,1 @@
-"""What the matrix products need on the host."""
+"""What the FP8 and TF32 products share on the host, as they share templates/gemm/ on the device."""

@@ -1,93 +1,55 @@
 """How long a variant of a matrix product will take. Only the order matters: the planner takes the lowest.
 
-The rates are fitted to `warpsmith tune` on an H100.
+The first call in a bucket of sizes runs this for every variant, so it is flat arithmetic.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
-from warpsmith._runtime.model import ceil_div
+STEP_BYTES = 128
 
-_STEP_BYTES = 128  # kStepBytes in templates/gemm/problem.h
+# In microseconds, and in bytes for each microsecond, as fitted to `warpsmith tune` on an H100.
+_LAUNCH = 5.5
+_EXTRA_LAUNCH = 3.3
+_DRAM, _L2, _INTO_BLOCK, _OUT_OF_BLOCK = 2.9e6, 7.5e6, 0.12e6, 0.022e6
+_LOAD_LATENCY = 0.95
+_WGMMA = 0.27  # one step of a 128 x 128 tile
+_PROMOTION = 0.16  # what a warpgroup spends between steps, if it accumulates outside the tensor cores
+_SPLITTING = 0.52  # the same, if it also splits A into high and low parts
+_TILED = {"mma": 1.8, "mma16": 1.98, "plain": 14.4}  # one step of a 128 x 128 tile in the portable kernel
+_TILED_LATENCY = 2.2
 
-
-class Rates(NamedTuple):
-    """In microseconds, and in megabytes for each microsecond."""
-
-    launch: float = 5.5
-    dram: float = 2.9
-    l2: float = 7.5
-    into_block: float = 0.12
-    out_of_block: float = 0.022
-    load_latency: float = 0.95
-    product: float = 0.27  # of one step of a 128 x 128 tile on Hopper's tensor cores
-    adding_up: float = 0.16  # what a warpgroup spends between steps, if it sums outside the tensor cores
-    splitting: float = 0.52  # the same, if it also splits A
-    extra_pass: float = 3.3
-    tiled_product: float = 1.8
-    tiled_latency: float = 2.2
+# Times that overlap well, but not perfectly, combine as this norm.
+_NORM = 6
 
 
-RATES = Rates()
-_SLOWDOWN = {"mma": 1, "mma16": 1.1, "plain": 8}
+def extra_pass(nbytes: int) -> float:
+    return _EXTRA_LAUNCH + nbytes / _DRAM
 
 
-class Work(NamedTuple):
-    batches: int
-    m: int
-    n: int
-    row_bytes: int
-    result_size: int
-    products: int
-    sums_outside: bool
+def product(call: Any, batches: int, row_bytes: int, result_size: int, products: int, promotes: bool) -> float:
+    """`call` has M, N, the variant's axes, and the GPU's count of multiprocessors."""
+    m, n, tile_m, tile_n, splits = call.M, call.N, call.tile_m, call.tile_n, call.splits
+    cluster_m, cluster_n, is_wgmma = call.cluster_m, call.cluster_n, call.engine == "wgmma"
+    units = batches * splits * -(-m // (tile_m * cluster_m)) * -(-n // (tile_n * cluster_n))
+    steps = -(-row_bytes // (STEP_BYTES * splits))
+    a_rows, b_rows = m if m < tile_m else tile_m, n if n < tile_n else tile_n
+    area, side_by_side = tile_m * tile_n / 128**2 * products, call.multiprocessors
 
+    if is_wgmma:
+        b_rows *= 2 if products > 1 else 1
+        between = _SPLITTING if products > 1 else _PROMOTION * tile_n / 128 * promotes
+        tensor_cores, warpgroup = area * _WGMMA, area * _WGMMA * 64 / tile_m + between
+        loads, latency = (a_rows + b_rows) * STEP_BYTES / _INTO_BLOCK, _LOAD_LATENCY / call.stages
+        step = (tensor_cores**_NORM + warpgroup**_NORM + loads**_NORM + latency**_NORM) ** (1 / _NORM)
+    else:
+        side_by_side *= 2 if tile_m < 128 else 1
+        step = ((area * _TILED[call.engine]) ** _NORM + _TILED_LATENCY**_NORM) ** (1 / _NORM)
 
-def fp8_microseconds(call: Any) -> float:
-    work = Work(call.B, call.M, call.N, call.K, 2, 1, not call.use_fast_accum)
-    return _product(call, work)
-
-
-def tf32_microseconds(call: Any) -> float:
-    three = call.precision == "tf32x3"
-    time = _product(call, Work(1, call.M, call.N, 4 * call.K, 4, 3 if three else 1, three))
-    copies = [(call.M, call.a_copies), (call.N, call.b_copies)] if call.engine == "wgmma" else []
-    moved = sum(4 * call.K * rows * count for rows, count in copies)
-    return time + (RATES.extra_pass + 2 * moved / 1e6 / RATES.dram if moved else 0)
-
-
-def _product(tile: Any, work: Work) -> float:
-    """`tile` has the variant's axes, and the GPU's count of multiprocessors."""
-    down, across = ceil_div(work.m, tile.tile_m * tile.cluster_m), ceil_div(work.n, tile.tile_n * tile.cluster_n)
-    units, cluster = work.batches * tile.splits * down * across, tile.cluster_m * tile.cluster_n
-    steps = ceil_div(work.row_bytes, _STEP_BYTES * tile.splits)
-    a_rows = min(work.m, tile.tile_m)
-    b_rows = min(work.n, tile.tile_n) * (2 if work.products > 1 and tile.engine == "wgmma" else 1)
-
-    writing = a_rows * tile.tile_n * work.result_size / 1e6 / RATES.out_of_block
-    side_by_side = tile.multiprocessors * (2 if tile.engine != "wgmma" and tile.tile_m < 128 else 1)
-    rounds = max(ceil_div(units * cluster, side_by_side), 1)
-    blocks = rounds * (steps * _step(tile, work, a_rows + b_rows) + writing)
-    l2 = units * steps * (a_rows * tile.cluster_m + b_rows * tile.cluster_n) * _STEP_BYTES / 1e6 / RATES.l2
-    results = work.batches * work.m * work.n
-    dram = (
-        (work.batches * (work.m + work.n) * work.row_bytes + results * work.result_size * (1 - 1 / rounds))
-        / 1e6
-        / RATES.dram
-    )
-    partials = RATES.extra_pass + 4 * tile.splits * results / 1e6 / RATES.dram if tile.splits > 1 else 0
-    # Nothing hides the last tile's writing.
-    return float(RATES.launch + _slowest(blocks - writing, l2, dram) + writing + partials)
-
-
-def _step(tile: Any, work: Work, rows: int) -> float:
-    area = tile.tile_m * tile.tile_n / 128**2 * work.products
-    if tile.engine != "wgmma":
-        return _slowest(area * RATES.tiled_product * _SLOWDOWN[tile.engine], RATES.tiled_latency)
-    groups, products = tile.tile_m // 64, area * RATES.product
-    between = RATES.splitting if work.products > 1 else RATES.adding_up * tile.tile_n / 128 * work.sums_outside
-    loads = rows * _STEP_BYTES / 1e6 / RATES.into_block
-    return _slowest(products, products / groups + between, loads, RATES.load_latency / tile.stages)
-
-
-def _slowest(*times: float) -> float:
-    """Things that overlap well, but not perfectly."""
-    return float(sum(time**6 for time in times) ** (1 / 6))
+    epilogue = a_rows * tile_n * result_size / _OUT_OF_BLOCK
+    waves = -(-units * cluster_m * cluster_n // side_by_side) or 1
+    blocks = waves * (steps * step + epilogue) - epilogue  # nothing hides the last tile's epilogue
+    l2 = units * steps * (a_rows * cluster_m + b_rows * cluster_n) * STEP_BYTES / _L2
+    results = batches * m * n
+    dram = (batches * (m + n) * row_bytes + results * result_size * (1 - 1 / waves)) / _DRAM
+    time: float = _LAUNCH + (blocks**_NORM + l2**_NORM + dram**_NORM) ** (1 / _NORM) + epilogue
+    return time + extra_pass(4 * splits * results) if splits > 1 else time

@@ -22,6 +22,15 @@ SHIPPED = "warpsmith"  # the namespace of our own operators
 _SHIPPED_TEMPLATES = (Path(__file__).parent.parent / "templates").resolve()
 _SUFFIXES = {"cuda": "cu", "hip": "hip"}
 
+# Users' copies of released specs name our functions by the places that they had then.
+_MOVED = {
+    "warpsmith._gemm.cost.fp8_": "warpsmith._fp8.cost.",
+    "warpsmith._gemm.cost.tf32_": "warpsmith._tf32.cost.",
+    **{
+        f"warpsmith._reference.{each}.": f"warpsmith._{each}.reference." for each in ("embedding", "fp8", "mx4", "tf32")
+    },
+}
+
 
 class Operator:
     def __init__(
@@ -65,6 +74,8 @@ class Operator:
     @cache  # noqa: B019 - operators live as long as the process
     def function(self, dotted_name: str) -> Any:
         """A function that the spec names. Imported late, so that a typo in one spec cannot break the package."""
+        for old, new in _MOVED.items():
+            dotted_name = dotted_name.replace(old, new)
         try:
             if not dotted_name.startswith("."):
                 return pkgutil.resolve_name(dotted_name)

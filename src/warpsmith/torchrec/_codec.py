@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import torch
 from torchrec.distributed.types import CommOp, QuantizedCommCodecs
 
-from warpsmith._mx4 import mx4_quantized_size
+from warpsmith._mx4.interface import mx4_quantized_size
 from warpsmith._runtime import expect
 from warpsmith._runtime.operator import OPERATORS
 from warpsmith.generated.ops import mx4_dequantize, mx4_quantize

@@ -1,0 +1,1 @@
+"""The dense gradient of an embedding table."""

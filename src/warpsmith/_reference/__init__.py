@@ -1,1 +1,0 @@
-"""Vectorised PyTorch that defines each operator and serves CPU tensors."""

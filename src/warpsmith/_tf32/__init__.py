@@ -1,0 +1,1 @@
+"""float32 products on TF32 units."""

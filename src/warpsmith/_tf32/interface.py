@@ -1,0 +1,123 @@
+"""ws.mm. It is one PyTorch operator, so that compiled code too picks the precision when it runs."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from warpsmith._runtime import checks, staging
+from warpsmith._runtime.eager import is_plain_call
+from warpsmith._runtime.explain import EXPLAINERS, Explanation, explain_operator
+from warpsmith._runtime.registration import LIBRARY, define
+from warpsmith._tf32.precision import check_precision, mm_precision, torch_in_ieee
+from warpsmith.generated.ops import tf32_mm
+
+
+def mm(
+    a: Tensor, b: Tensor, *, bias: Tensor | None = None, precision: str | None = None, out: Tensor | None = None
+) -> Tensor:
+    """a @ b + bias in float32.
+
+    Args:
+        a: [M, K], of any strides.
+        b: [K, N], of any strides.
+        bias: [N].
+        precision: "ieee", "tf32", or "tf32x3" for float32's accuracy from three TF32 products. None follows
+            PyTorch's setting. ws.mm_precision says what will run.
+        out: Where to write the result.
+    """
+    tensors = [checks.expect("a", a, Tensor), checks.expect("b", b, Tensor)]
+    tensors += [] if bias is None else [checks.expect("bias", bias, Tensor)]
+    check_precision("precision", precision)
+    checks.check_no_tangent(*tensors)
+    if out is not None:
+        checks.check_no_grad("out", *tensors)
+        torch.ops.warpsmith.mm.into(*checks.expect_out("out", out, 1), a, b, bias, precision)
+        return out
+    tracked = torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors)
+    result: Tensor = (run_mm if not tracked and is_plain_call(*tensors) else torch.ops.warpsmith.mm.default)(
+        a, b, bias, precision
+    )
+    return result
+
+
+def tf32_arguments(a: Tensor, b: Tensor, bias: Tensor | None, mode: str) -> dict[str, Any]:
+    """A column-major operand is passed as its transpose, without a copy."""
+    flip_a, flip_b = not a.is_contiguous() and a.stride(0) == 1, b.T.is_contiguous() or b.stride(0) == 1
+    operands = {"a": a.T if flip_a else a, "b": b.T if flip_b else b, "bias": bias}
+    return operands | {"transpose_a": flip_a, "transpose_b": flip_b, "precision": mode}
+
+
+def _check(a: Tensor, b: Tensor, bias: Tensor | None, out: Tensor | None = None) -> tuple[int, int]:
+    checks.check_rank("a", a, "[M, K]", exactly=2)
+    checks.check_rank("b", b, "[K, N]", exactly=2)
+    (m, k), n = a.shape, b.shape[1]
+    for name, tensor, shape in [("a", a, (m, k)), ("b", b, (k, n)), ("bias", bias, (n,)), ("out", out, (m, n))]:
+        checks.check_tensor(name, tensor, shape, torch.float32, a.device)
+    return m, n
+
+
+def run_mm(a: Tensor, b: Tensor, bias: Tensor | None, precision: str | None, out: Tensor | None = None) -> Tensor:
+    shape, mode = _check(a, b, bias, out), mm_precision(a.device, precision)
+    with torch.no_grad():
+        if mode != "ieee":
+            return tf32_mm(**tf32_arguments(a, b, bias, mode), out=out)
+        # Autocast leaves alone the overloads that take `out`.
+        result = a.new_empty(shape)
+        with torch_in_ieee(a.device):
+            torch.mm(a, b, out=result) if bias is None else torch.addmm(bias, a, b, out=result)
+        if out is None:
+            return result
+        staging.check_writable("out", out, ())
+        return out.copy_(result)
+
+
+def _run_into(out: Tensor, a: Tensor, b: Tensor, bias: Tensor | None, precision: str | None) -> None:
+    run_mm(a, b, bias, precision, out)
+    torch.autograd.graph.increment_version(out)
+
+
+def _fake(a: Tensor, b: Tensor, bias: Tensor | None, precision: str | None) -> Tensor:
+    return a.new_empty(_check(a, b, bias))
+
+
+def _fake_into(out: Tensor, a: Tensor, b: Tensor, bias: Tensor | None, precision: str | None) -> None:
+    _check(a, b, bias, out)
+
+
+def _remember(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+    a, b, _, ctx.precision = inputs
+    ctx.save_for_backward(a, b)
+
+
+def _backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
+    (a, b), needs = ctx.saved_tensors, ctx.needs_input_grad
+
+    def product(left: Tensor, right: Tensor, like: Tensor) -> Tensor:
+        """In the operand's own layout, or autograd would copy it."""
+        if like.is_contiguous():
+            return mm(left, right, precision=ctx.precision)
+        return mm(right.T, left.T, precision=ctx.precision).T
+
+    of_a, of_b = product(grad, b.T, a) if needs[0] else None, product(a.T, grad, b) if needs[1] else None
+    return of_a, of_b, grad.sum(0) if needs[2] else None, None
+
+
+def _explain(
+    a: Tensor, b: Tensor, *, bias: Tensor | None = None, precision: str | None = None, out: Tensor | None = None
+) -> Explanation:
+    _check(checks.expect("a", a, Tensor), checks.expect("b", b, Tensor), bias, out)
+    if (mode := mm_precision(a.device, precision)) != "ieee":
+        return explain_operator("tf32_mm", **tf32_arguments(a, b, bias, mode))
+    reasons = {
+        "backend": "an IEEE product is PyTorch's own",
+        "precision": f"for a request of {precision} on {a.device}",
+    }
+    return Explanation("mm", "torch", None, None, {"precision": mode}, reasons)
+
+
+_PARAMETERS = ["Tensor a", "Tensor b", "Tensor? bias", "str? precision"]
+define("mm", _PARAMETERS, ["Tensor"], run_mm, _fake, differentiable=True)
+define("mm.into", ["Tensor(out!) out", *_PARAMETERS], [], _run_into, _fake_into)
+torch.library.register_autograd("warpsmith::mm", _backward, setup_context=_remember, lib=LIBRARY)
+EXPLAINERS["mm"] = _explain

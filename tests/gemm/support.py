@@ -1,0 +1,71 @@
+"""What the tests of the matrix products share."""
+
+import contextlib
+
+import pytest
+import torch
+
+import warpsmith as ws
+from warpsmith._runtime.devices import processor_for
+from warpsmith._runtime.operator import OPERATORS
+from warpsmith._targets import TARGETS
+
+TILE_AXES = ("engine", "tile_m", "tile_n", "stages", "cluster_m", "cluster_n", "splits")
+
+
+def tile_cases(op, simulated, simulated_splits=2, **settled):
+    """Each declared tile of those simulated GPUs, and each one of an H100 at every split."""
+    cases = []
+    for name in [*simulated, "sm_90a"]:
+        on_gpu = name == "sm_90a"
+        variants = [each for each in OPERATORS[op].variants(TARGETS[name]) if settled.items() <= each.items()]
+        for values in dict.fromkeys(tuple(variant[axis] for axis in TILE_AXES) for variant in variants):
+            if on_gpu or values[-1] <= simulated_splits:
+                label = "-".join(map(str, [name, *values]))
+                tile = dict(zip(TILE_AXES, values, strict=True))
+                cases.append(pytest.param(name, tile, id=label, marks=[pytest.mark.gpu] * on_gpu))
+    return cases
+
+
+@contextlib.contextmanager
+def running(target, tile=None):
+    """The device whose tensors run on that target and tile."""
+    on_gpu = target == "sm_90a"
+    if on_gpu and processor_for(torch.device("cuda", 0)).target.name != target:
+        pytest.skip("needs a Hopper GPU")
+    lanes = TARGETS[target].warp_size
+    simulation = (
+        contextlib.nullcontext() if on_gpu else ws.simulate(lanes, target=target, sanitize=True, reverse=lanes == 64)
+    )
+    with simulation, ws.force_variant(**tile or {}):
+        yield torch.device("cuda" if on_gpu else "cpu")
+
+
+def boundary_shapes(tile, step, on_gpu):
+    """M, N and K on both sides of a tile's edges. `step` is how much of K a block holds at a time."""
+    m, n, line = tile["tile_m"] * tile["cluster_m"], tile["tile_n"] * tile["cluster_n"], step // 8
+    k = step * tile["splits"]
+    odd = 0 if tile["engine"] == "wgmma" else 3
+    shapes = [(m + 1, n - 1, k + line + odd), (3, n + 8, k)]
+    if on_gpu:
+        shapes += [
+            (m + down, n + across, k + more)
+            for down in (-1, 0, 1)
+            for across, more in ((-8, 0), (0, line), (1, 2 * step - line))
+        ]
+        # More tiles than multiprocessors, and more steps than stages.
+        shapes += [(1, 1, k), (tile["tile_m"] + 1, tile["tile_n"] + 8, 20 * k), (13 * m + 5, 11 * n + 16, k + step)]
+    return shapes
+
+
+def relative_error(result, exact):
+    return ((result.double() - exact).norm() / exact.norm()).item()
+
+
+def small_integers(case, *dimensions):
+    """Every matrix unit adds their products exactly."""
+    return torch.randint(-2, 3, [case[name] for name in dimensions]).float()
+
+
+def one_split_in_the_simulator(target):
+    return {} if target == "gpu" else {"splits": 1}

@@ -1,0 +1,111 @@
+"""Tiles in specs, the planner's choice among them, and `warpsmith tune`."""
+
+import shutil
+
+import pytest
+import torch
+
+import warpsmith as ws
+from support import ROOT, edit
+from warpsmith._cli import main, tune
+from warpsmith._runtime import overrides
+from warpsmith._runtime.devices import Processor
+from warpsmith._runtime.explain import bind
+from warpsmith._runtime.operator import OPERATORS
+from warpsmith._runtime.planner import choose
+from warpsmith._runtime.samples import sample_arguments
+from warpsmith._targets import TARGETS
+from warpsmith.codegen.cli import generate
+
+FP8 = "f8f8bf16_rowwise_batched"
+PLAIN_TILE = "{engine: plain, tile_m: 64,  tile_n: 64,  stages: 1, "
+
+
+def planned(name, target="sm_90a", smem=None, forced=(), **given):
+    operator, target = OPERATORS[name], TARGETS[target]
+    call = operator.describe(*bind(operator, (), sample_arguments(operator, given, torch.device("meta"))))
+    return choose(operator, call, Processor("a GPU", target, smem or target.smem_per_block, 132), dict(forced))
+
+
+@pytest.mark.parametrize(
+    ("shape", "expected"),
+    [
+        ((128, 8, 2048, 5120), {"engine": "wgmma", "tile_m": 64, "splits": 1}),
+        ((1, 8, 512, 16384), {"engine": "wgmma", "tile_m": 64, "splits": 8}),
+        ((2, 8192, 8192, 8192), {"engine": "wgmma", "tile_m": 128, "tile_n": 256, "cluster_m": 2}),
+        ((2, 8192, 8192, 8191), {"engine": "mma", "tile_m": 128}),
+    ],
+)
+def test_the_planner_weighs_every_size(shape, expected):
+    assert expected.items() <= planned(FP8, **dict(zip("BMNK", shape, strict=True))).items()
+
+
+@pytest.mark.parametrize(
+    ("target", "ocp", "fnuz"),
+    [
+        ("sm_80", "mma16", "mma16"),
+        ("sm_89", "mma", "mma16"),
+        ("gfx942", "plain", "mma"),
+        ("gfx950", "mma", "plain"),
+        ("gfx90a", "plain", "plain"),
+        ("gfx1100", "plain", "plain"),
+    ],
+)
+def test_each_target_gets_the_instruction_for_the_format(target, ocp, fnuz):
+    for dtype, engine in [(torch.float8_e4m3fn, ocp), (torch.float8_e4m3fnuz, fnuz)]:
+        assert planned(FP8, target, B=8, M=512, N=2048, K=2048, dtype=dtype)["engine"] == engine
+
+
+def test_less_shared_memory_and_forced_axes_narrow_the_tiles():
+    sizes = {"B": 2, "M": 4096, "N": 4096, "K": 4096}
+    assert planned(FP8, smem=64 * 1024, **sizes)["engine"] == "mma"
+    assert planned(FP8, forced={"engine": "mma16"}, **sizes)["tile_m"] == 128
+    with pytest.raises(ValueError, match=r"no tile with engine=wgmma, tile_m=16. Its tiles are listed at specs/"):
+        planned(FP8, forced={"engine": "wgmma", "tile_m": 16}, **sizes)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "problem"),
+    [
+        (PLAIN_TILE, "{engine: plain, tile_m: 64, stages: 1, ", "this tile has the keys engine, tile_m, stages"),
+        (PLAIN_TILE, "{engine: mma, tile_m: 16, tile_n: 128, stages: 1, ", "this tile is listed twice"),
+        (PLAIN_TILE, "{engine: plain, tile_m: tall, tile_n: 64, stages: 1, ", "'tall' does not fit the axis"),
+        ("  splits:   ", "  stages:   ", "'stages' is an axis already"),
+        ("optional: true, broadcast: true", "broadcast: true", "a required tensor cannot broadcast"),
+        ("options:\n", "options:\n  other: {type: out}\n", "'other' cannot be of type out"),
+        ("cost: warpsmith._fp8.cost.microseconds", "cost: time", "'time' is not a qualified name"),
+    ],
+)
+def test_mistakes_in_a_spec(tmp_path, capsys, old, new, problem):
+    (tmp_path / "specs").mkdir()
+    edit(shutil.copy2(ROOT / f"specs/{FP8}.yaml", tmp_path / "specs/op.yaml"), old, new)
+    assert generate(tmp_path, check=False) == 2
+    assert problem in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("slow_rows", "verdict"), [(16, "wrongly: 3.00"), (128, "well: 1.00")])
+def test_tuning_says_whether_the_planner_chose_well(monkeypatch, capsys, slow_rows, verdict):
+    monkeypatch.setattr(
+        tune,
+        "device_microseconds",
+        lambda *_: 3 if overrides.current.pins_for(OPERATORS[FP8])["tile_m"] == slow_rows else 1,
+    )
+    with ws.simulate(32, sanitize=True):
+        tune.report(OPERATORS[FP8], "a shape", {"B": 1, "M": 2, "N": 8, "K": 16}, torch.device("cpu"))
+    assert f"The planner chose {verdict} times" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("shape", "message"),
+    [("Q=1", "has no 'Q'; expected NAME=VALUE pairs of B, M"), ("B=-1", "B is '-1'"), ("dtype=int8", "dtype is int8")],
+)
+def test_tuning_refuses_a_bad_shape(capsys, shape, message):
+    assert main(["tune", FP8, shape]) == 2
+    assert message in capsys.readouterr().err
+
+
+@pytest.mark.gpu
+def test_tuning_lists_every_variant_on_a_gpu(capsys):
+    assert main(["tune", FP8, "B=2,M=16,N=256,K=128,use_fast_accum=false"]) in (0, 1)
+    output = capsys.readouterr().out
+    assert output.count("mma16") == 2 and output.count("chosen") == 1

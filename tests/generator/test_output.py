@@ -1,0 +1,171 @@
+"""Golden files, and how build.py treats generated/."""
+
+import ast
+import json
+import shutil
+
+import jsonschema
+import pytest
+import yaml
+
+from support import FIXTURES, ROOT, edit, run_python
+from warpsmith.codegen.cli import generate
+from warpsmith.codegen.render import render_project
+
+
+def timestamps(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("hash_seed", [1, 2])
+def test_the_committed_output_is_current(hash_seed):
+    assert "0 written, 0 removed" in run_python(ROOT / "build.py", "--check", PYTHONHASHSEED=hash_seed)
+
+
+@pytest.mark.parametrize("name", sorted(path.parent.name for path in FIXTURES.glob("*/specs")))
+def test_fixtures_match_their_golden_files(name, request):
+    status = generate(FIXTURES / name, check=not request.config.getoption("--update-golden"))
+    assert status == 0, "if the change is intended, run pytest tests/generator --update-golden"
+
+
+def test_the_generator_imports_neither_torch_nor_the_runtime():
+    script = "import sys, codegen.cli; print('imported:', {'torch', 'warpsmith'} & set(sys.modules))"
+    assert "imported: set()" in run_python("-c", script, cwd=ROOT)
+
+
+def test_python_dash_m_build_stops_with_a_hint():
+    assert "pyproject-build" in run_python("-m", "build", cwd=ROOT, status=1)
+
+
+def test_check_prints_a_diff_and_writes_nothing(project, capsys):
+    edit(project / "specs/fill.yaml", "float32", "float64")
+    before = timestamps(project)
+    assert generate(project, check=True) == 1
+    assert "+  double* x;" in capsys.readouterr().out
+    assert timestamps(project) == before
+
+
+def test_only_changed_files_are_written_and_only_our_stale_ones_removed(project):
+    (project / "generated/notes.txt").write_text("mine")
+    before = timestamps(project / "generated")
+    edit(
+        project / "specs/fill.yaml", "{type: float}\n", "{type: float}\naxes: {warp_size: {bind: module, values: [32]}}"
+    )
+    assert generate(project, check=False) == 0
+    after = timestamps(project / "generated")
+    assert [path.name for path in before.keys() - after.keys()] == ["fill-warp64.hip"]
+    assert [path.name for path in after if after[path] != before[path]] == ["fill.py"]
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    for name in ("codegen", "generated", "specs", "src", "templates"):
+        shutil.copytree(ROOT / name, tmp_path / name, symlinks=True)
+    shutil.copy(ROOT / "build.py", tmp_path)
+    return tmp_path
+
+
+def run_in(checkout, script):
+    run_python(checkout / "build.py")
+    imports = "import sys; sys.path.insert(0, 'src'); import pytest, torch, mx4.oracle, warpsmith as ws"
+    run_python("-c", imports + script, cwd=checkout)
+
+
+def test_a_variant_is_a_one_line_edit(checkout):
+    edit(checkout / "specs/mx4_quantize.yaml", "float16, bfloat16]", "float16, double]")
+    edit(checkout / "specs/mx4_quantize.yaml", "512, 1024]", "512, 1024, 2048]")
+    edit(checkout / "specs/mx4_quantize.yaml", ", stochastic]", "]")
+    script = """
+x = torch.randn(3, 5000, device="cuda" if torch.cuda.is_available() else "cpu").double()
+with ws.simulate(sanitize=True):
+    assert torch.equal(ws.mx4_quantize(x, group_size=2048).cpu(), mx4.oracle.quantize(x, 2048))
+pytest.raises(TypeError, ws.mx4_quantize, x.bfloat16()).match("add bfloat16 to the values of dtype")
+pytest.raises(ValueError, ws.mx4_quantize, x, rounding="stochastic").match("add stochastic to the values")
+"""
+    run_in(checkout, script)
+    assert not list(checkout.glob("generated/*/mx4_quantize-bfloat16-*"))
+
+
+def test_an_edit_that_cannot_work_fails_only_its_own_calls(checkout):
+    for op in ("mxfp4_dequantize", "embedding_dense_backward"):
+        edit(checkout / f"specs/{op}.yaml", "bfloat16]", "bfloat16, float8_e4m3fn]")
+    edit(checkout / "specs/mx4_quantize.yaml", "reference.quantize_interleaved", "reference.quantise")
+    script = """
+x, fp8 = torch.ones(1, 32), torch.float8_e4m3fn
+pytest.raises(ImportError, ws.mx4_quantize, x).match("the spec of mx4_quantize names .*quantise")
+planar = ws.mxfp4_quantize(x)
+with ws.simulate():
+    pytest.raises(ws.BuildError, ws.mxfp4_dequantize, *planar, dtype=fp8).match("at least 16")
+    pytest.raises(ws.BuildError, ws.embedding_dense_backward, x.to(fp8), torch.tensor([0]), 1).match("at least 16")
+"""
+    run_in(checkout, script)
+
+
+def test_the_operator_reference_follows_the_specs(checkout, monkeypatch, capsys):
+    monkeypatch.setattr("warpsmith.codegen.cli.PACKAGE_ROOT", checkout)
+    page = checkout / "docs/operators.md"
+    page.parent.mkdir()
+    page.write_text((ROOT / "docs/operators.md").read_text().replace("group_size=32", "group_size=8"))
+    assert generate(None, check=True) == 1
+    assert "\n+mx4_quantize(x, *, group_size=32," in capsys.readouterr().out
+
+
+def test_a_file_of_the_users_is_not_overwritten(project, capsys):
+    (project / "generated/__init__.py").write_text("mine = 1")
+    assert generate(project, check=False) == 2
+    assert "__init__.py was not generated" in capsys.readouterr().err
+    assert (project / "generated/__init__.py").read_text() == "mine = 1"
+
+
+def test_a_misspelt_default_is_refused(checkout, capsys):
+    edit(checkout / "specs/mx4_quantize.yaml", "default: even", "default: evn")
+    assert generate(checkout, check=False) == 2
+    assert "scale_rule is never 'evn'\n  hint: did you mean 'even'?" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("half", "float16"),
+        ("half", "fp16"),
+        ("half", "Float16"),
+        ("half", "torch.float16"),
+        ("48KB", "49152"),
+        ("48KB", "48 KiB"),
+        ("\n", "\r\n"),
+        ("schema: 1", "\ufeffschema: 1"),
+    ],
+)
+def test_spellings_give_the_same_output(tmp_path, old, new):
+    copy = shutil.copytree(FIXTURES / "probe", tmp_path / "probe")
+    edit(copy / "specs/probe.yaml", old, new)
+    assert render_project(copy) == render_project(FIXTURES / "probe")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['"""; import os #', "ends with \\", "a\nint injected;", "a\r#error", "\\N{x} {{ 7 * 7 }}", "a\0b\u202e", '"'],
+)
+def test_text_from_a_spec_stays_text(project, text):
+    spec = yaml.safe_load((project / "specs/fill.yaml").read_text())
+    outputs = []
+    for doc in ("plain", text):
+        spec["doc"] = spec["inputs"]["x"]["doc"] = doc
+        spec["checks"] = spec["require"] = [{"rule": "1 < 2", "why": doc}]
+        (project / "specs/fill.yaml").write_text(json.dumps(spec, indent=1))
+        files = render_project(project)
+        nodes = list(ast.walk(ast.parse(files["ops/fill.py"])))
+        source = files["cuda/fill-warp32.cu"]
+        outputs.append(([type(node) for node in nodes], [x for x in source.splitlines() if not x.startswith("//")]))
+    assert outputs[0] == outputs[1]
+    assert text in [node.value for node in nodes if isinstance(node, ast.Constant)]
+    assert "\\\n" not in source
+
+
+@pytest.mark.parametrize("path", [*ROOT.glob("specs/*.yaml"), *FIXTURES.glob("*/specs/*.yaml")], ids=lambda p: p.name)
+def test_the_json_schemas_accept_our_specs_and_no_stray_key(path):
+    schema = json.loads((ROOT / f"generated/{'targets' if path.stem == 'targets' else 'spec'}.schema.json").read_text())
+    spec = yaml.safe_load(path.read_text())
+    jsonschema.validate(spec, schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({**spec, "axis": {}}, schema)
