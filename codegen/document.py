@@ -26,9 +26,14 @@ class Document:
     file: str
     data: object = None
     lines: dict[KeyPath, int] = field(default_factory=dict)
+    # For an entry of a section that was spliced in from elsewhere, the document and the path where it is written.
+    origins: dict[KeyPath, tuple["Document", KeyPath]] = field(default_factory=dict)
 
     def at(self, *path: Key) -> Location:
         """Where the path is written, or else its nearest ancestor."""
+        if path[:2] in self.origins:
+            document, start = self.origins[path[:2]]
+            return document.at(*start, *path[2:])
         while path and path not in self.lines:
             path = path[:-1]
         return Location(self.file, self.lines.get(path, 1))

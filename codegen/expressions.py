@@ -15,10 +15,10 @@ TARGET_FIELDS = ("name", "backend", "warp_size", "smem_per_block", "features")
 # For each name whose value is a word rather than a number, the words that it can be.
 Words = Mapping[str, Collection[str]]
 
-# Each function's number of arguments, its meaning, and its name in a binding.
+# Each function's number of arguments, its meaning, and its name in a binding, where min and max may be symbolic.
 _FUNCTIONS: dict[str, tuple[int, Callable[..., int], str]] = {
-    "min": (2, min, "torch.sym_min"),
-    "max": (2, max, "torch.sym_max"),
+    "min": (2, min, "min"),
+    "max": (2, max, "max"),
     "ceil_div": (2, lambda a, b: (a + b - 1) // b, "_rt.ceil_div"),
     "itemsize": (1, lambda dtype: DTYPES[dtype].itemsize, "_rt.itemsize"),
 }
@@ -66,7 +66,9 @@ class Expression:
             raise SpecError(self.location, problem, "do arithmetic on integers only, and never divide by 0") from None
 
 
-def parse_expression(source: object, location: Location, names: Collection[str], words: Words) -> Expression:
+def parse_expression(
+    source: object, location: Location, names: Collection[str], words: Words, constants: Mapping[str, int]
+) -> Expression:
     """`names` are the variables in scope. Words and dtypes stand for themselves, with or without quotes."""
     text = " ".join(str(source).split())
     if len(text) > MAX_LENGTH:
@@ -75,13 +77,13 @@ def parse_expression(source: object, location: Location, names: Collection[str],
         tree = ast.parse(BYTE_COUNT.sub(lambda match: str(bytes_in(match)), text), mode="eval").body
     except (SyntaxError, ValueError, MemoryError):
         raise SpecError(location, f"{text!r} is not an expression", f"{_SYNTAX}; quote one that has a comma") from None
-    checker = _Checker(location, names, words)
+    checker = _Checker(location, names, words, constants)
     return Expression(text, checker.visit(tree), tuple(checker.used), location)
 
 
 class _Checker(ast.NodeTransformer):
-    def __init__(self, location: Location, names: Collection[str], words: Words) -> None:
-        self.location, self.names, self.words_of = location, names, words
+    def __init__(self, location: Location, names: Collection[str], words: Words, constants: Mapping[str, int]) -> None:
+        self.location, self.names, self.words_of, self.constants = location, names, words, constants
         self.words = {word for group in words.values() for word in group}
         self.used: dict[str, None] = {}
 
@@ -101,6 +103,8 @@ class _Checker(ast.NodeTransformer):
         if node.id in self.names:
             self.used[node.id] = None
             return node
+        if node.id in self.constants:
+            return ast.Constant(self.constants[node.id])
         return ast.Constant(node.id == "true") if node.id in ("true", "false") else self._word(node.id)
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
@@ -147,7 +151,9 @@ class _Checker(ast.NodeTransformer):
     def _word(self, word: str) -> ast.Constant:
         if known := word if word in self.words else as_dtype(word):
             return ast.Constant(known)
-        raise SpecError(self.location, f"unknown name {word!r}", suggest(word, {*self.names, *self.words, *DTYPES}))
+        raise SpecError(
+            self.location, f"unknown name {word!r}", suggest(word, {*self.names, *self.constants, *self.words, *DTYPES})
+        )
 
     def _refuse(self, node: ast.AST) -> SpecError:
         what = ast.unparse(node) or type(node).__name__

@@ -1,6 +1,6 @@
 """A validated spec, in the generator's own terms."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -56,8 +56,17 @@ class Shape:
 
 
 @dataclass(frozen=True)
+class Declared:
+    """A record or a group, by the names that C++ and Python give it."""
+
+    name: str
+    namespace: str
+    file: str  # the stem of its file in specs/shared/
+
+
+@dataclass(frozen=True)
 class Argument:
-    """An input, an output or a workspace."""
+    """An input, an output or a workspace. A parameter of type `group` has members, which are the arguments."""
 
     name: str
     type: str
@@ -72,10 +81,50 @@ class Argument:
     keyword_only: bool = False
     axis: Axis | None = None
     when: Expression | None = None
+    declared: Declared | None = None  # a group's type, or that of a tensor's records
+    members: tuple["Argument", ...] = ()
+    grouped: bool = False
 
     @property
     def required(self) -> bool:
         return self.default is None and not self.optional
+
+    @property
+    def is_field(self) -> bool:
+        """The kernel receives it. An axis is a constant, and an optional integer reaches it only by way of sizes."""
+        return self.type in ("tensor", "seed", "float", "group") or (self.type in ("int", "bool") and not self.optional)
+
+    @property
+    def dtype_axes(self) -> list[str]:
+        """A group's template parameters."""
+        return list(dict.fromkeys(member.dtype.name for member in self.members if isinstance(member.dtype, Axis)))
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    enum: str | None
+    doc: str
+
+
+@dataclass(frozen=True)
+class Record:
+    name: str
+    doc: str
+    fields: tuple[Field, ...]
+
+
+@dataclass(frozen=True)
+class Shared:
+    """A file of specs/shared/. Its groups take their final form in the operators that use them."""
+
+    name: str
+    file: str
+    is_local: bool  # or else a user's spec has it from Warpsmith
+    namespace: str
+    constants: Mapping[str, int]
+    enums: Mapping[str, Sequence[str]]
+    records: Mapping[str, Record]
 
 
 @dataclass(frozen=True)
@@ -92,6 +141,8 @@ class Symbol:
 class Operator:
     name: str
     doc: str
+    private: bool
+    includes: tuple[Shared, ...]
     location: Location
     header: str
     function: str
@@ -110,7 +161,69 @@ class Operator:
 
     @property
     def arguments(self) -> list[Argument]:
-        return [parameter for parameter in self.parameters if parameter.type != "out"]
+        """As PyTorch's schema has them, with groups flattened."""
+        return [each for given in self.parameters if given.type != "out" for each in given.members or [given]]
+
+    @property
+    def groups(self) -> list[Argument]:
+        return [parameter for parameter in self.parameters if parameter.members]
+
+    @property
+    def fields(self) -> list[Argument]:
+        """Those of the kernel's Call, up to its sizes."""
+
+        def of_type(*types: str) -> list[Argument]:
+            return [parameter for parameter in self.parameters if parameter.type in types and parameter.is_field]
+
+        buffers = [*of_type("tensor", "seed"), *self.outputs, *self.workspaces]
+        return [*self.groups, *buffers, *of_type("float"), *of_type("int", "bool")]
+
+    @property
+    def flat_fields(self) -> list[Argument]:
+        return [each for field in self.fields for each in field.members or [field] if each.is_field]
+
+    @property
+    def integers(self) -> list[Argument]:
+        return [argument for argument in self.arguments if argument.type in ("int", "bool")]
+
+    @property
+    def settled_axes(self) -> list[Axis]:
+        return [axis for axis in self.axes if self.decider(axis)]
+
+    @property
+    def value_names(self) -> list[str]:
+        """All that is known of a call before its variant is chosen."""
+        return [axis.name for axis in self.settled_axes] + [each.name for each in self.integers] + self.size_names
+
+    @property
+    def has_choice(self) -> bool:
+        """More than one variant may be able to serve a call."""
+        open_axes = [axis for axis in self.bound_at("module", "call") if not self.decider(axis)]
+        return any(len(axis.values) > 1 and axis.name != "warp_size" for axis in open_axes)
+
+    @property
+    def size_rules(self) -> list[Rule]:
+        """The rules that are judged at each call. The others hold for all calls with the same axes."""
+        static = {"target", *(axis.name for axis in self.axes)}
+        return [rule for rule in self.rules if not static.issuperset(rule.condition.names)]
+
+    def reads_variant(self, rule: Rule) -> bool:
+        return not set(rule.condition.names) <= set(self.value_names)
+
+    @property
+    def variant_names(self) -> list[str]:
+        """What a call reads of the chosen variant, in its rules and its workspaces: axes, or the target."""
+        expressions = [rule.condition for rule in self.size_rules]
+        for tensor in self.workspaces:
+            assert tensor.shape is not None
+            expressions += filter(None, [*tensor.shape.dims, tensor.when])
+        return sorted({name for expression in expressions for name in expression.names} - set(self.value_names))
+
+    def binds_all_of(self, tensor: Argument) -> bool:
+        """Its shape is new names alone, so that any tensor of that rank fits it."""
+        assert tensor.shape is not None
+        bound = sum(symbol.tensor == tensor.name for symbol in self.symbols)
+        return bound > 0 and bound == len(tensor.shape.dims) + bool(tensor.shape.batch)
 
     @property
     def out(self) -> str | None:
@@ -141,16 +254,6 @@ class Operator:
         for name, expression in reversed(self.sizes):
             needed |= set(expression.names if name in needed else ())
         return [size for size in self.sizes if size[0] in needed]
-
-    @property
-    def workspace_names(self) -> list[str]:
-        """The sizes and axes that the workspaces depend on."""
-        names = set()
-        for tensor in self.workspaces:
-            assert tensor.shape is not None
-            names |= {name for part in (*tensor.shape.dims, tensor.when) if part for name in part.names}
-            names |= {tensor.dtype.name} if isinstance(tensor.dtype, Axis) else set()
-        return sorted(names)
 
     def bound_at(self, *times: str) -> list[Axis]:
         return [axis for axis in self.axes if axis.bind in times]

@@ -9,9 +9,10 @@ from .axes import resolve_targets
 from .document import Document, read_document
 from .errors import Location, SpecError
 from .headers import Headers
-from .model import Operator, Target
+from .model import Argument, Operator, Shared, Target
 from .resolve import resolve_operator
-from .schema import Section, SpecFile, TargetsFile
+from .schema import Section, SharedFile, SpecFile, TargetsFile
+from .shared import SharedFiles
 from .syntax import FILTERS, comment
 from .variants import count_variants, expand, library_pattern
 
@@ -27,18 +28,19 @@ def _read_project(root: Path) -> tuple[dict[str, Operator], list[Target]]:
     home = root if (root / _TARGETS).exists() else PACKAGE_ROOT
     targets = resolve_targets(read_document(home / _TARGETS, _TARGETS))
     headers = Headers([root / "templates", PACKAGE_ROOT / "templates"])
+    shared = SharedFiles([root, PACKAGE_ROOT])
     operators: dict[str, Operator] = {}
     for document in _read_specs(root):
-        operator = resolve_operator(document, targets, headers)
+        operator = resolve_operator(document, targets, headers, shared)
         if (earlier := operators.setdefault(operator.name, operator)) is not operator:
             raise SpecError(operator.location, f"{earlier.location} declares {operator.name} too", "rename one")
     return operators, targets
 
 
 def render_manual(root: Path) -> str:
-    """The operator reference. A spec whose summary says "Private to" is only named."""
+    """The operator reference. A private operator is only named."""
     operators, targets = _read_project(root)
-    private = [name for name, op in operators.items() if "Private to" in op.doc.split("\n\n")[0]]
+    private = [name for name, op in operators.items() if op.private]
     public = [(op, count_variants(op, targets)) for name, op in operators.items() if name not in private]
     template = make_environment("render").get_template("operators.md.j2")
     return template.render(banner=_banner("specs/"), public=public, private=private)
@@ -54,8 +56,13 @@ def render_project(root: Path) -> dict[str, str]:
 
     files = {
         "__init__.py": render("package.py", "specs/"),
-        "ops/__init__.py": render("ops.py", "specs/", names=sorted(operators)),
+        "ops/__init__.py": render("ops.py", "specs/", names=sorted(operators), types=_public_types(operators)),
     }
+    for shared in {each.name: each for op in operators.values() for each in op.includes if each.is_local}.values():
+        files["shared/__init__.py"] = render("package.py", "specs/shared/")
+        for suffix in ("h", "py"):
+            text = render(f"shared.{suffix}", shared.file, shared=shared, groups=_groups_of(shared, operators))
+            files[f"shared/{shared.name}.{suffix}"] = text
     for name, op in operators.items():
         files[f"ops/{name}.py"] = render("binding.py", op.location.file, op=op, library_pattern=library_pattern(op))
         for library in expand(op, targets):
@@ -64,8 +71,28 @@ def render_project(root: Path) -> dict[str, str]:
     if (root / _TARGETS).exists():
         files["targets.py"] = render("targets.py", _TARGETS, targets=targets)
         files["spec.schema.json"] = _json_schema(SpecFile)
+        files["shared.schema.json"] = _json_schema(SharedFile)
         files["targets.schema.json"] = _json_schema(TargetsFile)
     return dict(sorted(files.items()))
+
+
+def _groups_of(shared: Shared, operators: dict[str, Operator]) -> list[Argument]:
+    """The groups that are used. A use that mutates none shows which members are always mutated."""
+    uses = sorted((group for op in operators.values() for group in op.groups), key=lambda group: not group.mutated)
+    by_type = {use.declared.name: use for use in uses if use.declared and use.declared.file == shared.name}
+    return [by_type[name] for name in sorted(by_type)]
+
+
+def _public_types(operators: dict[str, Operator]) -> list[tuple[Shared, str]]:
+    """What callers of the operators need to build their arguments."""
+    types = {
+        (each.declared.file, each.declared.name): (shared, each.declared.name)
+        for op in operators.values()
+        for shared in op.includes
+        for each in (*op.groups, *op.tensors)
+        if not op.private and each.declared and each.declared.file == shared.name
+    }
+    return [types[key] for key in sorted(types)]
 
 
 def _read_specs(root: Path) -> list[Document]:

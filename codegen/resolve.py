@@ -10,13 +10,14 @@ from .document import Document, Key
 from .errors import Location, SpecError, suggest
 from .expressions import Expression, parse_expression
 from .headers import Headers
-from .model import Argument, Axis, Operator, Rule, Shape, Symbol, Target, Value
+from .model import Argument, Axis, Declared, Operator, Rule, Shape, Symbol, Target, Value
 from .schema import ArgumentSection, OutputSection, RuleSection, SpecFile, WorkspaceSection, validate
+from .shared import SharedFiles, splice
 from .spelling import DTYPES, as_dtype, parse_name, parse_operator_name, parse_word
 from .syntax import camel_case
 
 _KEYS_OF_TYPE = {
-    "tensor": {"dtype", "shape", "align", "mutated", "broadcast", "optional"},
+    "tensor": {"dtype", "record", "shape", "align", "mutated", "broadcast", "optional"},
     "int": {"default", "optional"},
     "float": {"default"},
     "bool": {"default"},
@@ -27,14 +28,16 @@ _KEYS_OF_TYPE = {
 _SCALAR_TYPES = {"int": (int,), "float": (int, float), "bool": (bool,)}
 
 
-def resolve_operator(document: Document, targets: Sequence[Target], headers: Headers) -> Operator:
-    return _Resolver(document, targets, headers).operator()
+def resolve_operator(document: Document, targets: Sequence[Target], headers: Headers, shared: SharedFiles) -> Operator:
+    return _Resolver(document, targets, headers, shared).operator()
 
 
 class _Resolver:
-    def __init__(self, document: Document, targets: Sequence[Target], headers: Headers) -> None:
-        self.at, self.headers = document.at, headers
-        self.spec = spec = validate(document, SpecFile)
+    def __init__(self, document: Document, targets: Sequence[Target], headers: Headers, shared: SharedFiles) -> None:
+        written = validate(document, SpecFile)
+        self.includes = [shared.include(name, document.at("include")) for name in dict.fromkeys(written.include)]
+        document, spec, self.groups = splice(document, written, self.includes)
+        self.spec, self.at, self.headers = spec, document.at, headers
         self.axes = resolve_axes(document, spec.axes)
         self.tiles, tile_axes = resolve_tiles(document, spec.tiles, self.axes)
         self.axes |= tile_axes
@@ -50,6 +53,10 @@ class _Resolver:
         self.words["target.backend"] = {"cuda", "hip"}
         self.words["target.features"] = {feature for target in targets for feature in target.features}
         self.declared = {name: self.at("tiles") if name in tile_axes else self.at("axes", name) for name in self.axes}
+        self.constants: dict[str, int] = {}
+        for each in self.includes:
+            for name, value in each.shared.constants.items():
+                self.constants[self._declare_at(name, each.document.at("constants", name))] = value
         self.scope: set[str] = set()  # the names that have a value once the arguments are known
         self.symbols: dict[str, Symbol] = {}
 
@@ -59,27 +66,32 @@ class _Resolver:
         sections += [("options", *item) for item in spec.options.items()]
         for group, name, section in sections:
             self._declare_argument(group, name, section)
+        for use in self.groups:
+            self._declare(use.name, "inputs", use.name)
         plain = {name for _, name, section in sections if section.type in ("axis", *_SCALAR_TYPES)}
         for group, name, section in sections:
             if section.shape is not None and not section.optional:
-                self._bind_symbols(group, name, section.shape)
+                self._bind_symbols(group, name, self._full_shape(group, name, section))
         sizes = []
         for name, source in spec.sizes.items():
             sizes.append((name, self._expression(source, "sizes", name)))
             self.scope.add(self._declare(name, "sizes", name))
         arguments = [self._argument(group, name, section, plain) for group, name, section in sections]
-        self._check_order(arguments)
+        parameters = self._grouped(arguments)
+        self._check_order(parameters)
         variant_scope = self.scope | {"target"} | {name for name, axis in self.axes.items() if axis.bind != "device"}
         return Operator(
             name=parse_operator_name(spec.op, self.at("op")),
             doc=spec.doc.strip(),
+            private=spec.private,
+            includes=tuple(each.shared for each in self.includes),
             location=self.at("op"),
             header=self._header(),
             function=self._qualified(spec.kernel.function, "::", "kernel", "function"),
             reference=self._qualified(spec.reference, ".", "reference"),
             backward=self._backward(arguments),
             cost=spec.cost and self._qualified(spec.cost, ".", "cost"),
-            parameters=self._with_out(arguments),
+            parameters=self._with_out(parameters),
             symbols=tuple(self.symbols.values()),
             sizes=tuple(sizes),
             checks=self._rules("checks", spec.checks, self.scope),
@@ -91,12 +103,18 @@ class _Resolver:
         )
 
     def _declare(self, name: str, *path: Key) -> str:
-        if earlier := self.declared.get(parse_name(name, self.at(*path))):
-            raise SpecError(self.at(*path), f"{name!r} is already declared on line {earlier.line}", "rename one")
-        self.declared[name] = self.at(*path)
+        return self._declare_at(name, self.at(*path))
+
+    def _declare_at(self, name: str, location: Location) -> str:
+        if earlier := self.declared.get(parse_name(name, location)):
+            where = f"on line {earlier.line}" if earlier.file == location.file else f"at {earlier}"
+            raise SpecError(location, f"{name!r} is already declared {where}", "rename one")
+        self.declared[name] = location
         return name
 
     def _declare_argument(self, group: str, name: str, section: ArgumentSection) -> None:
+        if section.group:
+            raise SpecError(self.at(group, name), "a group cannot be an option", "move it to `inputs`")
         for key in sorted(section.model_fields_set - {"type", "doc"} - _KEYS_OF_TYPE[section.type]):
             raise SpecError(self.at(group, name, key), f"an argument of type {section.type} has no {key}", "remove it")
         if section.type != "axis":
@@ -119,12 +137,14 @@ class _Resolver:
     def _bind_symbols(self, group: str, tensor: str, shape: Sequence[int | str]) -> None:
         for position, item in enumerate(map(str, shape)):
             name, batch = item.removesuffix("..."), item.endswith("...")
-            if name.isidentifier() and name not in self.scope and name not in self.spec.sizes:
+            if name.isidentifier() and name not in {*self.scope, *self.spec.sizes, *self.constants}:
                 self.scope.add(self._declare(name, group, tensor, "shape", position))
                 self.symbols[name] = Symbol(name, tensor, position - len(shape) + batch, batch)
 
     def _expression(self, source: object, *path: Key, scope: Collection[str] | None = None) -> Expression:
-        return parse_expression(source, self.at(*path), self.scope if scope is None else scope, self.words)
+        return parse_expression(
+            source, self.at(*path), self.scope if scope is None else scope, self.words, self.constants
+        )
 
     def _rules(self, group: str, sections: Sequence[RuleSection], scope: Collection[str]) -> tuple[Rule, ...]:
         return tuple(
@@ -186,13 +206,37 @@ class _Resolver:
         if section.type != "tensor":
             default = self._default(name, section, self.at(group, name, "default"))
             return replace(argument, default=default, axis=self.axes.get(name))
-        if section.dtype is None or section.shape is None:
+        if (section.dtype is None) == (section.record is None) or section.shape is None:
             hint = "write it like {dtype: float32, shape: [rows..., K]}, or give it another `type`"
-            raise SpecError(self.at(group, name), f"the tensor {name!r} needs a dtype and a shape", hint)
-        dtype = self._dtype(section.dtype, self.at(group, name, "dtype"))
-        shape = self._shape(section.shape, group, name, "shape")
+            raise SpecError(self.at(group, name), f"the tensor {name!r} needs a dtype or a record, and a shape", hint)
+        dtype = self._dtype(section.dtype or "int64", self.at(group, name, "dtype"))
+        shape = self._shape(self._full_shape(group, name, section), group, name, "shape")
         marks = section.model_dump(include={"align", "mutated", "broadcast"})
-        return replace(argument, dtype=dtype, shape=shape, **marks)
+        return replace(argument, dtype=dtype, shape=shape, declared=self._record(group, name, section)[0], **marks)
+
+    def _record(self, group: str, name: str, section: ArgumentSection) -> tuple[Declared | None, list[int]]:
+        """A tensor's record, and the last dimension that it adds."""
+        if section.record is None:
+            return None, []
+        homes = {record: each for each in self.includes for record in each.shared.records}
+        if not (home := homes.get(section.record)):
+            problem = f"no included file declares the record {section.record!r}"
+            raise SpecError(self.at(group, name, "record"), problem, suggest(section.record, homes))
+        return home.declared(section.record), [len(home.shared.records[section.record].fields)]
+
+    def _full_shape(self, group: str, name: str, section: ArgumentSection) -> list[int | str]:
+        return [*(section.shape or ()), *self._record(group, name, section)[1]]
+
+    def _grouped(self, arguments: Sequence[Argument]) -> list[Argument]:
+        """Each group stands where its first member did."""
+        parameters = {argument.name: argument for argument in arguments}
+        for use in self.groups:
+            members = tuple(replace(parameters[name], grouped=True) for name in use.members)
+            group = Argument(use.name, "group", use.doc, mutated=use.mutated, declared=use.declared, members=members)
+            parameters[use.members[0]] = group
+            for name in use.members[1:]:
+                del parameters[name]
+        return list(parameters.values())
 
     def _with_out(self, arguments: Sequence[Argument]) -> tuple[Argument, ...]:
         named = [argument for argument in arguments if argument.type == "out"]
@@ -218,9 +262,10 @@ class _Resolver:
         return float(given) if section.type == "float" else given
 
     def _check_order(self, arguments: Sequence[Argument]) -> None:
-        if arguments[0].type != "tensor" or arguments[0].optional:
+        first = (arguments[0].members or arguments)[0]
+        if first.type != "tensor" or first.optional:
             hint = "it sets the call's device, so put a required tensor first"
-            raise SpecError(self.at("inputs", arguments[0].name), "the first input is no required tensor", hint)
+            raise SpecError(self.at("inputs", first.name), "the first input is no required tensor", hint)
         for before, argument in pairwise(arguments):
             if argument.required and (argument.keyword_only or not before.required):
                 location = self.at("options" if argument.keyword_only else "inputs", argument.name)

@@ -16,7 +16,7 @@ class KernelSection(Section):
     header: str
     """The header under templates/ that holds the kernel."""
     function: str
-    """Its host function, with its namespace. It takes the call and a ws::Launcher."""
+    """Its host function, with its namespace. It takes the call, a ws::Launcher and optionally a ws::Arena."""
 
 
 class OutputSection(Section):
@@ -46,10 +46,14 @@ class ArgumentSection(Section):
     """Tensors: a dtype, or the name of a dtype axis."""
     shape: list[int | str] | None = None
     """Tensors: a new name takes its value from the tensor, and anything else is checked."""
+    record: str | None = None
+    """Tensors, in place of a dtype: the included record that each element is."""
+    group: str | None = None
+    """In place of a type: the included group whose arguments this one stands for."""
     align: Literal[1, 16] = 16
     """Tensors: 16 if the kernel needs the first element on a 16-byte boundary; 1 if it takes any tensor."""
     mutated: bool = False
-    """Tensors: the kernel writes to it."""
+    """Tensors and groups: the kernel writes to it."""
     broadcast: bool = False
     """Optional tensors: leading dimensions may be missing. The size `<name>_rank` says how many there are."""
     optional: bool = False
@@ -81,6 +85,10 @@ class SpecFile(Section):
     version: Literal[1] = Field(alias="schema")
     op: str
     doc: str
+    private: bool = False
+    """It serves other code of its project, and may change: the operator reference only names it."""
+    include: list[str] = []
+    """The files of specs/shared/, without `.yaml`, whose constants, records and groups this spec uses."""
     kernel: KernelSection
     reference: str
     """The dotted name of the PyTorch function that defines the operator and serves CPU tensors.
@@ -107,6 +115,41 @@ class SpecFile(Section):
     """Conditions on variants."""
     cost: str | None = None
     """The dotted name of a function that estimates a variant's time. The planner takes the lowest."""
+
+
+class FieldSection(Section):
+    type: str = "int"
+    """`int`, which has 64 bits, or an enum of this file."""
+    doc: str = ""
+
+
+class RecordSection(Section):
+    doc: str = ""
+    fields: dict[str, FieldSection] = Field(min_length=1)
+
+
+class GroupSection(Section):
+    doc: str = ""
+    arguments: dict[str, ArgumentSection] = Field(min_length=1)
+    sizes: dict[str, int | str] = {}
+    checks: list[RuleSection] = []
+    axes: dict[str, AxisSection] = {}
+    """A spec that lists an axis of the same name overrides it."""
+
+
+class SharedFile(Section):
+    """Declarations that specs, kernels and Python code share."""
+
+    version: Literal[1] = Field(alias="schema")
+    namespace: str
+    """Of their C++ forms."""
+    constants: dict[str, int] = {}
+    """`step_bytes` is that in expressions, kStepBytes in C++ and STEP_BYTES in Python."""
+    enums: dict[str, list[str]] = {}
+    records: dict[str, RecordSection] = {}
+    """Structs of 64-bit integers, which lie in int64 tensors."""
+    groups: dict[str, GroupSection] = {}
+    """Arguments that go together, with the sizes, checks and axes that they bring."""
 
 
 class TargetSection(Section):

@@ -1,5 +1,6 @@
 """How values and free text are written in C++, Python and PyTorch schemas. These are the templates' filters."""
 
+import ast
 import json
 from collections.abc import Callable, Iterable
 
@@ -47,7 +48,7 @@ def prose(text: str) -> str:
 
 def py_tuple(items: Iterable[str]) -> str:
     texts = list(items)
-    return f"({texts[0]},)" if len(texts) == 1 and not texts[0].startswith("*") else f"({', '.join(texts)})"
+    return f"({texts[0]},)" if len(texts) == 1 else f"({', '.join(texts)})"
 
 
 def py_value(value: Value | float | None) -> str:
@@ -67,9 +68,42 @@ def py_dtype(tensor: Argument) -> str:
 def py_shape(tensor: Argument) -> str:
     assert tensor.shape is not None
     dims = [dim.python for dim in tensor.shape.dims]
-    if not tensor.shape.batch:
-        return py_tuple(dims)
-    return py_tuple([f"*_{tensor.shape.batch}_dims", *dims]) if dims else f"_{tensor.shape.batch}_dims"
+    return py_tuple([f"*_{tensor.shape.batch}_dims", *dims] if tensor.shape.batch else dims)
+
+
+def py_strides(tensor: Argument) -> str:
+    """Of a contiguous tensor of that shape."""
+    assert tensor.shape is not None
+    if tensor.shape.batch:
+        return f"_rt.strides_of({py_shape(tensor)})"
+    factors = [
+        f"({dim.python if isinstance(dim.tree, ast.Name) else f'({dim.python})'} or 1)" for dim in tensor.shape.dims
+    ]
+    return py_tuple(" * ".join(factors[index + 1 :]) or "1" for index in range(len(factors)))
+
+
+def py_count(tensor: Argument) -> str:
+    assert tensor.shape is not None
+    return (
+        " * ".join(dim.python if isinstance(dim.tree, ast.Name) else f"({dim.python})" for dim in tensor.shape.dims)
+        or "1"
+    )
+
+
+def py_names(names: Iterable[str]) -> str:
+    """A dict of the variables of these names."""
+    return "{" + ", ".join(f'"{name}": {name}' for name in names) + "}"
+
+
+def py_field(field: Argument) -> str:
+    """What is packed for it."""
+    if field.type not in ("tensor", "seed"):
+        return field.name
+    return f"0 if {field.name} is None else {field.name}.data_ptr()" if field.optional else f"{field.name}.data_ptr()"
+
+
+def pack_code(field: Argument) -> str:
+    return {"tensor": "P", "seed": "P", "float": "d"}.get(field.type, "q")
 
 
 def _types_of(argument: Argument) -> tuple[str, str]:
@@ -79,12 +113,14 @@ def _types_of(argument: Argument) -> tuple[str, str]:
 
 
 def py_class(argument: Argument) -> str:
+    if argument.members and argument.declared:
+        return f"_{argument.declared.file}_shared.{argument.declared.name}"
     return _types_of(argument)[0]
 
 
 def schema_parameter(argument: Argument) -> str:
     text = _types_of(argument)[1] + f"({argument.name}_!)" * argument.mutated + "?" * argument.optional
-    default = "" if argument.required else "=" + py_value(argument.default).removeprefix("torch.")
+    default = "" if argument.required or argument.grouped else "=" + py_value(argument.default).removeprefix("torch.")
     return f"{text} {argument.name}{'_seed' * (argument.type == 'seed')}{default}"
 
 
@@ -104,11 +140,14 @@ def cpp_value(value: Value, axis: Axis) -> str:
 
 
 def cpp_element(tensor: Argument) -> str:
+    if tensor.declared:
+        return f"::{tensor.declared.namespace}::{tensor.declared.name}"
     return tensor.dtype.name if isinstance(tensor.dtype, Axis) else DTYPES[str(tensor.dtype)].cpp
 
 
 _FILTERS: list[Callable[..., str]] = [
     *(cell, prose, comment, docstring, quoted, camel_case, schema_parameter),
+    *(py_strides, py_count, py_names, py_field, pack_code),
     *(py_tuple, py_value, py_variant, py_dtype, py_shape, py_class, cpp_type, cpp_value, cpp_element),
 ]
 FILTERS = {function.__name__: function for function in _FILTERS}

@@ -5,6 +5,7 @@ doc: |
   A batch of FP8 matrix products with a scale for each row of both operands, rounded once to bfloat16.
 
   y[b, m, n] = x_scale[b, m] * w_scale[b, n] * sum(xq[b, m] * wq[b, n]) + bias[b, n]
+include: [gemm]
 kernel: {header: fp8/matmul.h, function: "ws::fp8::rowwise_batched"}
 reference: warpsmith._fp8.reference.rowwise_batched
 cost: warpsmith._fp8.cost.microseconds
@@ -23,8 +24,6 @@ checks:
   - {rule: "max(max(B, M), max(N, K)) < 1073741824", why: each size must be below 2^30}
 outputs:
   y: {dtype: bfloat16, shape: [B, M, N]}
-workspaces:
-  partials: {dtype: float32, shape: [splits, B, M, N], when: splits > 1}
 
 axes:
   dtype:          {bind: module, values: [float8_e4m3fn, float8_e4m3fnuz]}
@@ -51,6 +50,6 @@ require:
   - {rule: engine != mma16 or target.backend == cuda, why: the float16 instruction is NVIDIA's}
   - {rule: engine != plain or target.backend == hip, why: every NVIDIA GPU has something faster}
   - {rule: splits == 1 or (tile_m <= 64 and tile_n <= 128), why: a product that needs large tiles has enough of them}
-  - {rule: engine != wgmma or (K % 16 == 0 and K > 0), why: the copy engine needs rows that start on 16 bytes}
-  - {rule: splits == 1 or (K >= 128 * splits and B * M * N <= 16777216), why: each split needs a step and a workspace}
+  - {rule: engine != wgmma or (K % 16 == 0 and K > 0), why: TMA needs rows that start on 16 bytes}
+  - {rule: splits == 1 or (K >= step_bytes * splits and B * M * N <= 16777216), why: each split needs a step and scratch}
   - {rule: "B * splits * ceil_div(M, tile_m) * ceil_div(N, tile_n) < 268435456", why: tiles are counted in 32 bits}

@@ -5,6 +5,7 @@ doc: |
   Quantise each row to FP8, with a scale that takes its largest magnitude to the format's.
 
   Elements are divided by the scale, rounded to nearest even, and saturate.
+include: [fp8]
 kernel: {header: fp8/quantize.h, function: "ws::fp8::quantize_per_row"}
 reference: warpsmith._fp8.reference.quantize_per_row
 
@@ -29,4 +30,4 @@ axes:
 require:
   - {rule: not whole_lines or K * itemsize(dtype) % 16 == 0, why: a 16-byte access must not straddle two rows}
   - {rule: whole_lines or team == 256, why: the slow path has one size}
-  - {rule: not whole_lines or team == 1024 or lines <= 4 * team, why: a thread holds four lines}
+  - {rule: not whole_lines or team == 1024 or lines <= held_pieces * team, why: the team must hold its row}

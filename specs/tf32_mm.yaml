@@ -1,7 +1,9 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
 schema: 1
 op: tf32_mm
-doc: A float32 matrix product on TF32 units. Private to ws.mm, which picks the precision and the layouts.
+doc: A float32 matrix product on TF32 units, for ws.mm, which picks the precision and the layouts.
+private: true
+include: [gemm]
 kernel: {header: tf32/matmul.h, function: "ws::tf32::matmul"}
 reference: warpsmith._tf32.reference.matmul
 cost: warpsmith._tf32.cost.microseconds
@@ -27,10 +29,6 @@ checks:
   - {rule: "max(M, max(N, K)) < 1073741824", why: each size must be below 2^30}
 outputs:
   c: {dtype: float32, shape: [M, N]}
-workspaces:
-  a_packed: {dtype: float32, shape: [M, pitch], when: engine == wgmma and a_copies > 0}
-  b_packed: {dtype: float32, shape: [b_copies, N, pitch], when: engine == wgmma and b_copies > 0}
-  partials: {dtype: float32, shape: [splits, M, N], when: splits > 1}
 
 axes:
   precision: {bind: module, values: [tf32, tf32x3]}
@@ -54,8 +52,8 @@ require:
   - {rule: engine != plain or precision == tf32x3, why: plain arithmetic stands in for three products}
   - rule: (engine == plain) == (precision == tf32x3 and (K < 48 or min(M, N) <= 8))
     why: on such thin products, cuBLAS's error falls below what three products leave
-  - {rule: engine != wgmma or K > 0, why: the copy engine needs something to copy}
-  - {rule: splits == 1 or (K >= 32 * splits and M * N <= 16777216), why: each split needs a step and a workspace}
+  - {rule: engine != wgmma or K > 0, why: TMA needs something to copy}
+  - {rule: splits == 1 or (4 * K >= step_bytes * splits and M * N <= 16777216), why: each split needs a step and scratch}
   - rule: >
       (engine != wgmma and splits == 1) or
       ((a_copies * M + b_copies * N) * pitch if engine == wgmma else 0) + (splits * M * N if splits > 1 else 0)

@@ -26,20 +26,17 @@ struct Call {
   int64_t K;
 };
 
-template <class Call>
-void run_variant(const void* arguments, ws::Launcher& launcher) {
-  ws::mx4::dequantize_interleaved(ws::read_call<Call>(arguments), launcher);
-}
+WS_HOST_FUNCTION(ws::mx4::dequantize_interleaved);
 
 const ws::Entry kEntries[] = {
-    {"8", run_variant<Call<8>>},
-    {"16", run_variant<Call<16>>},
-    {"32", run_variant<Call<32>>},
-    {"64", run_variant<Call<64>>},
-    {"128", run_variant<Call<128>>},
-    {"256", run_variant<Call<256>>},
-    {"512", run_variant<Call<512>>},
-    {"1024", run_variant<Call<1024>>},
+    {"8", ws::run_variant<HostFunction, Call<8>>},
+    {"16", ws::run_variant<HostFunction, Call<16>>},
+    {"32", ws::run_variant<HostFunction, Call<32>>},
+    {"64", ws::run_variant<HostFunction, Call<64>>},
+    {"128", ws::run_variant<HostFunction, Call<128>>},
+    {"256", ws::run_variant<HostFunction, Call<256>>},
+    {"512", ws::run_variant<HostFunction, Call<512>>},
+    {"1024", ws::run_variant<HostFunction, Call<1024>>},
     {},
 };
 

@@ -24,13 +24,10 @@ struct Call {
   int64_t K;
 };
 
-template <class Call>
-void run_variant(const void* arguments, ws::Launcher& launcher) {
-  ws::mx4::dequantize_planar(ws::read_call<Call>(arguments), launcher);
-}
+WS_HOST_FUNCTION(ws::mx4::dequantize_planar);
 
 const ws::Entry kEntries[] = {
-    {"", run_variant<Call>},
+    {"", ws::run_variant<HostFunction, Call>},
     {},
 };
 

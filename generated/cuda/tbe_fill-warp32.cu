@@ -1,9 +1,10 @@
 // Generated from specs/tbe_fill.yaml by build.py. Do not edit.
-// tbe_fill: Bring a batch's rows into the cache. Private to TableBatchedEmbedding, whose layout it trusts.
+// tbe_fill: Bring a batch's rows into the cache.
 // Targets: sm_80, sm_89, sm_90a.
 
 #define WS_WARP_SIZE 32
 
+#include "shared/tbe.h"
 #include "tbe/fill.h"
 #include "primitives/library.h"
 
@@ -22,116 +23,103 @@ struct Call {
   static constexpr CachePolicy cache_policy = kCachePolicy;
   static constexpr int smem_tier = kSmemTier;
 
-  dtype* host;  // [host_elements]
-  float* host_states;  // [states, host_elements]
-  dtype* cache;  // [slot_count, slot_width]
-  float* cache_states;  // [states, slot_count, slot_width]
-  int32_t* tags;  // [slot_count]
-  int32_t* marks;  // [slot_count]
-  int64_t* ledger;  // [7]
-  const int64_t* tables;  // [table_count, 8]
-  const int64_t* features;  // [T, 8]
-  const index_dtype* indices;  // [N]
-  const offset_dtype* offsets;  // [offset_count]
+  ::ws::tbe::Weights<dtype, true> weights;
+  ::ws::tbe::OptimizerState<true> state;
+  ::ws::tbe::CacheIndex<true> cache_index;
+  ::ws::tbe::Tables<> tables;
+  ::ws::tbe::Batch<index_dtype, offset_dtype> batch;
   int32_t* slots;  // [N]
   int32_t* hit_rate;  // [1]
-  int64_t* misses;  // [2, N]
-  int64_t* victims;  // [2, most_victims]
-  int32_t* digit_counts;  // [sort_blocks, 512]
-  int32_t* tally;  // [4]
-  int64_t cached_rows;
   int64_t ahead;
+  int64_t elements;
   int64_t host_elements;
-  int64_t states;
   int64_t slot_count;
   int64_t slot_width;
+  int64_t states;
+  int64_t stateful_rows;
   int64_t table_count;
   int64_t T;
   int64_t N;
   int64_t offset_count;
   int64_t B;
-  int64_t sort_blocks;
-  int64_t most_victims;
+  int64_t output_rows;
 };
 
-template <class Call>
-void run_variant(const void* arguments, ws::Launcher& launcher) {
-  ws::tbe::fill(ws::read_call<Call>(arguments), launcher);
-}
+WS_HOST_FUNCTION(ws::tbe::fill);
 
 const ws::Entry kEntries[] = {
-    {"float32 int32 int32 sum lfu 48KiB", run_variant<Call<float, int32_t, int32_t, Pooling::sum, CachePolicy::lfu, 49152>>},
-    {"float32 int32 int32 sum lru 48KiB", run_variant<Call<float, int32_t, int32_t, Pooling::sum, CachePolicy::lru, 49152>>},
-    {"float32 int32 int32 mean lfu 48KiB", run_variant<Call<float, int32_t, int32_t, Pooling::mean, CachePolicy::lfu, 49152>>},
-    {"float32 int32 int32 mean lru 48KiB", run_variant<Call<float, int32_t, int32_t, Pooling::mean, CachePolicy::lru, 49152>>},
-    {"float32 int32 int32 none lfu 48KiB", run_variant<Call<float, int32_t, int32_t, Pooling::none, CachePolicy::lfu, 49152>>},
-    {"float32 int32 int32 none lru 48KiB", run_variant<Call<float, int32_t, int32_t, Pooling::none, CachePolicy::lru, 49152>>},
-    {"float32 int32 int64 sum lfu 48KiB", run_variant<Call<float, int32_t, int64_t, Pooling::sum, CachePolicy::lfu, 49152>>},
-    {"float32 int32 int64 sum lru 48KiB", run_variant<Call<float, int32_t, int64_t, Pooling::sum, CachePolicy::lru, 49152>>},
-    {"float32 int32 int64 mean lfu 48KiB", run_variant<Call<float, int32_t, int64_t, Pooling::mean, CachePolicy::lfu, 49152>>},
-    {"float32 int32 int64 mean lru 48KiB", run_variant<Call<float, int32_t, int64_t, Pooling::mean, CachePolicy::lru, 49152>>},
-    {"float32 int32 int64 none lfu 48KiB", run_variant<Call<float, int32_t, int64_t, Pooling::none, CachePolicy::lfu, 49152>>},
-    {"float32 int32 int64 none lru 48KiB", run_variant<Call<float, int32_t, int64_t, Pooling::none, CachePolicy::lru, 49152>>},
-    {"float32 int64 int32 sum lfu 48KiB", run_variant<Call<float, int64_t, int32_t, Pooling::sum, CachePolicy::lfu, 49152>>},
-    {"float32 int64 int32 sum lru 48KiB", run_variant<Call<float, int64_t, int32_t, Pooling::sum, CachePolicy::lru, 49152>>},
-    {"float32 int64 int32 mean lfu 48KiB", run_variant<Call<float, int64_t, int32_t, Pooling::mean, CachePolicy::lfu, 49152>>},
-    {"float32 int64 int32 mean lru 48KiB", run_variant<Call<float, int64_t, int32_t, Pooling::mean, CachePolicy::lru, 49152>>},
-    {"float32 int64 int32 none lfu 48KiB", run_variant<Call<float, int64_t, int32_t, Pooling::none, CachePolicy::lfu, 49152>>},
-    {"float32 int64 int32 none lru 48KiB", run_variant<Call<float, int64_t, int32_t, Pooling::none, CachePolicy::lru, 49152>>},
-    {"float32 int64 int64 sum lfu 48KiB", run_variant<Call<float, int64_t, int64_t, Pooling::sum, CachePolicy::lfu, 49152>>},
-    {"float32 int64 int64 sum lru 48KiB", run_variant<Call<float, int64_t, int64_t, Pooling::sum, CachePolicy::lru, 49152>>},
-    {"float32 int64 int64 mean lfu 48KiB", run_variant<Call<float, int64_t, int64_t, Pooling::mean, CachePolicy::lfu, 49152>>},
-    {"float32 int64 int64 mean lru 48KiB", run_variant<Call<float, int64_t, int64_t, Pooling::mean, CachePolicy::lru, 49152>>},
-    {"float32 int64 int64 none lfu 48KiB", run_variant<Call<float, int64_t, int64_t, Pooling::none, CachePolicy::lfu, 49152>>},
-    {"float32 int64 int64 none lru 48KiB", run_variant<Call<float, int64_t, int64_t, Pooling::none, CachePolicy::lru, 49152>>},
-    {"float16 int32 int32 sum lfu 48KiB", run_variant<Call<ws::float16, int32_t, int32_t, Pooling::sum, CachePolicy::lfu, 49152>>},
-    {"float16 int32 int32 sum lru 48KiB", run_variant<Call<ws::float16, int32_t, int32_t, Pooling::sum, CachePolicy::lru, 49152>>},
-    {"float16 int32 int32 mean lfu 48KiB", run_variant<Call<ws::float16, int32_t, int32_t, Pooling::mean, CachePolicy::lfu, 49152>>},
-    {"float16 int32 int32 mean lru 48KiB", run_variant<Call<ws::float16, int32_t, int32_t, Pooling::mean, CachePolicy::lru, 49152>>},
-    {"float16 int32 int32 none lfu 48KiB", run_variant<Call<ws::float16, int32_t, int32_t, Pooling::none, CachePolicy::lfu, 49152>>},
-    {"float16 int32 int32 none lru 48KiB", run_variant<Call<ws::float16, int32_t, int32_t, Pooling::none, CachePolicy::lru, 49152>>},
-    {"float16 int32 int64 sum lfu 48KiB", run_variant<Call<ws::float16, int32_t, int64_t, Pooling::sum, CachePolicy::lfu, 49152>>},
-    {"float16 int32 int64 sum lru 48KiB", run_variant<Call<ws::float16, int32_t, int64_t, Pooling::sum, CachePolicy::lru, 49152>>},
-    {"float16 int32 int64 mean lfu 48KiB", run_variant<Call<ws::float16, int32_t, int64_t, Pooling::mean, CachePolicy::lfu, 49152>>},
-    {"float16 int32 int64 mean lru 48KiB", run_variant<Call<ws::float16, int32_t, int64_t, Pooling::mean, CachePolicy::lru, 49152>>},
-    {"float16 int32 int64 none lfu 48KiB", run_variant<Call<ws::float16, int32_t, int64_t, Pooling::none, CachePolicy::lfu, 49152>>},
-    {"float16 int32 int64 none lru 48KiB", run_variant<Call<ws::float16, int32_t, int64_t, Pooling::none, CachePolicy::lru, 49152>>},
-    {"float16 int64 int32 sum lfu 48KiB", run_variant<Call<ws::float16, int64_t, int32_t, Pooling::sum, CachePolicy::lfu, 49152>>},
-    {"float16 int64 int32 sum lru 48KiB", run_variant<Call<ws::float16, int64_t, int32_t, Pooling::sum, CachePolicy::lru, 49152>>},
-    {"float16 int64 int32 mean lfu 48KiB", run_variant<Call<ws::float16, int64_t, int32_t, Pooling::mean, CachePolicy::lfu, 49152>>},
-    {"float16 int64 int32 mean lru 48KiB", run_variant<Call<ws::float16, int64_t, int32_t, Pooling::mean, CachePolicy::lru, 49152>>},
-    {"float16 int64 int32 none lfu 48KiB", run_variant<Call<ws::float16, int64_t, int32_t, Pooling::none, CachePolicy::lfu, 49152>>},
-    {"float16 int64 int32 none lru 48KiB", run_variant<Call<ws::float16, int64_t, int32_t, Pooling::none, CachePolicy::lru, 49152>>},
-    {"float16 int64 int64 sum lfu 48KiB", run_variant<Call<ws::float16, int64_t, int64_t, Pooling::sum, CachePolicy::lfu, 49152>>},
-    {"float16 int64 int64 sum lru 48KiB", run_variant<Call<ws::float16, int64_t, int64_t, Pooling::sum, CachePolicy::lru, 49152>>},
-    {"float16 int64 int64 mean lfu 48KiB", run_variant<Call<ws::float16, int64_t, int64_t, Pooling::mean, CachePolicy::lfu, 49152>>},
-    {"float16 int64 int64 mean lru 48KiB", run_variant<Call<ws::float16, int64_t, int64_t, Pooling::mean, CachePolicy::lru, 49152>>},
-    {"float16 int64 int64 none lfu 48KiB", run_variant<Call<ws::float16, int64_t, int64_t, Pooling::none, CachePolicy::lfu, 49152>>},
-    {"float16 int64 int64 none lru 48KiB", run_variant<Call<ws::float16, int64_t, int64_t, Pooling::none, CachePolicy::lru, 49152>>},
-    {"bfloat16 int32 int32 sum lfu 48KiB", run_variant<Call<ws::bfloat16, int32_t, int32_t, Pooling::sum, CachePolicy::lfu, 49152>>},
-    {"bfloat16 int32 int32 sum lru 48KiB", run_variant<Call<ws::bfloat16, int32_t, int32_t, Pooling::sum, CachePolicy::lru, 49152>>},
-    {"bfloat16 int32 int32 mean lfu 48KiB", run_variant<Call<ws::bfloat16, int32_t, int32_t, Pooling::mean, CachePolicy::lfu, 49152>>},
-    {"bfloat16 int32 int32 mean lru 48KiB", run_variant<Call<ws::bfloat16, int32_t, int32_t, Pooling::mean, CachePolicy::lru, 49152>>},
-    {"bfloat16 int32 int32 none lfu 48KiB", run_variant<Call<ws::bfloat16, int32_t, int32_t, Pooling::none, CachePolicy::lfu, 49152>>},
-    {"bfloat16 int32 int32 none lru 48KiB", run_variant<Call<ws::bfloat16, int32_t, int32_t, Pooling::none, CachePolicy::lru, 49152>>},
-    {"bfloat16 int32 int64 sum lfu 48KiB", run_variant<Call<ws::bfloat16, int32_t, int64_t, Pooling::sum, CachePolicy::lfu, 49152>>},
-    {"bfloat16 int32 int64 sum lru 48KiB", run_variant<Call<ws::bfloat16, int32_t, int64_t, Pooling::sum, CachePolicy::lru, 49152>>},
-    {"bfloat16 int32 int64 mean lfu 48KiB", run_variant<Call<ws::bfloat16, int32_t, int64_t, Pooling::mean, CachePolicy::lfu, 49152>>},
-    {"bfloat16 int32 int64 mean lru 48KiB", run_variant<Call<ws::bfloat16, int32_t, int64_t, Pooling::mean, CachePolicy::lru, 49152>>},
-    {"bfloat16 int32 int64 none lfu 48KiB", run_variant<Call<ws::bfloat16, int32_t, int64_t, Pooling::none, CachePolicy::lfu, 49152>>},
-    {"bfloat16 int32 int64 none lru 48KiB", run_variant<Call<ws::bfloat16, int32_t, int64_t, Pooling::none, CachePolicy::lru, 49152>>},
-    {"bfloat16 int64 int32 sum lfu 48KiB", run_variant<Call<ws::bfloat16, int64_t, int32_t, Pooling::sum, CachePolicy::lfu, 49152>>},
-    {"bfloat16 int64 int32 sum lru 48KiB", run_variant<Call<ws::bfloat16, int64_t, int32_t, Pooling::sum, CachePolicy::lru, 49152>>},
-    {"bfloat16 int64 int32 mean lfu 48KiB", run_variant<Call<ws::bfloat16, int64_t, int32_t, Pooling::mean, CachePolicy::lfu, 49152>>},
-    {"bfloat16 int64 int32 mean lru 48KiB", run_variant<Call<ws::bfloat16, int64_t, int32_t, Pooling::mean, CachePolicy::lru, 49152>>},
-    {"bfloat16 int64 int32 none lfu 48KiB", run_variant<Call<ws::bfloat16, int64_t, int32_t, Pooling::none, CachePolicy::lfu, 49152>>},
-    {"bfloat16 int64 int32 none lru 48KiB", run_variant<Call<ws::bfloat16, int64_t, int32_t, Pooling::none, CachePolicy::lru, 49152>>},
-    {"bfloat16 int64 int64 sum lfu 48KiB", run_variant<Call<ws::bfloat16, int64_t, int64_t, Pooling::sum, CachePolicy::lfu, 49152>>},
-    {"bfloat16 int64 int64 sum lru 48KiB", run_variant<Call<ws::bfloat16, int64_t, int64_t, Pooling::sum, CachePolicy::lru, 49152>>},
-    {"bfloat16 int64 int64 mean lfu 48KiB", run_variant<Call<ws::bfloat16, int64_t, int64_t, Pooling::mean, CachePolicy::lfu, 49152>>},
-    {"bfloat16 int64 int64 mean lru 48KiB", run_variant<Call<ws::bfloat16, int64_t, int64_t, Pooling::mean, CachePolicy::lru, 49152>>},
-    {"bfloat16 int64 int64 none lfu 48KiB", run_variant<Call<ws::bfloat16, int64_t, int64_t, Pooling::none, CachePolicy::lfu, 49152>>},
-    {"bfloat16 int64 int64 none lru 48KiB", run_variant<Call<ws::bfloat16, int64_t, int64_t, Pooling::none, CachePolicy::lru, 49152>>},
+    {"float32 int32 int32 sum lfu 48KiB", ws::run_variant<HostFunction, Call<float, int32_t, int32_t, Pooling::sum, CachePolicy::lfu, 49152>>},
+    {"float32 int32 int32 sum lru 48KiB", ws::run_variant<HostFunction, Call<float, int32_t, int32_t, Pooling::sum, CachePolicy::lru, 49152>>},
+    {"float32 int32 int32 mean lfu 48KiB", ws::run_variant<HostFunction, Call<float, int32_t, int32_t, Pooling::mean, CachePolicy::lfu, 49152>>},
+    {"float32 int32 int32 mean lru 48KiB", ws::run_variant<HostFunction, Call<float, int32_t, int32_t, Pooling::mean, CachePolicy::lru, 49152>>},
+    {"float32 int32 int32 none lfu 48KiB", ws::run_variant<HostFunction, Call<float, int32_t, int32_t, Pooling::none, CachePolicy::lfu, 49152>>},
+    {"float32 int32 int32 none lru 48KiB", ws::run_variant<HostFunction, Call<float, int32_t, int32_t, Pooling::none, CachePolicy::lru, 49152>>},
+    {"float32 int32 int64 sum lfu 48KiB", ws::run_variant<HostFunction, Call<float, int32_t, int64_t, Pooling::sum, CachePolicy::lfu, 49152>>},
+    {"float32 int32 int64 sum lru 48KiB", ws::run_variant<HostFunction, Call<float, int32_t, int64_t, Pooling::sum, CachePolicy::lru, 49152>>},
+    {"float32 int32 int64 mean lfu 48KiB", ws::run_variant<HostFunction, Call<float, int32_t, int64_t, Pooling::mean, CachePolicy::lfu, 49152>>},
+    {"float32 int32 int64 mean lru 48KiB", ws::run_variant<HostFunction, Call<float, int32_t, int64_t, Pooling::mean, CachePolicy::lru, 49152>>},
+    {"float32 int32 int64 none lfu 48KiB", ws::run_variant<HostFunction, Call<float, int32_t, int64_t, Pooling::none, CachePolicy::lfu, 49152>>},
+    {"float32 int32 int64 none lru 48KiB", ws::run_variant<HostFunction, Call<float, int32_t, int64_t, Pooling::none, CachePolicy::lru, 49152>>},
+    {"float32 int64 int32 sum lfu 48KiB", ws::run_variant<HostFunction, Call<float, int64_t, int32_t, Pooling::sum, CachePolicy::lfu, 49152>>},
+    {"float32 int64 int32 sum lru 48KiB", ws::run_variant<HostFunction, Call<float, int64_t, int32_t, Pooling::sum, CachePolicy::lru, 49152>>},
+    {"float32 int64 int32 mean lfu 48KiB", ws::run_variant<HostFunction, Call<float, int64_t, int32_t, Pooling::mean, CachePolicy::lfu, 49152>>},
+    {"float32 int64 int32 mean lru 48KiB", ws::run_variant<HostFunction, Call<float, int64_t, int32_t, Pooling::mean, CachePolicy::lru, 49152>>},
+    {"float32 int64 int32 none lfu 48KiB", ws::run_variant<HostFunction, Call<float, int64_t, int32_t, Pooling::none, CachePolicy::lfu, 49152>>},
+    {"float32 int64 int32 none lru 48KiB", ws::run_variant<HostFunction, Call<float, int64_t, int32_t, Pooling::none, CachePolicy::lru, 49152>>},
+    {"float32 int64 int64 sum lfu 48KiB", ws::run_variant<HostFunction, Call<float, int64_t, int64_t, Pooling::sum, CachePolicy::lfu, 49152>>},
+    {"float32 int64 int64 sum lru 48KiB", ws::run_variant<HostFunction, Call<float, int64_t, int64_t, Pooling::sum, CachePolicy::lru, 49152>>},
+    {"float32 int64 int64 mean lfu 48KiB", ws::run_variant<HostFunction, Call<float, int64_t, int64_t, Pooling::mean, CachePolicy::lfu, 49152>>},
+    {"float32 int64 int64 mean lru 48KiB", ws::run_variant<HostFunction, Call<float, int64_t, int64_t, Pooling::mean, CachePolicy::lru, 49152>>},
+    {"float32 int64 int64 none lfu 48KiB", ws::run_variant<HostFunction, Call<float, int64_t, int64_t, Pooling::none, CachePolicy::lfu, 49152>>},
+    {"float32 int64 int64 none lru 48KiB", ws::run_variant<HostFunction, Call<float, int64_t, int64_t, Pooling::none, CachePolicy::lru, 49152>>},
+    {"float16 int32 int32 sum lfu 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int32_t, int32_t, Pooling::sum, CachePolicy::lfu, 49152>>},
+    {"float16 int32 int32 sum lru 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int32_t, int32_t, Pooling::sum, CachePolicy::lru, 49152>>},
+    {"float16 int32 int32 mean lfu 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int32_t, int32_t, Pooling::mean, CachePolicy::lfu, 49152>>},
+    {"float16 int32 int32 mean lru 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int32_t, int32_t, Pooling::mean, CachePolicy::lru, 49152>>},
+    {"float16 int32 int32 none lfu 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int32_t, int32_t, Pooling::none, CachePolicy::lfu, 49152>>},
+    {"float16 int32 int32 none lru 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int32_t, int32_t, Pooling::none, CachePolicy::lru, 49152>>},
+    {"float16 int32 int64 sum lfu 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int32_t, int64_t, Pooling::sum, CachePolicy::lfu, 49152>>},
+    {"float16 int32 int64 sum lru 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int32_t, int64_t, Pooling::sum, CachePolicy::lru, 49152>>},
+    {"float16 int32 int64 mean lfu 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int32_t, int64_t, Pooling::mean, CachePolicy::lfu, 49152>>},
+    {"float16 int32 int64 mean lru 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int32_t, int64_t, Pooling::mean, CachePolicy::lru, 49152>>},
+    {"float16 int32 int64 none lfu 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int32_t, int64_t, Pooling::none, CachePolicy::lfu, 49152>>},
+    {"float16 int32 int64 none lru 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int32_t, int64_t, Pooling::none, CachePolicy::lru, 49152>>},
+    {"float16 int64 int32 sum lfu 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int64_t, int32_t, Pooling::sum, CachePolicy::lfu, 49152>>},
+    {"float16 int64 int32 sum lru 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int64_t, int32_t, Pooling::sum, CachePolicy::lru, 49152>>},
+    {"float16 int64 int32 mean lfu 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int64_t, int32_t, Pooling::mean, CachePolicy::lfu, 49152>>},
+    {"float16 int64 int32 mean lru 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int64_t, int32_t, Pooling::mean, CachePolicy::lru, 49152>>},
+    {"float16 int64 int32 none lfu 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int64_t, int32_t, Pooling::none, CachePolicy::lfu, 49152>>},
+    {"float16 int64 int32 none lru 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int64_t, int32_t, Pooling::none, CachePolicy::lru, 49152>>},
+    {"float16 int64 int64 sum lfu 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int64_t, int64_t, Pooling::sum, CachePolicy::lfu, 49152>>},
+    {"float16 int64 int64 sum lru 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int64_t, int64_t, Pooling::sum, CachePolicy::lru, 49152>>},
+    {"float16 int64 int64 mean lfu 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int64_t, int64_t, Pooling::mean, CachePolicy::lfu, 49152>>},
+    {"float16 int64 int64 mean lru 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int64_t, int64_t, Pooling::mean, CachePolicy::lru, 49152>>},
+    {"float16 int64 int64 none lfu 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int64_t, int64_t, Pooling::none, CachePolicy::lfu, 49152>>},
+    {"float16 int64 int64 none lru 48KiB", ws::run_variant<HostFunction, Call<ws::float16, int64_t, int64_t, Pooling::none, CachePolicy::lru, 49152>>},
+    {"bfloat16 int32 int32 sum lfu 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int32_t, int32_t, Pooling::sum, CachePolicy::lfu, 49152>>},
+    {"bfloat16 int32 int32 sum lru 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int32_t, int32_t, Pooling::sum, CachePolicy::lru, 49152>>},
+    {"bfloat16 int32 int32 mean lfu 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int32_t, int32_t, Pooling::mean, CachePolicy::lfu, 49152>>},
+    {"bfloat16 int32 int32 mean lru 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int32_t, int32_t, Pooling::mean, CachePolicy::lru, 49152>>},
+    {"bfloat16 int32 int32 none lfu 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int32_t, int32_t, Pooling::none, CachePolicy::lfu, 49152>>},
+    {"bfloat16 int32 int32 none lru 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int32_t, int32_t, Pooling::none, CachePolicy::lru, 49152>>},
+    {"bfloat16 int32 int64 sum lfu 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int32_t, int64_t, Pooling::sum, CachePolicy::lfu, 49152>>},
+    {"bfloat16 int32 int64 sum lru 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int32_t, int64_t, Pooling::sum, CachePolicy::lru, 49152>>},
+    {"bfloat16 int32 int64 mean lfu 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int32_t, int64_t, Pooling::mean, CachePolicy::lfu, 49152>>},
+    {"bfloat16 int32 int64 mean lru 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int32_t, int64_t, Pooling::mean, CachePolicy::lru, 49152>>},
+    {"bfloat16 int32 int64 none lfu 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int32_t, int64_t, Pooling::none, CachePolicy::lfu, 49152>>},
+    {"bfloat16 int32 int64 none lru 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int32_t, int64_t, Pooling::none, CachePolicy::lru, 49152>>},
+    {"bfloat16 int64 int32 sum lfu 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int64_t, int32_t, Pooling::sum, CachePolicy::lfu, 49152>>},
+    {"bfloat16 int64 int32 sum lru 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int64_t, int32_t, Pooling::sum, CachePolicy::lru, 49152>>},
+    {"bfloat16 int64 int32 mean lfu 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int64_t, int32_t, Pooling::mean, CachePolicy::lfu, 49152>>},
+    {"bfloat16 int64 int32 mean lru 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int64_t, int32_t, Pooling::mean, CachePolicy::lru, 49152>>},
+    {"bfloat16 int64 int32 none lfu 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int64_t, int32_t, Pooling::none, CachePolicy::lfu, 49152>>},
+    {"bfloat16 int64 int32 none lru 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int64_t, int32_t, Pooling::none, CachePolicy::lru, 49152>>},
+    {"bfloat16 int64 int64 sum lfu 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int64_t, int64_t, Pooling::sum, CachePolicy::lfu, 49152>>},
+    {"bfloat16 int64 int64 sum lru 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int64_t, int64_t, Pooling::sum, CachePolicy::lru, 49152>>},
+    {"bfloat16 int64 int64 mean lfu 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int64_t, int64_t, Pooling::mean, CachePolicy::lfu, 49152>>},
+    {"bfloat16 int64 int64 mean lru 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int64_t, int64_t, Pooling::mean, CachePolicy::lru, 49152>>},
+    {"bfloat16 int64 int64 none lfu 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int64_t, int64_t, Pooling::none, CachePolicy::lfu, 49152>>},
+    {"bfloat16 int64 int64 none lru 48KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, int64_t, int64_t, Pooling::none, CachePolicy::lru, 49152>>},
     {},
 };
 

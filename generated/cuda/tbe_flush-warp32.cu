@@ -1,9 +1,10 @@
 // Generated from specs/tbe_flush.yaml by build.py. Do not edit.
-// tbe_flush: Write the dirty rows back and empty the cache. Private to TableBatchedEmbedding, whose layout it trusts.
+// tbe_flush: Write the dirty rows back and empty the cache.
 // Targets: sm_80, sm_89, sm_90a.
 
 #define WS_WARP_SIZE 32
 
+#include "shared/tbe.h"
 #include "tbe/flush.h"
 #include "primitives/library.h"
 
@@ -18,30 +19,26 @@ struct Call {
   using dtype = kDtype;
   static constexpr int smem_tier = kSmemTier;
 
-  dtype* host;  // [host_elements]
-  float* host_states;  // [states, host_elements]
-  dtype* cache;  // [slot_count, slot_width]
-  float* cache_states;  // [states, slot_count, slot_width]
-  int32_t* tags;  // [slot_count]
-  int32_t* marks;  // [slot_count]
-  int64_t* ledger;  // [7]
-  const int64_t* tables;  // [table_count, 8]
+  ::ws::tbe::Weights<dtype, true> weights;
+  ::ws::tbe::OptimizerState<true> state;
+  ::ws::tbe::CacheIndex<true> cache_index;
+  ::ws::tbe::Tables<> tables;
+  int64_t elements;
   int64_t host_elements;
-  int64_t states;
   int64_t slot_count;
   int64_t slot_width;
+  int64_t states;
+  int64_t stateful_rows;
   int64_t table_count;
+  int64_t T;
 };
 
-template <class Call>
-void run_variant(const void* arguments, ws::Launcher& launcher) {
-  ws::tbe::flush(ws::read_call<Call>(arguments), launcher);
-}
+WS_HOST_FUNCTION(ws::tbe::flush);
 
 const ws::Entry kEntries[] = {
-    {"float32 4KiB", run_variant<Call<float, 4096>>},
-    {"float16 4KiB", run_variant<Call<ws::float16, 4096>>},
-    {"bfloat16 4KiB", run_variant<Call<ws::bfloat16, 4096>>},
+    {"float32 4KiB", ws::run_variant<HostFunction, Call<float, 4096>>},
+    {"float16 4KiB", ws::run_variant<HostFunction, Call<ws::float16, 4096>>},
+    {"bfloat16 4KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, 4096>>},
     {},
 };
 

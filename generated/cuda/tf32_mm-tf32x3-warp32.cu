@@ -1,9 +1,10 @@
 // Generated from specs/tf32_mm.yaml by build.py. Do not edit.
-// tf32_mm: A float32 matrix product on TF32 units. Private to ws.mm, which picks the precision and the layouts.
+// tf32_mm: A float32 matrix product on TF32 units, for ws.mm, which picks the precision and the layouts.
 // Targets: sm_80, sm_89, sm_90a.
 
 #define WS_WARP_SIZE 32
 
+#include "shared/gemm.h"
 #include "tf32/matmul.h"
 #include "primitives/library.h"
 
@@ -29,9 +30,6 @@ struct Call {
   const float* b;  // [b_rows, b_columns]
   const float* bias;  // [N], or null
   float* c;  // [M, N]
-  float* a_packed;  // [M, pitch], or null
-  float* b_packed;  // [b_copies, N, pitch], or null
-  float* partials;  // [splits, M, N], or null
   int64_t transpose_a;
   int64_t transpose_b;
   int64_t a_rows;
@@ -46,68 +44,65 @@ struct Call {
   int64_t b_copies;
 };
 
-template <class Call>
-void run_variant(const void* arguments, ws::Launcher& launcher) {
-  ws::tf32::matmul(ws::read_call<Call>(arguments), launcher);
-}
+WS_HOST_FUNCTION(ws::tf32::matmul);
 
 const ws::Entry kEntries[] = {
 #if defined(WS_TARGET_SM_90A)
-    {"1 wgmma 128 128 4 2 1 227KiB", run_variant<Call<1, Engine::wgmma, 128, 128, 4, 2, 1, 232448>>},
-    {"2 wgmma 128 128 4 2 1 227KiB", run_variant<Call<2, Engine::wgmma, 128, 128, 4, 2, 1, 232448>>},
-    {"4 wgmma 128 128 4 2 1 227KiB", run_variant<Call<4, Engine::wgmma, 128, 128, 4, 2, 1, 232448>>},
-    {"8 wgmma 128 128 4 2 1 227KiB", run_variant<Call<8, Engine::wgmma, 128, 128, 4, 2, 1, 232448>>},
-    {"16 wgmma 128 128 4 2 1 227KiB", run_variant<Call<16, Engine::wgmma, 128, 128, 4, 2, 1, 232448>>},
-    {"32 wgmma 128 128 4 2 1 227KiB", run_variant<Call<32, Engine::wgmma, 128, 128, 4, 2, 1, 232448>>},
-    {"1 wgmma 128 128 4 1 1 227KiB", run_variant<Call<1, Engine::wgmma, 128, 128, 4, 1, 1, 232448>>},
-    {"2 wgmma 128 128 4 1 1 227KiB", run_variant<Call<2, Engine::wgmma, 128, 128, 4, 1, 1, 232448>>},
-    {"4 wgmma 128 128 4 1 1 227KiB", run_variant<Call<4, Engine::wgmma, 128, 128, 4, 1, 1, 232448>>},
-    {"8 wgmma 128 128 4 1 1 227KiB", run_variant<Call<8, Engine::wgmma, 128, 128, 4, 1, 1, 232448>>},
-    {"16 wgmma 128 128 4 1 1 227KiB", run_variant<Call<16, Engine::wgmma, 128, 128, 4, 1, 1, 232448>>},
-    {"32 wgmma 128 128 4 1 1 227KiB", run_variant<Call<32, Engine::wgmma, 128, 128, 4, 1, 1, 232448>>},
-    {"1 wgmma 128 64 6 1 2 227KiB", run_variant<Call<1, Engine::wgmma, 128, 64, 6, 1, 2, 232448>>},
-    {"2 wgmma 128 64 6 1 2 227KiB", run_variant<Call<2, Engine::wgmma, 128, 64, 6, 1, 2, 232448>>},
-    {"4 wgmma 128 64 6 1 2 227KiB", run_variant<Call<4, Engine::wgmma, 128, 64, 6, 1, 2, 232448>>},
-    {"8 wgmma 128 64 6 1 2 227KiB", run_variant<Call<8, Engine::wgmma, 128, 64, 6, 1, 2, 232448>>},
-    {"16 wgmma 128 64 6 1 2 227KiB", run_variant<Call<16, Engine::wgmma, 128, 64, 6, 1, 2, 232448>>},
-    {"32 wgmma 128 64 6 1 2 227KiB", run_variant<Call<32, Engine::wgmma, 128, 64, 6, 1, 2, 232448>>},
-    {"1 wgmma 128 64 6 1 1 227KiB", run_variant<Call<1, Engine::wgmma, 128, 64, 6, 1, 1, 232448>>},
-    {"2 wgmma 128 64 6 1 1 227KiB", run_variant<Call<2, Engine::wgmma, 128, 64, 6, 1, 1, 232448>>},
-    {"4 wgmma 128 64 6 1 1 227KiB", run_variant<Call<4, Engine::wgmma, 128, 64, 6, 1, 1, 232448>>},
-    {"8 wgmma 128 64 6 1 1 227KiB", run_variant<Call<8, Engine::wgmma, 128, 64, 6, 1, 1, 232448>>},
-    {"16 wgmma 128 64 6 1 1 227KiB", run_variant<Call<16, Engine::wgmma, 128, 64, 6, 1, 1, 232448>>},
-    {"32 wgmma 128 64 6 1 1 227KiB", run_variant<Call<32, Engine::wgmma, 128, 64, 6, 1, 1, 232448>>},
-    {"1 wgmma 64 64 8 1 1 227KiB", run_variant<Call<1, Engine::wgmma, 64, 64, 8, 1, 1, 232448>>},
-    {"2 wgmma 64 64 8 1 1 227KiB", run_variant<Call<2, Engine::wgmma, 64, 64, 8, 1, 1, 232448>>},
-    {"4 wgmma 64 64 8 1 1 227KiB", run_variant<Call<4, Engine::wgmma, 64, 64, 8, 1, 1, 232448>>},
-    {"8 wgmma 64 64 8 1 1 227KiB", run_variant<Call<8, Engine::wgmma, 64, 64, 8, 1, 1, 232448>>},
-    {"16 wgmma 64 64 8 1 1 227KiB", run_variant<Call<16, Engine::wgmma, 64, 64, 8, 1, 1, 232448>>},
-    {"32 wgmma 64 64 8 1 1 227KiB", run_variant<Call<32, Engine::wgmma, 64, 64, 8, 1, 1, 232448>>},
+    {"1 wgmma 128 128 4 2 1 227KiB", ws::run_variant<HostFunction, Call<1, Engine::wgmma, 128, 128, 4, 2, 1, 232448>>},
+    {"2 wgmma 128 128 4 2 1 227KiB", ws::run_variant<HostFunction, Call<2, Engine::wgmma, 128, 128, 4, 2, 1, 232448>>},
+    {"4 wgmma 128 128 4 2 1 227KiB", ws::run_variant<HostFunction, Call<4, Engine::wgmma, 128, 128, 4, 2, 1, 232448>>},
+    {"8 wgmma 128 128 4 2 1 227KiB", ws::run_variant<HostFunction, Call<8, Engine::wgmma, 128, 128, 4, 2, 1, 232448>>},
+    {"16 wgmma 128 128 4 2 1 227KiB", ws::run_variant<HostFunction, Call<16, Engine::wgmma, 128, 128, 4, 2, 1, 232448>>},
+    {"32 wgmma 128 128 4 2 1 227KiB", ws::run_variant<HostFunction, Call<32, Engine::wgmma, 128, 128, 4, 2, 1, 232448>>},
+    {"1 wgmma 128 128 4 1 1 227KiB", ws::run_variant<HostFunction, Call<1, Engine::wgmma, 128, 128, 4, 1, 1, 232448>>},
+    {"2 wgmma 128 128 4 1 1 227KiB", ws::run_variant<HostFunction, Call<2, Engine::wgmma, 128, 128, 4, 1, 1, 232448>>},
+    {"4 wgmma 128 128 4 1 1 227KiB", ws::run_variant<HostFunction, Call<4, Engine::wgmma, 128, 128, 4, 1, 1, 232448>>},
+    {"8 wgmma 128 128 4 1 1 227KiB", ws::run_variant<HostFunction, Call<8, Engine::wgmma, 128, 128, 4, 1, 1, 232448>>},
+    {"16 wgmma 128 128 4 1 1 227KiB", ws::run_variant<HostFunction, Call<16, Engine::wgmma, 128, 128, 4, 1, 1, 232448>>},
+    {"32 wgmma 128 128 4 1 1 227KiB", ws::run_variant<HostFunction, Call<32, Engine::wgmma, 128, 128, 4, 1, 1, 232448>>},
+    {"1 wgmma 128 64 6 1 2 227KiB", ws::run_variant<HostFunction, Call<1, Engine::wgmma, 128, 64, 6, 1, 2, 232448>>},
+    {"2 wgmma 128 64 6 1 2 227KiB", ws::run_variant<HostFunction, Call<2, Engine::wgmma, 128, 64, 6, 1, 2, 232448>>},
+    {"4 wgmma 128 64 6 1 2 227KiB", ws::run_variant<HostFunction, Call<4, Engine::wgmma, 128, 64, 6, 1, 2, 232448>>},
+    {"8 wgmma 128 64 6 1 2 227KiB", ws::run_variant<HostFunction, Call<8, Engine::wgmma, 128, 64, 6, 1, 2, 232448>>},
+    {"16 wgmma 128 64 6 1 2 227KiB", ws::run_variant<HostFunction, Call<16, Engine::wgmma, 128, 64, 6, 1, 2, 232448>>},
+    {"32 wgmma 128 64 6 1 2 227KiB", ws::run_variant<HostFunction, Call<32, Engine::wgmma, 128, 64, 6, 1, 2, 232448>>},
+    {"1 wgmma 128 64 6 1 1 227KiB", ws::run_variant<HostFunction, Call<1, Engine::wgmma, 128, 64, 6, 1, 1, 232448>>},
+    {"2 wgmma 128 64 6 1 1 227KiB", ws::run_variant<HostFunction, Call<2, Engine::wgmma, 128, 64, 6, 1, 1, 232448>>},
+    {"4 wgmma 128 64 6 1 1 227KiB", ws::run_variant<HostFunction, Call<4, Engine::wgmma, 128, 64, 6, 1, 1, 232448>>},
+    {"8 wgmma 128 64 6 1 1 227KiB", ws::run_variant<HostFunction, Call<8, Engine::wgmma, 128, 64, 6, 1, 1, 232448>>},
+    {"16 wgmma 128 64 6 1 1 227KiB", ws::run_variant<HostFunction, Call<16, Engine::wgmma, 128, 64, 6, 1, 1, 232448>>},
+    {"32 wgmma 128 64 6 1 1 227KiB", ws::run_variant<HostFunction, Call<32, Engine::wgmma, 128, 64, 6, 1, 1, 232448>>},
+    {"1 wgmma 64 64 8 1 1 227KiB", ws::run_variant<HostFunction, Call<1, Engine::wgmma, 64, 64, 8, 1, 1, 232448>>},
+    {"2 wgmma 64 64 8 1 1 227KiB", ws::run_variant<HostFunction, Call<2, Engine::wgmma, 64, 64, 8, 1, 1, 232448>>},
+    {"4 wgmma 64 64 8 1 1 227KiB", ws::run_variant<HostFunction, Call<4, Engine::wgmma, 64, 64, 8, 1, 1, 232448>>},
+    {"8 wgmma 64 64 8 1 1 227KiB", ws::run_variant<HostFunction, Call<8, Engine::wgmma, 64, 64, 8, 1, 1, 232448>>},
+    {"16 wgmma 64 64 8 1 1 227KiB", ws::run_variant<HostFunction, Call<16, Engine::wgmma, 64, 64, 8, 1, 1, 232448>>},
+    {"32 wgmma 64 64 8 1 1 227KiB", ws::run_variant<HostFunction, Call<32, Engine::wgmma, 64, 64, 8, 1, 1, 232448>>},
 #endif
-    {"1 mma 128 128 1 1 1 48KiB", run_variant<Call<1, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
-    {"2 mma 128 128 1 1 1 48KiB", run_variant<Call<2, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
-    {"4 mma 128 128 1 1 1 48KiB", run_variant<Call<4, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
-    {"8 mma 128 128 1 1 1 48KiB", run_variant<Call<8, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
-    {"16 mma 128 128 1 1 1 48KiB", run_variant<Call<16, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
-    {"32 mma 128 128 1 1 1 48KiB", run_variant<Call<32, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
-    {"1 mma 64 64 1 1 1 24KiB", run_variant<Call<1, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
-    {"2 mma 64 64 1 1 1 24KiB", run_variant<Call<2, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
-    {"4 mma 64 64 1 1 1 24KiB", run_variant<Call<4, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
-    {"8 mma 64 64 1 1 1 24KiB", run_variant<Call<8, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
-    {"16 mma 64 64 1 1 1 24KiB", run_variant<Call<16, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
-    {"32 mma 64 64 1 1 1 24KiB", run_variant<Call<32, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
-    {"1 plain 64 64 1 1 1 24KiB", run_variant<Call<1, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"2 plain 64 64 1 1 1 24KiB", run_variant<Call<2, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"4 plain 64 64 1 1 1 24KiB", run_variant<Call<4, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"8 plain 64 64 1 1 1 24KiB", run_variant<Call<8, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"16 plain 64 64 1 1 1 24KiB", run_variant<Call<16, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"32 plain 64 64 1 1 1 24KiB", run_variant<Call<32, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"1 plain 16 128 1 1 1 24KiB", run_variant<Call<1, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
-    {"2 plain 16 128 1 1 1 24KiB", run_variant<Call<2, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
-    {"4 plain 16 128 1 1 1 24KiB", run_variant<Call<4, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
-    {"8 plain 16 128 1 1 1 24KiB", run_variant<Call<8, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
-    {"16 plain 16 128 1 1 1 24KiB", run_variant<Call<16, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
-    {"32 plain 16 128 1 1 1 24KiB", run_variant<Call<32, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
+    {"1 mma 128 128 1 1 1 48KiB", ws::run_variant<HostFunction, Call<1, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
+    {"2 mma 128 128 1 1 1 48KiB", ws::run_variant<HostFunction, Call<2, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
+    {"4 mma 128 128 1 1 1 48KiB", ws::run_variant<HostFunction, Call<4, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
+    {"8 mma 128 128 1 1 1 48KiB", ws::run_variant<HostFunction, Call<8, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
+    {"16 mma 128 128 1 1 1 48KiB", ws::run_variant<HostFunction, Call<16, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
+    {"32 mma 128 128 1 1 1 48KiB", ws::run_variant<HostFunction, Call<32, Engine::mma, 128, 128, 1, 1, 1, 49152>>},
+    {"1 mma 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<1, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
+    {"2 mma 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<2, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
+    {"4 mma 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<4, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
+    {"8 mma 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<8, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
+    {"16 mma 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<16, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
+    {"32 mma 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<32, Engine::mma, 64, 64, 1, 1, 1, 24576>>},
+    {"1 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<1, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"2 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<2, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"4 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<4, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"8 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<8, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"16 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<16, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"32 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<32, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"1 plain 16 128 1 1 1 24KiB", ws::run_variant<HostFunction, Call<1, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
+    {"2 plain 16 128 1 1 1 24KiB", ws::run_variant<HostFunction, Call<2, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
+    {"4 plain 16 128 1 1 1 24KiB", ws::run_variant<HostFunction, Call<4, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
+    {"8 plain 16 128 1 1 1 24KiB", ws::run_variant<HostFunction, Call<8, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
+    {"16 plain 16 128 1 1 1 24KiB", ws::run_variant<HostFunction, Call<16, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
+    {"32 plain 16 128 1 1 1 24KiB", ws::run_variant<HostFunction, Call<32, Engine::plain, 16, 128, 1, 1, 1, 24576>>},
     {},
 };
 

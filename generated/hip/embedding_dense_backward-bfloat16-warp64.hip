@@ -4,6 +4,7 @@
 
 #define WS_WARP_SIZE 64
 
+#include "shared/embedding.h"
 #include "embedding/dense_backward.h"
 #include "primitives/library.h"
 
@@ -24,38 +25,24 @@ struct Call {
   const dtype* grad;  // [tokens..., D]
   const index_dtype* indices;  // [tokens...]
   dtype* grad_weight;  // [num_weights, D]
-  int64_t* uses;  // [2, tokens], or null
-  int32_t* digit_counts;  // [sort_blocks, 512], or null
-  uint8_t* edge_sums;  // [tiles, 2, slices, lanes, 32 if itemsize(dtype) == 2 else 16], or null
-  int32_t* edge_counts;  // [tiles, 2], or null
   int64_t num_weights;
   int64_t padding_idx;
   int64_t scale_grad_by_freq;
   int64_t tokens;
   int64_t D;
-  int64_t lines;
-  int64_t slices;
-  int64_t lanes;
-  int64_t teams;
-  int64_t tile;
-  int64_t tiles;
-  int64_t sort_blocks;
 };
 
-template <class Call>
-void run_variant(const void* arguments, ws::Launcher& launcher) {
-  ws::embedding::dense_backward(ws::read_call<Call>(arguments), launcher);
-}
+WS_HOST_FUNCTION(ws::embedding::dense_backward);
 
 const ws::Entry kEntries[] = {
-    {"int32 direct true 48KiB", run_variant<Call<int32_t, Path::direct, true, 49152>>},
-    {"int32 direct false 48KiB", run_variant<Call<int32_t, Path::direct, false, 49152>>},
-    {"int32 sorted true 48KiB", run_variant<Call<int32_t, Path::sorted, true, 49152>>},
-    {"int32 sorted false 48KiB", run_variant<Call<int32_t, Path::sorted, false, 49152>>},
-    {"int64 direct true 48KiB", run_variant<Call<int64_t, Path::direct, true, 49152>>},
-    {"int64 direct false 48KiB", run_variant<Call<int64_t, Path::direct, false, 49152>>},
-    {"int64 sorted true 48KiB", run_variant<Call<int64_t, Path::sorted, true, 49152>>},
-    {"int64 sorted false 48KiB", run_variant<Call<int64_t, Path::sorted, false, 49152>>},
+    {"int32 direct true 48KiB", ws::run_variant<HostFunction, Call<int32_t, Path::direct, true, 49152>>},
+    {"int32 direct false 48KiB", ws::run_variant<HostFunction, Call<int32_t, Path::direct, false, 49152>>},
+    {"int32 sorted true 48KiB", ws::run_variant<HostFunction, Call<int32_t, Path::sorted, true, 49152>>},
+    {"int32 sorted false 48KiB", ws::run_variant<HostFunction, Call<int32_t, Path::sorted, false, 49152>>},
+    {"int64 direct true 48KiB", ws::run_variant<HostFunction, Call<int64_t, Path::direct, true, 49152>>},
+    {"int64 direct false 48KiB", ws::run_variant<HostFunction, Call<int64_t, Path::direct, false, 49152>>},
+    {"int64 sorted true 48KiB", ws::run_variant<HostFunction, Call<int64_t, Path::sorted, true, 49152>>},
+    {"int64 sorted false 48KiB", ws::run_variant<HostFunction, Call<int64_t, Path::sorted, false, 49152>>},
     {},
 };
 

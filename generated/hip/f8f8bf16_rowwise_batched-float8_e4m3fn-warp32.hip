@@ -4,6 +4,7 @@
 
 #define WS_WARP_SIZE 32
 
+#include "shared/gemm.h"
 #include "fp8/matmul.h"
 #include "primitives/library.h"
 
@@ -34,7 +35,6 @@ struct Call {
   const bias_dtype* bias;  // [B, N], or null
   const int32_t* valid_rows;  // [B], or null
   ws::bfloat16* y;  // [B, M, N]
-  float* partials;  // [splits, B, M, N], or null
   int64_t B;
   int64_t M;
   int64_t K;
@@ -42,28 +42,25 @@ struct Call {
   int64_t bias_rank;
 };
 
-template <class Call>
-void run_variant(const void* arguments, ws::Launcher& launcher) {
-  ws::fp8::rowwise_batched(ws::read_call<Call>(arguments), launcher);
-}
+WS_HOST_FUNCTION(ws::fp8::rowwise_batched);
 
 const ws::Entry kEntries[] = {
-    {"true float32 1 plain 64 64 1 1 1 24KiB", run_variant<Call<true, float, 1, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"true float32 2 plain 64 64 1 1 1 24KiB", run_variant<Call<true, float, 2, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"true float32 4 plain 64 64 1 1 1 24KiB", run_variant<Call<true, float, 4, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"true float32 8 plain 64 64 1 1 1 24KiB", run_variant<Call<true, float, 8, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"true bfloat16 1 plain 64 64 1 1 1 24KiB", run_variant<Call<true, ws::bfloat16, 1, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"true bfloat16 2 plain 64 64 1 1 1 24KiB", run_variant<Call<true, ws::bfloat16, 2, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"true bfloat16 4 plain 64 64 1 1 1 24KiB", run_variant<Call<true, ws::bfloat16, 4, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"true bfloat16 8 plain 64 64 1 1 1 24KiB", run_variant<Call<true, ws::bfloat16, 8, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"false float32 1 plain 64 64 1 1 1 24KiB", run_variant<Call<false, float, 1, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"false float32 2 plain 64 64 1 1 1 24KiB", run_variant<Call<false, float, 2, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"false float32 4 plain 64 64 1 1 1 24KiB", run_variant<Call<false, float, 4, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"false float32 8 plain 64 64 1 1 1 24KiB", run_variant<Call<false, float, 8, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"false bfloat16 1 plain 64 64 1 1 1 24KiB", run_variant<Call<false, ws::bfloat16, 1, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"false bfloat16 2 plain 64 64 1 1 1 24KiB", run_variant<Call<false, ws::bfloat16, 2, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"false bfloat16 4 plain 64 64 1 1 1 24KiB", run_variant<Call<false, ws::bfloat16, 4, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
-    {"false bfloat16 8 plain 64 64 1 1 1 24KiB", run_variant<Call<false, ws::bfloat16, 8, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"true float32 1 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<true, float, 1, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"true float32 2 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<true, float, 2, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"true float32 4 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<true, float, 4, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"true float32 8 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<true, float, 8, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"true bfloat16 1 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<true, ws::bfloat16, 1, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"true bfloat16 2 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<true, ws::bfloat16, 2, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"true bfloat16 4 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<true, ws::bfloat16, 4, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"true bfloat16 8 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<true, ws::bfloat16, 8, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"false float32 1 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<false, float, 1, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"false float32 2 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<false, float, 2, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"false float32 4 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<false, float, 4, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"false float32 8 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<false, float, 8, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"false bfloat16 1 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<false, ws::bfloat16, 1, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"false bfloat16 2 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<false, ws::bfloat16, 2, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"false bfloat16 4 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<false, ws::bfloat16, 4, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
+    {"false bfloat16 8 plain 64 64 1 1 1 24KiB", ws::run_variant<HostFunction, Call<false, ws::bfloat16, 8, Engine::plain, 64, 64, 1, 1, 1, 24576>>},
     {},
 };
 

@@ -28,27 +28,24 @@ struct Call {
   int64_t groups;
 };
 
-template <class Call>
-void run_variant(const void* arguments, ws::Launcher& launcher) {
-  ws::mx4::quantize_planar(ws::read_call<Call>(arguments), launcher);
-}
+WS_HOST_FUNCTION(ws::mx4::quantize_planar);
 
 const ws::Entry kEntries[] = {
-    {"floor nearest_away", run_variant<Call<ScaleRule::floor, Rounding::nearest_away>>},
-    {"floor nearest_even", run_variant<Call<ScaleRule::floor, Rounding::nearest_even>>},
-    {"floor stochastic", run_variant<Call<ScaleRule::floor, Rounding::stochastic>>},
-    {"even nearest_away", run_variant<Call<ScaleRule::even, Rounding::nearest_away>>},
-    {"even nearest_even", run_variant<Call<ScaleRule::even, Rounding::nearest_even>>},
-    {"even stochastic", run_variant<Call<ScaleRule::even, Rounding::stochastic>>},
-    {"nearest nearest_away", run_variant<Call<ScaleRule::nearest, Rounding::nearest_away>>},
-    {"nearest nearest_even", run_variant<Call<ScaleRule::nearest, Rounding::nearest_even>>},
-    {"nearest stochastic", run_variant<Call<ScaleRule::nearest, Rounding::stochastic>>},
-    {"ceil nearest_away", run_variant<Call<ScaleRule::ceil, Rounding::nearest_away>>},
-    {"ceil nearest_even", run_variant<Call<ScaleRule::ceil, Rounding::nearest_even>>},
-    {"ceil stochastic", run_variant<Call<ScaleRule::ceil, Rounding::stochastic>>},
-    {"rceil nearest_away", run_variant<Call<ScaleRule::rceil, Rounding::nearest_away>>},
-    {"rceil nearest_even", run_variant<Call<ScaleRule::rceil, Rounding::nearest_even>>},
-    {"rceil stochastic", run_variant<Call<ScaleRule::rceil, Rounding::stochastic>>},
+    {"floor nearest_away", ws::run_variant<HostFunction, Call<ScaleRule::floor, Rounding::nearest_away>>},
+    {"floor nearest_even", ws::run_variant<HostFunction, Call<ScaleRule::floor, Rounding::nearest_even>>},
+    {"floor stochastic", ws::run_variant<HostFunction, Call<ScaleRule::floor, Rounding::stochastic>>},
+    {"even nearest_away", ws::run_variant<HostFunction, Call<ScaleRule::even, Rounding::nearest_away>>},
+    {"even nearest_even", ws::run_variant<HostFunction, Call<ScaleRule::even, Rounding::nearest_even>>},
+    {"even stochastic", ws::run_variant<HostFunction, Call<ScaleRule::even, Rounding::stochastic>>},
+    {"nearest nearest_away", ws::run_variant<HostFunction, Call<ScaleRule::nearest, Rounding::nearest_away>>},
+    {"nearest nearest_even", ws::run_variant<HostFunction, Call<ScaleRule::nearest, Rounding::nearest_even>>},
+    {"nearest stochastic", ws::run_variant<HostFunction, Call<ScaleRule::nearest, Rounding::stochastic>>},
+    {"ceil nearest_away", ws::run_variant<HostFunction, Call<ScaleRule::ceil, Rounding::nearest_away>>},
+    {"ceil nearest_even", ws::run_variant<HostFunction, Call<ScaleRule::ceil, Rounding::nearest_even>>},
+    {"ceil stochastic", ws::run_variant<HostFunction, Call<ScaleRule::ceil, Rounding::stochastic>>},
+    {"rceil nearest_away", ws::run_variant<HostFunction, Call<ScaleRule::rceil, Rounding::nearest_away>>},
+    {"rceil nearest_even", ws::run_variant<HostFunction, Call<ScaleRule::rceil, Rounding::nearest_even>>},
+    {"rceil stochastic", ws::run_variant<HostFunction, Call<ScaleRule::rceil, Rounding::stochastic>>},
     {},
 };
 

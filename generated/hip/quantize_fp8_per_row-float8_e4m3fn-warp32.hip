@@ -4,6 +4,7 @@
 
 #define WS_WARP_SIZE 32
 
+#include "shared/fp8.h"
 #include "fp8/quantize.h"
 #include "primitives/library.h"
 
@@ -31,30 +32,27 @@ struct Call {
   int64_t lines;
 };
 
-template <class Call>
-void run_variant(const void* arguments, ws::Launcher& launcher) {
-  ws::fp8::quantize_per_row(ws::read_call<Call>(arguments), launcher);
-}
+WS_HOST_FUNCTION(ws::fp8::quantize_per_row);
 
 const ws::Entry kEntries[] = {
-    {"float32 true 8 1KiB", run_variant<Call<float, true, 8, 1024>>},
-    {"float32 true 32 1KiB", run_variant<Call<float, true, 32, 1024>>},
-    {"float32 true 128 1KiB", run_variant<Call<float, true, 128, 1024>>},
-    {"float32 true 256 1KiB", run_variant<Call<float, true, 256, 1024>>},
-    {"float32 true 1024 1KiB", run_variant<Call<float, true, 1024, 1024>>},
-    {"float32 false 256 1KiB", run_variant<Call<float, false, 256, 1024>>},
-    {"float16 true 8 1KiB", run_variant<Call<ws::float16, true, 8, 1024>>},
-    {"float16 true 32 1KiB", run_variant<Call<ws::float16, true, 32, 1024>>},
-    {"float16 true 128 1KiB", run_variant<Call<ws::float16, true, 128, 1024>>},
-    {"float16 true 256 1KiB", run_variant<Call<ws::float16, true, 256, 1024>>},
-    {"float16 true 1024 1KiB", run_variant<Call<ws::float16, true, 1024, 1024>>},
-    {"float16 false 256 1KiB", run_variant<Call<ws::float16, false, 256, 1024>>},
-    {"bfloat16 true 8 1KiB", run_variant<Call<ws::bfloat16, true, 8, 1024>>},
-    {"bfloat16 true 32 1KiB", run_variant<Call<ws::bfloat16, true, 32, 1024>>},
-    {"bfloat16 true 128 1KiB", run_variant<Call<ws::bfloat16, true, 128, 1024>>},
-    {"bfloat16 true 256 1KiB", run_variant<Call<ws::bfloat16, true, 256, 1024>>},
-    {"bfloat16 true 1024 1KiB", run_variant<Call<ws::bfloat16, true, 1024, 1024>>},
-    {"bfloat16 false 256 1KiB", run_variant<Call<ws::bfloat16, false, 256, 1024>>},
+    {"float32 true 8 1KiB", ws::run_variant<HostFunction, Call<float, true, 8, 1024>>},
+    {"float32 true 32 1KiB", ws::run_variant<HostFunction, Call<float, true, 32, 1024>>},
+    {"float32 true 128 1KiB", ws::run_variant<HostFunction, Call<float, true, 128, 1024>>},
+    {"float32 true 256 1KiB", ws::run_variant<HostFunction, Call<float, true, 256, 1024>>},
+    {"float32 true 1024 1KiB", ws::run_variant<HostFunction, Call<float, true, 1024, 1024>>},
+    {"float32 false 256 1KiB", ws::run_variant<HostFunction, Call<float, false, 256, 1024>>},
+    {"float16 true 8 1KiB", ws::run_variant<HostFunction, Call<ws::float16, true, 8, 1024>>},
+    {"float16 true 32 1KiB", ws::run_variant<HostFunction, Call<ws::float16, true, 32, 1024>>},
+    {"float16 true 128 1KiB", ws::run_variant<HostFunction, Call<ws::float16, true, 128, 1024>>},
+    {"float16 true 256 1KiB", ws::run_variant<HostFunction, Call<ws::float16, true, 256, 1024>>},
+    {"float16 true 1024 1KiB", ws::run_variant<HostFunction, Call<ws::float16, true, 1024, 1024>>},
+    {"float16 false 256 1KiB", ws::run_variant<HostFunction, Call<ws::float16, false, 256, 1024>>},
+    {"bfloat16 true 8 1KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, true, 8, 1024>>},
+    {"bfloat16 true 32 1KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, true, 32, 1024>>},
+    {"bfloat16 true 128 1KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, true, 128, 1024>>},
+    {"bfloat16 true 256 1KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, true, 256, 1024>>},
+    {"bfloat16 true 1024 1KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, true, 1024, 1024>>},
+    {"bfloat16 false 256 1KiB", ws::run_variant<HostFunction, Call<ws::bfloat16, false, 256, 1024>>},
     {},
 };
 

@@ -1,9 +1,10 @@
 // Generated from specs/tbe_forward.yaml by build.py. Do not edit.
-// tbe_forward: Pooled lookup in many tables. Private to TableBatchedEmbedding, whose layout it trusts.
+// tbe_forward: Pooled lookup in many tables.
 // Targets: gfx1100.
 
 #define WS_WARP_SIZE 32
 
+#include "shared/tbe.h"
 #include "tbe/forward.h"
 #include "primitives/library.h"
 
@@ -34,72 +35,65 @@ struct Call {
   using output_dtype = kOutputDtype;
   static constexpr int smem_tier = kSmemTier;
 
-  const dtype* weights;  // [elements]
-  const dtype* host;  // [host_elements]
-  const dtype* cache;  // [slot_count, slot_width]
-  const int64_t* features;  // [T, 8]
-  const index_dtype* indices;  // [N]
-  const offset_dtype* offsets;  // [offset_count]
-  int64_t* bad;  // [2]
-  const float* per_sample_weights;  // [N], or null
+  ::ws::tbe::Weights<dtype> weights;
+  ::ws::tbe::Tables<> tables;
+  ::ws::tbe::Batch<index_dtype, offset_dtype> batch;
+  ::ws::tbe::BadIndices* bad;  // [2]
   const int32_t* slots;  // [N], or null
   const int32_t* hit_rate;  // [1], or null
-  output_dtype* output;  // [N if pooling == none else B, columns]
-  int64_t columns;
-  int64_t whole_lines;
+  output_dtype* output;  // [output_rows, columns]
   int64_t elements;
   int64_t host_elements;
   int64_t slot_count;
   int64_t slot_width;
+  int64_t table_count;
   int64_t T;
   int64_t N;
   int64_t offset_count;
   int64_t B;
+  int64_t output_rows;
   CacheHitRateSwitch cache_hit_rate;
 };
 
-template <class Call>
-void run_variant(const void* arguments, ws::Launcher& launcher) {
-  ws::tbe::forward(ws::read_call<Call>(arguments), launcher);
-}
+WS_HOST_FUNCTION(ws::tbe::forward);
 
 const ws::Entry kEntries[] = {
-    {"int32 int32 sum float32 8KiB", run_variant<Call<int32_t, int32_t, Pooling::sum, float, 8192>>},
-    {"int32 int32 sum float16 8KiB", run_variant<Call<int32_t, int32_t, Pooling::sum, ws::float16, 8192>>},
-    {"int32 int32 sum bfloat16 8KiB", run_variant<Call<int32_t, int32_t, Pooling::sum, ws::bfloat16, 8192>>},
-    {"int32 int32 mean float32 8KiB", run_variant<Call<int32_t, int32_t, Pooling::mean, float, 8192>>},
-    {"int32 int32 mean float16 8KiB", run_variant<Call<int32_t, int32_t, Pooling::mean, ws::float16, 8192>>},
-    {"int32 int32 mean bfloat16 8KiB", run_variant<Call<int32_t, int32_t, Pooling::mean, ws::bfloat16, 8192>>},
-    {"int32 int32 none float32 8KiB", run_variant<Call<int32_t, int32_t, Pooling::none, float, 8192>>},
-    {"int32 int32 none float16 8KiB", run_variant<Call<int32_t, int32_t, Pooling::none, ws::float16, 8192>>},
-    {"int32 int32 none bfloat16 8KiB", run_variant<Call<int32_t, int32_t, Pooling::none, ws::bfloat16, 8192>>},
-    {"int32 int64 sum float32 8KiB", run_variant<Call<int32_t, int64_t, Pooling::sum, float, 8192>>},
-    {"int32 int64 sum float16 8KiB", run_variant<Call<int32_t, int64_t, Pooling::sum, ws::float16, 8192>>},
-    {"int32 int64 sum bfloat16 8KiB", run_variant<Call<int32_t, int64_t, Pooling::sum, ws::bfloat16, 8192>>},
-    {"int32 int64 mean float32 8KiB", run_variant<Call<int32_t, int64_t, Pooling::mean, float, 8192>>},
-    {"int32 int64 mean float16 8KiB", run_variant<Call<int32_t, int64_t, Pooling::mean, ws::float16, 8192>>},
-    {"int32 int64 mean bfloat16 8KiB", run_variant<Call<int32_t, int64_t, Pooling::mean, ws::bfloat16, 8192>>},
-    {"int32 int64 none float32 8KiB", run_variant<Call<int32_t, int64_t, Pooling::none, float, 8192>>},
-    {"int32 int64 none float16 8KiB", run_variant<Call<int32_t, int64_t, Pooling::none, ws::float16, 8192>>},
-    {"int32 int64 none bfloat16 8KiB", run_variant<Call<int32_t, int64_t, Pooling::none, ws::bfloat16, 8192>>},
-    {"int64 int32 sum float32 8KiB", run_variant<Call<int64_t, int32_t, Pooling::sum, float, 8192>>},
-    {"int64 int32 sum float16 8KiB", run_variant<Call<int64_t, int32_t, Pooling::sum, ws::float16, 8192>>},
-    {"int64 int32 sum bfloat16 8KiB", run_variant<Call<int64_t, int32_t, Pooling::sum, ws::bfloat16, 8192>>},
-    {"int64 int32 mean float32 8KiB", run_variant<Call<int64_t, int32_t, Pooling::mean, float, 8192>>},
-    {"int64 int32 mean float16 8KiB", run_variant<Call<int64_t, int32_t, Pooling::mean, ws::float16, 8192>>},
-    {"int64 int32 mean bfloat16 8KiB", run_variant<Call<int64_t, int32_t, Pooling::mean, ws::bfloat16, 8192>>},
-    {"int64 int32 none float32 8KiB", run_variant<Call<int64_t, int32_t, Pooling::none, float, 8192>>},
-    {"int64 int32 none float16 8KiB", run_variant<Call<int64_t, int32_t, Pooling::none, ws::float16, 8192>>},
-    {"int64 int32 none bfloat16 8KiB", run_variant<Call<int64_t, int32_t, Pooling::none, ws::bfloat16, 8192>>},
-    {"int64 int64 sum float32 8KiB", run_variant<Call<int64_t, int64_t, Pooling::sum, float, 8192>>},
-    {"int64 int64 sum float16 8KiB", run_variant<Call<int64_t, int64_t, Pooling::sum, ws::float16, 8192>>},
-    {"int64 int64 sum bfloat16 8KiB", run_variant<Call<int64_t, int64_t, Pooling::sum, ws::bfloat16, 8192>>},
-    {"int64 int64 mean float32 8KiB", run_variant<Call<int64_t, int64_t, Pooling::mean, float, 8192>>},
-    {"int64 int64 mean float16 8KiB", run_variant<Call<int64_t, int64_t, Pooling::mean, ws::float16, 8192>>},
-    {"int64 int64 mean bfloat16 8KiB", run_variant<Call<int64_t, int64_t, Pooling::mean, ws::bfloat16, 8192>>},
-    {"int64 int64 none float32 8KiB", run_variant<Call<int64_t, int64_t, Pooling::none, float, 8192>>},
-    {"int64 int64 none float16 8KiB", run_variant<Call<int64_t, int64_t, Pooling::none, ws::float16, 8192>>},
-    {"int64 int64 none bfloat16 8KiB", run_variant<Call<int64_t, int64_t, Pooling::none, ws::bfloat16, 8192>>},
+    {"int32 int32 sum float32 8KiB", ws::run_variant<HostFunction, Call<int32_t, int32_t, Pooling::sum, float, 8192>>},
+    {"int32 int32 sum float16 8KiB", ws::run_variant<HostFunction, Call<int32_t, int32_t, Pooling::sum, ws::float16, 8192>>},
+    {"int32 int32 sum bfloat16 8KiB", ws::run_variant<HostFunction, Call<int32_t, int32_t, Pooling::sum, ws::bfloat16, 8192>>},
+    {"int32 int32 mean float32 8KiB", ws::run_variant<HostFunction, Call<int32_t, int32_t, Pooling::mean, float, 8192>>},
+    {"int32 int32 mean float16 8KiB", ws::run_variant<HostFunction, Call<int32_t, int32_t, Pooling::mean, ws::float16, 8192>>},
+    {"int32 int32 mean bfloat16 8KiB", ws::run_variant<HostFunction, Call<int32_t, int32_t, Pooling::mean, ws::bfloat16, 8192>>},
+    {"int32 int32 none float32 8KiB", ws::run_variant<HostFunction, Call<int32_t, int32_t, Pooling::none, float, 8192>>},
+    {"int32 int32 none float16 8KiB", ws::run_variant<HostFunction, Call<int32_t, int32_t, Pooling::none, ws::float16, 8192>>},
+    {"int32 int32 none bfloat16 8KiB", ws::run_variant<HostFunction, Call<int32_t, int32_t, Pooling::none, ws::bfloat16, 8192>>},
+    {"int32 int64 sum float32 8KiB", ws::run_variant<HostFunction, Call<int32_t, int64_t, Pooling::sum, float, 8192>>},
+    {"int32 int64 sum float16 8KiB", ws::run_variant<HostFunction, Call<int32_t, int64_t, Pooling::sum, ws::float16, 8192>>},
+    {"int32 int64 sum bfloat16 8KiB", ws::run_variant<HostFunction, Call<int32_t, int64_t, Pooling::sum, ws::bfloat16, 8192>>},
+    {"int32 int64 mean float32 8KiB", ws::run_variant<HostFunction, Call<int32_t, int64_t, Pooling::mean, float, 8192>>},
+    {"int32 int64 mean float16 8KiB", ws::run_variant<HostFunction, Call<int32_t, int64_t, Pooling::mean, ws::float16, 8192>>},
+    {"int32 int64 mean bfloat16 8KiB", ws::run_variant<HostFunction, Call<int32_t, int64_t, Pooling::mean, ws::bfloat16, 8192>>},
+    {"int32 int64 none float32 8KiB", ws::run_variant<HostFunction, Call<int32_t, int64_t, Pooling::none, float, 8192>>},
+    {"int32 int64 none float16 8KiB", ws::run_variant<HostFunction, Call<int32_t, int64_t, Pooling::none, ws::float16, 8192>>},
+    {"int32 int64 none bfloat16 8KiB", ws::run_variant<HostFunction, Call<int32_t, int64_t, Pooling::none, ws::bfloat16, 8192>>},
+    {"int64 int32 sum float32 8KiB", ws::run_variant<HostFunction, Call<int64_t, int32_t, Pooling::sum, float, 8192>>},
+    {"int64 int32 sum float16 8KiB", ws::run_variant<HostFunction, Call<int64_t, int32_t, Pooling::sum, ws::float16, 8192>>},
+    {"int64 int32 sum bfloat16 8KiB", ws::run_variant<HostFunction, Call<int64_t, int32_t, Pooling::sum, ws::bfloat16, 8192>>},
+    {"int64 int32 mean float32 8KiB", ws::run_variant<HostFunction, Call<int64_t, int32_t, Pooling::mean, float, 8192>>},
+    {"int64 int32 mean float16 8KiB", ws::run_variant<HostFunction, Call<int64_t, int32_t, Pooling::mean, ws::float16, 8192>>},
+    {"int64 int32 mean bfloat16 8KiB", ws::run_variant<HostFunction, Call<int64_t, int32_t, Pooling::mean, ws::bfloat16, 8192>>},
+    {"int64 int32 none float32 8KiB", ws::run_variant<HostFunction, Call<int64_t, int32_t, Pooling::none, float, 8192>>},
+    {"int64 int32 none float16 8KiB", ws::run_variant<HostFunction, Call<int64_t, int32_t, Pooling::none, ws::float16, 8192>>},
+    {"int64 int32 none bfloat16 8KiB", ws::run_variant<HostFunction, Call<int64_t, int32_t, Pooling::none, ws::bfloat16, 8192>>},
+    {"int64 int64 sum float32 8KiB", ws::run_variant<HostFunction, Call<int64_t, int64_t, Pooling::sum, float, 8192>>},
+    {"int64 int64 sum float16 8KiB", ws::run_variant<HostFunction, Call<int64_t, int64_t, Pooling::sum, ws::float16, 8192>>},
+    {"int64 int64 sum bfloat16 8KiB", ws::run_variant<HostFunction, Call<int64_t, int64_t, Pooling::sum, ws::bfloat16, 8192>>},
+    {"int64 int64 mean float32 8KiB", ws::run_variant<HostFunction, Call<int64_t, int64_t, Pooling::mean, float, 8192>>},
+    {"int64 int64 mean float16 8KiB", ws::run_variant<HostFunction, Call<int64_t, int64_t, Pooling::mean, ws::float16, 8192>>},
+    {"int64 int64 mean bfloat16 8KiB", ws::run_variant<HostFunction, Call<int64_t, int64_t, Pooling::mean, ws::bfloat16, 8192>>},
+    {"int64 int64 none float32 8KiB", ws::run_variant<HostFunction, Call<int64_t, int64_t, Pooling::none, float, 8192>>},
+    {"int64 int64 none float16 8KiB", ws::run_variant<HostFunction, Call<int64_t, int64_t, Pooling::none, ws::float16, 8192>>},
+    {"int64 int64 none bfloat16 8KiB", ws::run_variant<HostFunction, Call<int64_t, int64_t, Pooling::none, ws::bfloat16, 8192>>},
     {},
 };
 

@@ -1,9 +1,10 @@
 // Generated from specs/tbe_sample_gradient.yaml by build.py. Do not edit.
-// tbe_sample_gradient: The gradient of the per-sample weights. Private to TableBatchedEmbedding, whose layout it trusts.
+// tbe_sample_gradient: The gradient of the per-sample weights.
 // Targets: gfx1100.
 
 #define WS_WARP_SIZE 32
 
+#include "shared/tbe.h"
 #include "tbe/sample_gradient.h"
 #include "primitives/library.h"
 
@@ -21,46 +22,40 @@ struct Call {
   static constexpr Pooling pooling = kPooling;
   static constexpr int smem_tier = kSmemTier;
 
-  const dtype* weights;  // [elements]
-  const dtype* host;  // [host_elements]
-  const dtype* cache;  // [slot_count, slot_width]
-  const int32_t* tags;  // [slot_count]
-  const int64_t* features;  // [T, 8]
-  const index_dtype* indices;  // [N]
-  const offset_dtype* offsets;  // [offset_count]
-  const float* grad;  // [N if pooling == none else B, columns]
+  ::ws::tbe::Weights<dtype> weights;
+  ::ws::tbe::CacheIndex<> cache_index;
+  ::ws::tbe::Tables<> tables;
+  ::ws::tbe::Batch<index_dtype, offset_dtype> batch;
+  const float* grad;  // [output_rows, columns]
   float* result;  // [N]
   double max_gradient;
-  int64_t whole_lines;
   int64_t elements;
   int64_t host_elements;
   int64_t slot_count;
   int64_t slot_width;
+  int64_t table_count;
   int64_t T;
   int64_t N;
   int64_t offset_count;
-  int64_t columns;
   int64_t B;
+  int64_t output_rows;
 };
 
-template <class Call>
-void run_variant(const void* arguments, ws::Launcher& launcher) {
-  ws::tbe::sample_gradient(ws::read_call<Call>(arguments), launcher);
-}
+WS_HOST_FUNCTION(ws::tbe::sample_gradient);
 
 const ws::Entry kEntries[] = {
-    {"int32 int32 sum 8KiB", run_variant<Call<int32_t, int32_t, Pooling::sum, 8192>>},
-    {"int32 int32 mean 8KiB", run_variant<Call<int32_t, int32_t, Pooling::mean, 8192>>},
-    {"int32 int32 none 8KiB", run_variant<Call<int32_t, int32_t, Pooling::none, 8192>>},
-    {"int32 int64 sum 8KiB", run_variant<Call<int32_t, int64_t, Pooling::sum, 8192>>},
-    {"int32 int64 mean 8KiB", run_variant<Call<int32_t, int64_t, Pooling::mean, 8192>>},
-    {"int32 int64 none 8KiB", run_variant<Call<int32_t, int64_t, Pooling::none, 8192>>},
-    {"int64 int32 sum 8KiB", run_variant<Call<int64_t, int32_t, Pooling::sum, 8192>>},
-    {"int64 int32 mean 8KiB", run_variant<Call<int64_t, int32_t, Pooling::mean, 8192>>},
-    {"int64 int32 none 8KiB", run_variant<Call<int64_t, int32_t, Pooling::none, 8192>>},
-    {"int64 int64 sum 8KiB", run_variant<Call<int64_t, int64_t, Pooling::sum, 8192>>},
-    {"int64 int64 mean 8KiB", run_variant<Call<int64_t, int64_t, Pooling::mean, 8192>>},
-    {"int64 int64 none 8KiB", run_variant<Call<int64_t, int64_t, Pooling::none, 8192>>},
+    {"int32 int32 sum 8KiB", ws::run_variant<HostFunction, Call<int32_t, int32_t, Pooling::sum, 8192>>},
+    {"int32 int32 mean 8KiB", ws::run_variant<HostFunction, Call<int32_t, int32_t, Pooling::mean, 8192>>},
+    {"int32 int32 none 8KiB", ws::run_variant<HostFunction, Call<int32_t, int32_t, Pooling::none, 8192>>},
+    {"int32 int64 sum 8KiB", ws::run_variant<HostFunction, Call<int32_t, int64_t, Pooling::sum, 8192>>},
+    {"int32 int64 mean 8KiB", ws::run_variant<HostFunction, Call<int32_t, int64_t, Pooling::mean, 8192>>},
+    {"int32 int64 none 8KiB", ws::run_variant<HostFunction, Call<int32_t, int64_t, Pooling::none, 8192>>},
+    {"int64 int32 sum 8KiB", ws::run_variant<HostFunction, Call<int64_t, int32_t, Pooling::sum, 8192>>},
+    {"int64 int32 mean 8KiB", ws::run_variant<HostFunction, Call<int64_t, int32_t, Pooling::mean, 8192>>},
+    {"int64 int32 none 8KiB", ws::run_variant<HostFunction, Call<int64_t, int32_t, Pooling::none, 8192>>},
+    {"int64 int64 sum 8KiB", ws::run_variant<HostFunction, Call<int64_t, int64_t, Pooling::sum, 8192>>},
+    {"int64 int64 mean 8KiB", ws::run_variant<HostFunction, Call<int64_t, int64_t, Pooling::mean, 8192>>},
+    {"int64 int64 none 8KiB", ws::run_variant<HostFunction, Call<int64_t, int64_t, Pooling::none, 8192>>},
     {},
 };
 

@@ -1,222 +1,440 @@
 # Generated from specs/tbe_backward.yaml by build.py. Do not edit.
-"""The binding of tbe_backward."""
+"""The binding of tbe_backward: the function that users call, and the spec compiled to straight-line code."""
 
+import builtins as _builtins
+import struct as _struct
 import typing as _typing
 
 import torch
 
 import warpsmith._runtime as _rt
 
+from ..shared import tbe as _tbe_shared
+
+# An argument may have the name of a builtin.
+_len, _type = _builtins.len, _builtins.type
+
 
 def tbe_backward(
-    weights: torch.Tensor,
-    element_states: torch.Tensor,
-    host: torch.Tensor,
+    weights: _tbe_shared.Weights,
+    state: _tbe_shared.OptimizerState,
+    cache_index: _tbe_shared.CacheIndex,
+    tables: _tbe_shared.Tables,
+    batch: _tbe_shared.Batch,
+    update: _tbe_shared.UpdateRule,
+    grad: torch.Tensor,
+    max_gradient: float,
+) -> None:
+    """Update each row that a batch used, once.
+
+    Args:
+        weights: The rows of all tables. A row's copy in the cache takes the place of the host's.
+        state: The states of each element lie beside its weight, and are laid out alike.
+        cache_index:
+        tables: The module's layout, which the kernels trust.
+        batch: B bags for each of the T features, in FBGEMM's layout.
+        update: The fused optimizer, and the settings of any.
+        grad: [output_rows, columns].
+        max_gradient:
+    """
+    (on_device, on_host, in_cache) = weights if _type(weights) is _tbe_shared.Weights else _rt.expect("weights", weights, _tbe_shared.Weights)
+    (device_states, host_states, cache_states, row_states, progress) = state if _type(state) is _tbe_shared.OptimizerState else _rt.expect("state", state, _tbe_shared.OptimizerState)
+    (tags, marks, ledger) = cache_index if _type(cache_index) is _tbe_shared.CacheIndex else _rt.expect("cache_index", cache_index, _tbe_shared.CacheIndex)
+    (by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
+    (indices, offsets, pooling, per_sample_weights) = batch if _type(batch) is _tbe_shared.Batch else _rt.expect("batch", batch, _tbe_shared.Batch)
+    (learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled) = update if _type(update) is _tbe_shared.UpdateRule else _rt.expect("update", update, _tbe_shared.UpdateRule)
+    _direct = on_device is not None and on_host is not None and in_cache is not None and device_states is not None and host_states is not None and cache_states is not None and row_states is not None and progress is not None and tags is not None and marks is not None and ledger is not None and by_table is not None and by_feature is not None and indices is not None and offsets is not None and learning_rate is not None and grad is not None and _rt.is_plain_call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, indices, offsets, per_sample_weights, learning_rate, grad)
+    if not _direct:
+        _rt.expect("on_device", on_device, torch.Tensor)
+        _rt.expect("on_host", on_host, torch.Tensor)
+        _rt.expect("in_cache", in_cache, torch.Tensor)
+        _rt.expect("device_states", device_states, torch.Tensor)
+        _rt.expect("host_states", host_states, torch.Tensor)
+        _rt.expect("cache_states", cache_states, torch.Tensor)
+        _rt.expect("row_states", row_states, torch.Tensor)
+        _rt.expect("progress", progress, torch.Tensor)
+        _rt.expect("tags", tags, torch.Tensor)
+        _rt.expect("marks", marks, torch.Tensor)
+        _rt.expect("ledger", ledger, torch.Tensor)
+        _rt.expect("by_table", by_table, torch.Tensor)
+        _rt.expect("by_feature", by_feature, torch.Tensor)
+        _rt.expect("indices", indices, torch.Tensor)
+        _rt.expect("offsets", offsets, torch.Tensor)
+        _rt.expect_optional("per_sample_weights", per_sample_weights, torch.Tensor)
+        _rt.expect("learning_rate", learning_rate, torch.Tensor)
+        _rt.expect("grad", grad, torch.Tensor)
+    if _type(rows) is not int or not -(2**63) <= rows < 2**63:
+        rows = _rt.expect("rows", rows, int)
+    if _type(cached_rows) is not int or not -(2**63) <= cached_rows < 2**63:
+        cached_rows = _rt.expect("cached_rows", cached_rows, int)
+    if _type(columns) is not int or not -(2**63) <= columns < 2**63:
+        columns = _rt.expect("columns", columns, int)
+    if _type(max_dim) is not int or not -(2**63) <= max_dim < 2**63:
+        max_dim = _rt.expect("max_dim", max_dim, int)
+    if _type(whole_lines) is not bool:
+        whole_lines = _rt.expect("whole_lines", whole_lines, bool)
+    if _type(pooling) is not str:
+        pooling = _rt.expect("pooling", pooling, str)
+    if _type(optimizer) is not str:
+        optimizer = _rt.expect("optimizer", optimizer, str)
+    if _type(stochastic_rounding) is not bool:
+        stochastic_rounding = _rt.expect("stochastic_rounding", stochastic_rounding, bool)
+    if _type(eps) is not float:
+        eps = _rt.expect("eps", eps, float)
+    if _type(beta1) is not float:
+        beta1 = _rt.expect("beta1", beta1, float)
+    if _type(beta2) is not float:
+        beta2 = _rt.expect("beta2", beta2, float)
+    if _type(weight_decay) is not float:
+        weight_decay = _rt.expect("weight_decay", weight_decay, float)
+    if _type(decoupled) is not bool:
+        decoupled = _rt.expect("decoupled", decoupled, bool)
+    if _type(max_gradient) is not float:
+        max_gradient = _rt.expect("max_gradient", max_gradient, float)
+    (_run if _direct else _call)(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient)
+
+
+def _measure(
+    on_device: torch.Tensor,
+    on_host: torch.Tensor,
+    in_cache: torch.Tensor,
+    device_states: torch.Tensor,
     host_states: torch.Tensor,
-    cache: torch.Tensor,
     cache_states: torch.Tensor,
-    tags: torch.Tensor,
-    marks: torch.Tensor,
     row_states: torch.Tensor,
     progress: torch.Tensor,
-    learning_rate: torch.Tensor,
-    tables: torch.Tensor,
-    features: torch.Tensor,
-    indices: torch.Tensor,
-    offsets: torch.Tensor,
-    grad: torch.Tensor,
+    tags: torch.Tensor,
+    marks: torch.Tensor,
+    ledger: torch.Tensor,
+    by_table: torch.Tensor,
+    by_feature: torch.Tensor,
     rows: int,
+    cached_rows: int,
+    columns: int,
     max_dim: int,
     whole_lines: bool,
+    indices: torch.Tensor,
+    offsets: torch.Tensor,
     pooling: str,
+    per_sample_weights: torch.Tensor | None,
+    learning_rate: torch.Tensor,
     optimizer: str,
+    stochastic_rounding: bool,
     eps: float,
     beta1: float,
     beta2: float,
     weight_decay: float,
     decoupled: bool,
+    grad: torch.Tensor,
     max_gradient: float,
-    stochastic_rounding: bool,
-    per_sample_weights: torch.Tensor | None = None,
-) -> None:
-    """Update each row that a batch used, once. Private to TableBatchedEmbedding, whose layout it trusts.
-
-    Args:
-        weights: [elements].
-        element_states: [states, elements].
-        host: [host_elements]. Host memory, as the device addresses it.
-        host_states: [states, host_elements].
-        cache: [slot_count, slot_width].
-        cache_states: [states, slot_count, slot_width].
-        tags: [slot_count]. The row in each slot, or -1.
-        marks: [slot_count]. As Mark in tbe/stores.h.
-        row_states: [stateful_rows].
-        progress: [2]. The steps taken, then the seed.
-        learning_rate: [1].
-        tables: [table_count, 8].
-        features: [T, 8]. Where each feature finds its table, as Table in tbe/batch.h.
-        indices: [N].
-        offsets: [offset_count].
-        grad: [N if pooling == none else B, columns].
-        rows: The rows of all tables.
-        max_dim:
-        whole_lines: Every dim is a whole number of 16-byte lines of weights.
-        pooling:
-        optimizer:
-        eps:
-        beta1:
-        beta2:
-        weight_decay:
-        decoupled:
-        max_gradient:
-        stochastic_rounding:
-        per_sample_weights: [N].
-    """
-    weights = _rt.expect("weights", weights, torch.Tensor)
-    element_states = _rt.expect("element_states", element_states, torch.Tensor)
-    host = _rt.expect("host", host, torch.Tensor)
-    host_states = _rt.expect("host_states", host_states, torch.Tensor)
-    cache = _rt.expect("cache", cache, torch.Tensor)
-    cache_states = _rt.expect("cache_states", cache_states, torch.Tensor)
-    tags = _rt.expect("tags", tags, torch.Tensor)
-    marks = _rt.expect("marks", marks, torch.Tensor)
-    row_states = _rt.expect("row_states", row_states, torch.Tensor)
-    progress = _rt.expect("progress", progress, torch.Tensor)
-    learning_rate = _rt.expect("learning_rate", learning_rate, torch.Tensor)
-    tables = _rt.expect("tables", tables, torch.Tensor)
-    features = _rt.expect("features", features, torch.Tensor)
-    indices = _rt.expect("indices", indices, torch.Tensor)
-    offsets = _rt.expect("offsets", offsets, torch.Tensor)
-    grad = _rt.expect("grad", grad, torch.Tensor)
-    rows = _rt.expect("rows", rows, int)
-    max_dim = _rt.expect("max_dim", max_dim, int)
-    whole_lines = _rt.expect("whole_lines", whole_lines, bool)
-    pooling = _rt.expect("pooling", pooling, str)
-    optimizer = _rt.expect("optimizer", optimizer, str)
-    eps = _rt.expect("eps", eps, float)
-    beta1 = _rt.expect("beta1", beta1, float)
-    beta2 = _rt.expect("beta2", beta2, float)
-    weight_decay = _rt.expect("weight_decay", weight_decay, float)
-    decoupled = _rt.expect("decoupled", decoupled, bool)
-    max_gradient = _rt.expect("max_gradient", max_gradient, float)
-    stochastic_rounding = _rt.expect("stochastic_rounding", stochastic_rounding, bool)
-    if per_sample_weights is not None:
-        per_sample_weights = _rt.expect("per_sample_weights", per_sample_weights, torch.Tensor)
-    (_run if _rt.is_plain_call(weights, element_states, host, host_states, cache, cache_states, tags, marks, row_states, progress, learning_rate, tables, features, indices, offsets, grad, per_sample_weights) else _call)(weights, element_states, host, host_states, cache, cache_states, tags, marks, row_states, progress, learning_rate, tables, features, indices, offsets, grad, rows, max_dim, whole_lines, pooling, optimizer, eps, beta1, beta2, weight_decay, decoupled, max_gradient, stochastic_rounding, per_sample_weights)
+    min: _typing.Any = min,
+    max: _typing.Any = max,
+) -> tuple[_typing.Any, ...]:
+    """Check the arguments and work out every size. Fake tensors come with a symbolic min and max."""
+    _device = on_device.device
+    dtype = on_device.dtype
+    if dtype not in (torch.float32, torch.float16, torch.bfloat16):
+        OPERATOR.axes["dtype"].check(dtype, "the dtype of on_device")
+    index_dtype = indices.dtype
+    if index_dtype not in (torch.int32, torch.int64):
+        OPERATOR.axes["index_dtype"].check(index_dtype, "the dtype of indices")
+    offset_dtype = offsets.dtype
+    if offset_dtype not in (torch.int32, torch.int64):
+        OPERATOR.axes["offset_dtype"].check(offset_dtype, "the dtype of offsets")
+    if pooling not in ("sum", "mean", "none"):
+        OPERATOR.axes["pooling"].check(pooling, "pooling")
+    if optimizer not in ("sgd", "adagrad", "rowwise_adagrad", "adam", "partial_rowwise_adam", "lamb"):
+        OPERATOR.axes["optimizer"].check(optimizer, "optimizer")
+    _shape = on_device.shape
+    if _len(_shape) != 1:
+        raise _rt.wrong_shape("on_device", on_device, "[elements]")
+    elements = _shape[-1]
+    _shape = on_host.shape
+    if _len(_shape) != 1:
+        raise _rt.wrong_shape("on_host", on_host, "[host_elements]")
+    host_elements = _shape[-1]
+    _shape = in_cache.shape
+    if _len(_shape) != 2:
+        raise _rt.wrong_shape("in_cache", in_cache, "[slot_count, slot_width]")
+    slot_count = _shape[-2]
+    slot_width = _shape[-1]
+    _shape = device_states.shape
+    if _len(_shape) != 2:
+        raise _rt.wrong_shape("device_states", device_states, "[states, elements]")
+    states = _shape[-2]
+    _shape = row_states.shape
+    if _len(_shape) != 1:
+        raise _rt.wrong_shape("row_states", row_states, "[stateful_rows]")
+    stateful_rows = _shape[-1]
+    _shape = by_table.shape
+    if _len(_shape) != 2:
+        raise _rt.wrong_shape("by_table", by_table, "[table_count, 8]")
+    table_count = _shape[-2]
+    _shape = by_feature.shape
+    if _len(_shape) != 2:
+        raise _rt.wrong_shape("by_feature", by_feature, "[T, 8]")
+    T = _shape[-2]
+    _shape = indices.shape
+    if _len(_shape) != 1:
+        raise _rt.wrong_shape("indices", indices, "[N]")
+    N = _shape[-1]
+    _shape = offsets.shape
+    if _len(_shape) != 1:
+        raise _rt.wrong_shape("offsets", offsets, "[offset_count]")
+    offset_count = _shape[-1]
+    B = (offset_count - 1) // max(T, 1)
+    output_rows = N if pooling == 'none' else B
+    if not (slot_width * _rt.itemsize(dtype) % 16 == 0):
+        raise _rt.failed_check("slots must be whole lines", "slot_width * itemsize(dtype) % 16 == 0", {"slot_width": slot_width, "dtype": dtype})
+    if not (slot_count % 32 == 0):
+        raise _rt.failed_check("a cache is whole sets", "slot_count % ways == 0", {"slot_count": slot_count})
+    if not (T > 0 and offset_count == T * B + 1 and (B >= 0)):
+        raise _rt.failed_check("offsets needs one entry for each bag of each feature and one more", "T > 0 and offset_count == T * B + 1 and B >= 0", {"T": T, "offset_count": offset_count, "B": B})
+    if not (N < 2147483648 and offset_count < 2147483648):
+        raise _rt.failed_check("the batch is too large", "N < 2147483648 and offset_count < 2147483648", {"N": N, "offset_count": offset_count})
+    if not (output_rows * columns < 4294967296):
+        raise _rt.failed_check("the output has too many elements to train", "output_rows * columns < 4294967296", {"output_rows": output_rows, "columns": columns})
+    if on_host.dtype is not dtype or on_host.device != _device:
+        _rt.check_tensor("on_host", on_host, (host_elements,), dtype, _device)
+    if in_cache.dtype is not dtype or in_cache.device != _device:
+        _rt.check_tensor("in_cache", in_cache, (slot_count, slot_width), dtype, _device)
+    if device_states.dtype is not torch.float32 or device_states.device != _device or device_states.shape != (states, elements):
+        _rt.check_tensor("device_states", device_states, (states, elements), torch.float32, _device)
+    if host_states.dtype is not torch.float32 or host_states.device != _device or host_states.shape != (states, host_elements):
+        _rt.check_tensor("host_states", host_states, (states, host_elements), torch.float32, _device)
+    if cache_states.dtype is not torch.float32 or cache_states.device != _device or cache_states.shape != (states, slot_count, slot_width):
+        _rt.check_tensor("cache_states", cache_states, (states, slot_count, slot_width), torch.float32, _device)
+    if row_states.dtype is not torch.float32 or row_states.device != _device:
+        _rt.check_tensor("row_states", row_states, (stateful_rows,), torch.float32, _device)
+    if progress.dtype is not torch.int64 or progress.device != _device or progress.shape != (2,):
+        _rt.check_tensor("progress", progress, (2,), torch.int64, _device)
+    if tags.dtype is not torch.int32 or tags.device != _device or tags.shape != (slot_count,):
+        _rt.check_tensor("tags", tags, (slot_count,), torch.int32, _device)
+    if marks.dtype is not torch.int32 or marks.device != _device or marks.shape != (slot_count,):
+        _rt.check_tensor("marks", marks, (slot_count,), torch.int32, _device)
+    if ledger.dtype is not torch.int64 or ledger.device != _device or ledger.shape != (7,):
+        _rt.check_tensor("ledger", ledger, (7,), torch.int64, _device)
+    if by_table.dtype is not torch.int64 or by_table.device != _device or by_table.shape != (table_count, 8):
+        _rt.check_tensor("by_table", by_table, (table_count, 8), torch.int64, _device)
+    if by_feature.dtype is not torch.int64 or by_feature.device != _device or by_feature.shape != (T, 8):
+        _rt.check_tensor("by_feature", by_feature, (T, 8), torch.int64, _device)
+    if indices.device != _device:
+        _rt.check_tensor("indices", indices, (N,), index_dtype, _device)
+    if offsets.device != _device:
+        _rt.check_tensor("offsets", offsets, (offset_count,), offset_dtype, _device)
+    if per_sample_weights is not None and (per_sample_weights.dtype is not torch.float32 or per_sample_weights.device != _device or per_sample_weights.shape != (N,)):
+        _rt.check_tensor("per_sample_weights", per_sample_weights, (N,), torch.float32, _device)
+    if learning_rate.dtype is not torch.float32 or learning_rate.device != _device or learning_rate.shape != (1,):
+        _rt.check_tensor("learning_rate", learning_rate, (1,), torch.float32, _device)
+    if grad.dtype is not torch.float32 or grad.device != _device or grad.shape != (output_rows, columns):
+        _rt.check_tensor("grad", grad, (output_rows, columns), torch.float32, _device)
+    return (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, N, offset_count, B, output_rows)
 
 
 def _describe(
-    weights: torch.Tensor,
-    element_states: torch.Tensor,
-    host: torch.Tensor,
+    on_device: torch.Tensor,
+    on_host: torch.Tensor,
+    in_cache: torch.Tensor,
+    device_states: torch.Tensor,
     host_states: torch.Tensor,
-    cache: torch.Tensor,
     cache_states: torch.Tensor,
-    tags: torch.Tensor,
-    marks: torch.Tensor,
     row_states: torch.Tensor,
     progress: torch.Tensor,
-    learning_rate: torch.Tensor,
-    tables: torch.Tensor,
-    features: torch.Tensor,
-    indices: torch.Tensor,
-    offsets: torch.Tensor,
-    grad: torch.Tensor,
+    tags: torch.Tensor,
+    marks: torch.Tensor,
+    ledger: torch.Tensor,
+    by_table: torch.Tensor,
+    by_feature: torch.Tensor,
     rows: int,
+    cached_rows: int,
+    columns: int,
     max_dim: int,
     whole_lines: bool,
+    indices: torch.Tensor,
+    offsets: torch.Tensor,
     pooling: str,
+    per_sample_weights: torch.Tensor | None,
+    learning_rate: torch.Tensor,
     optimizer: str,
+    stochastic_rounding: bool,
     eps: float,
     beta1: float,
     beta2: float,
     weight_decay: float,
     decoupled: bool,
+    grad: torch.Tensor,
     max_gradient: float,
-    stochastic_rounding: bool,
-    per_sample_weights: torch.Tensor | None,
+    min: _typing.Any = min,
+    max: _typing.Any = max,
 ) -> _rt.Call:
-    """Check the arguments, real or fake, and work out every size."""
-    dtype = weights.dtype
-    OPERATOR.axes["dtype"].check(dtype, "the dtype of weights")
-    index_dtype = indices.dtype
-    OPERATOR.axes["index_dtype"].check(index_dtype, "the dtype of indices")
-    offset_dtype = offsets.dtype
-    OPERATOR.axes["offset_dtype"].check(offset_dtype, "the dtype of offsets")
-    OPERATOR.axes["pooling"].check(pooling, "pooling")
-    OPERATOR.axes["optimizer"].check(optimizer, "optimizer")
-    _rt.check_rank("weights", weights, "[elements]", exactly=1)
-    _rt.check_rank("element_states", element_states, "[states, elements]", exactly=2)
-    _rt.check_rank("host", host, "[host_elements]", exactly=1)
-    _rt.check_rank("cache", cache, "[slot_count, slot_width]", exactly=2)
-    _rt.check_rank("row_states", row_states, "[stateful_rows]", exactly=1)
-    _rt.check_rank("tables", tables, "[table_count, 8]", exactly=2)
-    _rt.check_rank("features", features, "[T, 8]", exactly=2)
-    _rt.check_rank("indices", indices, "[N]", exactly=1)
-    _rt.check_rank("offsets", offsets, "[offset_count]", exactly=1)
-    _rt.check_rank("grad", grad, "[N if pooling == none else B, columns]", exactly=2)
-    elements = weights.shape[-1]
-    states = element_states.shape[-2]
-    host_elements = host.shape[-1]
-    slot_count = cache.shape[-2]
-    slot_width = cache.shape[-1]
-    stateful_rows = row_states.shape[-1]
-    table_count = tables.shape[-2]
-    T = features.shape[-2]
-    N = indices.shape[-1]
-    offset_count = offsets.shape[-1]
-    columns = grad.shape[-1]
-    B = (offset_count - 1) // torch.sym_max(T, 1)
-    sort_blocks = torch.sym_min(_rt.ceil_div(N, 4096), 128)
-    sum_width = _rt.ceil_div(max_dim, 8) * 8
-    _rt.check(T > 0 and offset_count == T * B + 1 and (B >= 0), "offsets needs one entry for each bag of each feature and one more", "T > 0 and offset_count == T * B + 1 and B >= 0", {"T": T, "offset_count": offset_count, "B": B})
-    _rt.check(N < 2147483648 and offset_count < 2147483648, "the batch is too large", "N < 2147483648 and offset_count < 2147483648", {"N": N, "offset_count": offset_count})
-    _rt.check((N if pooling == 'none' else B) * columns < 4294967296, "the output has too many elements to train", "(N if pooling == none else B) * columns < 4294967296", {"pooling": pooling, "N": N, "B": B, "columns": columns})
-    _rt.check_tensor("weights", weights, (elements,), dtype, weights.device)
-    _rt.check_tensor("element_states", element_states, (states, elements), torch.float32, weights.device)
-    _rt.check_tensor("host", host, (host_elements,), dtype, weights.device)
-    _rt.check_tensor("host_states", host_states, (states, host_elements), torch.float32, weights.device)
-    _rt.check_tensor("cache", cache, (slot_count, slot_width), dtype, weights.device)
-    _rt.check_tensor("cache_states", cache_states, (states, slot_count, slot_width), torch.float32, weights.device)
-    _rt.check_tensor("tags", tags, (slot_count,), torch.int32, weights.device)
-    _rt.check_tensor("marks", marks, (slot_count,), torch.int32, weights.device)
-    _rt.check_tensor("row_states", row_states, (stateful_rows,), torch.float32, weights.device)
-    _rt.check_tensor("progress", progress, (2,), torch.int64, weights.device)
-    _rt.check_tensor("learning_rate", learning_rate, (1,), torch.float32, weights.device)
-    _rt.check_tensor("tables", tables, (table_count, 8), torch.int64, weights.device)
-    _rt.check_tensor("features", features, (T, 8), torch.int64, weights.device)
-    _rt.check_tensor("indices", indices, (N,), index_dtype, weights.device)
-    _rt.check_tensor("offsets", offsets, (offset_count,), offset_dtype, weights.device)
-    _rt.check_tensor("grad", grad, (N if pooling == 'none' else B, columns), torch.float32, weights.device)
-    _rt.check_tensor("per_sample_weights", per_sample_weights, (N,), torch.float32, weights.device)
+    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, N, offset_count, B, output_rows) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, min, max)
     return _rt.Call(
-        values={"dtype": dtype, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "optimizer": optimizer, "rows": rows, "max_dim": max_dim, "whole_lines": whole_lines, "decoupled": decoupled, "stochastic_rounding": stochastic_rounding, "elements": elements, "states": states, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "stateful_rows": stateful_rows, "table_count": table_count, "T": T, "N": N, "offset_count": offset_count, "columns": columns, "B": B, "sort_blocks": sort_blocks, "sum_width": sum_width},
+        values={"dtype": dtype, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "optimizer": optimizer, "rows": rows, "cached_rows": cached_rows, "columns": columns, "max_dim": max_dim, "whole_lines": whole_lines, "stochastic_rounding": stochastic_rounding, "decoupled": decoupled, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "states": states, "stateful_rows": stateful_rows, "table_count": table_count, "T": T, "N": N, "offset_count": offset_count, "B": B, "output_rows": output_rows},
         outputs=[],
     )
 
 
-def _layouts(elements: _typing.Any, states: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, stateful_rows: _typing.Any, table_count: _typing.Any, T: _typing.Any, N: _typing.Any, offset_count: _typing.Any, columns: _typing.Any, dtype: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, optimizer: _typing.Any, rows: _typing.Any, max_dim: _typing.Any, whole_lines: _typing.Any, decoupled: _typing.Any, stochastic_rounding: _typing.Any) -> dict[str, _rt.Buffer]:
+def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, states: _typing.Any, stateful_rows: _typing.Any, table_count: _typing.Any, T: _typing.Any, N: _typing.Any, offset_count: _typing.Any, dtype: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, optimizer: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, whole_lines: _typing.Any, stochastic_rounding: _typing.Any, decoupled: _typing.Any) -> dict[str, _rt.Buffer]:
     """The reverse: the shapes and dtypes of tensors that have these sizes."""
-    B = (offset_count - 1) // torch.sym_max(T, 1)
+    B = (offset_count - 1) // max(T, 1)
+    output_rows = N if pooling == 'none' else B
     return {
-        "weights": ((elements,), dtype),
-        "element_states": ((states, elements), torch.float32),
-        "host": ((host_elements,), dtype),
+        "on_device": ((elements,), dtype),
+        "on_host": ((host_elements,), dtype),
+        "in_cache": ((slot_count, slot_width), dtype),
+        "device_states": ((states, elements), torch.float32),
         "host_states": ((states, host_elements), torch.float32),
-        "cache": ((slot_count, slot_width), dtype),
         "cache_states": ((states, slot_count, slot_width), torch.float32),
-        "tags": ((slot_count,), torch.int32),
-        "marks": ((slot_count,), torch.int32),
         "row_states": ((stateful_rows,), torch.float32),
         "progress": ((2,), torch.int64),
-        "learning_rate": ((1,), torch.float32),
-        "tables": ((table_count, 8), torch.int64),
-        "features": ((T, 8), torch.int64),
+        "tags": ((slot_count,), torch.int32),
+        "marks": ((slot_count,), torch.int32),
+        "ledger": ((7,), torch.int64),
+        "by_table": ((table_count, 8), torch.int64),
+        "by_feature": ((T, 8), torch.int64),
         "indices": ((N,), index_dtype),
         "offsets": ((offset_count,), offset_dtype),
-        "grad": ((N if pooling == 'none' else B, columns), torch.float32),
         "per_sample_weights": ((N,), torch.float32),
+        "learning_rate": ((1,), torch.float32),
+        "grad": ((output_rows, columns), torch.float32),
     }
+
+
+def _run(
+    on_device: torch.Tensor,
+    on_host: torch.Tensor,
+    in_cache: torch.Tensor,
+    device_states: torch.Tensor,
+    host_states: torch.Tensor,
+    cache_states: torch.Tensor,
+    row_states: torch.Tensor,
+    progress: torch.Tensor,
+    tags: torch.Tensor,
+    marks: torch.Tensor,
+    ledger: torch.Tensor,
+    by_table: torch.Tensor,
+    by_feature: torch.Tensor,
+    rows: int,
+    cached_rows: int,
+    columns: int,
+    max_dim: int,
+    whole_lines: bool,
+    indices: torch.Tensor,
+    offsets: torch.Tensor,
+    pooling: str,
+    per_sample_weights: torch.Tensor | None,
+    learning_rate: torch.Tensor,
+    optimizer: str,
+    stochastic_rounding: bool,
+    eps: float,
+    beta1: float,
+    beta2: float,
+    weight_decay: float,
+    decoupled: bool,
+    grad: torch.Tensor,
+    max_gradient: float,
+    _out: _typing.Any = None,
+    _plan: _typing.Any = None,
+) -> _typing.Any:
+    """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
+    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, N, offset_count, B, output_rows) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient)
+    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, index_dtype, offset_dtype, pooling, optimizer)
+    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient))
+    if _plan is _rt.REFERENCE:
+        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient))
+    _kernel = _plan[0]
+    if not _kernel.is_ready():
+        return _kernel.prepare_and_run((on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient), _out)
+
+    _given = (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger)
+    if not on_device.is_contiguous() or on_device.data_ptr() % 16:
+        on_device = _rt.writable_copy("on_device", on_device)
+    if not on_host.is_contiguous() or on_host.data_ptr() % 16:
+        on_host = _rt.writable_copy("on_host", on_host)
+    if not in_cache.is_contiguous() or in_cache.data_ptr() % 16:
+        in_cache = _rt.writable_copy("in_cache", in_cache)
+    if not device_states.is_contiguous() or device_states.data_ptr() % 16:
+        device_states = _rt.writable_copy("device_states", device_states)
+    if not host_states.is_contiguous() or host_states.data_ptr() % 16:
+        host_states = _rt.writable_copy("host_states", host_states)
+    if not cache_states.is_contiguous() or cache_states.data_ptr() % 16:
+        cache_states = _rt.writable_copy("cache_states", cache_states)
+    if not row_states.is_contiguous() or row_states.data_ptr() % 16:
+        row_states = _rt.writable_copy("row_states", row_states)
+    if not progress.is_contiguous() or progress.data_ptr() % 16:
+        progress = _rt.writable_copy("progress", progress)
+    if not tags.is_contiguous() or tags.data_ptr() % 16:
+        tags = _rt.writable_copy("tags", tags)
+    if not marks.is_contiguous() or marks.data_ptr() % 16:
+        marks = _rt.writable_copy("marks", marks)
+    if not ledger.is_contiguous() or ledger.data_ptr() % 16:
+        ledger = _rt.writable_copy("ledger", ledger)
+    if not by_table.is_contiguous() or by_table.data_ptr() % 16:
+        by_table = _rt.dense_copy(by_table)
+    if not by_feature.is_contiguous() or by_feature.data_ptr() % 16:
+        by_feature = _rt.dense_copy(by_feature)
+    if not indices.is_contiguous():
+        indices = _rt.dense_copy(indices)
+    if not offsets.is_contiguous():
+        offsets = _rt.dense_copy(offsets)
+    if per_sample_weights is not None and (not per_sample_weights.is_contiguous()):
+        per_sample_weights = _rt.dense_copy(per_sample_weights)
+    if not learning_rate.is_contiguous() or learning_rate.data_ptr() % 16:
+        learning_rate = _rt.dense_copy(learning_rate)
+    if not grad.is_contiguous() or grad.data_ptr() % 16:
+        grad = _rt.dense_copy(grad)
+    _kernel.launch(
+        _pack(
+            _kernel.header,
+            _kernel.stream(),
+            on_device.data_ptr(),
+            on_host.data_ptr(),
+            in_cache.data_ptr(),
+            device_states.data_ptr(),
+            host_states.data_ptr(),
+            cache_states.data_ptr(),
+            row_states.data_ptr(),
+            progress.data_ptr(),
+            tags.data_ptr(),
+            marks.data_ptr(),
+            ledger.data_ptr(),
+            by_table.data_ptr(),
+            by_feature.data_ptr(),
+            rows,
+            cached_rows,
+            columns,
+            max_dim,
+            whole_lines,
+            indices.data_ptr(),
+            offsets.data_ptr(),
+            0 if per_sample_weights is None else per_sample_weights.data_ptr(),
+            learning_rate.data_ptr(),
+            stochastic_rounding,
+            eps,
+            beta1,
+            beta2,
+            weight_decay,
+            decoupled,
+            grad.data_ptr(),
+            max_gradient,
+            elements,
+            host_elements,
+            slot_count,
+            slot_width,
+            states,
+            stateful_rows,
+            table_count,
+            T,
+            N,
+            offset_count,
+            B,
+            output_rows,
+        ),
+        (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, indices, offsets, per_sample_weights, learning_rate, grad),
+        (),
+    )
+    _rt.finish_writes(_given, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger))
+    return None
 
 
 OPERATOR = _rt.Operator(
@@ -224,96 +442,101 @@ OPERATOR = _rt.Operator(
     module=__name__,
     module_file=__file__,
     binding=tbe_backward,
+    run=_run,
     describe=_describe,
     layouts=_layouts,
     reference="warpsmith._tbe.reference.backward",
     arguments=[
-        _rt.Argument("weights", "tensor", "Tensor(weights_!) weights", align=16, mutated=True),
-        _rt.Argument("element_states", "tensor", "Tensor(element_states_!) element_states", align=16, mutated=True),
-        _rt.Argument("host", "tensor", "Tensor(host_!) host", align=16, mutated=True),
-        _rt.Argument("host_states", "tensor", "Tensor(host_states_!) host_states", align=16, mutated=True),
-        _rt.Argument("cache", "tensor", "Tensor(cache_!) cache", align=16, mutated=True),
-        _rt.Argument("cache_states", "tensor", "Tensor(cache_states_!) cache_states", align=16, mutated=True),
-        _rt.Argument("tags", "tensor", "Tensor tags", align=16),
-        _rt.Argument("marks", "tensor", "Tensor(marks_!) marks", align=16, mutated=True),
-        _rt.Argument("row_states", "tensor", "Tensor(row_states_!) row_states", align=16, mutated=True),
-        _rt.Argument("progress", "tensor", "Tensor(progress_!) progress", align=16, mutated=True),
-        _rt.Argument("learning_rate", "tensor", "Tensor learning_rate", align=16),
-        _rt.Argument("tables", "tensor", "Tensor tables", align=16),
-        _rt.Argument("features", "tensor", "Tensor features", align=16),
-        _rt.Argument("indices", "tensor", "Tensor indices"),
-        _rt.Argument("offsets", "tensor", "Tensor offsets"),
-        _rt.Argument("grad", "tensor", "Tensor grad", align=16),
-        _rt.Argument("rows", "int", "SymInt rows"),
-        _rt.Argument("max_dim", "int", "SymInt max_dim"),
-        _rt.Argument("whole_lines", "bool", "bool whole_lines"),
-        _rt.Argument("pooling", "axis", "str pooling"),
-        _rt.Argument("optimizer", "axis", "str optimizer"),
-        _rt.Argument("eps", "float", "float eps"),
-        _rt.Argument("beta1", "float", "float beta1"),
-        _rt.Argument("beta2", "float", "float beta2"),
-        _rt.Argument("weight_decay", "float", "float weight_decay"),
-        _rt.Argument("decoupled", "bool", "bool decoupled"),
-        _rt.Argument("max_gradient", "float", "float max_gradient"),
-        _rt.Argument("stochastic_rounding", "bool", "bool stochastic_rounding"),
-        _rt.Argument("per_sample_weights", "tensor", "Tensor? per_sample_weights=None"),
+        _rt.Argument("on_device", "tensor", torch.Tensor, "Tensor(on_device_!) on_device", align=16, mutated=True),
+        _rt.Argument("on_host", "tensor", torch.Tensor, "Tensor(on_host_!) on_host", align=16, mutated=True),
+        _rt.Argument("in_cache", "tensor", torch.Tensor, "Tensor(in_cache_!) in_cache", align=16, mutated=True),
+        _rt.Argument("device_states", "tensor", torch.Tensor, "Tensor(device_states_!) device_states", align=16, mutated=True),
+        _rt.Argument("host_states", "tensor", torch.Tensor, "Tensor(host_states_!) host_states", align=16, mutated=True),
+        _rt.Argument("cache_states", "tensor", torch.Tensor, "Tensor(cache_states_!) cache_states", align=16, mutated=True),
+        _rt.Argument("row_states", "tensor", torch.Tensor, "Tensor(row_states_!) row_states", align=16, mutated=True),
+        _rt.Argument("progress", "tensor", torch.Tensor, "Tensor(progress_!) progress", align=16, mutated=True),
+        _rt.Argument("tags", "tensor", torch.Tensor, "Tensor(tags_!) tags", align=16, mutated=True),
+        _rt.Argument("marks", "tensor", torch.Tensor, "Tensor(marks_!) marks", align=16, mutated=True),
+        _rt.Argument("ledger", "tensor", torch.Tensor, "Tensor(ledger_!) ledger", align=16, mutated=True),
+        _rt.Argument("by_table", "tensor", torch.Tensor, "Tensor by_table", align=16),
+        _rt.Argument("by_feature", "tensor", torch.Tensor, "Tensor by_feature", align=16),
+        _rt.Argument("rows", "int", int, "SymInt rows"),
+        _rt.Argument("cached_rows", "int", int, "SymInt cached_rows"),
+        _rt.Argument("columns", "int", int, "SymInt columns"),
+        _rt.Argument("max_dim", "int", int, "SymInt max_dim"),
+        _rt.Argument("whole_lines", "bool", bool, "bool whole_lines"),
+        _rt.Argument("indices", "tensor", torch.Tensor, "Tensor indices"),
+        _rt.Argument("offsets", "tensor", torch.Tensor, "Tensor offsets"),
+        _rt.Argument("pooling", "axis", str, "str pooling"),
+        _rt.Argument("per_sample_weights", "tensor", torch.Tensor, "Tensor? per_sample_weights", optional=True),
+        _rt.Argument("learning_rate", "tensor", torch.Tensor, "Tensor learning_rate", align=16),
+        _rt.Argument("optimizer", "axis", str, "str optimizer"),
+        _rt.Argument("stochastic_rounding", "bool", bool, "bool stochastic_rounding"),
+        _rt.Argument("eps", "float", float, "float eps"),
+        _rt.Argument("beta1", "float", float, "float beta1"),
+        _rt.Argument("beta2", "float", float, "float beta2"),
+        _rt.Argument("weight_decay", "float", float, "float weight_decay"),
+        _rt.Argument("decoupled", "bool", bool, "bool decoupled"),
+        _rt.Argument("grad", "tensor", torch.Tensor, "Tensor grad", align=16),
+        _rt.Argument("max_gradient", "float", float, "float max_gradient"),
     ],
     outputs=[
     ],
-    workspaces=lambda N, sort_blocks, sum_width: [
-        ((2, N), torch.int64),  # uses
-        ((N,), torch.int64),  # terms
-        ((sort_blocks, 512), torch.int32),  # digit_counts
-        ((N // 64 + 1,), torch.int32),  # long_runs
-        ((N // 64, sum_width), torch.float32),  # sums
-        ((64,), torch.uint8),  # step
+    groups=[
+        _rt.Group("weights", _tbe_shared.Weights, 0),
+        _rt.Group("state", _tbe_shared.OptimizerState, 3),
+        _rt.Group("cache_index", _tbe_shared.CacheIndex, 8),
+        _rt.Group("tables", _tbe_shared.Tables, 11),
+        _rt.Group("batch", _tbe_shared.Batch, 18),
+        _rt.Group("update", _tbe_shared.UpdateRule, 22),
     ],
-    integers=("rows", "max_dim", "whole_lines", "decoupled", "stochastic_rounding", "elements", "states", "host_elements", "slot_count", "slot_width", "stateful_rows", "table_count", "T", "N", "offset_count", "columns", "B", "sort_blocks", "sum_width"),
     axes=[
         _rt.Axis(
             "dtype",
             "module",
             {torch.float32: "float32", torch.float16: "float16", torch.bfloat16: "bfloat16"},
-            "specs/tbe_backward.yaml:55",
-        ),
-        _rt.Axis(
-            "warp_size",
-            "module",
-            {32: "32", 64: "64"},
-            "specs/tbe_backward.yaml:56",
+            "specs/shared/tbe.yaml:50",
         ),
         _rt.Axis(
             "index_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/tbe_backward.yaml:57",
+            "specs/shared/tbe.yaml:91",
         ),
         _rt.Axis(
             "offset_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/tbe_backward.yaml:58",
+            "specs/shared/tbe.yaml:92",
         ),
         _rt.Axis(
             "pooling",
             "call",
             {"sum": "sum", "mean": "mean", "none": "none"},
-            "specs/tbe_backward.yaml:59",
+            "specs/shared/tbe.yaml:93",
         ),
         _rt.Axis(
             "optimizer",
             "call",
             {"sgd": "sgd", "adagrad": "adagrad", "rowwise_adagrad": "rowwise_adagrad", "adam": "adam", "partial_rowwise_adam": "partial_rowwise_adam", "lamb": "lamb"},
-            "specs/tbe_backward.yaml:60",
+            "specs/tbe_backward.yaml:23",
         ),
         _rt.Axis(
             "smem_tier",
             "call",
             {49152: "48KiB"},
-            "specs/tbe_backward.yaml:61",
+            "specs/tbe_backward.yaml:24",
+        ),
+        _rt.Axis(
+            "warp_size",
+            "module",
+            {32: "32", 64: "64"},
+            "specs/tbe_backward.yaml:22",
         ),
     ],
     library="tbe_backward-{dtype}-warp{warp_size}",
 )
-_run: _typing.Callable[..., None] = _rt.register(OPERATOR)
+_PLANS = _rt.Plans(OPERATOR)
+_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPPPPPPqqqqqPPPPqddddqPdqqqqqqqqqqqq").pack
+_rt.register(OPERATOR)
 _call: _typing.Callable[..., None] = _rt.overload(OPERATOR, "default")

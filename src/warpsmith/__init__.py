@@ -7,7 +7,7 @@ from warpsmith._folders import load_ops
 from warpsmith._fp8.interface import fp8_to_fnuz, quantize_fp8_per_row
 from warpsmith._mx4.interface import mx4_quantized_size
 from warpsmith._runtime.explain import Explanation, explain
-from warpsmith._runtime.overrides import force_variant, simulate
+from warpsmith._runtime.overrides import autotune, force_variant, simulate
 from warpsmith._tbe.cache import CacheStats
 from warpsmith._tbe.layout import Table
 from warpsmith._tbe.memory import MemoryEstimate
@@ -33,6 +33,7 @@ __all__ = [
     "SimulationError",
     "Table",
     "TableBatchedEmbedding",
+    "autotune",
     "compat",
     "distributed",
     "embedding_dense_backward",

@@ -4,7 +4,6 @@ The kernels are replaced in the dispatcher, below autograd. So backward passes g
 pays for it.
 """
 
-import sys
 import threading
 import warnings
 from collections import deque
@@ -20,6 +19,7 @@ from torch import Tensor
 from warpsmith._runtime.operator import OPERATORS
 from warpsmith._tf32.interface import run_mm
 from warpsmith._tf32.precision import check_precision, held_to_ieee, mm_precision
+from warpsmith._torch_private import destroy_library, is_dynamo_imported
 
 
 @dataclass(eq=False)
@@ -54,7 +54,7 @@ def override_aten(*, mm_precision: str | None = None) -> Iterator[None]:
         with _lock:
             _open.remove(block)
             if not _open:
-                _libraries.pop()._destroy()
+                destroy_library(_libraries.pop())
 
 
 def _install() -> torch.library.Library:
@@ -65,7 +65,7 @@ def _install() -> torch.library.Library:
             for key in ["CPU", "CUDA"] if torch.cuda.is_available() else ["CPU"]:
                 original = torch.library.get_kernel(f"aten::{name}", key)
                 kernel: Callable[..., Any] = partial(_ours_or_original, ours, original)
-                if "torch._dynamo" in sys.modules:  # which would trace into it after a graph break
+                if is_dynamo_imported():  # which would trace into it after a graph break
                     kernel = torch.compiler.disable(kernel)
                 library.impl(name, kernel, key, with_keyset=True)
                 _recent_kernels.append(torch.library.get_kernel(f"aten::{name}", key))

@@ -78,6 +78,10 @@ def _import(namespace: str, root: Path, files: Mapping[str, str]) -> ModuleType:
         module.__file__ = str(root / "generated" / path)
         exec(compile(files[path], module.__file__, "exec"), vars(module))
 
+    _new_module(f"{namespace}.generated.shared", root / "generated/shared")
+    for path in files:
+        if match := re.fullmatch(r"shared/([A-Za-z]\w*)\.py", path):
+            run(path, _new_module(f"{namespace}.generated.shared.{match[1]}"))
     for path in files:
         if match := re.fullmatch(r"ops/([A-Za-z]\w*)\.py", path):
             binding = _new_module(f"{ops.__name__}.{match[1]}")

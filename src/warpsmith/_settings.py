@@ -17,6 +17,10 @@ def cache_dir() -> Path:
     return (user_cache if user_cache.is_absolute() else Path.home() / ".cache") / "warpsmith"
 
 
+def tuning_dir() -> Path:
+    return cache_dir() / "tuning"
+
+
 def jit_forbidden() -> bool:
     text = os.environ.get("WARPSMITH_NO_JIT", "")
     if text.lower() not in ("", "0", "false", "1", "true"):

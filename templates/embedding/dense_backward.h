@@ -1,4 +1,9 @@
-// The dense gradient of an embedding table.
+// The dense gradient of an embedding table, without atomics, so that it repeats bit for bit.
+//
+// A small batch takes one launch (direct.h). A larger one is radix-sorted by row, and a segmented sum then
+// adds each row's gradients in the order of their tokens. Blocks get equal shares of the sorted list, so a
+// hot row is as fast as many cold ones. Most of the traffic is zeros for the unused rows, which are written
+// while the sort waits on latency.
 #pragma once
 
 #include "embedding/direct.h"
@@ -29,37 +34,29 @@ struct Clear {
   }
 };
 
-template <class Call, class Job, class Keys>
-void run_sorted(Launcher& launcher, const Call& call, Job job, Keys keys, grouping::Slicing slicing) {
+template <class Job, class Keys>
+void run_sorted(Launcher& launcher, Arena& arena, Job job, Keys keys, int64_t tokens,
+                grouping::Slicing slicing) {
   const Clear clear{reinterpret_cast<uint8_t*>(job.result),
-                    call.num_weights * call.D * int64_t{sizeof(*job.result)}};
-  const grouping::SortSpace space{reinterpret_cast<Use*>(call.uses),
-                                  reinterpret_cast<uint32_t*>(call.digit_counts), call.sort_blocks};
-  const grouping::Segments<Job> segments{
-      job,
-      grouping::sort_uses(launcher, grouping::Unsorted<Keys>{keys}, call.tokens, keys.rows, space, clear),
-      static_cast<uint32_t>(call.tokens),
-      keys.rows,
-      static_cast<uint32_t>(call.tile),
-      slicing,
-      reinterpret_cast<typename Job::Source::Sum*>(call.edge_sums),
-      reinterpret_cast<uint32_t*>(call.edge_counts),
-  };
-  grouping::sum_segments(launcher, segments);
+                    keys.rows * job.width * int64_t{sizeof(*job.result)}};
+  const Use* const sorted =
+      grouping::sort_uses(launcher, grouping::Unsorted<Keys>{keys}, keys.rows, {arena, tokens}, clear);
+  grouping::sum_segments(launcher, arena, job, sorted, tokens, keys.rows, slicing);
 }
 
 template <class Call>
-void dense_backward(const Call& call, Launcher& launcher) {
+void dense_backward(const Call& call, Launcher& launcher, Arena& arena) {
+  using T = typename Call::dtype;
   if (call.num_weights == 0 || call.D == 0) return;
-  const SumRows<typename Call::dtype, Call::whole_lines> job{call.grad, call.grad_weight, call.D,
-                                                             call.scale_grad_by_freq != 0};
+  const SumRows<T, Call::whole_lines> job{call.grad, call.grad_weight, call.D, call.scale_grad_by_freq != 0};
   const RowKeys<typename Call::index_dtype> keys{call.indices, static_cast<uint32_t>(call.num_weights),
                                                  call.padding_idx};
-  const grouping::Slicing slicing{static_cast<int>(call.slices), static_cast<int>(call.lanes)};
+  const int64_t lines = ceil_div(call.D, kPerLine<T>), slices = ceil_div(lines, kSliceBytes / sizeof(Line));
+  const grouping::Slicing slicing{static_cast<int>(slices), static_cast<int>(ceil_div(lines, slices))};
   if (Call::path == Path::direct || call.tokens == 0) {
     run_direct(launcher, job, keys, call.tokens, slicing);
   } else {
-    run_sorted(launcher, call, job, keys, slicing);
+    run_sorted(launcher, arena, job, keys, call.tokens, slicing);
   }
 }
 

@@ -5,14 +5,15 @@
 
 #include "embedding/rows.h"
 #include "primitives/launcher.h"
+#include "shared/embedding.h"
 
 namespace ws::embedding {
 
 using grouping::kSumThreads;
 using grouping::Use;
 
-constexpr int kMaxDirectTokens = 3072;  // one block may own them all
 constexpr int kTokensPerThread = kMaxDirectTokens / kSumThreads;
+static_assert(kTokensPerThread * kSumThreads == kMaxDirectTokens, "threads share the indices evenly");
 constexpr int kClearsPerThread = 12;
 constexpr int kDirectBlocksPerMultiprocessor = 3;
 
@@ -105,7 +106,7 @@ WS_RESIDENT_KERNEL(kSumThreads, kDirectBlocksPerMultiprocessor) direct_kernel(Pa
 
 template <class Job, class Keys>
 void run_direct(Launcher& launcher, Job job, Keys keys, int64_t tokens, grouping::Slicing slicing) {
-  if (tokens > kMaxDirectTokens) return launcher.refuse("the direct path takes at most 3072 indices");
+  if (tokens > kMaxDirectTokens) return launcher.refuse("the direct path cannot hold this many indices");
   // Owners fill half the GPU, so that clearing keeps the memory busy from the start.
   const int64_t owning_blocks = launcher.multiprocessors() * kDirectBlocksPerMultiprocessor / 2;
   const int64_t owners = min<int64_t>(ceil_div(owning_blocks, slicing.slices), keys.rows);

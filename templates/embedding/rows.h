@@ -65,7 +65,8 @@ class Columns {
 // The Job of grouping/segmented_sum.h.
 template <class T, bool kWholeLines>
 struct SumRows {
-  static_assert(sizeof(T) >= 2, "the spec sizes edge_sums for a dtype of at least 16 bits");
+  static_assert(sizeof(T) >= 2,
+                "the sums that a block keeps in shared memory need a dtype of at least 16 bits");
   using Wide = decltype(widen(T{}));
 
   struct Source {

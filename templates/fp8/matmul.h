@@ -1,4 +1,9 @@
-// The FP8 batched product with row-wise scales: each engine's arithmetic, on the kernels of gemm/.
+// The FP8 batched product with row-wise scales: a mainloop for each engine, on the kernels of gemm/.
+//
+// Row and column scales factor out of the sum, so the mainloop multiplies raw bytes and the epilogue scales
+// once. Hopper's FP8 units keep about 14 bits of a sum: unless the caller accepts that, each step is promoted
+// to float32. A GPU without FP8 units widens the bytes to float16 with a few bit operations, on their way
+// into shared memory.
 #pragma once
 
 #include "gemm/multiply.h"
@@ -60,7 +65,7 @@ struct Math<Engine::plain, T, kFast> : gemm::tiled::Plain<T, float> {};
 
 #ifdef WS_TARGET_SM_90A
 template <class T>
-struct Math<Engine::wgmma, T, true> : gemm::pipeline::Straight<T> {};
+struct Math<Engine::wgmma, T, true> : gemm::pipeline::FastAccumulation<T> {};
 
 // Adds each step's products to FP32 registers. One warpgroup does so while the other has the tensor cores.
 template <class T>
@@ -68,13 +73,13 @@ struct Math<Engine::wgmma, T, false> {
   using Loaded = T;
   static constexpr int kPlanes = 1;
 
-  template <class Feed, int kCount>
-  static WS_DEVICE void multiply(Feed& feed, int steps, Array<float, kCount>& sums) {
+  template <class Consumer, int kCount>
+  static WS_DEVICE void multiply(Consumer& consumer, int steps, Array<float, kCount>& sums) {
     using namespace hopper;
     constexpr int kPart = min(kCount, 64);  // as many as the registers leave room for
     sums = {};
     for (int step = 0; step < steps; ++step) {
-      const auto [a, b] = feed.take();
+      const auto [a, b] = consumer.wait();
       WS_UNROLL
       for (int first = 0; first < kCount; first += kPart) {
         Array<float, kPart> part;
@@ -86,7 +91,7 @@ struct Math<Engine::wgmma, T, false> {
         }
         commit_products();
         finish_products(part);
-        if (first + kPart == kCount) feed.release();
+        if (first + kPart == kCount) consumer.release();
         WS_UNROLL
         for (int i = 0; i < kPart; ++i) sums[first + i] += part[i];
       }
@@ -96,14 +101,14 @@ struct Math<Engine::wgmma, T, false> {
 #endif
 
 template <class Call>
-void rowwise_batched(const Call& call, Launcher& launcher) {
+void rowwise_batched(const Call& call, Launcher& launcher, Arena& arena) {
   using T = typename Call::dtype;
   constexpr bool kFast = Call::use_fast_accum && Call::engine == Engine::wgmma;
   const gemm::Bias bias{call.bias, call.bias_rank == 2 ? call.N : 0,
                         kSame<typename Call::bias_dtype, bfloat16>};
   gemm::multiply<Math<Call::engine, T, kFast>>(
       call, call.B, call.valid_rows, gemm::Operand<T>{call.xq, call.K}, {call.wq, call.K},
-      gemm::Result<bfloat16>{call.y, call.x_scale, call.w_scale, bias}, launcher);
+      gemm::Result<bfloat16>{call.y, call.x_scale, call.w_scale, bias}, launcher, arena);
 }
 
 }  // namespace ws::fp8

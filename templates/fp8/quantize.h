@@ -1,13 +1,13 @@
-// Row-wise FP8 quantisation. A team of threads holds its row in registers between finding the scale and using
-// it.
+// Row-wise FP8 quantisation in one pass over memory. A team of 8 to 1024 threads, sized to the row, loads it
+// into registers, reduces its largest magnitude, and converts from those registers. A reciprocal and one
+// fused correction stand in for each element's division, and give the same bits.
 #pragma once
 
 #include "primitives/launcher.h"
 #include "primitives/warp.h"
+#include "shared/fp8.h"
 
 namespace ws::fp8 {
-
-constexpr int kHeld = 4;  // pieces for each thread; a longer row's others are read twice
 
 template <class Call>
 constexpr int kThreads = max(Call::team, 256);
@@ -88,18 +88,18 @@ WS_KERNEL(kThreads<Call>) quantize_rows(Call call) {
   const int64_t pieces = row < call.rows ? call.K / Part::kCount : 0;
   const auto* const from = call.x + row * call.K;
 
-  Part held[kHeld], other;
+  Part held[kHeldPieces], other;
   WS_UNROLL
-  for (int i = 0; i < kHeld; ++i) {
+  for (int i = 0; i < kHeldPieces; ++i) {
     if (member + i * kTeam < pieces) held[i].load(from, member + i * kTeam);
   }
   float largest = 0;
-  for (int64_t index = member + kHeld * kTeam; index < pieces; index += kTeam) {
+  for (int64_t index = member + kHeldPieces * kTeam; index < pieces; index += kTeam) {
     other.load(from, index);
     largest = other.max_with(largest);
   }
   WS_UNROLL
-  for (int i = 0; i < kHeld; ++i) largest = held[i].max_with(largest);
+  for (int i = 0; i < kHeldPieces; ++i) largest = held[i].max_with(largest);
   largest = team_max<kTeam>(largest);
 
   if (call.scale_ub && largest == largest && !(largest <= *call.scale_ub)) largest = *call.scale_ub;
@@ -108,10 +108,10 @@ WS_KERNEL(kThreads<Call>) quantize_rows(Call call) {
 
   auto* const to = call.xq + row * call.K;
   WS_UNROLL
-  for (int i = 0; i < kHeld; ++i) {
+  for (int i = 0; i < kHeldPieces; ++i) {
     if (member + i * kTeam < pieces) held[i].store(to, member + i * kTeam, scale, reciprocal);
   }
-  for (int64_t index = member + kHeld * kTeam; index < pieces; index += kTeam) {
+  for (int64_t index = member + kHeldPieces * kTeam; index < pieces; index += kTeam) {
     other.load(from, index);
     other.store(to, index, scale, reciprocal);
   }

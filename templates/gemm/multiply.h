@@ -1,4 +1,5 @@
-// Runs a product on the kernel that its variant names, whole or split along k.
+// Runs a product on the kernel that its variant names. With split-K, each split writes float32 partial sums,
+// and a second kernel adds them up and applies the scales: that fills the GPU when the result has few tiles.
 #pragma once
 
 #include "gemm/tiled.h"
@@ -55,10 +56,10 @@ void run_engine(Shape shape, Operand<Element> a, Operand<Element> b, Result<Out>
     tiled::multiply<Call, Math>(shape, a, b, result, launcher);
 }
 
-// The call has the axes of a tile, `splits`, the sizes M, N and K, and the workspace `partials`.
+// The call has the axes of a tile, `splits`, and the sizes M, N and K.
 template <class Math, class Call, class Element, class Out>
 void multiply(const Call& call, int64_t batches, const int32_t* valid_rows, Operand<Element> a,
-              Operand<Element> b, Result<Out> result, Launcher& launcher) {
+              Operand<Element> b, Result<Out> result, Launcher& launcher, Arena& arena) {
   const Shape shape{static_cast<int>(batches),
                     static_cast<int>(call.M),
                     static_cast<int>(call.N),
@@ -68,7 +69,7 @@ void multiply(const Call& call, int64_t batches, const int32_t* valid_rows, Oper
   if constexpr (Call::splits == 1) {
     run_engine<Call, Math>(shape, a, b, result, launcher);
   } else {
-    const Result<float> sums{call.partials};
+    const Result<float> sums{arena.take<float>(Call::splits * batches * call.M * call.N)};
     run_engine<Call, Math>(shape, a, b, sums, launcher);
     const int64_t blocks = ceil_div(batches * call.M * ceil_div(call.N, kAddColumns), kAddThreads);
     launcher.launch<add_partials<Out>>({blocks, kAddThreads}, Partials<Out>{shape, sums, result});

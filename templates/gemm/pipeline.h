@@ -1,15 +1,19 @@
-// The matrix product on Hopper: one persistent block on each multiprocessor, whose warps have roles.
+// The matrix product on Hopper: a persistent, warp-specialised kernel with one block on each multiprocessor.
 //
-//   warp 0           keeps the ring of stages filled, across the ends of tiles
+//   warp 0           the producer: keeps a ring of shared-memory stages filled by TMA, from tile to tile
 //   warp 1           fetches the next tile's column scales and bias
 //   warps 2 and 3    clear idle rows
-//   the others       multiply, as a Math says, and write
+//   the others       one or two consumer warpgroups: multiply with wgmma, and run the epilogue
 //
-// A Math has the type Loaded of the operands, the count kPlanes of B's parts, and multiply(feed, steps,
-// sums).
+// Loads run ahead of the tensor cores by the depth of the ring, and a tile's stores overlap the next tile's
+// products. Two blocks of a cluster can multicast the operand that they share, which halves its traffic from
+// the L2 cache.
+//
+// A Math is the mainloop. It has the type Loaded of the operands, the count kPlanes of B's parts, and
+// multiply(consumer, steps, sums).
 #pragma once
 
-#include "gemm/writer.h"
+#include "gemm/epilogue.h"
 
 namespace ws::gemm::pipeline {
 
@@ -27,34 +31,34 @@ struct Block {
   using Tiles = Schedule<Tile, kDepth>;
 
   Stage<Tile, Math::kPlanes> stages[Tile::kStages];
-  Outbox outboxes[Tile::kConsumerWarps];
+  StoreBuffer store_buffers[Tile::kConsumerWarps];
   Column columns[Tile::kN];
-  Gates<Tile> gates;
+  StageBarriers<Tile> barriers;
   Barrier columns_full, columns_empty;
 
   WS_DEVICE void init() {
     if (shared_address(this) % kBoxAlignment) trap();
-    gates.init();
+    barriers.init();
     columns_full.init(kWarpSize);
     columns_empty.init(Tile::kConsumerWarps * kWarpSize);
     publish_barriers();
   }
 
-  WS_DEVICE void load_operands(const Params<Out>& params) {
+  WS_DEVICE void produce(const Params<Out>& params) {
     constexpr uint16_t kAll = (1 << Tile::kCluster) - 1;
-    const int a_first = Tiles::seat().column * (Tile::kM / Tile::kClusterN);
-    const int b_first = Tiles::seat().row * (Tile::kN / Tile::kClusterM);
+    const int a_first = Tiles::cluster_rank().column * (Tile::kM / Tile::kClusterN);
+    const int b_first = Tiles::cluster_rank().row * (Tile::kN / Tile::kClusterM);
     const int bytes = params.a_rows * kRowBytes + sizeof(stages[0].b);
-    Cursor<Tile::kStages> cursor;
+    PipelineState<Tile::kStages> state;
     Tiles tiles(params.shape);
     for (Work work; tiles.next(work);) {
       const uint64_t a_policy = cache_policy(false),
                      b_policy = cache_policy(work.rows <= Tile::kM * Tile::kClusterM);
-      for (int step = work.steps.begin; step < work.steps.end; ++step, cursor.advance()) {
-        gates.empty[cursor.stage].wait(cursor.parity ^ 1);
+      for (int step = work.steps.begin; step < work.steps.end; ++step, state.advance()) {
+        barriers.empty[state.stage].wait(state.parity ^ 1);
         if (!elected()) continue;
-        auto& stage = stages[cursor.stage];
-        Barrier& full = gates.full[cursor.stage];
+        auto& stage = stages[state.stage];
+        Barrier& full = barriers.full[state.stage];
         full.arrive_expecting(bytes);
         WS_UNROLL
         for (int plane = 0; plane < Math::kPlanes; ++plane) {
@@ -83,20 +87,20 @@ struct Block {
     }
   }
 
-  WS_DEVICE void multiply(const Params<Out>& params, int warp) {
-    Feed<Tile, Math::kPlanes> feed(stages, gates, warp / (kGroupThreads / kWarpSize));
-    Writer<Out> writer(params.shape, params.result, params.out, outboxes[warp]);
+  WS_DEVICE void consume(const Params<Out>& params, int warp) {
+    Consumer<Tile, Math::kPlanes> consumer(stages, barriers, warp / (kGroupThreads / kWarpSize));
+    Epilogue<Out> epilogue(params.shape, params.result, params.out, store_buffers[warp]);
     uint32_t parity = 0;
     Tiles tiles(params.shape);
     for (Work work; tiles.next(work); parity ^= 1) {
-      writer.prepare(work, warp);
+      epilogue.prepare(work, warp);
       Sums<Tile::kN> sums;
-      Math::multiply(feed, work.steps.end - work.steps.begin, sums);
+      Math::multiply(consumer, work.steps.end - work.steps.begin, sums);
       columns_full.wait(parity);
-      writer.write(sums, columns);
+      epilogue.write(sums, columns);
       columns_empty.arrive();
     }
-    writer.drain();
+    epilogue.drain();
   }
 };
 
@@ -118,7 +122,7 @@ __global__ __launch_bounds__(Tile::kThreads, 1)
   if (warp < kHelpers) {
     if constexpr (kShortOfRegisters) shed_registers<40>();
     if (warp == 0) {
-      block.load_operands(params);
+      block.produce(params);
     } else if (warp == 1) {
       block.load_columns(params);
     } else {
@@ -126,7 +130,7 @@ __global__ __launch_bounds__(Tile::kThreads, 1)
     }
   } else {
     if constexpr (kShortOfRegisters) claim_registers<232>();
-    block.multiply(params, warp - kHelpers);
+    block.consume(params, warp - kHelpers);
   }
   // No block may leave while another can still arrive at its barriers.
   if (Tile::kCluster > 1) sync_cluster();
@@ -142,7 +146,7 @@ void multiply(Shape shape, Operand<Element> a, Operand<Element> b, Result<Out> r
   const int64_t slabs = int64_t{shape.batches} * shape.splits;
   const int64_t units =
       slabs * ceil_div(shape.m, Tile::kM * Tile::kClusterM) * ceil_div(shape.n, Tile::kN * Tile::kClusterN);
-  if (units == 0) return;
+  if (units == 0 || launcher.is_sizing()) return;
 
   // The rows that a short A leaves out keep whatever shared memory held. They reach only rows that are
   // dropped.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "primitives/numeric.h"
+#include "shared/gemm.h"
 
 namespace ws::gemm {
 
@@ -10,13 +11,11 @@ namespace ws::gemm {
 // the one for float16, or on none.
 enum class Engine { wgmma, mma, mma16, plain };
 
-constexpr int kStepBytes = 128;  // of each row, that a block holds at a time
-
 struct Range {
   int begin, end;
 };
 
-// With several splits, each takes a part of k, and fills `batches` slabs of a workspace.
+// With split-K, each split takes a part of k, and fills `batches` slabs of partial sums.
 struct Shape {
   int batches, m, n, k, splits;
   const int32_t* valid_rows;  // or null. The rows from there on are idle, and come out as zeros

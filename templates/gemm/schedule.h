@@ -1,4 +1,4 @@
-// Which tiles a persistent block takes. Idle tiles are not counted, so they cost nothing and unbalance
+// The tile scheduler of a persistent block. Idle tiles are not counted, so they cost nothing and unbalance
 // nothing.
 #pragma once
 
@@ -20,7 +20,7 @@ class Schedule {
   WS_DEVICE explicit Schedule(const Shape& shape) : shape_(shape), unit_(block() / Tile::kCluster) {}
 
   // This block's place in its cluster.
-  static WS_DEVICE Cell seat() {
+  static WS_DEVICE Cell cluster_rank() {
     const uint32_t rank = block() % Tile::kCluster;
     return {static_cast<int>(rank % Tile::kClusterM), static_cast<int>(rank / Tile::kClusterM)};
   }
@@ -39,8 +39,8 @@ class Schedule {
     const uint32_t cells = down(work.rows) * across(), split = index / cells;
     const Cell cell = cell_at<kBandRows / kUnitRows>(index % cells, down(work.rows), across());
     work.slab = split * shape_.batches + work.batch;
-    work.top = cell.row * kUnitRows + seat().row * Tile::kM;
-    work.left = cell.column * kUnitColumns + seat().column * Tile::kN;
+    work.top = cell.row * kUnitRows + cluster_rank().row * Tile::kM;
+    work.left = cell.column * kUnitColumns + cluster_rank().column * Tile::kN;
     work.steps = shape_.steps_of<kDepth>(split);
     return true;
   }

@@ -47,12 +47,12 @@ struct Plain {
 
 // One operand's way from memory, through registers, into shared memory.
 template <class Math, int kRows>
-class Stager {
+class TileLoader {
  public:
   using Element = typename Math::Element;
   static constexpr int kPer = kPerLine<typename Math::Stored>, kDepth = kPer * kRowLines;
 
-  WS_DEVICE Stager(Operand<Element> operand, int64_t first_row, int rows, int k)
+  WS_DEVICE TileLoader(Operand<Element> operand, int64_t first_row, int rows, int k)
       : transposed_(sizeof(Element) == 4 && operand.transposed),
         whole_(!transposed_ && operand.pitch % kPer == 0),
         data_(operand.data + (transposed_ ? first_row : first_row * operand.pitch)),
@@ -160,10 +160,10 @@ WS_KERNEL(kThreads) multiply_tiles(Params<typename Math::Element, Out> params) {
   if (thread_index() < kN)
     shared.columns[thread_index()] = result.column(shape, batch, left + thread_index());
 
-  Stager<Math, kM> from_a(a, int64_t{batch} * shape.m + top, rows, shape.k);
-  Stager<Math, kN> from_b(b, int64_t{batch} * shape.n + left, shape.n - left, shape.k);
+  TileLoader<Math, kM> from_a(a, int64_t{batch} * shape.m + top, rows, shape.k);
+  TileLoader<Math, kN> from_b(b, int64_t{batch} * shape.n + left, shape.n - left, shape.k);
   const Range steps =
-      rows > 0 ? shape.template steps_of<Stager<Math, kM>::kDepth>(slab / shape.batches) : Range{0, 0};
+      rows > 0 ? shape.template steps_of<TileLoader<Math, kM>::kDepth>(slab / shape.batches) : Range{0, 0};
   typename Math::Sums sums[kDown][kAcross] = {};
   for (int step = steps.begin - 1; step < steps.end; ++step) {
     if (step + 1 < steps.end) {

@@ -1,4 +1,8 @@
-// Groups equal keys with a stable radix sort over only the bits that keys can have.
+// Groups equal keys with a stable least-significant-digit radix sort, over only the bits that keys can have.
+//
+// A pass is two launches. count_digits makes each block's histogram. scatter_by_digit scans those, ranks a
+// tile's keys with warp ballots, sorts the tile in shared memory and writes it out in coalesced runs. No
+// block waits for another, so it needs no forward-progress guarantee.
 //
 // Sorting waits on latency and leaves the memory system idle, so each launch also runs a share of a side job:
 // a functor with `int64_t units`, whose operator()(unit) is called once for each, by a block of kSortThreads.
@@ -17,11 +21,22 @@ constexpr int kSortThreads = 1 << kMaxDigitBits;  // one for each value of a dig
 constexpr int kSortWarps = kSortThreads / kWarpSize;
 constexpr int kUsesPerThread = 8;
 constexpr int kSortTile = kSortThreads * kUsesPerThread;
+constexpr int kMaxSortBlocks = 128;  // each reads the counts of all the others
 
+// The scratch memory for sorting up to `capacity` uses.
 struct SortSpace {
-  Use* uses;         // [2, count]
+  int64_t capacity, blocks;
+  Use* uses;         // two lists, which the passes alternate between
   uint32_t* counts;  // [blocks, kSortThreads]
-  int64_t blocks;    // each reads the counts of all the others, so a few hundred at most
+
+  SortSpace(Arena& arena, int64_t capacity)
+      : capacity(capacity),
+        blocks(min<int64_t>(ceil_div(capacity, kSortTile), kMaxSortBlocks)),
+        uses(arena.take<Use>(2 * capacity)),
+        counts(arena.take<uint32_t>(blocks * kSortThreads)) {}
+
+  // Where a kernel may write the unsorted list.
+  Use* input() const { return uses + capacity; }
 };
 
 template <class Keys>
@@ -210,11 +225,11 @@ WS_RESIDENT_KERNEL(kSortThreads, 2) scatter_by_digit(Pass pass) {
   }
 }
 
-// Sorts input[i] for i < count, where 0 < count < 2^31, and returns where in `space` the result lies.
-// The input may be the second half of space.uses.
+// Sorts unsorted[i] for i < space.capacity, which is 1 to 2^31 - 1, and returns where in `space` the result
+// lies.
 template <class Input, class SideJob>
-Use* sort_uses(Launcher& launcher, Input unsorted, int64_t count, uint32_t largest_key, SortSpace space,
-               SideJob side_job) {
+Use* sort_uses(Launcher& launcher, Input unsorted, uint32_t largest_key, SortSpace space, SideJob side_job) {
+  const int64_t count = space.capacity;
   const int key_bits = 32 - __builtin_clz(largest_key | 1);
   const int passes = static_cast<int>(ceil_div(key_bits, kMaxDigitBits));
   const int bits = static_cast<int>(ceil_div(key_bits, passes));

@@ -93,11 +93,30 @@ WS_KERNEL(kSumThreads) join_tiles(Segments<Job> segments) {
                     [&](Run, const auto& sum) { segments.job.finish(place, key, sum, count); });
 }
 
+// Each team of a block takes 8 to 64 uses: as many as still leave about 512 blocks.
+inline int64_t tile_for(int64_t count, Slicing slicing) {
+  constexpr int64_t kUsesAtOnce = 8, kMaxRounds = 8, kWantedBlocks = 512;
+  const int64_t least = kSumThreads / slicing.lanes * kUsesAtOnce;
+  const int64_t rounds = count * slicing.slices / (least * kWantedBlocks);
+  return min<int64_t>(least * min(max<int64_t>(rounds, 1), kMaxRounds), kMaxTile);
+}
+
 template <class Job>
-void sum_segments(Launcher& launcher, const Segments<Job>& segments) {
-  const int64_t tiles = ceil_div(segments.count, segments.tile);
-  launcher.launch<sum_tiles<Job>>({tiles * segments.slicing.slices, kSumThreads}, segments);
-  launcher.launch<join_tiles<Job>>({(tiles - 1) * segments.slicing.slices, kSumThreads}, segments);
+void sum_segments(Launcher& launcher, Arena& arena, Job job, const Use* sorted, int64_t count,
+                  uint32_t key_limit, Slicing slicing) {
+  const int64_t tile = tile_for(count, slicing), tiles = ceil_div(count, tile);
+  const Segments<Job> segments{
+      job,
+      sorted,
+      static_cast<uint32_t>(count),
+      key_limit,
+      static_cast<uint32_t>(tile),
+      slicing,
+      arena.take<typename Segments<Job>::Sum>(tiles * 2 * slicing.slices * slicing.lanes),
+      arena.take<uint32_t>(tiles * 2),
+  };
+  launcher.launch<sum_tiles<Job>>({tiles * slicing.slices, kSumThreads}, segments);
+  launcher.launch<join_tiles<Job>>({(tiles - 1) * slicing.slices, kSumThreads}, segments);
 }
 
 }  // namespace ws::grouping

@@ -1,4 +1,4 @@
-// Hopper's copy engine. It moves boxes of rows of 128 bytes, whose lines are swizzled in shared memory.
+// TMA, Hopper's tensor memory accelerator. It moves boxes of rows of 128 bytes, swizzled in shared memory.
 #pragma once
 
 #include <cuda.h>
@@ -45,7 +45,7 @@ TensorMap map_of(const void* data, Extent extent, int box_rows, Launcher& launch
   int device;
   if (status == CUDA_ERROR_INVALID_CONTEXT && !cudaGetDevice(&device) && !cudaSetDevice(device))
     status = attempt();
-  if (status != CUDA_SUCCESS) launcher.refuse("the driver cannot describe a tensor to the copy engine");
+  if (status != CUDA_SUCCESS) launcher.refuse("the driver cannot describe a tensor to TMA");
   return map;
 }
 

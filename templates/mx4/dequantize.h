@@ -1,4 +1,6 @@
-// MX4 dequantisation. The small packed side is read bytewise through the L1 cache, at any alignment.
+// MX4 dequantisation. Writing the values is most of the traffic, so each thread produces whole 16-byte lines,
+// and the small packed side is read bytewise through the L1 cache, at any alignment. A code becomes a float
+// by a shift, a mask and two multiplications, with no table.
 #pragma once
 
 #include "mx4/format.h"

@@ -1,4 +1,8 @@
 // MX4 quantisation in one pass: every value is read once, and every output byte is written once.
+//
+// Each thread loads 16-byte lines, and the lanes of a group reduce its largest magnitude with shuffles. The
+// scale and the 4-bit codes come from integer operations on the floats' bits. FBGEMM's groups of G/2 + 1
+// bytes are not aligned, so a block gathers them in shared memory and writes whole lines.
 #pragma once
 
 #include "mx4/format.h"

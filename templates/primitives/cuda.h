@@ -101,19 +101,34 @@ inline const char* describe(cudaError_t error) {
 template <class Params>
 int64_t static_smem_of(void (*kernel)(Params)) {
   cudaFuncAttributes attributes{};
-  cudaFuncGetAttributes(&attributes, kernel);  // a failure here recurs, and is reported, at the launch
+  // A failure here recurs, and is reported, at the launch.
+  cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel));
   return attributes.sharedSizeBytes;
 }
 
-template <class Params>
-const char* allow_dynamic_smem(void (*kernel)(Params), int bytes) {
-  return describe(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+// Asking the driver takes a microsecond, so a thread asks once for each kernel and device. It asks for all
+// that there is, so that no thread lowers the allowance under another's launch.
+template <auto kKernel>
+const char* allow_dynamic_smem() {
+  thread_local int allowed_on = -1;
+  int device, most;
+  cudaError_t error = cudaGetDevice(&device);
+  if (error || device == allowed_on) return describe(error);
+  error = cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
+  if (!error) {
+    error = cudaFuncSetAttribute(reinterpret_cast<const void*>(kKernel),
+                                 cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 most - static_cast<int>(static_smem_of(kKernel)));
+  }
+  if (!error) allowed_on = device;
+  return describe(error);
 }
 
 template <class Params>
 const char* launch(void (*kernel)(Params), Grid grid, Params params, Stream stream) {
   void* arguments[] = {&params};
-  return describe(cudaLaunchKernel(kernel, grid.blocks, grid.threads, arguments, grid.dynamic_smem, stream));
+  return describe(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), grid.blocks, grid.threads,
+                                   arguments, grid.dynamic_smem, stream));
 }
 
 }  // namespace backend

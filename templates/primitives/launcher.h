@@ -1,32 +1,35 @@
-// How an operator's host function starts kernels.
+// How an operator's host function starts kernels, and gets scratch memory for them.
 #pragma once
 
 #include "primitives/platform.h"
 
 namespace ws {
 
-// Mirrored by _runtime/library.py.
+// Mirrored by _runtime/kernel.py.
 enum class Status : int { ok, launch_failed, out_of_shared_memory };
 
 struct Device {
-  backend::Stream stream;
   int64_t smem_per_block;
   int64_t multiprocessors;
+  backend::Stream stream;
 };
 
 // Launches on the caller's stream. After a failure it launches nothing more, and the binding raises.
 class Launcher {
  public:
-  explicit Launcher(Device device) : device_(device) {}
+  explicit Launcher(Device device, bool sizing = false) : device_(device), sizing_(sizing) {}
 
   int64_t multiprocessors() const { return device_.multiprocessors; }
   Status status() const { return status_; }
   static const char* message() { return message_; }
 
+  // This is the pass that only measures an Arena: nothing is launched, and its pointers lead nowhere.
+  bool is_sizing() const { return sizing_; }
+
   // An empty grid is no launch at all.
   template <auto kKernel, class Params>
   void launch(Grid grid, const Params& params) {
-    if (status_ != Status::ok || grid.blocks == 0) return;
+    if (sizing_ || status_ != Status::ok || grid.blocks == 0) return;
     static const int64_t static_smem = backend::static_smem_of(kKernel);
     const int64_t smem = static_smem + grid.dynamic_smem;
     if (smem > device_.smem_per_block) {
@@ -37,10 +40,7 @@ class Launcher {
       return;
     }
     const char* error = grid.blocks > INT32_MAX ? "the grid has more than 2^31 - 1 blocks" : nullptr;
-    if (!error && smem > kSmemWithoutOptIn) {
-      // All that there is, so that no thread lowers the allowance under another's launch.
-      error = backend::allow_dynamic_smem(kKernel, static_cast<int>(device_.smem_per_block - static_smem));
-    }
+    if (!error && smem > kSmemWithoutOptIn) error = backend::allow_dynamic_smem<kKernel>();
     if (!error)
       error = batch_ ? batch_->add(kKernel, grid, params)
                      : backend::launch(kKernel, grid, params, device_.stream);
@@ -67,9 +67,57 @@ class Launcher {
   static constexpr int64_t kSmemWithoutOptIn = 48 * 1024;
 
   Device device_;
+  bool sizing_;
   backend::Batch* batch_ = nullptr;
   Status status_ = Status::ok;
   static inline thread_local char message_[512];
+};
+
+// Scratch memory for one call, carved from a single allocation of PyTorch's.
+//
+// A host function that takes an Arena runs twice, as in CUB: first to add up what it takes, and then with
+// that much memory. It must take the same both times.
+class Arena {
+ public:
+  static constexpr int64_t kAlignment = 256;
+
+  // For the sizing pass.
+  explicit Arena(Launcher& launcher) : Arena(launcher, kAlignment, kMostBytes) {}
+  Arena(Launcher& launcher, uintptr_t base, int64_t capacity)
+      : launcher_(launcher), base_(base), capacity_(capacity) {}
+
+  // Uninitialised, and aligned to kAlignment. Null if `count` is 0.
+  template <class T>
+  T* take(int64_t count) {
+    static_assert(alignof(T) <= kAlignment);
+    if (count == 0) return nullptr;
+    const int64_t begin = (used_ + kGap + kAlignment - 1) / kAlignment * kAlignment, size = sizeof(T);
+    if (count < 0 || count > (capacity_ - begin) / size) {
+      launcher_.refuse(launcher_.is_sizing()
+                           ? "the host function takes a negative or impossible count of scratch"
+                           : "the host function takes more scratch than in its sizing pass");
+      return nullptr;
+    }
+    used_ = begin + count * size;
+#ifdef WS_SIMULATOR
+    if (!launcher_.is_sizing()) simulator::add_scratch({base_ + begin, static_cast<size_t>(count * size)});
+#endif
+    return reinterpret_cast<T*>(base_ + begin);
+  }
+
+  int64_t used() const { return used_; }
+
+ private:
+  static constexpr int64_t kMostBytes = int64_t{1} << 60;
+#ifdef WS_SIMULATOR
+  static constexpr int64_t kGap = 4096;  // so that the sanitizer sees one piece overrun into the next
+#else
+  static constexpr int64_t kGap = 0;
+#endif
+
+  Launcher& launcher_;
+  uintptr_t base_;
+  int64_t capacity_, used_ = 0;
 };
 
 }  // namespace ws

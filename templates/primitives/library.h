@@ -1,13 +1,28 @@
-// The C interface of every generated library. _runtime/library.py is its only caller.
+// The C interface of every generated library. _runtime/kernel.py is its only caller.
 #pragma once
 
 #include "primitives/launcher.h"
 
+// Wraps an operator's host function, which may be a template, in a type that tells which arguments it takes.
+#define WS_HOST_FUNCTION(function)                                      \
+  struct HostFunction {                                                 \
+    template <class... Arguments>                                       \
+    auto operator()(Arguments&&... arguments) const                     \
+        -> decltype(function(static_cast<Arguments&&>(arguments)...)) { \
+      return function(static_cast<Arguments&&>(arguments)...);          \
+    }                                                                   \
+  }
+
 namespace ws {
+
+struct Scratch {
+  void* memory;  // null until the sizing pass has said how much
+  int64_t bytes;
+};
 
 struct Entry {
   const char* name;
-  void (*run)(const void* arguments, Launcher& launcher);
+  int64_t (*run)(const void* arguments, Device device, Scratch scratch);  // returns as ws_launch does
 };
 
 // The generated source defines this table, and ends it with an empty entry.
@@ -18,6 +33,25 @@ Call read_call(const void* arguments) {
   Call call;
   memcpy(&call, arguments, sizeof(Call));
   return call;
+}
+
+template <class HostFunction, class Call>
+int64_t run_variant(const void* arguments, Device device, Scratch scratch) {
+  if constexpr (std::is_invocable_v<HostFunction, Call, Launcher&, Arena&>) {
+    // A call that needs no scratch memory goes straight on to its second pass.
+    for (bool sizing = !scratch.memory;; sizing = false) {
+      Launcher launcher(device, sizing);
+      Arena arena = sizing ? Arena(launcher)
+                           : Arena(launcher, reinterpret_cast<uintptr_t>(scratch.memory), scratch.bytes);
+      HostFunction{}(read_call<Call>(arguments), launcher, arena);
+      if (!sizing || launcher.status() != Status::ok) return -static_cast<int>(launcher.status());
+      if (arena.used() > 0) return arena.used();
+    }
+  } else {
+    Launcher launcher(device);
+    HostFunction{}(read_call<Call>(arguments), launcher);
+    return -static_cast<int>(launcher.status());
+  }
 }
 
 }  // namespace ws
@@ -31,16 +65,17 @@ WS_EXPORT const ws::Entry* ws_find(const char* name) {
   return nullptr;
 }
 
-// One packed buffer, because ctypes is slow to convert arguments one by one.
-WS_EXPORT ws::Status ws_launch(const char* packed) {
+WS_EXPORT int64_t ws_launch_with_scratch(const char* packed, void* memory, int64_t bytes) {
   struct Header {
     const ws::Entry* entry;
     ws::Device device;
   };
   const auto header = ws::read_call<Header>(packed);
-  ws::Launcher launcher(header.device);
-  header.entry->run(packed + sizeof(Header), launcher);
-  return launcher.status();
+  return header.entry->run(packed + sizeof(Header), header.device, {memory, bytes});
 }
+
+// Takes one packed buffer, because ctypes is slow to convert arguments one by one. Returns 0 once the kernels
+// are launched, minus a Status if that failed, or else the bytes of scratch memory to come back with.
+WS_EXPORT int64_t ws_launch(const char* packed) { return ws_launch_with_scratch(packed, nullptr, 0); }
 
 WS_EXPORT const char* ws_error() { return ws::Launcher::message(); }

@@ -43,8 +43,8 @@ WS_DEVICE uint32_t narrow_pair(float low, float high, Half half) {
 }
 
 // Only NVIDIA GPUs need an opt-in.
-template <class Params>
-const char* allow_dynamic_smem(void (*)(Params), int) {
+template <auto kKernel>
+const char* allow_dynamic_smem() {
   return nullptr;
 }
 

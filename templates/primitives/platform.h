@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <type_traits>
+
 #ifndef WS_WARP_SIZE
 #error "a generated source defines WS_WARP_SIZE before it includes a kernel"
 #endif
@@ -58,6 +60,10 @@ template <auto kValue>
 struct Constant {
   static constexpr auto value = kValue;
 };
+
+// What a field of an argument group points to.
+template <bool kMutated, class T>
+using WritableIf = std::conditional_t<kMutated, T, const T>;
 
 struct Grid {
   int64_t blocks;

@@ -63,6 +63,9 @@ WS_UNWATCHED inline void check_access(const volatile void* pointer, size_t size,
   for (int i = 0; i < options.tensor_count; ++i) {
     if (holds(options.tensors[i], address, size)) return;
   }
+  for (int i = 0; i < scratch_count; ++i) {
+    if (holds(scratch[i], address, size)) return;
+  }
   const Span constants{reinterpret_cast<uintptr_t>(__ehdr_start), static_cast<size_t>(_end - __ehdr_start)};
   if (access == Access::read && (holds(kernel.params, address, size) || holds(constants, address, size)))
     return;

@@ -2,6 +2,8 @@
 // That is the schedule least kind to a missing barrier, in one direction; reversing it covers the other.
 #pragma once
 
+#include <stdlib.h>
+
 #include "simulator/shared_memory.h"
 
 namespace ws::simulator {
@@ -11,7 +13,7 @@ struct Span {
   size_t size;
 };
 
-// Mirrored by _runtime/library.py.
+// Mirrored by _runtime/kernel.py.
 struct Options {
   int64_t reverse;
   int64_t smem_per_block;
@@ -21,6 +23,16 @@ struct Options {
 };
 
 inline Options options;
+
+// The pieces that this call has taken from its Arena.
+inline Span* scratch;
+inline int scratch_count;
+
+WS_UNWATCHED inline void add_scratch(Span piece) {
+  memset(reinterpret_cast<void*>(piece.begin), SharedMemory::kPoison, piece.size);
+  scratch = static_cast<Span*>(realloc(scratch, (scratch_count + 1) * sizeof(Span)));
+  scratch[scratch_count++] = piece;
+}
 
 struct Kernel {
   void (*run)(const void* params);
@@ -126,4 +138,5 @@ WS_UNWATCHED inline const char* run_grid(Grid grid, Kernel launched) {
 
 WS_EXPORT void ws_configure_simulator(const char* options) {
   memcpy(&ws::simulator::options, options, sizeof(ws::simulator::Options));
+  ws::simulator::scratch_count = 0;
 }

@@ -8,6 +8,7 @@ namespace ws::simulator {
 class SharedMemory {
  public:
   static constexpr size_t kBytes = 512 * 1024, kGuardBytes = 2048;
+  static constexpr uint8_t kPoison = 0xFF, kGuard = 0xFB;
 
   WS_UNWATCHED void start_launch(int64_t limit) { limit_ = limit; }
 
@@ -59,7 +60,6 @@ class SharedMemory {
 
  private:
   static constexpr int kMaxObjects = 64;
-  static constexpr uint8_t kPoison = 0xFF, kGuard = 0xFB;
 
   struct Object {
     const void* tag;

@@ -1,4 +1,4 @@
-// The state of the one block that is running. _runtime/library.py lets one launch in at a time.
+// The state of the one block that is running. _runtime/kernel.py lets one launch in at a time.
 #pragma once
 
 #include <stdarg.h>

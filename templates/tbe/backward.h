@@ -1,5 +1,13 @@
-// The backward pass, fused with the optimizer: list the uses, sort them by row, sum, and update each row
-// once.
+// The backward pass, fused with the optimizer and free of floating-point atomics, so that it repeats bit for
+// bit.
+//
+//   list_uses          turns each index into a use: its row's key, and where its output gradient lies
+//   sort_uses          brings the uses of each row together, as a run (grouping/radix_sort.h)
+//   sum_whole_tiles,
+//   sum_long_runs      sum the runs of hot rows with whole blocks (gradient.h)
+//   update_rows        sums each short run, and reads and writes each distinct row once (update.h)
+//
+// The launches reach the driver as one graph, since a small batch is bound by the host.
 #pragma once
 
 #include "grouping/radix_sort.h"
@@ -21,7 +29,7 @@ struct ListParams {
 
   // The learning rate and the count of steps live on the device, so that a CUDA graph follows them.
   const float* learning_rate;
-  int64_t* progress;  // steps taken, then the seed
+  Progress* progress;
   double beta1, beta2;
   Hyper hyper;
   Step* step;
@@ -29,12 +37,12 @@ struct ListParams {
 
 template <class Index>
 WS_DEVICE void begin_step(const ListParams<Index>& params) {
-  const int64_t number = ++params.progress[0];
+  const int64_t number = ++params.progress->steps;
   Hyper hyper = params.hyper;
   hyper.lr = *params.learning_rate;
   hyper.unbias1 = static_cast<float>(1 / (1 - pow(params.beta1, static_cast<double>(number))));
   hyper.unbias2 = static_cast<float>(1 / (1 - pow(params.beta2, static_cast<double>(number))));
-  *params.step = {hyper, static_cast<uint64_t>(params.progress[1]) + static_cast<uint64_t>(number)};
+  *params.step = {hyper, static_cast<uint64_t>(params.progress->seed) + static_cast<uint64_t>(number)};
   params.long_runs[0] = 0;
 }
 
@@ -44,7 +52,7 @@ WS_KERNEL(kThreads) list_uses(ListParams<Index> params) {
   visit_positions(
       params.bags, params.indices, block_index() - 1, [&](uint32_t position, Lookup lookup, int64_t index) {
         const Table& table = params.features[max(lookup.feature, 0)];
-        const bool good = lookup.feature >= 0 && table.has(index);
+        const bool good = lookup.feature >= 0 && has_row(table, index);
         const auto offset = static_cast<uint32_t>(lookup.output_row * params.columns + table.column);
         params.uses[position] = {good ? static_cast<uint32_t>(table.first_key + index) : params.no_key,
                                  params.terms ? position : offset};
@@ -59,15 +67,15 @@ template <class Call>
 Hyper hyper_of(const Call& call) {
   const auto single = [](double value) { return static_cast<float>(value); };
   return {0,
-          single(call.eps),
-          single(call.weight_decay),
-          single(call.beta1),
-          single(call.beta2),
-          single(1 - call.beta1),
-          single(1 - call.beta2),
+          single(call.update.eps),
+          single(call.update.weight_decay),
+          single(call.update.beta1),
+          single(call.update.beta2),
+          single(1 - call.update.beta1),
+          single(1 - call.update.beta2),
           0,
           0,
-          call.decoupled != 0};
+          call.update.decoupled != 0};
 }
 
 template <class T, class Rule, bool kWholeLines>
@@ -81,73 +89,71 @@ void sum_and_update(Launcher& launcher, const UpdateParams& params) {
 }
 
 template <class Call>
-void enqueue_backward(const Call& call, Launcher& launcher) {
+void enqueue_backward(const Call& call, Launcher& launcher, Arena& arena) {
   using T = typename Call::dtype;
   using Index = typename Call::index_dtype;
   using ThisRule = Rule<Call::optimizer>;
-  static_assert(sizeof(Step) <= 64, "the spec gives `step` 64 bytes");
   if (call.states != ThisRule::kElementStates ||
-      call.stateful_rows != (ThisRule::kHasRowState ? call.rows : 0)) {
+      call.stateful_rows != (ThisRule::kHasRowState ? call.tables.rows : 0)) {
     return launcher.refuse("the state tensors are not those of this optimizer");
   }
 
-  const grouping::SortSpace space{reinterpret_cast<Use*>(call.uses),
-                                  reinterpret_cast<uint32_t*>(call.digit_counts), call.sort_blocks};
-  const auto no_key = static_cast<uint32_t>(call.rows);
+  const grouping::SortSpace space(arena, call.N);
+  const bool has_scales = call.batch.per_sample_weights || Call::pooling == Pooling::mean;
+  const auto no_key = static_cast<uint32_t>(call.tables.rows);
   const ListParams<Index> list{
-      reinterpret_cast<const Table*>(call.features),
-      call.indices,
-      call.per_sample_weights,
+      call.tables.by_feature,
+      call.batch.indices,
+      call.batch.per_sample_weights,
       bags_of(call),
-      call.columns,
+      call.tables.columns,
       no_key,
-      space.uses + call.N,
-      call.per_sample_weights || Call::pooling == Pooling::mean ? reinterpret_cast<Term*>(call.terms)
-                                                                : nullptr,
-      reinterpret_cast<uint32_t*>(call.long_runs),
-      call.learning_rate,
-      call.progress,
-      call.beta1,
-      call.beta2,
+      space.input(),
+      arena.take<Term>(has_scales ? call.N : 0),
+      arena.take<uint32_t>(1 + call.N / kShortRun),
+      call.update.learning_rate,
+      call.state.progress,
+      call.update.beta1,
+      call.update.beta2,
       hyper_of(call),
-      reinterpret_cast<Step*>(call.step),
+      arena.take<Step>(1),
   };
   launcher.launch<list_uses<Index>>({1 + ceil_div(call.N, kVisitedPerBlock), kThreads}, list);
   if (call.N == 0) return;
 
+  const int64_t sum_width = ceil_div(call.tables.max_dim, kPerLine<T>) * kPerLine<T>;
   const Gradients gradients{
-      reinterpret_cast<const Table*>(call.tables),
+      call.tables.by_table,
       static_cast<int>(call.table_count),
-      grouping::sort_uses(launcher, static_cast<const Use*>(list.uses), call.N, no_key, space,
-                          grouping::NoSideJob{}),
+      grouping::sort_uses(launcher, static_cast<const Use*>(list.uses), no_key, space, grouping::NoSideJob{}),
       static_cast<uint32_t>(call.N),
       no_key,
       list.terms,
       call.grad,
       static_cast<float>(call.max_gradient),
-      call.sums,
-      call.sum_width,
+      arena.take<float>(call.N / kShortRun * sum_width),
+      sum_width,
       list.long_runs,
   };
   const UpdateParams params{
       gradients,
       stores_of<Line>(call),
       directory_of(call),
-      reinterpret_cast<uint32_t*>(call.marks),
-      {call.element_states, call.elements},
-      {call.host_states, call.host_elements},
-      {call.cache_states, call.slot_count * call.slot_width},
-      call.row_states,
+      reinterpret_cast<uint32_t*>(call.cache_index.marks),
+      {call.state.device_states, call.elements},
+      {call.state.host_states, call.host_elements},
+      {call.state.cache_states, call.slot_count * call.slot_width},
+      call.state.row_states,
       list.step,
-      call.stochastic_rounding != 0,
+      call.update.stochastic_rounding != 0,
   };
-  call.whole_lines ? sum_and_update<T, ThisRule, true>(launcher, params)
-                   : sum_and_update<T, ThisRule, false>(launcher, params);
+  call.tables.whole_lines ? sum_and_update<T, ThisRule, true>(launcher, params)
+                          : sum_and_update<T, ThisRule, false>(launcher, params);
 }
 
 template <class Call>
-void backward(const Call& call, Launcher& launcher) {
-  launcher.together([&] { enqueue_backward(call, launcher); });
+void backward(const Call& call, Launcher& launcher, Arena& arena) {
+  launcher.together([&] { enqueue_backward(call, launcher, arena); });
 }
 
 }  // namespace ws::tbe

@@ -4,6 +4,7 @@
 #include "grouping/block_sum.h"
 #include "primitives/launcher.h"
 #include "primitives/warp.h"
+#include "shared/tbe.h"
 
 namespace ws::tbe {
 
@@ -16,33 +17,19 @@ WS_DEVICE int lines_for(uint32_t dim) {
   return (dim + kPerLine<T> - 1) / kPerLine<T>;
 }
 
-enum class Location : int64_t { device, host, cached };
+template <class T>
+WS_DEVICE int lines_of(const Table& table) {
+  return lines_for<T>(static_cast<uint32_t>(table.dim));
+}
 
-// A row of the tensors that _tbe/layout.py builds: one table, or one feature's view of its table.
-// Rows are zero-padded to whole lines. Lines and keys are numbered through all tables, wherever they are, so
-// that placement changes neither the order of additions nor the rounding noise.
-struct Table {
-  int64_t first_line, first_key;
-  int64_t rows, dim;
-  Location location;
-  int64_t stored_line;  // where it begins in device memory, or else in host memory
-  int64_t first_tag;    // tags number the rows of the cached tables
-  int64_t column;       // a feature's first, in the output
+template <class T>
+WS_DEVICE int64_t lines_before(const Table& table, uint32_t row) {
+  return uint64_t{row} * static_cast<uint32_t>(lines_of<T>(table));
+}
 
-  template <class T>
-  WS_DEVICE int lines() const {
-    return lines_for<T>(static_cast<uint32_t>(dim));
-  }
-
-  template <class T>
-  WS_DEVICE int64_t lines_before(uint32_t row) const {
-    return uint64_t{row} * static_cast<uint32_t>(lines<T>());
-  }
-
-  WS_DEVICE bool has(int64_t index) const {
-    return static_cast<uint64_t>(index) < static_cast<uint64_t>(rows);
-  }
-};
+WS_DEVICE bool has_row(const Table& table, int64_t index) {
+  return static_cast<uint64_t>(index) < static_cast<uint64_t>(table.rows);
+}
 
 // The table that a key belongs to, or a tag.
 template <int64_t Table::* kFirst>
@@ -154,12 +141,12 @@ WS_DEVICE void visit_positions(const Bags& bags, const Index* all_indices, int64
 
 template <class Call>
 Bags bags_of(const Call& call) {
-  static_assert(sizeof(*call.offsets) >= 4 && sizeof(*call.indices) >= 4,
+  static_assert(sizeof(*call.batch.offsets) >= 4 && sizeof(*call.batch.indices) >= 4,
                 "indices and offsets are int32 or int64");
   static_assert(sizeof(typename Call::dtype) == 2 || sizeof(typename Call::dtype) == 4,
                 "weights have 16 or 32 bits");
-  return {call.offsets,
-          sizeof(*call.offsets) == 8,
+  return {call.batch.offsets,
+          sizeof(*call.batch.offsets) == 8,
           Call::pooling,
           static_cast<uint32_t>(call.T),
           static_cast<uint32_t>(call.B),

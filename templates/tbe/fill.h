@@ -1,6 +1,7 @@
-// Brings a batch's rows into the cache: probe once, sort the misses, give each distinct one a slot, write the
-// dirty victims back, and fetch. A row that finds no slot stays in host memory, where the other kernels reach
-// it.
+// Brings a batch's rows into the set-associative cache: probe once, sort the misses, give each distinct one a
+// slot, write the dirty victims back, and fetch. Sorting removes duplicates, and sends rows over the link in
+// address order (transfer.h). All counts stay on the device, so the host never waits. A row that finds no
+// slot stays in host memory, where the other kernels reach it.
 #pragma once
 
 #include "grouping/radix_sort.h"
@@ -72,7 +73,7 @@ WS_KERNEL(kThreads) probe(ProbeParams<Index> params) {
                     const Table& table = params.features[max(lookup.feature, 0)];
                     const bool cached = table.location == Location::cached;
                     int slot = -1;
-                    if (lookup.feature >= 0 && cached && table.has(index) && !bypass) {
+                    if (lookup.feature >= 0 && cached && has_row(table, index) && !bypass) {
                       const auto tag = static_cast<uint32_t>(table.first_tag + index);
                       slot = fill.cache.directory().find(tag);
                       if (slot < 0) found.misses[atomic_add(&found.miss_count, 1u)] = {tag, position};
@@ -124,7 +125,7 @@ WS_KERNEL(kThreads) assign_slots(Fill fill) {
 WS_KERNEL(kTransferThreads) write_back_victims(Fill fill) {
   if (fill.cache.ledger->bags_overlap) return fill.cache.clean(false);
   move_rows<Toward::host>(fill.cache.link, fill.tally->victims, [&](uint32_t i) {
-    return Cargo{fill.victims[i].key, static_cast<int>(fill.victims[i].position)};
+    return RowMove{fill.victims[i].key, static_cast<int>(fill.victims[i].position)};
   });
 }
 
@@ -140,49 +141,38 @@ WS_KERNEL(kTransferThreads) fetch_misses(Fill fill) {
   move_rows<Toward::cache>(fill.cache.link, tally.misses, [&](uint32_t i) {
     const Use miss = fill.misses[i];
     const int slot = fill.slots[miss.position] = fill.cache.directory().find(miss.key);
-    return Cargo{miss.key, fill.is_first_of_its_row(i) ? slot : -1};
+    return RowMove{miss.key, fill.is_first_of_its_row(i) ? slot : -1};
   });
 }
 
 template <class Call>
-void enqueue_fill(const Call& call, Launcher& launcher) {
+void enqueue_fill(const Call& call, Launcher& launcher, Arena& arena) {
   using Index = typename Call::index_dtype;
-  static_assert(sizeof(Tally) == 4 * 4, "the spec gives `tally` 4 words");
-  Fill fill{cache_of(call),
-            bags_of(call),
-            Call::cache_policy,
-            call.ahead != 0,
-            reinterpret_cast<Tally*>(call.tally),
-            reinterpret_cast<Use*>(call.misses) + call.N,
-            reinterpret_cast<Use*>(call.victims) + call.most_victims,
-            call.slots,
-            call.hit_rate};
-  // Each list is made in the second half of its workspace.
-  const auto sort = [&](Use*& list, int64_t capacity, const uint32_t* count) {
-    if (capacity == 0) return;
-    const grouping::SortSpace space{list - capacity, reinterpret_cast<uint32_t*>(call.digit_counts),
-                                    call.sort_blocks};
-    list = grouping::sort_uses(launcher, static_cast<const Use*>(list), capacity,
-                               static_cast<uint32_t>(call.cached_rows - 1), space,
+  const grouping::SortSpace misses(arena, call.N), victims(arena, min(call.N, call.slot_count));
+  Fill fill{cache_of(call), bags_of(call),   Call::cache_policy, call.ahead != 0, arena.take<Tally>(1),
+            misses.input(), victims.input(), call.slots,         call.hit_rate};
+  const auto sort = [&](const grouping::SortSpace& space, const uint32_t* count) -> Use* {
+    if (space.capacity == 0) return nullptr;
+    return grouping::sort_uses(launcher, static_cast<const Use*>(space.input()),
+                               static_cast<uint32_t>(call.tables.cached_rows - 1), space,
                                grouping::DeviceCount{{}, count});
   };
   const Grid transfer{min<int64_t>(kTransferBlocks, launcher.multiprocessors()), kTransferThreads};
 
   launcher.launch<begin_fill>({ceil_div(call.offset_count, kThreads), kThreads}, fill);
-  launcher.launch<probe<Index>>(
-      {ceil_div(call.N, kVisitedPerBlock), kThreads},
-      ProbeParams<Index>{fill, reinterpret_cast<const Table*>(call.features), call.indices});
-  sort(fill.misses, call.N, &fill.tally->misses);
+  launcher.launch<probe<Index>>({ceil_div(call.N, kVisitedPerBlock), kThreads},
+                                ProbeParams<Index>{fill, call.tables.by_feature, call.batch.indices});
+  fill.misses = sort(misses, &fill.tally->misses);
   launcher.launch<assign_slots>({min(ceil_div(call.N, kThreads), 4 * launcher.multiprocessors()), kThreads},
                                 fill);
-  sort(fill.victims, call.most_victims, &fill.tally->victims);
+  fill.victims = sort(victims, &fill.tally->victims);
   launcher.launch<write_back_victims>(transfer, fill);
   launcher.launch<fetch_misses>(transfer, fill);
 }
 
 template <class Call>
-void fill(const Call& call, Launcher& launcher) {
-  launcher.together([&] { enqueue_fill(call, launcher); });
+void fill(const Call& call, Launcher& launcher, Arena& arena) {
+  launcher.together([&] { enqueue_fill(call, launcher, arena); });
 }
 
 }  // namespace ws::tbe

@@ -1,4 +1,5 @@
-// Writes the dirty rows back, and empties the cache.
+// Writes the dirty rows back and empties the cache. Each lane inspects a slot, and its warp moves the dirty
+// ones.
 #pragma once
 
 #include "tbe/transfer.h"

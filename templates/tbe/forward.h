@@ -1,5 +1,8 @@
 // The forward pass of all tables in one launch. A block takes some bags of one feature, and cuts its threads
-// into teams as wide as that feature's rows. Each team takes a bag, except that all share a very long one.
+// into teams as wide as that feature's rows, so that narrow rows leave no lane idle. Each team takes a bag,
+// except that all share a very long one. A lane keeps four 16-byte loads in flight and reads the next indices
+// meanwhile; the bounds check and the cache lookup only select an address, so the loop has no branch
+// (rows.h).
 #pragma once
 
 #include <type_traits>
@@ -59,13 +62,13 @@ struct ForwardParams {
   Bags bags;
   Output output;
   uint32_t bags_per_block, blocks_per_feature;
-  int64_t* bad;  // a count, then the address of a flag that the host reads without synchronising, or 0
+  BadIndices* bad;
   const int32_t* hit_rate;
   HitRateSwitch with_hit_rate;
 
   WS_DEVICE void count_bad(uint32_t count) const {
-    atomic_add(bad, int64_t{count});
-    if (bad[1]) *reinterpret_cast<volatile int32_t*>(bad[1]) = 1;
+    atomic_add(&bad->total, int64_t{count});
+    if (bad->flag_address) *reinterpret_cast<volatile int32_t*>(bad->flag_address) = 1;
   }
 };
 
@@ -188,17 +191,17 @@ void forward(const Call& call, Launcher& launcher) {
   }
   const bool pooled = Call::pooling != Pooling::none;
   const int64_t features = pooled ? call.T : 1, rows = pooled ? call.B : call.N;
-  const int64_t average_lines = ceil_div(call.columns, features * kPerLine<T>);
+  const int64_t average_lines = ceil_div(call.tables.columns, features * kPerLine<T>);
   const int64_t per_block =
       bags_per_block(features * rows, call.N, average_lines, launcher.multiprocessors());
   const int64_t blocks_per_feature = max<int64_t>(ceil_div(rows, per_block), 1);
 
   using Params = ForwardParams<typename Call::index_dtype, decltype(call.cache_hit_rate)>;
   const Params params{
-      {stores_of<const Line>(call), call.indices, call.per_sample_weights, call.slots},
-      reinterpret_cast<const Table*>(call.features),
+      {stores_of<const Line>(call), call.batch.indices, call.batch.per_sample_weights, call.slots},
+      call.tables.by_feature,
       bags_of(call),
-      Output::of(call.output, call.columns, call.whole_lines),
+      Output::of(call.output, call.tables.columns, call.tables.whole_lines),
       static_cast<uint32_t>(per_block),
       static_cast<uint32_t>(blocks_per_feature),
       call.bad,
@@ -206,8 +209,8 @@ void forward(const Call& call, Launcher& launcher) {
       call.cache_hit_rate,
   };
   const Grid grid{features * blocks_per_feature, kThreads};
-  call.per_sample_weights ? launcher.launch<forward_kernel<T, true, Params>>(grid, params)
-                          : launcher.launch<forward_kernel<T, false, Params>>(grid, params);
+  call.batch.per_sample_weights ? launcher.launch<forward_kernel<T, true, Params>>(grid, params)
+                                : launcher.launch<forward_kernel<T, false, Params>>(grid, params);
 }
 
 }  // namespace ws::tbe

@@ -9,7 +9,7 @@ namespace ws::tbe {
 
 using grouping::Use;
 
-constexpr uint32_t kShortRun = 64;  // the spec gives `sums` a row for every so many uses
+constexpr uint32_t kShortRun = 64;
 constexpr uint32_t kTile = 512;
 
 // What one use adds: `scale` times the output gradient from this element on.
@@ -79,7 +79,7 @@ WS_DEVICE void sum_in_block(const Gradients& gradients, uint32_t begin, uint32_t
   }
   const Table table = gradients.tables[gradients.table_of(gradients.uses[begin].key)];
   int slices;
-  const grouping::Place place = place_in_block(table.lines<T>(), slices);
+  const grouping::Place place = place_in_block(lines_of<T>(table), slices);
   for (int slice = 0; slice < slices; ++slice) {
     sync_block();
     const int column = (slice * place.lanes + place.lane) * kPerLine<T>,

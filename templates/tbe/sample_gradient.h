@@ -1,4 +1,6 @@
-// The gradient of the per-sample weights: each position's row, times its bag's output gradient.
+// The gradient of the per-sample weights: the dot product of each position's row with its bag's output
+// gradient. Each thread first resolves one position to its two rows, which keeps the searches off the loads'
+// critical path. Teams of eight lanes then take the dot products, with 16-byte loads.
 #pragma once
 
 #include "tbe/stores.h"
@@ -35,7 +37,7 @@ WS_KERNEL(kThreads) sample_gradient_kernel(SampleParams<Index> params) {
   samples[thread_index()] = {nullptr, nullptr, 0, 1};
   if (const Lookup lookup = params.bags.find(position); lookup.feature >= 0) {
     const Table table = params.features[lookup.feature];
-    if (const int64_t index = params.indices[position]; table.has(index)) {
+    if (const int64_t index = params.indices[position]; has_row(table, index)) {
       const auto row = static_cast<uint32_t>(index);
       samples[thread_index()] = {
           params.stores.template row_at<T>(table, row, params.directory.find(table, row)),
@@ -70,16 +72,16 @@ void sample_gradient(const Call& call, Launcher& launcher) {
   using Index = typename Call::index_dtype;
   const SampleParams<Index> params{stores_of<const Line>(call),
                                    directory_of(call),
-                                   reinterpret_cast<const Table*>(call.features),
-                                   call.indices,
+                                   call.tables.by_feature,
+                                   call.batch.indices,
                                    bags_of(call),
                                    call.grad,
-                                   call.columns,
+                                   call.tables.columns,
                                    static_cast<float>(call.max_gradient),
                                    call.result};
   const Grid grid{ceil_div(call.N, kThreads), kThreads};
-  call.whole_lines ? launcher.launch<sample_gradient_kernel<T, Index, true>>(grid, params)
-                   : launcher.launch<sample_gradient_kernel<T, Index, false>>(grid, params);
+  call.tables.whole_lines ? launcher.launch<sample_gradient_kernel<T, Index, true>>(grid, params)
+                          : launcher.launch<sample_gradient_kernel<T, Index, false>>(grid, params);
 }
 
 }  // namespace ws::tbe

@@ -6,7 +6,6 @@
 
 namespace ws::tbe {
 
-constexpr int kWays = 32;
 constexpr uint32_t kNoTag = ~0u;
 
 // What the cache knows of a slot, in one word, so that one atomic can claim it. An empty slot's is 0.
@@ -57,7 +56,8 @@ struct Directory {
 
 template <class Call>
 Directory directory_of(const Call& call) {
-  return {reinterpret_cast<const uint32_t*>(call.tags), static_cast<uint32_t>(call.slot_count / kWays)};
+  return {reinterpret_cast<const uint32_t*>(call.cache_index.tags),
+          static_cast<uint32_t>(call.slot_count / kWays)};
 }
 
 // The weights. L is Line or const Line.
@@ -76,14 +76,14 @@ struct Stores {
 
   template <class T>
   WS_DEVICE L* row_at(const Table& table, uint32_t row, int slot) const {
-    return slot >= 0 ? in_slot(slot) : home_of(table) + table.lines_before<T>(row);
+    return slot >= 0 ? in_slot(slot) : home_of(table) + lines_before<T>(table, row);
   }
 };
 
 template <class L, class Call>
 Stores<L> stores_of(const Call& call) {
-  return {reinterpret_cast<L*>(call.weights), reinterpret_cast<L*>(call.host),
-          reinterpret_cast<L*>(call.cache),
+  return {reinterpret_cast<L*>(call.weights.on_device), reinterpret_cast<L*>(call.weights.on_host),
+          reinterpret_cast<L*>(call.weights.in_cache),
           static_cast<uint32_t>(call.slot_width / kPerLine<typename Call::dtype>)};
 }
 

@@ -30,17 +30,17 @@ Link link_of(const Call& call) {
   const auto side = [](auto* weights, float* states, int64_t elements) {
     return Side{reinterpret_cast<Line*>(weights), reinterpret_cast<Line*>(states), elements / kPer};
   };
-  return {reinterpret_cast<const Table*>(call.tables),
+  return {call.tables.by_table,
           static_cast<int>(call.table_count),
-          side(call.host, call.host_states, call.host_elements),
-          side(call.cache, call.cache_states, call.slot_count * call.slot_width),
+          side(call.weights.on_host, call.state.host_states, call.host_elements),
+          side(call.weights.in_cache, call.state.cache_states, call.slot_count * call.slot_width),
           static_cast<uint32_t>(call.slot_width / kPer),
           kPer,
           static_cast<int>(call.states)};
 }
 
 // A slot of -1 stands for nothing to move.
-struct Cargo {
+struct RowMove {
   uint32_t tag;
   int slot;
 };
@@ -52,11 +52,11 @@ struct alignas(16) Route {
   int slot, lines;
 };
 
-WS_DEVICE Route route_of(const Link& link, Cargo cargo) {
-  if (cargo.slot < 0) return {0, 0, 0};
-  const Table& table = link.tables[table_with<&Table::first_tag>(link.tables, link.table_count, cargo.tag)];
+WS_DEVICE Route route_of(const Link& link, RowMove move) {
+  if (move.slot < 0) return {0, 0, 0};
+  const Table& table = link.tables[table_with<&Table::first_tag>(link.tables, link.table_count, move.tag)];
   const int lines = (static_cast<int>(table.dim) + link.per_line - 1) / link.per_line;
-  return {table.stored_line + (cargo.tag - table.first_tag) * lines, cargo.slot, lines};
+  return {table.stored_line + (move.tag - table.first_tag) * lines, move.slot, lines};
 }
 
 // The whole warp moves one row.
@@ -86,17 +86,17 @@ WS_DEVICE void move_row(const Link& link, Route route) {
   }
 }
 
-// The whole grid moves cargo_at(i) for each i below `count`. Each lane looks one up, for its warp to move
+// The whole grid moves move_at(i) for each i below `count`. Each lane looks one up, for its warp to move
 // later.
-template <Toward kToward, class CargoAt>
-WS_DEVICE void move_rows(const Link& link, uint32_t count, CargoAt cargo_at) {
+template <Toward kToward, class RowMoveAt>
+WS_DEVICE void move_rows(const Link& link, uint32_t count, RowMoveAt move_at) {
   constexpr int kWarpsPerBlock = kTransferThreads / kWarpSize;
   Route* const routes = static_shared<Array<Route, kTransferThreads>>().items + warp_index() * kWarpSize;
   const auto warps = static_cast<uint32_t>(block_count()) * kWarpsPerBlock;
   for (uint32_t first = static_cast<uint32_t>(block_index()) * kWarpsPerBlock + warp_index(); first < count;
        first += warps * kWarpSize) {
     const uint32_t i = first + lane_index() * warps;
-    routes[lane_index()] = route_of(link, i < count ? cargo_at(i) : Cargo{0, -1});
+    routes[lane_index()] = route_of(link, i < count ? move_at(i) : RowMove{0, -1});
     sync_warp();
     for (int next = 0; next < kWarpSize; ++next) {
       if (routes[next].lines) move_row<kToward>(link, routes[next]);
@@ -104,14 +104,6 @@ WS_DEVICE void move_rows(const Link& link, uint32_t count, CargoAt cargo_at) {
     sync_warp();
   }
 }
-
-// The counters behind cache_stats(), as CacheStats in _tbe/cache.py lists them, and what else outlasts a
-// call.
-struct Ledger {
-  int64_t hits, misses, no_slot, evictions, write_backs;
-  int64_t tick;          // counts fills
-  int64_t bags_overlap;  // 0 between fills
-};
 
 struct Cache {
   Link link;
@@ -125,11 +117,11 @@ struct Cache {
   WS_DEVICE void clean(bool empty_too) const {
     int64_t written = 0;
     move_rows<Toward::host>(link, slots, [&](uint32_t slot) {
-      const Cargo cargo{tags[slot], Mark{marks[slot]}.dirty() ? static_cast<int>(slot) : -1};
-      written += cargo.slot >= 0;
+      const RowMove move{tags[slot], Mark{marks[slot]}.dirty() ? static_cast<int>(slot) : -1};
+      written += move.slot >= 0;
       marks[slot] = empty_too ? 0 : marks[slot] & ~Mark::kDirty;
       if (empty_too) tags[slot] = kNoTag;
-      return cargo;
+      return move;
     });
     if (written) atomic_add(&ledger->write_backs, written);
   }
@@ -137,9 +129,9 @@ struct Cache {
 
 template <class Call>
 Cache cache_of(const Call& call) {
-  static_assert(sizeof(Ledger) == 7 * 8, "the specs give `ledger` 7 words");
-  return {link_of(call), reinterpret_cast<uint32_t*>(call.tags), reinterpret_cast<uint32_t*>(call.marks),
-          static_cast<uint32_t>(call.slot_count), reinterpret_cast<Ledger*>(call.ledger)};
+  return {link_of(call), reinterpret_cast<uint32_t*>(call.cache_index.tags),
+          reinterpret_cast<uint32_t*>(call.cache_index.marks), static_cast<uint32_t>(call.slot_count),
+          call.cache_index.ledger};
 }
 
 }  // namespace ws::tbe

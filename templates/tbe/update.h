@@ -1,6 +1,7 @@
-// One update for each distinct row. A warp takes the runs that begin in its window of the sorted uses, as
-// many at a time as it has teams for their table's width. Its teams stay in step, so rows can be reduced by
-// shuffles.
+// One optimizer update for each distinct row. A warp takes the runs that begin in its window of the sorted
+// uses, as many at a time as it has teams for their table's width. A team sums a short run's gradient itself,
+// so the gradient of a row is never written out. Teams stay in step, so row-wise statistics are reduced by
+// shuffles. The work is bound by random reads and writes of rows, so each team prefetches its next row.
 #pragma once
 
 #include "primitives/philox.h"
@@ -60,7 +61,7 @@ WS_DEVICE RunHead head_of_run(const UpdateParams& params, Use use, RunLength len
   if (slot >= 0) params.marks[slot] |= Mark::kDirty;
   return {use,
           params.stores.row_at<T>(table, row, slot),
-          table.first_line + table.lines_before<T>(row),
+          table.first_line + lines_before<T>(table, row),
           table_index,
           static_cast<uint8_t>(lane_index()),
           length,
@@ -68,7 +69,7 @@ WS_DEVICE RunHead head_of_run(const UpdateParams& params, Use use, RunLength len
           slot < 0 && table.location != Location::device};
 }
 
-// Those of one row.
+// The per-element optimizer states of a run's row, in whichever store holds that row.
 template <class T>
 WS_DEVICE States states_of(const UpdateParams& params, const RunHead& head) {
   const Stores<Line>& stores = params.stores;

@@ -1,7 +1,9 @@
-// The float32 product in one TF32 product or three: each engine's arithmetic, on the kernels of gemm/.
+// The float32 product in one TF32 product or three: a mainloop for each engine, on the kernels of gemm/.
 //
-// Matrix units truncate their sums. So three products start from zero at every step, take the small ones
-// first, and are added up outside.
+// For tf32x3, each operand is split into a high and a low TF32 part, and all products of parts but the
+// smallest are kept. Matrix units truncate their sums. So the three start from zero at every step, the small
+// ones first, and are promoted to float32 registers. Hopper takes only K-major TF32 operands, so any other is
+// repacked first.
 #pragma once
 
 #include "gemm/multiply.h"
@@ -72,7 +74,7 @@ struct Math<Engine::plain, Precision::tf32x3> : gemm::tiled::Plain<float, double
 
 #ifdef WS_TARGET_SM_90A
 template <>
-struct Math<Engine::wgmma, Precision::tf32> : gemm::pipeline::Straight<tfloat32> {};
+struct Math<Engine::wgmma, Precision::tf32> : gemm::pipeline::FastAccumulation<tfloat32> {};
 
 // B arrives in parts. A is split in registers, by one warpgroup while the other has the tensor cores.
 template <>
@@ -80,14 +82,14 @@ struct Math<Engine::wgmma, Precision::tf32x3> {
   using Loaded = float;
   static constexpr int kPlanes = 2;
 
-  template <class Feed, int kCount>
-  static WS_DEVICE void multiply(Feed& feed, int steps, Array<float, kCount>& sums) {
+  template <class Consumer, int kCount>
+  static WS_DEVICE void multiply(Consumer& consumer, int steps, Array<float, kCount>& sums) {
     using namespace hopper;
     static_assert(kCount <= 64, "there are registers for 128 columns");
     const int row = warp_index() % 4 * kWarpRows + lane_index() % 16;
     sums = {};
     for (int step = 0; step < steps; ++step) {
-      const auto [a, b] = feed.take();
+      const auto [a, b] = consumer.wait();
       Split<4> left[kSlices];
       WS_UNROLL
       for (int i = 0; i < kSlices; ++i)
@@ -104,7 +106,7 @@ struct Math<Engine::wgmma, Precision::tf32x3> {
         hopper::multiply(part, left[i].high, descriptor(b[0], i), true, tfloat32{});
       commit_products();
       finish_products(part);
-      feed.release();
+      consumer.release();
       sums += part;
     }
   }
@@ -112,21 +114,23 @@ struct Math<Engine::wgmma, Precision::tf32x3> {
 #endif
 
 template <class Call>
-void matmul(const Call& call, Launcher& launcher) {
+void matmul(const Call& call, Launcher& launcher, Arena& arena) {
   gemm::Operand<float> a{call.a, call.a_columns, call.transpose_a != 0},
       b{call.b, call.b_columns, !call.transpose_b};
   if constexpr (Call::engine == Engine::wgmma) {
-    const Jobs jobs{{a, call.a_packed, static_cast<int>(call.M), false},
-                    {b, call.b_packed, static_cast<int>(call.N), Call::precision == Precision::tf32x3},
-                    static_cast<int>(call.K),
-                    static_cast<int>(call.pitch)};
+    const Jobs jobs{
+        {a, arena.take<float>(call.a_copies * call.M * call.pitch), static_cast<int>(call.M), false},
+        {b, arena.take<float>(call.b_copies * call.N * call.pitch), static_cast<int>(call.N),
+         Call::precision == Precision::tf32x3},
+        static_cast<int>(call.K),
+        static_cast<int>(call.pitch)};
     const int64_t blocks = (jobs.a.bands() + jobs.b.bands()) * ceil_div(call.K, kSide);
     launcher.launch<repack<kRepackThreads>>({blocks, kRepackThreads}, jobs);
-    if (call.a_packed) a = {call.a_packed, call.pitch};
-    if (call.b_packed) b = {call.b_packed, call.pitch};
+    if (jobs.a.to) a = {jobs.a.to, call.pitch};
+    if (jobs.b.to) b = {jobs.b.to, call.pitch};
   }
   const gemm::Result<float> result{call.c, nullptr, nullptr, {call.bias, 0, false}};
-  gemm::multiply<Math<Call::engine, Call::precision>>(call, 1, nullptr, a, b, result, launcher);
+  gemm::multiply<Math<Call::engine, Call::precision>>(call, 1, nullptr, a, b, result, launcher, arena);
 }
 
 }  // namespace ws::tf32

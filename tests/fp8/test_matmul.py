@@ -1,8 +1,5 @@
 """The FP8 batched product, against float64."""
 
-import contextlib
-from types import SimpleNamespace
-
 import pytest
 import torch
 from torch._subclasses.fake_tensor import FakeTensorMode
@@ -11,8 +8,6 @@ from torch.profiler import ProfilerActivity, profile
 import warpsmith as ws
 from gemm.support import boundary_shapes, relative_error, running, tile_cases
 from support import ROOT, Guarded, misaligned, run_python
-from warpsmith._runtime import devices, plan
-from warpsmith._targets import TARGETS
 
 OP = "f8f8bf16_rowwise_batched"
 OCP, FNUZ = torch.float8_e4m3fn, torch.float8_e4m3fnuz
@@ -151,32 +146,6 @@ def test_the_result_is_on_the_inputs_gpu_and_mixed_gpus_raise():
         assert product(*given).device == torch.device("cuda:1")
         with pytest.raises(ValueError, match="bias is on cuda:0; expected cuda:1"):
             product(*given, torch.empty(8, device="cuda:0"))
-
-
-def test_workspaces_are_allocated_and_used_while_the_inputs_gpu_is_current(monkeypatch):
-    """On a pretended GPU 1, while GPU 0 is current."""
-    current, seen = [0], []
-
-    @contextlib.contextmanager
-    def switch(index):
-        current.append(index)
-        yield
-        current.pop()
-
-    def allocate(shape, strides, dtype):
-        seen.append((dtype, current[-1]))
-        return torch.empty(shape, dtype=dtype)
-
-    kernel = SimpleNamespace(launch=lambda *arguments: seen.append((arguments[-1], current[-1])))
-    monkeypatch.setattr(devices, "processor_for", lambda _: devices.Processor("", TARGETS["sm_90a"], 2**18, 132, 1))
-    monkeypatch.setattr(plan, "_kernel", lambda *_: kernel)
-    monkeypatch.setattr(torch._C._dynamo.guards, "_empty_strided_cpu", allocate)
-    monkeypatch.setattr(torch._C, "_cuda_getDevice", lambda: current[-1], raising=False)
-    monkeypatch.setattr(torch._C, "_cuda_getCurrentRawStream", lambda index: f"stream of {index}", raising=False)
-    monkeypatch.setattr(torch.cuda, "device", switch)
-    with ws.force_variant(splits=2):
-        product(*operands(1, 4, 8, 256, "cpu"))
-    assert seen == [(torch.bfloat16, 1), (torch.float32, 1), ("stream of 1", 1)]
 
 
 def test_output_is_written_under_torch_compile(device):

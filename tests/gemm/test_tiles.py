@@ -1,18 +1,15 @@
-"""Tiles in specs, the planner's choice among them, and `warpsmith tune`."""
+"""Tiles in specs, and the planner's choice among them."""
 
 import shutil
 
 import pytest
 import torch
 
-import warpsmith as ws
 from support import ROOT, edit
-from warpsmith._cli import main, tune
-from warpsmith._runtime import overrides
 from warpsmith._runtime.devices import Processor
-from warpsmith._runtime.explain import bind
+from warpsmith._runtime.explain import flat_arguments
 from warpsmith._runtime.operator import OPERATORS
-from warpsmith._runtime.planner import choose
+from warpsmith._runtime.planner import Choice
 from warpsmith._runtime.samples import sample_arguments
 from warpsmith._targets import TARGETS
 from warpsmith.codegen.cli import generate
@@ -23,8 +20,9 @@ PLAIN_TILE = "{engine: plain, tile_m: 64,  tile_n: 64,  stages: 1, "
 
 def planned(name, target="sm_90a", smem=None, forced=(), **given):
     operator, target = OPERATORS[name], TARGETS[target]
-    call = operator.describe(*bind(operator, (), sample_arguments(operator, given, torch.device("meta"))))
-    return choose(operator, call, Processor("a GPU", target, smem or target.smem_per_block, 132), dict(forced))
+    call = operator.describe(*flat_arguments(operator, sample_arguments(operator, given, torch.device("meta"))))
+    processor = Processor("a GPU", target, smem or target.smem_per_block, 132)
+    return Choice(operator, call, processor, dict(forced)).best().variant
 
 
 @pytest.mark.parametrize(
@@ -81,31 +79,3 @@ def test_mistakes_in_a_spec(tmp_path, capsys, old, new, problem):
     edit(shutil.copy2(ROOT / f"specs/{FP8}.yaml", tmp_path / "specs/op.yaml"), old, new)
     assert generate(tmp_path, check=False) == 2
     assert problem in capsys.readouterr().err
-
-
-@pytest.mark.parametrize(("slow_rows", "verdict"), [(16, "wrongly: 3.00"), (128, "well: 1.00")])
-def test_tuning_says_whether_the_planner_chose_well(monkeypatch, capsys, slow_rows, verdict):
-    monkeypatch.setattr(
-        tune,
-        "device_microseconds",
-        lambda *_: 3 if overrides.current.pins_for(OPERATORS[FP8])["tile_m"] == slow_rows else 1,
-    )
-    with ws.simulate(32, sanitize=True):
-        tune.report(OPERATORS[FP8], "a shape", {"B": 1, "M": 2, "N": 8, "K": 16}, torch.device("cpu"))
-    assert f"The planner chose {verdict} times" in capsys.readouterr().out
-
-
-@pytest.mark.parametrize(
-    ("shape", "message"),
-    [("Q=1", "has no 'Q'; expected NAME=VALUE pairs of B, M"), ("B=-1", "B is '-1'"), ("dtype=int8", "dtype is int8")],
-)
-def test_tuning_refuses_a_bad_shape(capsys, shape, message):
-    assert main(["tune", FP8, shape]) == 2
-    assert message in capsys.readouterr().err
-
-
-@pytest.mark.gpu
-def test_tuning_lists_every_variant_on_a_gpu(capsys):
-    assert main(["tune", FP8, "B=2,M=16,N=256,K=128,use_fast_accum=false"]) in (0, 1)
-    output = capsys.readouterr().out
-    assert output.count("mma16") == 2 and output.count("chosen") == 1

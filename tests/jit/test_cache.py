@@ -28,7 +28,7 @@ from fixtures.minimal.generated.ops.fill import OPERATOR, fill
 x = torch.zeros(100, device="cuda" if torch.cuda.is_available() else "cpu")
 if not x.is_cuda:
     recipe = OPERATOR.recipe({"warp_size": 32}, ws._targets.TARGETS["sm_90a"])
-    assert ws._runtime.library._load(recipe).ws_find(b"")
+    assert ws._runtime.kernel._load(recipe).ws_find(b"")
 with ws.simulate():
     fill(x, 6.0)
 assert (x == 6).all()

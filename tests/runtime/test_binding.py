@@ -1,6 +1,7 @@
 """The guarantees that every binding gives: devices, streams, shared memory, tracing and graphs."""
 
 import contextlib
+import struct
 from dataclasses import replace
 from unittest import mock
 
@@ -12,8 +13,9 @@ from torch.fx.experimental.proxy_tensor import make_fx
 import warpsmith as ws
 from fixtures.probe.generated.ops import probe
 from support import misaligned, run_python
+from warpsmith import _torch_private
 from warpsmith._runtime import devices
-from warpsmith._runtime.library import SimulatedKernel
+from warpsmith._runtime.kernel import HEADER_FORMAT, SimulatedKernel
 
 OPS = torch.ops.warpsmith
 
@@ -90,10 +92,18 @@ def test_results_follow_the_inputs_device():
             ws.mx4_quantize(x, out=torch.empty(2, 17, dtype=torch.uint8))
 
 
-def test_allocations_and_the_launch_happen_inside_the_inputs_device_on_its_stream():
+@pytest.mark.parametrize(
+    ("call", "allocated"),
+    [
+        (lambda x: probe(x, hit_rate("cpu")), [torch.float32, torch.int64, torch.float32]),
+        (lambda x: ws.embedding_dense_backward(x, torch.arange(5), 9), [torch.float32, torch.uint8]),
+    ],
+    ids=["workspace", "arena"],
+)
+def test_allocations_and_the_launch_happen_inside_the_inputs_device_on_its_stream(call, allocated, monkeypatch):
     """The simulator plays GPU 1 while GPU 0 is current."""
-    current, events = [0], []
-    processor_for, allocate = devices.processor_for, torch._C._dynamo.guards._empty_strided_cpu
+    current, allocations, launches = [0], [], []
+    processor_for, allocate, launch = devices.processor_for, _torch_private.allocators["cpu"], SimulatedKernel.launch
 
     @contextlib.contextmanager
     def guard(index):
@@ -101,22 +111,26 @@ def test_allocations_and_the_launch_happen_inside_the_inputs_device_on_its_strea
         yield
         current.pop()
 
-    def recording_allocate(shape, *rest):
-        events.append((current[-1], shape))
-        return allocate(shape, *rest)
+    def recording_allocate(shape, strides, dtype):
+        allocations.append((current[-1], dtype))
+        return allocate(shape, strides, dtype)
 
-    with (
-        ws.simulate(),
-        mock.patch.object(devices, "processor_for", lambda device: replace(processor_for(device), index=1)),
-        mock.patch("torch.cuda.device", guard),
-        mock.patch("torch._C._cuda_getDevice", lambda: current[-1], create=True),
-        mock.patch("torch._C._cuda_getCurrentRawStream", lambda index: f"stream of {index}", create=True),
-        mock.patch.object(torch._C._dynamo.guards, "_empty_strided_cpu", recording_allocate),
-        mock.patch.object(SimulatedKernel, "launch", lambda *arguments: events.append((current[-1], arguments[-1]))),
-    ):
-        probe(torch.ones(5, 4), hit_rate("cpu"))
-    assert events == [(1, (5, 4)), (1, (4,)), (1, (20,)), (1, "stream of 1")]
-    assert current == [0]
+    def recording_launch(kernel, packed, *tensors):
+        launches.append((current[-1], struct.unpack_from(HEADER_FORMAT, packed)[1]))
+        launch(kernel, packed, *tensors)
+
+    name = f"GPU 1 of {len(allocated)}"  # kernels are kept by processor, and these hold this test's mocks
+    monkeypatch.setattr(devices, "processor_for", lambda device: replace(processor_for(device), index=1, name=name))
+    monkeypatch.setattr(torch.cuda, "device", guard)
+    monkeypatch.setattr(_torch_private, "current_gpu", lambda: current[-1])
+    monkeypatch.setattr(_torch_private, "current_stream", lambda index: 700 + index)
+    monkeypatch.setitem(_torch_private.allocators, "cpu", recording_allocate)
+    monkeypatch.setattr(SimulatedKernel, "launch", recording_launch)
+    with ws.simulate(sanitize=True), ws.force_variant(path="sorted"):
+        for _ in range(2):  # the first call also loads the library
+            call(torch.ones(5, 4))
+    assert allocations == [(1, dtype) for dtype in allocated] * 2
+    assert (launches, current) == ([(1, 701)] * 2, [0])
 
 
 @pytest.mark.gpu

@@ -9,7 +9,7 @@ import torch
 import warpsmith as ws
 from gemm.support import relative_error
 from support import ROOT, run_python
-from warpsmith._runtime.library import Kernel
+from warpsmith._runtime.kernel import Kernel
 
 BETWEEN = 1 + 2**-12  # TF32 makes it 1
 
@@ -20,7 +20,7 @@ def launched(monkeypatch):
     names, launch = [], Kernel.launch
 
     def record(kernel, *args):
-        names.append(kernel._name.partition("-")[0])
+        names.append(kernel.operator.name)
         launch(kernel, *args)
 
     monkeypatch.setattr(Kernel, "launch", record)

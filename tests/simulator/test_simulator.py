@@ -10,7 +10,7 @@ import warpsmith as ws
 from fixtures.primitives.generated.ops import convert, faulty
 from support import FIXTURES, declared, run_python
 from warpsmith._runtime.devices import Processor
-from warpsmith._runtime.library import Kernel
+from warpsmith._runtime.kernel import Kernel
 from warpsmith._runtime.operator import OPERATORS
 from warpsmith._targets import TARGETS, simulated_target
 
@@ -144,10 +144,11 @@ print(counts[-1] - counts[0])
 
 
 def test_a_library_of_the_other_width_is_refused():
-    narrow = OPERATORS["fixtures_primitives::faulty"].recipe({"warp_size": 32}, simulated_target(32, sanitize=False))
-    wide_gpu = Processor("an MI300", TARGETS["gfx942"], 65536, 304)
+    operator, variant = OPERATORS["fixtures_primitives::faulty"], {"warp_size": 32, "fault": "none"}
+    kernel = Kernel(operator, variant, Processor("an MI300", TARGETS["gfx942"], 65536, 304))
+    kernel.recipe = operator.recipe(variant, simulated_target(32, sanitize=False))
     with pytest.raises(ws.LaunchError, match="built for warps of 32 lanes, and an MI300 has 64"):
-        Kernel(narrow, "none", wide_gpu, inputs=1, buffers=1, floats=0)
+        kernel.prepare_and_run((X, "none"), None)
 
 
 def test_a_bad_width():

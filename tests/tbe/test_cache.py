@@ -14,8 +14,8 @@ import warpsmith as ws
 from support import ROOT, declared, run_python
 from tbe import oracle
 from tbe.support import OPTIMIZERS, through_a_file
-from warpsmith._runtime.bound import Bound
 from warpsmith._tbe import memory
+from warpsmith.generated.shared.tbe import Batch
 
 POLICIES = declared("tbe_fill", "cache_policy")
 SHAPES, FEATURES = [(300, 12), (40, 37), (500, 8)], [0, 1, 2, 0]
@@ -223,8 +223,7 @@ def test_the_hit_rate_and_that_forcing_any_changes_no_result(device, ids, offset
     options = {"shapes": [(50, 4)] * 2, "pooling": pooling, "cache_rows": 32, "on_bad_index": "ignore"}
     plain, cached = (make(device, [location, "device"], **options) for location in ("device", "cached"))
     batch, rates = [torch.tensor(each, device=device) for each in (ids, offsets)], ["none", "mixed", "all"]
-    known = cached._storage.arguments() | {"cached_rows": 50, "pooling": pooling, "cache_policy": "lru", "ahead": False}
-    assert rates[Bound("tbe_fill", known)(*batch)[1].item()] == rate
+    assert rates[cached._passes._fill(Batch(*batch, pooling))[1].item()] == rate
     for forced in rates:
         with ws.force_variant(cache_hit_rate=forced):
             outputs = [module(*batch) for module in (plain, cached)]

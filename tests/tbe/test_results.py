@@ -12,6 +12,7 @@ from support import declared
 from tbe import oracle
 from tbe.support import OPTIMIZERS
 from warpsmith._tbe import reference
+from warpsmith.generated.shared.tbe import Batch
 
 DTYPES, POOLINGS = declared("tbe_forward", "dtype"), declared("tbe_forward", "pooling")
 
@@ -156,11 +157,8 @@ def test_bad_indices_and_offsets_add_nothing_train_nothing_and_are_counted(devic
 def test_kernels_read_any_offsets_as_the_reference_does(kernel_device, offsets, pooling):
     module = ones_and_nines(kernel_device, on_bad_index="ignore", pooling=pooling)
     indices, offsets = torch.arange(11) % 6 - 1, torch.tensor(offsets)
-    known, bad = {name: tensor.cpu() for name, tensor in module._storage.arguments().items()}, torch.tensor([0, 0])
-    stores, columns = (known[name] for name in ("weights", "host", "cache", "features")), module._layout.columns
-    expected = reference.forward(
-        *stores, indices, offsets, bad, columns, True, pooling, torch.float32, None, None, None
-    )
+    (weights, _, _, tables), bad = ones_and_nines("cpu", pooling=pooling)._storage.operands(), torch.tensor([0, 0])
+    expected = reference.forward(weights, tables, Batch(indices, offsets, pooling), bad, torch.float32, None, None)
     output = module(indices.to(kernel_device), offsets.to(kernel_device))
     torch.testing.assert_close(output.cpu(), expected)
     assert module.bad_index_count() == bad[0]

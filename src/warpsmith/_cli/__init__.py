@@ -34,13 +34,18 @@ def _parser() -> argparse.ArgumentParser:
     ahead.add_argument("--target", action="append", default=[], help="such as sm_90a,sm_80; by default the local GPUs")
     ahead.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="builds to run at a time")
 
-    tuning = commands.add_parser("tune", help="time an operator's variants; exit 1 if the planner chose wrongly")
+    tuning = commands.add_parser("tune", help="time variants and store the winner; exit 1 if the planner chose wrongly")
     tuning.add_argument("op", metavar="OP", help=_OP_HELP)
     tuning.add_argument(
         "shapes", nargs="+", metavar="SHAPE", help="the spec's sizes and axes, as in B=8,M=16,N=64,K=64"
     )
+    tuning.add_argument(
+        "--make-inputs",
+        metavar="FUNCTION",
+        help="makes valid inputs, as for check_operator: FILE.py:NAME, or a dotted name as in a spec",
+    )
 
-    caching = commands.add_parser("cache", help="show or empty the cache of built libraries")
+    caching = commands.add_parser("cache", help="show or empty the cache of libraries and tuning")
     caching.add_argument("action", nargs="?", choices=["list", "clear"], default="list")
     return parser
 
@@ -74,7 +79,7 @@ def _run(options: argparse.Namespace) -> int:
             targets = [name for group in options.target for name in group.split(",")]
             return prebuild.prebuild(options.ops, targets, options.jobs)
         case "tune":
-            return tune.tune(options.op, options.shapes)
+            return tune.tune(options.op, options.shapes, options.make_inputs)
         case "cache":
             if options.action == "clear":
                 cache.clear()

@@ -1,7 +1,8 @@
-"""`warpsmith tune`: time every variant that can serve a call, and show where the planner chose wrongly."""
+"""`warpsmith tune`: time every variant that can serve a call, store the winner, and judge the spec's own choice."""
 
+import pkgutil
+import runpy
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import torch
@@ -9,55 +10,82 @@ from rich.console import Console
 from rich.table import Table
 
 from warpsmith._cli.selection import select_operator
-from warpsmith._runtime.devices import processor_for
-from warpsmith._runtime.explain import bind
+from warpsmith._runtime import tuning
+from warpsmith._runtime.explain import flat_arguments
 from warpsmith._runtime.model import parameters_of
 from warpsmith._runtime.operator import Operator
-from warpsmith._runtime.overrides import force_variant
-from warpsmith._runtime.planner import choose, estimate, serving
-from warpsmith._runtime.samples import sample_arguments
-from warpsmith._timing import device_microseconds
+from warpsmith._runtime.plans import choice_for
+from warpsmith._runtime.samples import STAND_INS, InputMaker, made_inputs, sample_arguments
 
-REPEATS = 7
 TOLERANCE = 1.05  # timings of one variant differ by less
 
 
-def tune(name: str, shapes: Sequence[str]) -> int:
-    """Exit with 1 if the planner's choice is slower than another for some shape."""
+def tune(name: str, shapes: Sequence[str], maker: str | None) -> int:
+    """Exit with 1 if, for some shape, the variant that the spec would choose is slower than another."""
     operator = select_operator(name)
     calls = [_parse(operator, shape) for shape in shapes]
-    if not torch.cuda.is_available():
-        raise ValueError("tuning needs a GPU, and torch finds none")
-    device = torch.device("cuda", torch.cuda.current_device())
-    losses = [report(operator, shape, given, device) for shape, given in zip(shapes, calls, strict=True)]
+    make_inputs = None if maker is None else _find_maker(operator, maker)
+    device = _gpu()
+    losses = [_report(operator, *each, device, make_inputs) for each in zip(shapes, calls, strict=True)]
     return int(max(losses) > TOLERANCE)
 
 
-def report(operator: Operator, title: str, given: dict[str, Any], device: torch.device) -> float:
-    """Print one shape's table. Returns the time of the planner's choice over the best."""
-    arguments = sample_arguments(operator, given, device)
-    call, processor = operator.describe(*bind(operator, (), arguments)), processor_for(device)
-    assert processor is not None
-    variants, chosen = serving(operator, call, processor, {}), choose(operator, call, processor, {})
-    run = partial(operator.binding, **arguments)
-    times = []
-    for variant in variants:
-        with force_variant(**variant):
-            run()
-            times.append(device_microseconds(run, REPEATS))
+def _gpu() -> torch.device:
+    if not torch.cuda.is_available():
+        raise ValueError("tuning needs a GPU, and torch finds none")
+    return torch.device("cuda", torch.cuda.current_device())
 
-    varying = [axis for axis in chosen if len({variant[axis] for variant in variants}) > 1]
+
+def _report(
+    operator: Operator, title: str, given: dict[str, Any], device: torch.device, make_inputs: InputMaker | None
+) -> float:
+    """Tune one shape and print its table. Returns the time of the spec's choice over the best."""
+    arguments = _arguments(operator, given, device, make_inputs)
+    choice = choice_for(operator, arguments)
+    assert choice is not None
+    timings, kernels = tuning.tune(choice, arguments), choice.allowed(choice.by_spec())
+    chosen = kernels[0]
+
+    varying = [axis for axis in chosen.variant if len({kernel.variant[axis] for kernel in kernels}) > 1]
     table = Table(*varying, "µs", "estimate", "", title=f"{operator.name} {title}", title_justify="left", box=None)
-    for time, variant in sorted(zip(times, variants, strict=True), key=lambda pair: pair[0]):
-        labels = operator.labels(variant)
-        guess = f"{estimate(operator, call, processor, variant):.1f}" if operator.cost else ""
-        table.add_row(*(labels[axis] for axis in varying), f"{time:.1f}", guess, "chosen" * (variant == chosen))
-    loss = times[variants.index(chosen)] / min(times)
+    for kernel in sorted(kernels, key=lambda kernel: timings[kernel.name]):
+        labels = operator.labels(kernel.variant)
+        figures = [f"{timings[kernel.name]:.1f}", f"{choice.estimate(kernel):.1f}" if operator.cost else ""]
+        table.add_row(*(labels[axis] for axis in varying), *figures, "chosen" * (kernel is chosen))
+    loss = timings[chosen.name] / min(timings.values())
     verdict = "wrongly" if loss > TOLERANCE else "well"
     Console(markup=False, highlight=False, width=120).print(
-        table, f"The planner chose {verdict}: {loss:.2f} times the best time.\n"
+        table, f"The planner chose {verdict}: {loss:.2f} times the best time. From now on the first line is used.\n"
     )
     return loss
+
+
+def _arguments(
+    operator: Operator, given: dict[str, Any], device: torch.device, make_inputs: InputMaker | None
+) -> list[Any]:
+    required = [each for each in operator.arguments if each.type in STAND_INS and each.default is None]
+    given = {each.name: STAND_INS[each.type] for each in required} | given
+    arguments = sample_arguments(operator, given, device)
+    if make_inputs:
+        case = {**operator.describe(*flat_arguments(operator, arguments)).values, **given}
+        made = made_inputs(operator, make_inputs, case)
+        arguments |= {name: value.to(device) if torch.is_tensor(value) else value for name, value in made.items()}
+    return flat_arguments(operator, arguments)
+
+
+def _find_maker(operator: Operator, name: str) -> InputMaker:
+    file, _, function = name.rpartition(":")
+    try:
+        if file.endswith(".py"):
+            found = runpy.run_path(file)[function]
+        else:
+            found = operator.function(name) if name.startswith(".") else pkgutil.resolve_name(name)
+    except (AttributeError, ImportError, KeyError) as error:
+        raise ValueError(f"--make-inputs is {name}, which cannot be found: {error}") from None
+    if not callable(found):
+        raise ValueError(f"--make-inputs is {name}, of type {type(found).__name__}; expected a function")
+    maker: InputMaker = found
+    return maker
 
 
 def _parse(operator: Operator, shape: str) -> dict[str, Any]:

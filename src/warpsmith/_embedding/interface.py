@@ -3,9 +3,9 @@
 from typing import Any
 
 import torch
-from torch.autograd import forward_ad
 from torch.nn import functional
 
+from warpsmith._torch_private import in_forward_mode, is_transforming
 from warpsmith.generated.ops.embedding_dense_backward import embedding_dense_backward
 
 
@@ -30,7 +30,7 @@ def is_ordinary_training(weight: torch.Tensor, indices: torch.Tensor) -> bool:
         and not indices.is_nested
         and weight.requires_grad
         and torch.is_grad_enabled()
-        and not torch._C._are_functorch_transforms_active()
-        and forward_ad._current_level < 0
+        and not is_transforming()
+        and not in_forward_mode()
         and not torch.jit.is_tracing()
     )

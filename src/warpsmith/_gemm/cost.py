@@ -5,7 +5,7 @@ The first call in a bucket of sizes runs this for every variant, so it is flat a
 
 from typing import Any
 
-STEP_BYTES = 128
+from warpsmith.generated.shared.gemm import STEP_BYTES
 
 # In microseconds, and in bytes for each microsecond, as fitted to `warpsmith tune` on an H100.
 _LAUNCH = 5.5

@@ -54,9 +54,11 @@ def libraries() -> list[Path]:
 
 
 def clear() -> None:
-    """Remove every library, after any build of it. Lock files stay, as another process may be waiting on one."""
+    """Remove all tuning, and every library after any build of it. Lock files stay, as a process may be waiting."""
     from filelock import FileLock
 
+    for timings in _settings.tuning_dir().glob("*/*.json"):
+        timings.unlink(missing_ok=True)
     for entry in _entries():
         with FileLock(entry / _LOCK):
             for folder in entry.iterdir():

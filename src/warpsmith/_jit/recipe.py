@@ -5,6 +5,7 @@ import platform
 import posixpath
 import re
 import shlex
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,8 +21,16 @@ class Recipe:
     source: Path
     include_dirs: tuple[Path, ...]
     target: Target
-    text: str | None = field(default=None, repr=False)  # of the source, if it comes from a user's folder
     namespace: str = ""  # tells apart two loads of one folder, whose headers may differ
+    # For a user's folder, what stands in for its generated/, by path.
+    rendered: Mapping[str, str] | None = field(default=None, repr=False, compare=False)
+
+    def read(self, path: Path) -> bytes | None:
+        generated = self.source.parents[1]
+        if self.rendered is not None and path.is_relative_to(generated):
+            text = self.rendered.get(path.relative_to(generated).as_posix())
+            return None if text is None else text.encode()
+        return path.read_bytes() if path.is_file() else None
 
     @property
     def name(self) -> str:
@@ -30,7 +39,7 @@ class Recipe:
     @property
     def prebuild_argument(self) -> str:
         op = self.name.partition("-")[0]
-        return op if self.text is None else shlex.quote(f"{self.source.parents[2]}:{op}")
+        return op if self.rendered is None else shlex.quote(f"{self.source.parents[2]}:{op}")
 
     @property
     def toolchain(self) -> Toolchain:
@@ -51,10 +60,9 @@ class Snapshot:
 
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
-        try:
-            source = File(recipe.source, recipe.source.read_bytes() if recipe.text is None else recipe.text.encode())
-        except FileNotFoundError:
-            raise BuildError(f"{recipe.source} is missing: run python build.py") from None
+        if (content := recipe.read(recipe.source)) is None:
+            raise BuildError(f"{recipe.source} is missing: run python build.py")
+        source = File(recipe.source, content)
         self.files = {recipe.source.name: source}  # by the name that includes them
         self._follow(source, "")
 
@@ -71,8 +79,9 @@ class Snapshot:
             names = [posixpath.normpath(posixpath.join(base, included.decode())) for base in (folder, "")]
             places = [(name, root / name) for name in names for root in self.recipe.include_dirs]
             for name, path in places:
-                if not name.startswith(("/", "..")) and path.is_file():
-                    if name not in self.files:
-                        self.files[name] = File(path, path.read_bytes())
-                        self._follow(self.files[name], posixpath.dirname(name))
+                if name in self.files:
+                    break
+                if not name.startswith(("/", "..")) and (content := self.recipe.read(path)) is not None:
+                    self.files[name] = File(path, content)
+                    self._follow(self.files[name], posixpath.dirname(name))
                     break

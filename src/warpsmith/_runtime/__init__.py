@@ -2,42 +2,64 @@
 
 from math import prod as product
 
+from warpsmith._runtime import overrides
+from warpsmith._runtime.buckets import bucket
 from warpsmith._runtime.checks import (
-    check,
     check_no_grad,
     check_no_tangent,
-    check_rank,
     check_seed,
     check_tensor,
     draw_seed,
     expect,
+    expect_optional,
     expect_out,
+    failed_check,
+    wrong_shape,
 )
-from warpsmith._runtime.eager import is_plain_call
-from warpsmith._runtime.model import Argument, Axis, Buffer, Call, Rule, ceil_div, itemsize
+from warpsmith._runtime.eager import is_plain_call, is_tracked
+from warpsmith._runtime.execution import run_reference
+from warpsmith._runtime.kernel import HEADER_FORMAT
+from warpsmith._runtime.model import Argument, Axis, Buffer, Call, Group, Rule, ceil_div, itemsize, strides_of
 from warpsmith._runtime.operator import Operator
+from warpsmith._runtime.plans import REFERENCE, Plans
 from warpsmith._runtime.registration import overload, register
+from warpsmith._runtime.staging import dense_copy, finish_writes, writable_copy
+from warpsmith._settings import raw_smem_limit
 
 __all__ = [
+    "HEADER_FORMAT",
+    "REFERENCE",
     "Argument",
     "Axis",
     "Buffer",
     "Call",
+    "Group",
     "Operator",
+    "Plans",
     "Rule",
+    "bucket",
     "ceil_div",
-    "check",
     "check_no_grad",
     "check_no_tangent",
-    "check_rank",
     "check_seed",
     "check_tensor",
+    "dense_copy",
     "draw_seed",
     "expect",
+    "expect_optional",
     "expect_out",
+    "failed_check",
+    "finish_writes",
     "is_plain_call",
+    "is_tracked",
     "itemsize",
     "overload",
+    "overrides",
     "product",
+    "raw_smem_limit",
     "register",
+    "run_reference",
+    "strides_of",
+    "writable_copy",
+    "wrong_shape",
 ]

@@ -16,9 +16,8 @@ def register_backward(library: torch.library.Library, operator: Operator, formul
 
     def backward(ctx: Any, *incoming: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
         saved = zip(ctx.saved_tensors, ctx.scalars, strict=True)
-        gradients = operator.function(formula)(
-            *incoming, *(scalar if tensor is None else tensor for tensor, scalar in saved)
-        )
+        arguments = operator.grouped([scalar if tensor is None else tensor for tensor, scalar in saved])
+        gradients = operator.function(formula)(*incoming, *arguments)
         # Arguments that the dispatcher dropped, for being defaults, get no entry.
         return tuple(gradients.get(argument.name) for argument in operator.arguments[: len(ctx.needs_input_grad)])
 

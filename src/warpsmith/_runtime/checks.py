@@ -6,8 +6,10 @@ from typing import Any, TypeVar
 
 import torch
 from torch.autograd import forward_ad
+from torch.compiler import is_compiling
 
 from warpsmith._runtime.model import spelled
+from warpsmith._torch_private import in_forward_mode
 
 T = TypeVar("T")
 
@@ -27,9 +29,18 @@ def expect(name: str, value: Any, kind: type[T]) -> T:
         )
     elif not isinstance(value, kind):
         raise _wrong_type(name, value, kind)
-    elif kind is torch.Tensor and (value.is_sparse or value.is_nested):  # type: ignore[attr-defined]
+    elif kind is torch.Tensor and not _is_dense(value):  # type: ignore[arg-type]
         raise TypeError(f"{name} is sparse or nested; expected a dense tensor")
     return value  # type: ignore[no-any-return]
+
+
+def _is_dense(tensor: torch.Tensor) -> bool:
+    # Dynamo refuses to read a layout in a backward pass.
+    return not (tensor.is_nested or (tensor.is_sparse if is_compiling() else tensor.layout != torch.strided))
+
+
+def expect_optional(name: str, value: Any, kind: type[T]) -> T | None:
+    return None if value is None else expect(name, value, kind)
 
 
 def _wrong_type(name: str, value: object, kind: type) -> TypeError:
@@ -52,21 +63,24 @@ def check_no_grad(out: str, *tensors: torch.Tensor | None) -> None:
 
 def check_no_tangent(*tensors: torch.Tensor | None) -> None:
     """PyTorch would give a custom operator a tangent of zero."""
-    if forward_ad._current_level >= 0:
+    if in_forward_mode():
         for tensor in tensors:
             if tensor is not None and forward_ad.unpack_dual(tensor).tangent is not None:
                 raise NotImplementedError("this operator has no forward-mode derivative")
 
 
-def check(holds: object, why: str, rule: str, values: Mapping[str, object]) -> None:
-    if not holds:
-        given = ", ".join(f"{name} = {spelled(value)}" for name, value in values.items())
-        raise ValueError(f"{why}: expected {rule}, with {given}")
+def failed_check(why: str, rule: str, values: Mapping[str, object]) -> ValueError:
+    given = ", ".join(f"{name} = {spelled(value)}" for name, value in values.items())
+    return ValueError(f"{why}: expected {rule}, with {given}")
+
+
+def wrong_shape(name: str, tensor: torch.Tensor, shape: str) -> ValueError:
+    return ValueError(f"{name} has shape {list(tensor.shape)}; expected {shape}")
 
 
 def check_rank(name: str, tensor: torch.Tensor, shape: str, *, at_least: int = 0, exactly: int | None = None) -> None:
     if tensor.dim() < at_least or exactly not in (None, tensor.dim()):
-        raise ValueError(f"{name} has shape {list(tensor.shape)}; expected {shape}")
+        raise wrong_shape(name, tensor, shape)
 
 
 def check_tensor(

@@ -1,28 +1,49 @@
 """When a binding may call its kernel directly. PyTorch's dispatcher adds microseconds to a call."""
 
 import torch
-from torch._C import _are_functorch_transforms_active, _is_tracing, _len_torch_dispatch_stack
-from torch.autograd import profiler
+from torch.compiler import is_compiling
 from torch.overrides import has_torch_function
+
+from warpsmith._torch_private import (
+    count_dispatch_modes,
+    in_forward_mode,
+    is_profiling,
+    is_tracing,
+    is_transforming,
+    is_zero_tensor,
+)
+
+_PLAIN_TYPES = (torch.Tensor, torch.nn.Parameter)
 
 
 def is_plain_call(*tensors: torch.Tensor | None) -> bool:
     """Nothing traces, transforms or records this call, and each tensor is ordinary memory."""
     if (
-        torch.compiler.is_compiling()
-        or _len_torch_dispatch_stack()
+        is_compiling()
+        or count_dispatch_modes()
         or has_torch_function(tensors)
-        or _are_functorch_transforms_active()
-        or _is_tracing()
-        or profiler._is_profiler_enabled
+        or is_transforming()
+        or is_tracing()
+        or is_profiling()
     ):
         return False
     for tensor in tensors:
         if tensor is not None and (
-            type(tensor) is not torch.Tensor
+            type(tensor) not in _PLAIN_TYPES
             or not (tensor.is_cuda or tensor.is_cpu)
+            or tensor.layout is not torch.strided
+            or tensor.is_nested
             or tensor.is_neg()
-            or tensor._is_zerotensor()
+            or is_zero_tensor(tensor)
         ):
             return False
     return True
+
+
+def is_tracked(*tensors: torch.Tensor | None) -> bool:
+    """Autograd may want a derivative of this call."""
+    if torch.is_grad_enabled():
+        for tensor in tensors:
+            if tensor is not None and tensor.requires_grad:
+                return True
+    return in_forward_mode()

@@ -1,18 +1,17 @@
 """Say what a call would run, without compiling or running it."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import torch
 
-from warpsmith._runtime import overrides
-from warpsmith._runtime.checks import expect
-from warpsmith._runtime.devices import processor_for
+from warpsmith._runtime.checks import expect, expect_optional
 from warpsmith._runtime.operator import Operator, find_operators, key_of
-from warpsmith._runtime.planner import choose, reason_for
+from warpsmith._runtime.planner import Choice, reference_variant
+from warpsmith._runtime.plans import choice_for
 
 
 @dataclass(frozen=True)
@@ -46,31 +45,52 @@ def explain(op: str | Callable[..., Any], /, *args: Any, **kwargs: Any) -> Expla
 def explain_operator(name: str, /, *args: Any, **kwargs: Any) -> Explanation:
     [operator] = find_operators([name])
     values = bind(operator, args, kwargs)
-    device = values[0].device
-    processor = processor_for(device)
-    call, forced = operator.describe(*values), overrides.current.pins_for(operator)
-    variant = choose(operator, call, processor, forced)
-    labels = operator.labels(variant)
-    if processor is None:
+    choice = choice_for(operator, values)
+    if choice is None:
+        labels = operator.labels(reference_variant(operator, operator.describe(*values), {}))
         reasons = {"backend": "CPU tensors take the PyTorch reference", **dict.fromkeys(labels, "set by the arguments")}
         return Explanation(operator.name, "reference", None, None, labels, reasons)
-    target = processor.target
-    reasons = {"backend": f"the tensors are on {device}, {processor.name}"}
-    reasons |= {axis: reason_for(operator, axis, call, processor, forced) for axis in operator.axes}
-    library = operator.recipe(variant, target).name
+    kernel, target = choice.best(), choice.processor.target
+    tuned = kernel.name in choice.entry.load()
+    reasons = {"backend": f"the tensors are on {values[0].device}, {choice.processor.name}"}
+    reasons |= {axis: _reason_for(axis, choice, tuned) for axis in operator.axes}
     backend, arch = ("simulator", target.name) if target.simulated else (target.backend, target.arch)
-    return Explanation(operator.name, backend, arch, library, labels, reasons)
+    return Explanation(operator.name, backend, arch, kernel.recipe.name, operator.labels(kernel.variant), reasons)
+
+
+def _reason_for(axis: str, choice: Choice, tuned: bool) -> str:
+    if axis in choice.forced:
+        return "forced"
+    if axis in choice.call.values:
+        return "set by the arguments"
+    if axis == "warp_size":
+        return f"the width of {choice.processor.name}"
+    if choice.operator.axes[axis].bind == "device":
+        return "chosen inside the kernel"
+    if tuned:
+        return "tuned: part of the stored winner for these sizes"
+    if choice.operator.cost:
+        return "part of the variant with the lowest estimated time"
+    if axis == "smem_tier":
+        return f"the largest tier that fits in {choice.processor.smem_per_block} bytes"
+    return "the first value that the rules allow"
 
 
 def bind(operator: Operator, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:
-    signature = inspect.signature(operator.binding)
-    bound = signature.bind(*args, **kwargs)
+    """From the arguments of a binding to those of PyTorch's schema."""
+    bound = inspect.signature(operator.binding).bind(*args, **kwargs)
     bound.apply_defaults()
+    given = dict(bound.arguments)
+    for group in operator.groups:
+        given |= expect(group.name, given[group.name], group.kind)._asdict()
+    return flat_arguments(operator, given)
+
+
+def flat_arguments(operator: Operator, given: Mapping[str, Any]) -> list[Any]:
     values: list[Any] = []
     for argument in operator.arguments:
-        parameter, value = signature.parameters[argument.name], bound.arguments[argument.name]
-        if value is not None or parameter.default is not None:
-            value = expect(argument.name, value, getattr(parameter.annotation, "__args__", [parameter.annotation])[0])
+        value = given.get(argument.name, argument.default)
+        value = (expect_optional if argument.optional else expect)(argument.name, value, argument.kind)
         if argument.type == "seed":  # a stand-in, so that no generator advances
             value = torch.empty(1, dtype=torch.int64, device=values[0].device)
         values.append(value)

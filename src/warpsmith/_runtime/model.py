@@ -20,6 +20,16 @@ def itemsize(dtype: torch.dtype) -> int:
     return dtype.itemsize
 
 
+def strides_of(shape: Sequence[int]) -> tuple[int, ...]:
+    """Of a contiguous tensor."""
+    strides: tuple[int, ...] = ()
+    stride = 1
+    for size in shape[::-1]:
+        strides = (stride, *strides)
+        stride *= size or 1
+    return strides
+
+
 def parameters_of(function: Callable[..., Any]) -> tuple[str, ...]:
     return function.__code__.co_varnames[: function.__code__.co_argcount]
 
@@ -38,14 +48,21 @@ def spelled(value: object) -> str:
 class Argument:
     name: str
     type: str
+    kind: Any  # the Python class that a caller gives
     schema: str
+    optional: bool = False
     default: object = None
     align: int = 1
     mutated: bool = False
 
-    @property
-    def optional(self) -> bool:
-        return self.schema.endswith("=None")
+
+@dataclass(frozen=True)
+class Group:
+    """A named tuple that callers and references see in place of the arguments from `start` on."""
+
+    name: str
+    kind: Any
+    start: int
 
 
 @dataclass(frozen=True)

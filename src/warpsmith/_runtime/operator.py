@@ -8,10 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from torch._ops import OpOverload, OpOverloadPacket
-
 from warpsmith._jit.recipe import Recipe
-from warpsmith._runtime.model import Argument, Axis, Buffer, Call, Rule
+from warpsmith._runtime.model import Argument, Axis, Buffer, Call, Group, Rule
 from warpsmith._targets import Target
 
 Variant = dict[str, Any]
@@ -19,7 +17,7 @@ Variant = dict[str, Any]
 OPERATORS: dict[str, "Operator"] = {}  # by key
 SHIPPED = "warpsmith"  # the namespace of our own operators
 
-_SHIPPED_TEMPLATES = (Path(__file__).parent.parent / "templates").resolve()
+_SHIPPED_HEADERS = tuple((Path(__file__).parent.parent / folder).resolve() for folder in ("templates", "generated"))
 _SUFFIXES = {"cuda": "cu", "hip": "hip"}
 
 # Users' copies of released specs name our functions by the places that they had then.
@@ -40,6 +38,7 @@ class Operator:
         module: str,
         module_file: str,
         binding: Callable[..., Any],
+        run: Callable[..., Any],
         describe: Callable[..., Call],
         layouts: Callable[..., Mapping[str, Buffer]],
         reference: str,
@@ -48,21 +47,21 @@ class Operator:
         out: str = "out",
         arguments: Sequence[Argument],
         outputs: Sequence[Argument],
-        workspaces: Callable[..., Sequence[Buffer | None]] = lambda: (),
-        integers: Sequence[str],
+        groups: Sequence[Group] = (),
+        variant_names: Sequence[str] = (),
         axes: Sequence[Axis],
         tiles: Sequence[Variant] = ({},),
         rules: Sequence[Rule] = (),
         library: str,
     ) -> None:
         self.name, self.binding, self.describe, self.reference = name, binding, describe, reference
-        self.arguments, self.outputs, self.integers, self.rules = arguments, outputs, integers, rules
-        self.backward, self.cost, self.workspaces = backward, cost, workspaces
+        self.arguments, self.outputs, self.groups, self.rules = arguments, outputs, groups, rules
+        self.backward, self.cost, self.run, self.variant_names = backward, cost, run, variant_names
         self.layouts, self.out, self.tiles = layouts, out, tiles
         self.axes = {axis.name: axis for axis in axes}
         self._library = library
         self._root = Path(module_file).resolve().parents[2]
-        self._rendered: Mapping[str, str] = {}
+        self._rendered: Mapping[str, str] | None = None
         self._package = module.removesuffix(f".generated.ops.{name}")
         self.namespace = self._package.replace(".", "_")
         self.key = name if self.namespace == SHIPPED else f"{self.namespace}::{name}"
@@ -86,6 +85,14 @@ class Operator:
                 f"the spec of {self.name} names {dotted_name}, which cannot be imported: {error}. "
                 f"A name that starts with a dot is looked up in {self._root}, and any other on Python's path"
             ) from error
+
+    def grouped(self, arguments: Sequence[Any]) -> list[Any]:
+        """From the arguments of PyTorch's schema to those that the spec's own functions take."""
+        nested = list(arguments)
+        for group in reversed(self.groups):
+            members = slice(group.start, group.start + len(group.kind._fields))
+            nested[members] = [group.kind(*nested[members])]
+        return nested
 
     def bound_at(self, *times: str) -> list[Axis]:
         return [axis for axis in self.axes.values() if axis.bind in times]
@@ -122,22 +129,20 @@ class Operator:
     def recipe(self, variant: Variant, target: Target) -> Recipe:
         name = self._library.format_map(self.labels(variant))
         path = f"{target.backend}/{name}.{_SUFFIXES[target.backend]}"
-        include_dirs = (self._root / "templates", _SHIPPED_TEMPLATES)
-        return Recipe(self._root / "generated" / path, include_dirs, target, self._rendered.get(path), self.namespace)
+        generated = self._root / "generated"
+        include_dirs = (self._root / "templates", generated, *_SHIPPED_HEADERS)
+        return Recipe(generated / path, include_dirs, target, self.namespace, self._rendered)
 
 
 def key_of(op: str | Callable[..., Any]) -> str:
     """For a key, a binding, a member of torch.ops, or a shipped function with its operator's name."""
     if isinstance(op, str):
-        name = op
-    elif isinstance(op, OpOverload):
-        name = op.name()
-    elif isinstance(op, OpOverloadPacket):
-        name = op._qualified_op_name
-    else:
-        bound = (key for key, operator in OPERATORS.items() if operator.binding is op)
-        name = next(bound, getattr(op, "__name__", repr(op)))
-    return name.removeprefix(f"{SHIPPED}::")
+        return op.removeprefix(f"{SHIPPED}::")
+    registered = str(op).split(".")[:2]  # a member of torch.ops prints as namespace.name, and perhaps an overload
+    for key, operator in OPERATORS.items():
+        if operator.binding is op or registered == [operator.namespace, operator.name]:
+            return key
+    return registered[-1] if registered[0] == SHIPPED else getattr(op, "__name__", repr(op))
 
 
 def find_operators(names: Sequence[str]) -> list[Operator]:

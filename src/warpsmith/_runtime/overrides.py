@@ -22,6 +22,7 @@ class Simulation:
 class Overrides:
     pinned: Mapping[tuple[Operator | None, str], Any]  # by operator, or None for all, and axis; the innermost last
     simulation: Simulation | None = None
+    tuning: bool = False
 
     def pins_for(self, operator: Operator) -> dict[str, Any]:
         """The pinned values of the axes that this operator has."""
@@ -37,6 +38,7 @@ class Overrides:
 
 
 # Process-wide rather than per thread, because autograd runs a GPU's backward pass on threads of its own.
+# Plans are keyed on its identity.
 current = Overrides({})
 
 _active: list[Overrides] = []
@@ -53,6 +55,10 @@ def _overriding(override: Overrides) -> Iterator[None]:
         _update(_active.remove, override)
 
 
+def forget_plans() -> None:
+    _update(lambda _: None, current)
+
+
 def _update(change: Callable[[Overrides], None], override: Overrides) -> None:
     global current
     with _lock:
@@ -60,7 +66,19 @@ def _update(change: Callable[[Overrides], None], override: Overrides) -> None:
         pinned: dict[tuple[Operator | None, str], Any] = {}
         for each in _active:
             pinned = {key: value for key, value in pinned.items() if key not in each.pinned} | dict(each.pinned)
-        current = Overrides(pinned, next((each.simulation for each in reversed(_active) if each.simulation), None))
+        simulation = next((each.simulation for each in reversed(_active) if each.simulation), None)
+        current = Overrides(pinned, simulation, any(each.tuning for each in _active))
+
+
+@contextmanager
+def autotune() -> Iterator[None]:
+    """Time the variants at the first call in each bucket of sizes, in all threads, and store which is fastest.
+
+    Later calls and later processes use a stored winner, inside such a block or not. Timing runs on the caller's own
+    tensors, leaves them as one call would, and synchronises. It is put off during a graph capture.
+    """
+    with _overriding(Overrides({}, tuning=True)):
+        yield
 
 
 @contextmanager

@@ -1,71 +1,98 @@
-"""Choose the variant for a call, from its shapes and its device alone. Nothing here compiles."""
+"""Rank the variants for a bucket of sizes: stored timings first, then the cost model. Nothing here compiles."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
 from warpsmith._errors import SharedMemoryError
+from warpsmith._runtime.buckets import rounded_up
 from warpsmith._runtime.devices import Processor
+from warpsmith._runtime.kernel import Kernel, make_kernel
 from warpsmith._runtime.model import REGENERATE, Call, spelled
 from warpsmith._runtime.operator import Operator, Variant
+from warpsmith._runtime.winners import Entry, Timings
 
 _Pairs = tuple[tuple[str, Any], ...]
 
 
-def choose(operator: Operator, call: Call, processor: Processor | None, forced: Mapping[str, Any]) -> Variant:
-    """A device axis appears only if it is forced. For the reference, only the axes that arguments set appear."""
-    allowed = serving(operator, call, processor, forced)
-    if operator.cost and processor:
-        return min(allowed, key=lambda variant: estimate(operator, call, processor, variant))
-    return allowed[0]
+class Choice:
+    """The kernels for one call on one processor. A device axis is in their variants only if it is forced."""
+
+    def __init__(self, operator: Operator, call: Call, processor: Processor, forced: Mapping[str, Any]) -> None:
+        self.operator, self.call, self.processor, self.forced = operator, call, processor, forced
+        self._kernels = _kernels(operator, _settled(operator, call), processor, tuple(forced.items()))
+        self._sizes = rounded_up(operator, call)
+        self.entry = Entry(self._kernels, self._sizes, forced)
+
+    def allowed(self, kernels: Sequence[Kernel] | None = None) -> list[Kernel]:
+        """Those that the rules allow at the call's exact sizes. If there is none, it raises and says why."""
+        kernels, known = kernels or self._kernels, {**self.call.values, "target": self.processor.target}
+        variants = _allowed_by_rules(self.operator, [kernel.variant for kernel in kernels], known)
+        return [kernel for kernel in kernels if kernel.variant in variants]
+
+    def estimate(self, kernel: Kernel) -> float:
+        assert self.operator.cost
+        known = SimpleNamespace(**self._sizes | kernel.variant | {"multiprocessors": self.processor.multiprocessors})
+        cost = self.operator.function(self.operator.cost)
+        try:
+            return float(cost(known))
+        except Exception:
+            # A cost function need not expect a variant that the rules forbid.
+            if kernel in self.allowed():
+                raise
+            return math.inf
+
+    def by_spec(self) -> list[Kernel]:
+        """Best first, as the spec alone has it."""
+        return (
+            sorted(self._kernels, key=self.estimate) if self.operator.cost and len(self._kernels) > 1 else self._kernels
+        )
+
+    def ranked(self, timings: Timings) -> list[Kernel]:
+        """Best first. A call takes the first that its sizes allow.
+
+        A kernel that the spec prefers to all the timed ones, but that the timed sizes ruled out, stays ahead of them.
+        """
+        kernels = self.by_spec()
+        timed = [kernel for kernel in kernels if kernel.name in timings] if timings else []
+        if not timed:
+            return kernels
+        first = kernels.index(timed[0])
+        untimed = [kernel for kernel in kernels[first:] if kernel.name not in timings]
+        return [*kernels[:first], *sorted(timed, key=lambda kernel: timings[kernel.name]), *untimed]
+
+    def best(self) -> Kernel:
+        return self.allowed(self.ranked(self.entry.load()))[0]
 
 
-def serving(operator: Operator, call: Call, processor: Processor | None, forced: Mapping[str, Any]) -> list[Variant]:
-    """The variants that can serve the call. If there is none, it raises and says why."""
-    settled = tuple((name, call.values[name]) for name in operator.axes if name in call.values)
-    candidates = _ranked(operator, settled, processor, tuple(forced.items()))
-    known = {**call.values, "target": processor.target} if processor else dict(call.values)
-    return _allowed_by_rules(operator, candidates, known)
+def reference_variant(operator: Operator, call: Call, forced: Mapping[str, Any]) -> Variant:
+    """The axes that arguments set. It raises if no kernel could have them, so that the CPU refuses what a GPU would."""
+    pinned = _pinned(dict(_settled(operator, call)), forced, operator)
+    return _allowed_by_rules(operator, [pinned], dict(call.values))[0]
 
 
-def estimate(operator: Operator, call: Call, processor: Processor, variant: Variant) -> float:
-    assert operator.cost
-    known = {**call.values, **variant, "multiprocessors": processor.multiprocessors}
-    return float(operator.function(operator.cost)(SimpleNamespace(**known)))
+def _settled(operator: Operator, call: Call) -> _Pairs:
+    return tuple((name, call.values[name]) for name in operator.axes if name in call.values)
 
 
-def reason_for(operator: Operator, axis: str, call: Call, processor: Processor, forced: Mapping[str, Any]) -> str:
-    if axis in forced:
-        return "forced"
-    if axis in call.values:
-        return "set by the arguments"
-    if axis == "warp_size":
-        return f"the width of {processor.name}"
-    if operator.axes[axis].bind == "device":
-        return "chosen inside the kernel"
-    if operator.cost:
-        return "part of the variant with the lowest estimated time"
-    if axis == "smem_tier":
-        return f"the largest tier that fits in {processor.smem_per_block} bytes"
-    return "the first value that the rules allow"
-
-
-@cache
-def _ranked(operator: Operator, settled: _Pairs, processor: Processor | None, forced: _Pairs) -> list[Variant]:
-    """The variants that could serve, best first. Sizes play no part yet, so ragged batches share this work."""
-    pinned = dict(settled)
-    if processor:
-        pinned["warp_size"] = processor.target.warp_size
-        operator.axes["warp_size"].check(pinned["warp_size"], f"the warp size of {processor.name}")
-    for name, value in forced:
+def _pinned(pinned: Variant, forced: Mapping[str, Any], operator: Operator) -> Variant:
+    for name, value in forced.items():
         if pinned.get(name, value) != value:
             raise ValueError(
                 f"{operator.name}: {name} is forced to {spelled(value)}; "
                 f"expected {spelled(pinned[name])}, which the arguments or the device set"
             )
-    if processor is None:
-        return [pinned]
+    return pinned
+
+
+@cache
+def _kernels(operator: Operator, settled: _Pairs, processor: Processor, forced: _Pairs) -> list[Kernel]:
+    """Those that could serve, in the spec's order within each tier. Sizes play no part yet."""
+    lanes = processor.target.warp_size
+    operator.axes["warp_size"].check(lanes, f"the warp size of {processor.name}")
+    pinned = _pinned({**dict(settled), "warp_size": lanes}, dict(forced), operator)
     candidates = [variant | dict(forced) for variant in operator.combinations(pinned | dict(forced))]
     if not candidates:
         asked = ", ".join(f"{name}={label}" for name, label in operator.labels(dict(forced)).items())
@@ -73,7 +100,8 @@ def _ranked(operator: Operator, settled: _Pairs, processor: Processor | None, fo
         raise ValueError(f"{operator.name} has no tile with {asked}. Its tiles are listed at {location}")
     _that_fit(operator, candidates, processor)  # so that a rule about the tier cannot hide the figures
     candidates = _allowed_by_rules(operator, candidates, {"target": processor.target})
-    return sorted(_that_fit(operator, candidates, processor), key=_tier, reverse=True)
+    fitting = sorted(_that_fit(operator, candidates, processor), key=_tier, reverse=True)
+    return [make_kernel(operator, variant, processor) for variant in fitting]
 
 
 def _tier(variant: Variant) -> int:

@@ -20,8 +20,7 @@ def _library(namespace: str) -> torch.library.Library:
 LIBRARY = _library(SHIPPED)
 
 
-def register(operator: Operator) -> Callable[..., Any]:
-    """Returns the function that the dispatcher will call."""
+def register(operator: Operator) -> Executor:
     executor, library = Executor(operator), _library(operator.namespace)
     parameters = [argument.schema for argument in operator.arguments]
     returns = ["Tensor"] * len(operator.outputs)
@@ -32,7 +31,7 @@ def register(operator: Operator) -> Callable[..., Any]:
         targets = [output.schema for output in operator.outputs]
         define(f"{operator.name}.into", targets + parameters, [], executor.run_into, executor.fake_into, False, library)
     OPERATORS[operator.key] = operator
-    return executor.run
+    return executor
 
 
 def overload(operator: Operator, name: str) -> Any:

@@ -1,12 +1,33 @@
 """Random arguments for an operator, made from its spec."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import torch
 
+from warpsmith._runtime.checks import expect
 from warpsmith._runtime.model import Buffer, call_by_name, parameters_of
 from warpsmith._runtime.operator import Operator
+
+InputMaker = Callable[[dict[str, Any]], Mapping[str, Any]]
+
+STAND_INS = {"float": 1.5, "bool": False}  # for required arguments that a case leaves out
+
+
+def made_inputs(operator: Operator, make_inputs: InputMaker, case: dict[str, Any]) -> dict[str, Any]:
+    """What a user's function makes of a case's sizes and axes, with groups flattened."""
+    made = make_inputs(case)
+    if not isinstance(made, Mapping):
+        raise TypeError(f"make_inputs returns a {type(made).__name__}; expected a dict of arguments by name")
+    flat = dict(made)
+    for group in operator.groups:
+        if group.name in flat:
+            flat |= expect(group.name, flat.pop(group.name), group.kind)._asdict()
+    names = [argument.name for argument in operator.arguments]
+    for name in flat:
+        if name not in names:
+            raise ValueError(f"make_inputs returns {name}; expected some of {', '.join(names)}")
+    return flat
 
 
 def free_names(operator: Operator) -> list[str]:

@@ -1,8 +1,10 @@
 """Kernels see contiguous, aligned tensors, and outputs that overlap no input. Others go through a copy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import torch
+
+from warpsmith._torch_private import increment_versions
 
 
 def _copyable(tensor: torch.Tensor) -> torch.Tensor:
@@ -18,16 +20,31 @@ def write_back(target: torch.Tensor, source: torch.Tensor) -> None:
     _copyable(target).copy_(_copyable(source))
 
 
+def writable_copy(name: str, tensor: torch.Tensor) -> torch.Tensor:
+    check_writable(name, tensor, ())
+    return dense_copy(tensor)
+
+
+def finish_writes(given: Sequence[torch.Tensor | None], written: Sequence[torch.Tensor | None]) -> None:
+    """The kernel has written each given tensor, or a copy of it."""
+    for target, source in zip(given, written, strict=True):
+        if source is not target and source is not None and target is not None:
+            write_back(target, source)
+    increment_versions([target for target in given if target is not None])
+
+
 def _overlaps(tensor: torch.Tensor, others: Iterable[torch.Tensor]) -> bool:
     """For contiguous tensors."""
     start = tensor.data_ptr()
     return any(start < other.data_ptr() + other.nbytes and other.data_ptr() < start + tensor.nbytes for other in others)
 
 
-def can_write(target: torch.Tensor, align: int, inputs: Iterable[torch.Tensor | None]) -> bool:
-    """Whether a kernel that reads these dense inputs can write the target in place."""
+def can_write(target: torch.Tensor, align: int, arguments: Iterable[object]) -> bool:
+    """Whether a kernel with these arguments can write the target in place. It reads a strided one from a copy."""
     dense = target.is_contiguous() and target.data_ptr() % align == 0
-    return dense and not _overlaps(target, (tensor for tensor in inputs if tensor is not None))
+    return dense and not _overlaps(
+        target, (each for each in arguments if isinstance(each, torch.Tensor) and each.is_contiguous())
+    )
 
 
 def check_writable(name: str, tensor: torch.Tensor, other_outputs: Iterable[torch.Tensor]) -> None:

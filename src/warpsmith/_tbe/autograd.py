@@ -1,13 +1,12 @@
 """Connects a TableBatchedEmbedding's passes to autograd."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import torch
 
-from warpsmith._tbe.batch import table_gradients
-
-if TYPE_CHECKING:
-    from warpsmith._tbe.module import TableBatchedEmbedding
+from warpsmith._tbe.bags import table_gradients
+from warpsmith._tbe.passes import Passes
+from warpsmith.generated.shared.tbe import Batch
 
 Gradients = tuple[torch.Tensor | None, ...]
 
@@ -18,17 +17,16 @@ class Lookup(torch.autograd.Function):
     @staticmethod
     def forward(
         ctx: Any,
-        module: "TableBatchedEmbedding",
+        passes: Passes,
         indices: torch.Tensor,
         offsets: torch.Tensor,
         sample_weights: torch.Tensor | None,
         *leaves: torch.Tensor,
     ) -> torch.Tensor:
-        passes = module._passes
         # Fused tables are not saved, so another backward pass may update them in between. Parameters are, if the
         # backward pass will read them, so that autograd notices a change.
         watched = leaves if not passes.fused and ctx.needs_input_grad[3] else ()
-        ctx.module = module
+        ctx.passes = passes
         ctx.save_for_backward(indices, offsets, sample_weights, *watched)
         return passes.forward(indices, offsets, sample_weights)
 
@@ -40,16 +38,15 @@ class Lookup(torch.autograd.Function):
 
 
 def _backward(ctx: Any, grad: torch.Tensor) -> Gradients:
-    passes, needs, grad = ctx.module._passes, ctx.needs_input_grad, grad.float()
+    passes, needs, grad = ctx.passes, ctx.needs_input_grad, grad.float()
     indices, offsets, sample_weights, *_ = ctx.saved_tensors
     of_samples = passes.backward(indices, offsets, grad, sample_weights, needs[3], passes.fused and needs[4])
     if passes.fused:
         return None, None, None, of_samples, None
     layout, settings, found = passes.layout, passes.settings, {}
     if any(needs[4:]):
-        found = table_gradients(
-            layout.features, indices, offsets, settings.pooling, grad, settings.max_gradient, sample_weights
-        )
+        batch = Batch(indices, offsets, settings.pooling, sample_weights)
+        found = table_gradients(layout.features, batch, grad, settings.max_gradient)
     of_tables = [found[table].to(layout.dtype) if table in found else None for table in layout.tables]
     return None, None, None, of_samples, *of_tables
 

@@ -7,8 +7,6 @@ import torch
 
 from warpsmith._tbe.layout import Layout
 
-LEDGER_WORDS = 7  # Ledger in templates/tbe/transfer.h
-
 
 class CacheStats(NamedTuple):
     """Counts since the module was made. A row counts once in each batch, however often the batch uses it."""

@@ -1,21 +1,22 @@
 """The cache of the table-batched embedding. Its contents may differ from a kernel's; no result does."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 
-from warpsmith._tbe import batch
-from warpsmith._tbe.layout import CACHED, WAYS, Placed
+from warpsmith._tbe import bags
+from warpsmith._tbe.layout import CACHED, PlacedTable
+from warpsmith.generated.shared.tbe import WAYS, Batch, CacheIndex, Ledger, OptimizerState, Tables, Weights
 
 Tensor = torch.Tensor
 
-# As Mark in templates/tbe/stores.h, and Ledger in transfer.h.
+# As Mark in templates/tbe/stores.h.
 DIRTY, _OCCUPIED, _MAX_USES, _TICK_MASK = 1, 2, 63, 0xFFFFFF
-_WRITE_BACKS, _TICK = 4, 5
+_WRITE_BACKS, _TICK = map(Ledger._fields.index, ("write_backs", "tick"))
 
 
-def placed(tables: Tensor) -> list[Placed]:
-    return [Placed(*fields) for fields in tables.tolist()]
+def placed(tables: Tensor) -> list[PlacedTable]:
+    return [PlacedTable(*fields) for fields in tables.tolist()]
 
 
 def _sets_of(wanted: Tensor, sets: int) -> Tensor:
@@ -28,7 +29,7 @@ def _find(tags: Tensor, wanted: Tensor) -> Tensor:
     return torch.where(found, sets * WAYS + ways, -1)
 
 
-def slots_of(tags: Tensor, table: Placed, rows: Tensor) -> Tensor:
+def slots_of(tags: Tensor, table: PlacedTable, rows: Tensor) -> Tensor:
     rows = rows.long()
     return _find(tags, table.first_tag + rows) if table.location == CACHED else torch.full_like(rows, -1)
 
@@ -41,13 +42,13 @@ class Stores(NamedTuple):
     cache: Tensor
     dtype: torch.dtype  # of the weights
 
-    def read(self, table: Placed, rows: Tensor, slots: Tensor) -> Tensor:
+    def read(self, table: PlacedTable, rows: Tensor, slots: Tensor) -> Tensor:
         values = table.rows_in(self.device, self.host, self.dtype)[rows]
         if table.location == CACHED:
             values[slots >= 0] = self.cache[slots[slots >= 0], : table.dim]
         return values
 
-    def write(self, table: Placed, rows: Tensor, slots: Tensor, values: Tensor) -> None:
+    def write(self, table: PlacedTable, rows: Tensor, slots: Tensor, values: Tensor) -> None:
         values = values.to(self.cache.dtype)
         table.rows_in(self.device, self.host, self.dtype)[rows[slots < 0]] = values[slots < 0]
         if table.location == CACHED:
@@ -64,10 +65,14 @@ class _Cache(NamedTuple):
     ledger: Tensor
     tables: Tensor
 
+    @classmethod
+    def of(cls, weights: Weights, state: OptimizerState, index: CacheIndex, tables: Tables) -> "_Cache":
+        return cls(weights.on_host, state.host_states, weights.in_cache, state.cache_states, *index, tables.by_table)
+
     def move(self, slots: Tensor, *, to_host: bool) -> None:
         tags = self.tags[slots].long() & 0xFFFFFFFF
         for table in (table for table in placed(self.tables) if table.location == CACHED):
-            own = batch.in_range(table, tags - table.first_tag)
+            own = bags.in_range(table, tags - table.first_tag)
             for host, cache in zip([self.host, *self.host_states], [self.cache, *self.cache_states], strict=True):
                 home, rows = table.padded_rows_in(host, host, self.host.dtype), tags[own] - table.first_tag
                 if to_host:
@@ -96,16 +101,24 @@ class _Cache(NamedTuple):
         return torch.where((turns < WAYS) & (rank > 0), sets * WAYS + way, -1)[order.argsort()]
 
 
-def flush(*tensors: Tensor) -> None:
-    cache = _Cache(*tensors)
+def flush(weights: Weights, state: OptimizerState, cache_index: CacheIndex, tables: Tables) -> None:
+    cache = _Cache.of(weights, state, cache_index, tables)
     cache.clean(torch.arange(len(cache.tags), device=cache.tags.device))
     cache.tags.fill_(-1)
     cache.marks.zero_()
 
 
-def fill(*arguments: Any) -> tuple[Tensor, Tensor]:
-    *tensors, features, indices, offsets, _, pooling, policy, ahead = arguments
-    cache = _Cache(*tensors)
+def fill(
+    weights: Weights,
+    state: OptimizerState,
+    cache_index: CacheIndex,
+    tables: Tables,
+    batch: Batch,
+    policy: str,
+    ahead: bool,
+) -> tuple[Tensor, Tensor]:
+    (indices, offsets, pooling, _), features = batch, tables.by_feature
+    cache = _Cache.of(weights, state, cache_index, tables)
     cache.ledger[_TICK] += 1
     slots = torch.full_like(indices, -1, dtype=torch.int32, memory_format=torch.contiguous_format)
     if (offsets.clamp(0, len(indices)).diff() < 0).any():
@@ -113,11 +126,11 @@ def fill(*arguments: Any) -> tuple[Tensor, Tensor]:
         return slots, slots.new_zeros(1)
 
     tag_at, counted = slots.long(), torch.zeros_like(slots, dtype=torch.bool)
-    every_feature = batch.lookups(len(features), len(indices), offsets, pooling, training=True)
+    every_feature = bags.lookups(len(features), len(indices), offsets, pooling, training=True)
     for table, found in zip(placed(features), every_feature, strict=True):
         counted[found.positions] = table.location == CACHED or pooling == "none"
         if table.location == CACHED:
-            good = found.positions[batch.in_range(table, indices[found.positions])]
+            good = found.positions[bags.in_range(table, indices[found.positions])]
             tag_at[good] = table.first_tag + indices[good].long()
     wanted, inverse = tag_at[tag_at >= 0].unique(return_inverse=True)
 
@@ -130,7 +143,8 @@ def fill(*arguments: Any) -> tuple[Tensor, Tensor]:
     taken = victims[victims >= 0]
     hits, no_slot = (0, 0) if ahead else (int((uses > 0).sum()), len(missed) - len(taken))
     evictions = int((cache.marks[taken] != 0).sum())
-    cache.ledger[:_WRITE_BACKS] += cache.ledger.new_tensor([hits, len(taken) + no_slot, no_slot, evictions])
+    counts = {"hits": hits, "misses": len(taken) + no_slot, "no_slot": no_slot, "evictions": evictions}
+    cache.ledger.add_(cache.ledger.new_tensor([counts.get(name, 0) for name in Ledger._fields]))
     cache.clean(taken)
     cache.tags[taken] = missed[victims >= 0].int()
     cache.mark(taken, int(not ahead), 0)

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from warpsmith._tbe.storage import Storage
+from warpsmith._tbe.storage import SEED, STEPS, Storage
 
 FORMAT_VERSION = 1
 VERSION_KEY = "format_version"
@@ -19,7 +19,11 @@ def entries(storage: Storage) -> dict[str, torch.Tensor]:
     if storage.optimizer:
         for index, states in enumerate(storage.optimizer_states()):
             views |= {f"{storage.optimizer._variant}_{name}_{index}": view for name, view in states.items()}
-        views |= {"step": storage.progress[0], "seed": storage.progress[1], "learning_rate": storage.learning_rate[0]}
+        views |= {
+            "step": storage.progress[STEPS],
+            "seed": storage.progress[SEED],
+            "learning_rate": storage.learning_rate[0],
+        }
     return views
 
 
@@ -30,7 +34,8 @@ def load(targets: Mapping[str, torch.Tensor], stored: Mapping[str, Any], prefix:
         raise RuntimeError(f"the checkpoint does not fit this TableBatchedEmbedding, which is unchanged:\n{lines}")
     with torch.no_grad():
         for name, target in targets.items():
-            target.copy_(stored[name])
+            if not (target.device == stored[name].device and target.is_set_to(stored[name])):
+                target.copy_(stored[name])
 
 
 def _problems(targets: Mapping[str, torch.Tensor], stored: Mapping[str, Any]) -> list[str]:

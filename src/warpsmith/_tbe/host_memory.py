@@ -13,14 +13,14 @@ from typing import Any
 
 import torch
 
-from warpsmith._tbe.memory import MemoryEstimate, check_fits
+from warpsmith._torch_private import extension_path, storage_at_address
 
 _PORTABLE_AND_MAPPED = 3
 
 
 def _call_runtime(name: str, *arguments: object) -> None:
     """In the GPU runtime that torch is linked with. Its own binding cannot ask for a device address."""
-    runtime, prefix = ctypes.CDLL(torch._C.__file__), "hip" if torch.version.hip else "cuda"
+    runtime, prefix = ctypes.CDLL(extension_path()), "hip" if torch.version.hip else "cuda"
     if code := runtime[prefix + name](*arguments):
         runtime[f"{prefix}GetLastError"]()  # or torch would blame its next launch
         raise RuntimeError(f"{prefix}{name} failed with error {code}, so host memory cannot be used by the GPU")
@@ -70,22 +70,6 @@ class HostTensor:
                 _call_runtime("HostRegister", address, ctypes.c_size_t(self.cpu.nbytes), _PORTABLE_AND_MAPPED)
             self._pages.pinned = (os.getpid(), address, device)
             _call_runtime("HostGetDevicePointer", ctypes.byref(mapped), address, 0)
-        storage: Any = torch._C._construct_storage_from_data_pointer(mapped.value or 0, device, self.cpu.nbytes)
+        storage: Any = storage_at_address(mapped.value or 0, device, self.cpu.nbytes)
         storage.owner = self._pages
         return view.set_(storage).view(self.cpu.shape)
-
-    def __deepcopy__(self, memo: object) -> "HostTensor":
-        """Without the second copy that going through the state would make."""
-        twin = HostTensor.__new__(HostTensor)
-        twin.__setstate__(self.__getstate__())
-        return twin
-
-    def __getstate__(self) -> dict[str, torch.Tensor]:
-        return {"cpu": self.cpu}
-
-    def __setstate__(self, state: dict[str, torch.Tensor]) -> None:
-        stored = state["cpu"]
-        if not stored.is_meta:
-            check_fits(MemoryEstimate(0, stored.nbytes), torch.device("cpu"))
-        vars(self).update(vars(HostTensor(stored.shape, stored.dtype, stored.is_meta)))
-        self.cpu.copy_(stored)

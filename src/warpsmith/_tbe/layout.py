@@ -4,16 +4,16 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import torch
 
 from warpsmith._runtime import ceil_div, expect
+from warpsmith.generated.shared import tbe as records
+from warpsmith.generated.shared.tbe import WAYS, Location
 
 MAX_DIM = 4096
-WAYS = 32
-LOCATIONS = ("device", "host", "cached")
-DEVICE, HOST, CACHED = range(3)
+LOCATIONS = {location.name.lower(): location.value for location in Location}
+DEVICE, HOST, CACHED = LOCATIONS["device"], LOCATIONS["host"], LOCATIONS["cached"]
 _LINE_BYTES = 16
 
 
@@ -33,21 +33,21 @@ class Table:
             raise ValueError(f"rows is {self.rows}; expected at least 1")
         if not 1 <= expect("dim", self.dim, int) <= MAX_DIM:
             raise ValueError(f"dim is {self.dim}; expected 1 to {MAX_DIM}")
-        if self.location not in LOCATIONS:
+        if self.location not in tuple(LOCATIONS):
             raise ValueError(f"location is {self.location!r}; expected 'device', 'host' or 'cached'")
 
 
-class Placed(NamedTuple):
-    """A table's place, field for field as Table in templates/tbe/batch.h."""
+class Placed(tuple[int, ...]):
+    """Only pickles of the first layout hold this, and pickling.py reads it."""
 
-    first_line: int
-    first_key: int
-    rows: int
-    dim: int
-    location: int
-    stored_line: int
-    first_tag: int
-    column: int = 0
+    def __new__(cls, *fields: int) -> "Placed":
+        return super().__new__(cls, fields)
+
+
+class PlacedTable(records.Table):
+    """The record that the kernels read, with views of what it describes."""
+
+    __slots__ = ()
 
     def lines(self, dtype: torch.dtype) -> int:
         """How many lines a row takes."""
@@ -88,13 +88,20 @@ class Layout:
     def __init__(
         self, tables: Sequence[Table], table_of_feature: Sequence[int], dtype: torch.dtype, pooled: bool, slots: int
     ) -> None:
-        self.tables: list[Placed] = []
+        self.tables: list[PlacedTable] = []
         device_lines = host_lines = self.rows = self.cached_rows = self.slot_width = 0
         for table in tables:
-            location = HOST if table.location == "cached" and not slots else LOCATIONS.index(table.location)
+            location = HOST if table.location == "cached" and not slots else LOCATIONS[table.location]
             stored, rows = device_lines if location == DEVICE else host_lines, int(table.rows)
-            placed = Placed(
-                device_lines + host_lines, self.rows, rows, int(table.dim), location, stored, self.cached_rows
+            placed = PlacedTable(
+                first_line=device_lines + host_lines,
+                first_key=self.rows,
+                rows=rows,
+                dim=int(table.dim),
+                location=location,
+                stored_line=stored,
+                first_tag=self.cached_rows,
+                column=0,
             )
             self.tables.append(placed)
             self.rows += rows

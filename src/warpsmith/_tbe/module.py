@@ -1,5 +1,6 @@
 """TableBatchedEmbedding."""
 
+import copy
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -9,7 +10,7 @@ import torch
 from warpsmith import optim
 from warpsmith._runtime import expect
 from warpsmith._runtime.operator import OPERATORS
-from warpsmith._tbe import bad_indices, checkpoint
+from warpsmith._tbe import bad_indices, checkpoint, pickling
 from warpsmith._tbe.autograd import Lookup
 from warpsmith._tbe.cache import CacheStats
 from warpsmith._tbe.layout import Layout, Table, cache_slots
@@ -18,6 +19,20 @@ from warpsmith._tbe.passes import Passes, Settings
 from warpsmith._tbe.storage import Storage
 
 _DEFAULT_OPTIMIZER = optim.SGD(lr=0.01)
+# The attributes that a pickle leaves out.
+_REBUILT = (
+    "_addresses",
+    "_alarm",
+    "_arguments",
+    "_compiled_call_impl",
+    "_keys",
+    "_layout",
+    "_on_bad_index",
+    "_optimizer",
+    "_passes",
+    "_settings",
+    "_storage",
+)
 
 
 class TableBatchedEmbedding(torch.nn.Module):
@@ -80,6 +95,14 @@ class TableBatchedEmbedding(torch.nn.Module):
         limit = float(max_gradient) if max_gradient and clips else math.inf
         stochastic = expect("stochastic_rounding", stochastic_rounding, bool)
         self._settings = Settings(pooling, output_dtype, limit, stochastic, cache_policy)
+        self._arguments = vars(self._settings) | {
+            "tables": [(int(table.rows), int(table.dim), table.location) for table in tables],
+            "feature_table_map": features,
+            "dtype": dtype,
+            "optimizer": optimizer,
+            "cache_rows": slots,
+            "on_bad_index": on_bad_index,
+        }
         with torch.inference_mode(False):  # even a lookup writes, to its count of bad indices
             place = torch.get_default_device() if device is None else torch.device(device)
             self._storage = Storage(self._layout, optimizer, place)
@@ -103,7 +126,7 @@ class TableBatchedEmbedding(torch.nn.Module):
         output: torch.Tensor
         leaves = self._leaves()
         if torch.is_grad_enabled():
-            output = Lookup.apply(self, indices, offsets, weights, *leaves)  # type: ignore[no-untyped-call]
+            output = Lookup.apply(self._passes, indices, offsets, weights, *leaves)  # type: ignore[no-untyped-call]
         else:
             output = self._passes.forward(indices, offsets, weights)
         if self._on_bad_index == "raise" and self.bad_index_count() != count:
@@ -129,7 +152,7 @@ class TableBatchedEmbedding(torch.nn.Module):
 
     def bad_index_count(self) -> int:
         """How many bad indices and offsets all forward passes have met. This synchronises."""
-        return int(self._storage.bad[0])
+        return int(self._storage.bad[bad_indices.TOTAL])
 
     def prefetch(self, indices: torch.Tensor, offsets: torch.Tensor) -> None:
         """Start to bring a later batch's rows into the cache, on another stream. No result depends on it."""
@@ -190,12 +213,33 @@ class TableBatchedEmbedding(torch.nn.Module):
         return self
 
     def __getstate__(self) -> dict[str, Any]:
-        rebuilt = ("_alarm", "_passes", "_compiled_call_impl")
-        return {name: value for name, value in vars(self).items() if name not in rebuilt}
+        state = {name: value for name, value in vars(self).items() if name not in _REBUILT}
+        return state | {pickling.KEY: pickling.pickled(self._arguments, self._storage)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        stored = pickling.take_from(state := dict(state))
+        arguments = stored["arguments"] | {"tables": [Table(*table) for table in stored["arguments"]["tables"]]}
+        vars(self).update(vars(TableBatchedEmbedding(**arguments, device="meta")))
         super().__setstate__(state)  # type: ignore[no-untyped-call]
-        self._connect()
+        with torch.inference_mode(False):
+            pickling.restore(self._storage, stored)
+            self._connect()
+
+    def __copy__(self) -> "TableBatchedEmbedding":
+        """It shares the tables, those in host memory too."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        vars(twin).pop("_compiled_call_impl", None)
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "TableBatchedEmbedding":
+        twin = memo[id(self)] = object.__new__(type(self))
+        state = self.__getstate__()
+        # Tables in host memory are copied into new pinned pages in any case, and may not fit a third time.
+        in_host_memory = {each.cpu.data_ptr() for each in (self._storage.host, self._storage.host_states)} - {0}
+        memo.update({id(each): each for each in state[pickling.KEY]["buffers"] if each.data_ptr() in in_host_memory})
+        twin.__setstate__(copy.deepcopy(state, memo))
+        return twin
 
     def _checkpoint(self) -> dict[str, torch.Tensor]:
         self.flush()

@@ -5,22 +5,28 @@ The compiler must not see those tables, which it might copy to the GPU, and it c
 
 import itertools
 import weakref
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import torch
 from torch import Tensor
 
 from warpsmith._runtime.registration import define
 
-if TYPE_CHECKING:
-    from warpsmith._tbe.passes import Passes
+
+class Passes(Protocol):
+    def forward(self, indices: Tensor, offsets: Tensor, weights: Tensor | None, /) -> Tensor: ...
+
+    def backward(
+        self, indices: Tensor, offsets: Tensor, grad: Tensor, weights: Tensor | None, to_samples: bool, train: bool, /
+    ) -> Tensor | None: ...
+
 
 _PASSES: "weakref.WeakValueDictionary[int, Passes]" = weakref.WeakValueDictionary()
 _NUMBERS = itertools.count()
 
 
 class Handle:
-    def __init__(self, passes: "Passes", device: torch.device) -> None:
+    def __init__(self, passes: Passes, device: torch.device) -> None:
         self._number = next(_NUMBERS)
         _PASSES[self._number] = passes
         # These stand for the hidden state, so that the compiler neither drops nor reorders the passes.

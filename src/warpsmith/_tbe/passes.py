@@ -4,18 +4,19 @@ from dataclasses import asdict, dataclass
 
 import torch
 
-from warpsmith._runtime.bound import Bound
 from warpsmith._runtime.checks import expect
 from warpsmith._tbe import opaque
 from warpsmith._tbe.prefetch import Prefetcher
 from warpsmith._tbe.storage import Storage
+from warpsmith.generated.ops import tbe_backward, tbe_fill, tbe_forward, tbe_sample_gradient
+from warpsmith.generated.shared.tbe import Batch, UpdateRule
 
 Tensor = torch.Tensor
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Under their names in the specs."""
+    """Under their names in the module's constructor."""
 
     pooling: str
     output_dtype: torch.dtype
@@ -28,16 +29,13 @@ class Passes:
     def __init__(self, storage: Storage, settings: Settings) -> None:
         layout, optimizer = storage.layout, storage.optimizer
         self.layout, self.settings, self.fused = layout, settings, optimizer is not None
-        sizes = {name: getattr(layout, name) for name in ("rows", "cached_rows", "columns", "max_dim", "whole_lines")}
-        known = storage.arguments() | sizes | vars(settings)
+        self._operands, self._bad = storage.operands(), storage.bad
         if optimizer:
-            known |= asdict(optimizer._hyper()) | {"optimizer": optimizer._variant}
-            self._update = Bound("tbe_backward", known)
-        self._look_up, self._sample_gradient = Bound("tbe_forward", known), Bound("tbe_sample_gradient", known)
+            hyper = asdict(optimizer._hyper())
+            self._update = UpdateRule(storage.learning_rate, optimizer._variant, settings.stochastic_rounding, **hyper)
         self._cache = storage.cache if layout.slots else None
         if self._cache:
-            self._fill = Bound("tbe_fill", known | {"ahead": False})
-            self._prefetcher = Prefetcher(Bound("tbe_fill", known | {"ahead": True}), self._cache)
+            self._prefetcher = Prefetcher(self._operands, settings.cache_policy, self._cache)
         self._handle: opaque.Handle | None = opaque.Handle(self, storage.device) if layout.host_elements else None
 
     def forward(self, indices: Tensor, offsets: Tensor, sample_weights: Tensor | None) -> Tensor:
@@ -45,13 +43,13 @@ class Passes:
             bags = (offsets.shape[0] - 1) // len(self.layout.features)
             shape = [indices.shape[0] if self.settings.pooling == "none" else bags, self.layout.columns]
             return self._handle.forward(indices, offsets, sample_weights, shape, self.settings.output_dtype)
+        batch = Batch(indices, offsets, self.settings.pooling, sample_weights)
         if self._cache is None:
-            output: Tensor = self._look_up(indices, offsets, sample_weights, None, None)
-        else:
-            with self._cache.lock:
-                self._cache.take_turn()
-                output = self._look_up(indices, offsets, sample_weights, *self._fill(indices, offsets))
-                self._prefetcher.after_lookup(indices)
+            return self._look_up(batch)
+        with self._cache.lock:
+            self._cache.take_turn()
+            output = self._look_up(batch, *self._fill(batch))
+            self._prefetcher.after_lookup(indices)
         return output
 
     def backward(
@@ -66,22 +64,29 @@ class Passes:
         """Returns the gradient of the per-sample weights, if asked. Rows are found anew, as they may have moved."""
         if self._handle and torch.compiler.is_compiling():
             return self._handle.backward(indices, offsets, grad, sample_weights, to_samples, train)
+        batch = Batch(indices, offsets, self.settings.pooling, sample_weights)
         if self._cache is None:
-            return self._backward(indices, offsets, grad, sample_weights, to_samples, train)
+            return self._backward(batch, grad, to_samples, train)
         with self._cache.lock:
             self._cache.take_turn()
-            return self._backward(indices, offsets, grad, sample_weights, to_samples, train)
+            return self._backward(batch, grad, to_samples, train)
 
     def prefetch(self, indices: Tensor, offsets: Tensor) -> None:
         indices, offsets = expect("indices", indices, Tensor), expect("offsets", offsets, Tensor)
         if self._cache and not torch.compiler.is_compiling():
             with self._cache.lock:
-                self._prefetcher.hint(indices, offsets)
+                self._prefetcher.hint(Batch(indices, offsets, self.settings.pooling))
 
-    def _backward(
-        self, indices: Tensor, offsets: Tensor, grad: Tensor, weights: Tensor | None, to_samples: bool, train: bool
-    ) -> Tensor | None:
-        of_samples: Tensor | None = self._sample_gradient(indices, offsets, grad) if to_samples else None
+    def _fill(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        return tbe_fill(*self._operands, batch, self.settings.cache_policy, ahead=False)
+
+    def _look_up(self, batch: Batch, slots: Tensor | None = None, hit_rate: Tensor | None = None) -> Tensor:
+        weights, _, _, tables = self._operands
+        return tbe_forward(weights, tables, batch, self._bad, self.settings.output_dtype, slots, hit_rate)
+
+    def _backward(self, batch: Batch, grad: Tensor, to_samples: bool, train: bool) -> Tensor | None:
+        (weights, state, cache_index, tables), limit = self._operands, self.settings.max_gradient
+        of_samples = tbe_sample_gradient(weights, cache_index, tables, batch, grad, limit) if to_samples else None
         if train:
-            self._update(indices, offsets, grad, weights)
+            tbe_backward(weights, state, cache_index, tables, batch, self._update, grad, limit)
         return of_samples

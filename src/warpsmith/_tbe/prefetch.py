@@ -2,10 +2,10 @@
 
 import torch
 
-from warpsmith._runtime.bound import Bound
 from warpsmith._tbe.cache import Cache
-
-Batch = tuple[torch.Tensor, torch.Tensor]
+from warpsmith._tbe.storage import Operands
+from warpsmith.generated.ops.tbe_fill import OPERATOR, tbe_fill
+from warpsmith.generated.shared.tbe import Batch
 
 
 class Prefetcher:
@@ -14,43 +14,46 @@ class Prefetcher:
     time, and changes no result.
     """
 
-    def __init__(self, fill: Bound, cache: Cache) -> None:
-        self._fill, self._cache = fill, cache
+    def __init__(self, operands: Operands, policy: str, cache: Cache) -> None:
+        self._operands, self._policy, self._cache = operands, policy, cache
+        self._fixed = [value for group in operands for value in group]
         self._fetched: list[torch.Tensor] = []  # not looked up yet; held, so that no other tensor gets their address
         self._recognised = True  # the last lookup was of a batch that had been hinted
         self._waiting: Batch | None = None
         self._stream = None
         if cache.tags.is_cuda:
             self._stream = torch.cuda.Stream(cache.tags.device, priority=-1)
-            for tensor in fill.fixed_tensors():
-                tensor.record_stream(self._stream)
+            for value in self._fixed:
+                if isinstance(value, torch.Tensor):
+                    value.record_stream(self._stream)
 
-    def hint(self, indices: torch.Tensor, offsets: torch.Tensor) -> None:
-        self._fill.check(indices, offsets)
+    def hint(self, batch: Batch) -> None:
+        OPERATOR.describe(*self._fixed, *batch, self._policy, True)  # a fetch that is put off would raise too late
         if not (self._fetched and self._recognised):
-            self._fetch(indices, offsets)
+            self._fetch(batch)
             return
         if self._waiting:
-            self._fetch(*self._waiting)
-        self._waiting = (indices, offsets)
+            self._fetch(self._waiting)
+        self._waiting = batch
 
     def after_lookup(self, indices: torch.Tensor) -> None:
         waiting, self._waiting = self._waiting, None
-        hinted = [each.data_ptr() for each in (*self._fetched, *(waiting or ())[:1])]
+        hinted = [each.data_ptr() for each in self._fetched + ([waiting.indices] if waiting else [])]
         place = hinted.index(indices.data_ptr()) if indices.data_ptr() in hinted else -1
         self._recognised, was_waiting = place >= 0, place == len(self._fetched)
         self._fetched = self._fetched[place + 1 :]
         if waiting and not was_waiting:
-            self._fetch(*waiting)
+            self._fetch(waiting)
 
-    def _fetch(self, indices: torch.Tensor, offsets: torch.Tensor) -> None:
+    def _fetch(self, batch: Batch) -> None:
+        indices, offsets = batch.indices, batch.offsets
         self._fetched = [*self._fetched[-1:], indices]
         if self._stream is None:
-            self._fill(indices, offsets)
+            tbe_fill(*self._operands, batch, self._policy, ahead=True)
         elif not self._cache.captured and not torch.cuda.is_current_stream_capturing():
             self._stream.wait_stream(torch.cuda.current_stream(indices.device))
             with torch.cuda.stream(self._stream):
                 self._cache.take_turn()
-                self._fill(indices, offsets)
+                tbe_fill(*self._operands, batch, self._policy, ahead=True)
             indices.record_stream(self._stream)
             offsets.record_stream(self._stream)

@@ -3,22 +3,34 @@
 They are not registered as buffers: DistributedDataParallel would overwrite those from rank 0 at every step.
 """
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import torch
 
 from warpsmith import optim
-from warpsmith._runtime.bound import Bound
-from warpsmith._tbe.cache import LEDGER_WORDS, Cache, CacheStats
+from warpsmith._tbe.cache import Cache, CacheStats
 from warpsmith._tbe.host_memory import HostTensor
 from warpsmith._tbe.layout import Layout
 from warpsmith._tbe.memory import MemoryEstimate, check_fits
+from warpsmith.generated.ops import tbe_flush
+from warpsmith.generated.shared.tbe import BadIndices, CacheIndex, Ledger, OptimizerState, Progress, Tables, Weights
+
+STEPS, SEED = map(Progress._fields.index, ("steps", "seed"))
 
 _INTEGERS = {2: torch.int16, 4: torch.int32, 8: torch.int64}
 _TRAINED = ("weights", "element_states", "row_states", "progress", "learning_rate")
 _COUNTERS = ("bad", "ledger")
 _META = torch.device("meta")
+
+
+class Operands(NamedTuple):
+    """The argument groups that stay the same from one call to the next."""
+
+    weights: Weights
+    state: OptimizerState
+    cache_index: CacheIndex
+    tables: Tables
 
 
 class Storage:
@@ -30,7 +42,7 @@ class Storage:
         self.weights = empty(layout.dtype, layout.elements)
         self.element_states = empty(torch.float32, len(optimizer._element_states) if optimizer else 0, layout.elements)
         self.row_states = empty(torch.float32, layout.rows if optimizer and optimizer._row_states else 0)
-        self.progress = empty(torch.int64, 2)  # the steps taken, then the seed
+        self.progress = empty(torch.int64, len(Progress._fields))
         self.learning_rate = empty(torch.float32, 1)
         self._start()
         self.follow(lambda tensor: torch.empty(tensor.shape, dtype=tensor.dtype, device=device))
@@ -43,16 +55,16 @@ class Storage:
         on_device = sum(getattr(self, name).nbytes for name in (*_TRAINED, *_COUNTERS, "tables", "features"))
         return MemoryEstimate(on_device + self.cache.nbytes, self.host.cpu.nbytes + self.host_states.cpu.nbytes)
 
-    def arguments(self) -> dict[str, torch.Tensor]:
-        """Under their names in the specs."""
-        return {name: getattr(self, name) for name in (*_TRAINED, *_COUNTERS, "tables", "features")} | {
-            "host": self.host.seen_from(self.device),
-            "host_states": self.host_states.seen_from(self.device),
-            "cache": self.cache.rows,
-            "cache_states": self.cache.states,
-            "tags": self.cache.tags,
-            "marks": self.cache.marks,
-        }
+    def operands(self) -> Operands:
+        layout, cache, device = self.layout, self.cache, self.device
+        host, host_states = self.host.seen_from(device), self.host_states.seen_from(device)
+        sizes = layout.rows, layout.cached_rows, layout.columns, layout.max_dim, layout.whole_lines
+        return Operands(
+            Weights(self.weights, host, cache.rows),
+            OptimizerState(self.element_states, host_states, cache.states, self.row_states, self.progress),
+            CacheIndex(cache.tags, cache.marks, self.ledger),
+            Tables(self.tables, self.features, *sizes),
+        )
 
     def table_weights(self, on_device: bool = False) -> list[torch.Tensor]:
         """Like all views, current only after flush(). `on_device` shows host memory as the device addresses it."""
@@ -75,13 +87,14 @@ class Storage:
         if self.layout.slots and not self.weights.is_meta:
             with self.cache.lock:
                 self.cache.take_turn()
-                Bound("tbe_flush", self.arguments())()
+                tbe_flush(*self.operands())
         self._wait_for_host_memory()
 
     def cache_stats(self) -> CacheStats:
         with self.cache.lock:
             self.cache.take_turn()
-            return CacheStats(*self.ledger[: len(CacheStats._fields)].tolist())
+            ledger = Ledger(*self.ledger.tolist())
+        return CacheStats(*(getattr(ledger, name) for name in CacheStats._fields))
 
     def reset(self) -> None:
         self._wait_for_host_memory()
@@ -93,7 +106,7 @@ class Storage:
         # The device draws every table, so that a seed gives the same weights in any location.
         for table in self.layout.tables:
             table.rows_in(self.weights, host, self.layout.dtype).normal_()
-        self.progress[1:].random_(2**62)
+        self.progress[SEED : SEED + 1].random_(2**62)
         self.learning_rate.fill_(self.optimizer.lr if self.optimizer else 0)
         self._wait_for_host_memory()
 
@@ -119,28 +132,33 @@ class Storage:
         vars(self).update(moved)
         if had_no_data or self.weights.is_meta:
             self._start()
+            if not self.weights.is_meta:
+                self.reset()
         else:
             vars(self).update({name: getattr(self, name).to(self.device) for name in _COUNTERS})
             self._furnish()
             self._clear_padding()
         return True
 
-    def __getstate__(self) -> dict[str, Any]:
-        self.flush()
-        return {name: value for name, value in vars(self).items() if name != "cache"}
+    def trained(self) -> dict[str, torch.Tensor]:
+        """The tensors on the device that a checkpoint has views of."""
+        return {name: getattr(self, name) for name in _TRAINED}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._furnish()
+    def take_over(self, tensors: Mapping[str, torch.Tensor], device: torch.device) -> None:
+        """Leave the meta device, with these for some of trained(), and with zeros for all else."""
+        if device != _META:
+            need = self.estimate()
+            check_fits(need._replace(device_bytes=need.device_bytes - sum(t.nbytes for t in tensors.values())), device)
+        for name, planned in self.trained().items():
+            setattr(self, name, tensors[name] if name in tensors else torch.zeros_like(planned, device=device))
+        self._start()
 
     def _start(self) -> None:
         meta, elements = self.weights.is_meta, self.layout.host_elements
         self.host = HostTensor((elements,), self.layout.dtype, meta)
         self.host_states = HostTensor((len(self.element_states), elements), torch.float32, meta)
-        self.bad, self.ledger = self.progress.new_zeros(2), self.progress.new_zeros(LEDGER_WORDS)
+        self.bad, self.ledger = (self.progress.new_zeros(len(record._fields)) for record in (BadIndices, Ledger))
         self._furnish()
-        if not meta:
-            self.reset()
 
     def _furnish(self) -> None:
         """Make what follows from the layout and the device alone."""

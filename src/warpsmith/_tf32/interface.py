@@ -6,11 +6,15 @@ import torch
 from torch import Tensor
 
 from warpsmith._runtime import checks, staging
-from warpsmith._runtime.eager import is_plain_call
+from warpsmith._runtime.eager import is_plain_call, is_tracked
+from warpsmith._runtime.execution import Executor
 from warpsmith._runtime.explain import EXPLAINERS, Explanation, explain_operator
 from warpsmith._runtime.registration import LIBRARY, define
-from warpsmith._tf32.precision import check_precision, mm_precision, torch_in_ieee
-from warpsmith.generated.ops import tf32_mm
+from warpsmith._tf32.precision import check_precision, mm_precision, mode_on, torch_in_ieee
+from warpsmith.generated.ops.tf32_mm import OPERATOR as _TF32
+
+_TF32_NAMES = [argument.name for argument in _TF32.arguments]
+_run_tf32_into = Executor(_TF32).run_into
 
 
 def mm(
@@ -26,26 +30,28 @@ def mm(
             PyTorch's setting. ws.mm_precision says what will run.
         out: Where to write the result.
     """
-    tensors = [checks.expect("a", a, Tensor), checks.expect("b", b, Tensor)]
-    tensors += [] if bias is None else [checks.expect("bias", bias, Tensor)]
     check_precision("precision", precision)
-    checks.check_no_tangent(*tensors)
-    if out is not None:
-        checks.check_no_grad("out", *tensors)
-        torch.ops.warpsmith.mm.into(*checks.expect_out("out", out, 1), a, b, bias, precision)
-        return out
-    tracked = torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors)
-    result: Tensor = (run_mm if not tracked and is_plain_call(*tensors) else torch.ops.warpsmith.mm.default)(
-        a, b, bias, precision
-    )
-    return result
+    direct = a is not None and b is not None and is_plain_call(a, b, bias) and not is_tracked(a, b, bias)
+    if not direct:
+        checks.expect("a", a, Tensor)
+        checks.expect("b", b, Tensor)
+        checks.expect_optional("bias", bias, Tensor)
+        checks.check_no_tangent(a, b, bias)
+    if out is None:
+        result: Tensor = (run_mm if direct else torch.ops.warpsmith.mm.default)(a, b, bias, precision)
+        return result
+    checks.check_no_grad("out", a, b, bias)
+    checks.expect_out("out", out, 1)
+    (_run_into if direct and is_plain_call(out) else torch.ops.warpsmith.mm.into)(out, a, b, bias, precision)
+    return out
 
 
-def tf32_arguments(a: Tensor, b: Tensor, bias: Tensor | None, mode: str) -> dict[str, Any]:
-    """A column-major operand is passed as its transpose, without a copy."""
-    flip_a, flip_b = not a.is_contiguous() and a.stride(0) == 1, b.T.is_contiguous() or b.stride(0) == 1
-    operands = {"a": a.T if flip_a else a, "b": b.T if flip_b else b, "bias": bias}
-    return operands | {"transpose_a": flip_a, "transpose_b": flip_b, "precision": mode}
+def _tf32_arguments(a: Tensor, b: Tensor, bias: Tensor | None, mode: str) -> tuple[Any, ...]:
+    """Those of tf32_mm. A column-major operand is passed as its transpose, without a copy."""
+    if a.ndim != 2 or b.ndim != 2:
+        _check(a, b, bias)
+    flip_a, flip_b = not a.is_contiguous() and a.stride()[0] == 1, b.stride()[0] == 1
+    return a.t() if flip_a else a, b.t() if flip_b else b, bias, flip_a, flip_b, mode
 
 
 def _check(a: Tensor, b: Tensor, bias: Tensor | None, out: Tensor | None = None) -> tuple[int, int]:
@@ -58,10 +64,21 @@ def _check(a: Tensor, b: Tensor, bias: Tensor | None, out: Tensor | None = None)
 
 
 def run_mm(a: Tensor, b: Tensor, bias: Tensor | None, precision: str | None, out: Tensor | None = None) -> Tensor:
-    shape, mode = _check(a, b, bias, out), mm_precision(a.device, precision)
+    mode = mode_on(a.device, precision)
+    if mode != "ieee":
+        try:
+            if out is None:
+                product: Tensor = _TF32.run(*_tf32_arguments(a, b, bias, mode))
+                return product
+            _run_tf32_into(out, *_tf32_arguments(a, b, bias, mode))
+            return out
+        except (TypeError, ValueError) as error:
+            refusal = error
+        _check(a, b, bias, out)  # says it in the caller's terms, in which no operand is transposed
+        raise refusal
+    check_precision("precision", precision)
+    shape = _check(a, b, bias, out)
     with torch.no_grad():
-        if mode != "ieee":
-            return tf32_mm(**tf32_arguments(a, b, bias, mode), out=out)
         # Autocast leaves alone the overloads that take `out`.
         result = a.new_empty(shape)
         with torch_in_ieee(a.device):
@@ -108,7 +125,7 @@ def _explain(
 ) -> Explanation:
     _check(checks.expect("a", a, Tensor), checks.expect("b", b, Tensor), bias, out)
     if (mode := mm_precision(a.device, precision)) != "ieee":
-        return explain_operator("tf32_mm", **tf32_arguments(a, b, bias, mode))
+        return explain_operator("tf32_mm", **dict(zip(_TF32_NAMES, _tf32_arguments(a, b, bias, mode), strict=True)))
     reasons = {
         "backend": "an IEEE product is PyTorch's own",
         "precision": f"for a request of {precision} on {a.device}",

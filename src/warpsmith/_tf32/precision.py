@@ -5,11 +5,15 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 
 import torch
 
+from warpsmith._runtime import overrides
 from warpsmith._runtime.devices import processor_for
 from warpsmith._targets import Target
+from warpsmith._torch_private import get_fp32_precision as _get
+from warpsmith._torch_private import set_fp32_precision as _set
 
 PRECISIONS = ("ieee", "tf32", "tf32x3")
 
@@ -18,7 +22,6 @@ _Level = tuple[str, str]
 _GPU_LEVELS = [("generic", "all"), ("cuda", "all"), ("cuda", "matmul")]
 _CPU_LEVELS = [("generic", "all"), ("mkldnn", "all"), ("mkldnn", "matmul")]
 
-_get, _set = torch._C._get_fp32_precision_getter, torch._C._set_fp32_precision_setter
 _settings_lock = threading.RLock()
 held_to_ieee = ContextVar("held_to_ieee", default=False)
 
@@ -50,9 +53,21 @@ def mm_precision(device: torch.device | str | int | None = None, precision: str 
     place = torch.device(device)
     if place.type == "cuda" and place.index is None:
         place = torch.device("cuda", torch.cuda.current_device())
-    processor = processor_for(place)
+    return mode_on(place, precision)
+
+
+def mode_on(device: torch.device, request: str | None) -> str:
+    target = _target_of(device, overrides.current)
+    if request:
+        return resolve(request, "", os.environ, target)
     with _settings_lock:
-        return resolve(precision, _get(*_GPU_LEVELS[-1]), os.environ, processor.target if processor else None)
+        return resolve(None, _get(*_GPU_LEVELS[-1]), os.environ, target)
+
+
+@lru_cache(maxsize=64)
+def _target_of(device: torch.device, _: overrides.Overrides) -> Target | None:
+    processor = processor_for(device)
+    return processor.target if processor else None
 
 
 @contextmanager

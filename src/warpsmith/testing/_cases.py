@@ -9,16 +9,15 @@ from typing import Any
 import torch
 
 from warpsmith._runtime import staging
+from warpsmith._runtime.execution import as_tuple
 from warpsmith._runtime.model import Call, parameters_of, spelled
 from warpsmith._runtime.operator import Operator, Variant
-from warpsmith._runtime.samples import free_names, sample_arguments
+from warpsmith._runtime.samples import STAND_INS, InputMaker, free_names, made_inputs, sample_arguments
 
 Values = Mapping[str, Any]
 Sizes = Iterable[Values] | Callable[[Variant], Iterable[Values]]
-InputMaker = Callable[[dict[str, Any]], Values]
 
 _RAGGED = (37, 5, 19, 3)
-_STAND_INS = {"float": 1.5, "bool": False}  # for required arguments that a case leaves out
 
 
 def spell(values: Values) -> str:
@@ -41,8 +40,7 @@ class Case:
             name: staging.dense_copy(each) if torch.is_tensor(each) else each for name, each in self.arguments.items()
         }
         with torch.no_grad():
-            result = operator.function(operator.reference)(*after.values())
-        results = (result,) if torch.is_tensor(result) else result or ()
+            results = as_tuple(operator.function(operator.reference)(*operator.grouped(list(after.values()))))
         found = [(tuple(tensor.shape), tensor.dtype) for tensor in results]
         if found != (declared := [(tuple(shape), dtype) for shape, dtype in self.call.outputs]):
             raise AssertionError(f"the reference returns {found}, and the spec declares {declared}")
@@ -121,9 +119,9 @@ class Cases:
         return True
 
     def _case(self, sizes: Values, variant: Variant, complete: bool) -> Case | ValueError:
-        required = [each for each in self._scalars.values() if each.default is None and each.type in _STAND_INS]
+        required = [each for each in self._scalars.values() if each.default is None and each.type in STAND_INS]
         relevant = {*parameters_of(self._operator.layouts), *sizes}
-        given = {each.name: _STAND_INS[each.type] for each in required} | dict(sizes)
+        given = {each.name: STAND_INS[each.type] for each in required} | dict(sizes)
         given |= {name: value for name, value in variant.items() if name in relevant}
         if (key := (complete, *given.items())) not in self._made:
             title = f"({spell(sizes)}){'' if complete else ' without optional tensors'}"
@@ -143,12 +141,7 @@ class Cases:
         except ZeroDivisionError:
             raise AssertionError(f"{operator.name}, case {title}: a size in the spec divides by zero") from None
         if self._make_inputs:
-            made = self._make_inputs({**call.values, **given})
-            if not isinstance(made, Mapping):
-                raise TypeError(f"make_inputs returns a {type(made).__name__}; expected a dict of arguments by name")
-            for name, value in made.items():
-                if name not in arguments:
-                    raise ValueError(f"make_inputs returns {name}; expected some of {', '.join(arguments)}")
+            for name, value in made_inputs(operator, self._make_inputs, {**call.values, **given}).items():
                 if complete or arguments[name] is not None or not torch.is_tensor(value):
                     arguments[name] = value.detach().cpu() if torch.is_tensor(value) else value
             call = self._describe(arguments)

@@ -13,10 +13,11 @@ from warpsmith._errors import SharedMemoryError
 from warpsmith._runtime.devices import gpu, processor_for
 from warpsmith._runtime.operator import Operator, Variant, find_operators, key_of
 from warpsmith._runtime.overrides import force_variant, simulate
-from warpsmith._runtime.planner import serving
+from warpsmith._runtime.planner import Choice
+from warpsmith._runtime.samples import InputMaker
 from warpsmith._targets import SIMULATED_TARGETS, TARGETS, Target
 from warpsmith.testing._calls import GRAPH, Tolerance, Tolerances, check_call, check_registration
-from warpsmith.testing._cases import Case, Cases, InputMaker, Sizes, spell
+from warpsmith.testing._cases import Case, Cases, Sizes, spell
 from warpsmith.testing._memory import CONTIGUOUS, MISALIGNED, STRIDED
 
 _GPU = "gpu"
@@ -45,7 +46,7 @@ def check_operator(
             arguments. One that names an axis is for that value alone. Empty cases are added.
         make_inputs: A function from a case's sizes and axes to arguments that replace the random ones.
         rtol: For floating-point results: a number, or a dict by dtype. By default as torch.testing.assert_close.
-        atol: Likewise.
+        atol: The absolute tolerance, given as rtol is.
         only: Check just the variants with these values of axes.
         targets: "gpu", or names of GPUs to simulate. By default the GPU if there is one, then the simulator for the
             variants that are left, with a warning about any that neither can run.
@@ -128,8 +129,10 @@ def _entered(place: str, operator: Operator, variant: Variant) -> Iterator[torch
 
 
 def _serves(variant: Variant, case: Case, device: torch.device) -> bool:
+    processor = processor_for(device)
+    assert processor is not None
     try:
-        return bool(serving(case.operator, case.call, processor_for(device), variant))
+        return bool(Choice(case.operator, case.call, processor, variant).allowed())
     except (SharedMemoryError, ValueError):
         return False
 

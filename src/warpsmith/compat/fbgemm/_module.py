@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import torch
 
 from warpsmith._runtime import expect
-from warpsmith._tbe.layout import WAYS
 from warpsmith._tbe.module import TableBatchedEmbedding
+from warpsmith._tbe.storage import STEPS
 from warpsmith.compat.fbgemm import _options
 from warpsmith.compat.fbgemm._arguments import lacking, member, require, translated
 from warpsmith.compat.fbgemm._batches import VariableBatch, detach_features, hide_spare_rows
@@ -20,6 +20,7 @@ from warpsmith.compat.fbgemm._enums import (
     SparseType,
     WeightDecayMode,
 )
+from warpsmith.generated.shared.tbe import WAYS
 
 _STATE_NAMES = {"s": "sum", "m": "exp_avg", "v": "exp_avg_sq"}
 
@@ -237,7 +238,7 @@ class SplitTableBatchedEmbeddingBagsCodegen(torch.nn.Module):
         self._check_fused()
         if expect("step", step, int) < 0:
             raise ValueError(f"step is {step}; expected at least 0")
-        self.tables._storage.progress[0] = step
+        self.tables._storage.progress[STEPS] = step
 
     def update_hyper_parameters(self, params_dict: Mapping[str, float]) -> None:
         """Only "lr" can change."""

@@ -1,13 +1,14 @@
-// How a consumer warp writes its 16 rows of a tile: box by box through shared memory, from where the copy
-// engine takes them while the next tile's products start.
+// The epilogue of a consumer warp's 16 rows of a tile: scale, add the bias, round, and write 128-byte boxes
+// to a swizzled, double-buffered store buffer. TMA stores them from there while the next tile's products
+// start.
 #pragma once
 
-#include "gemm/ring.h"
 #include "gemm/schedule.h"
+#include "gemm/stages.h"
 
 namespace ws::gemm::pipeline {
 
-struct Outbox {
+struct StoreBuffer {
   Line boxes[2][kWarpRows * kRowLines];
 };
 
@@ -17,10 +18,10 @@ WS_HOST_DEVICE bool has_whole_lines(const Shape& shape) {
 }
 
 template <class Out>
-class Writer {
+class Epilogue {
  public:
-  WS_DEVICE Writer(const Shape& shape, const Result<Out>& result, const TensorMap& map, Outbox& outbox)
-      : shape_(shape), result_(result), map_(map), outbox_(outbox) {}
+  WS_DEVICE Epilogue(const Shape& shape, const Result<Out>& result, const TensorMap& map, StoreBuffer& buffer)
+      : shape_(shape), result_(result), map_(map), buffer_(buffer) {}
 
   // Before the products, which hide the wait for the scales.
   WS_DEVICE void prepare(const Work& work, int warp) {
@@ -37,7 +38,7 @@ class Writer {
     if (rows_ <= 0) return;
     WS_UNROLL
     for (int i = 0; i < kBoxes; ++i) {
-      Line* const box = outbox_.boxes[i % 2];
+      Line* const box = buffer_.boxes[i % 2];
       if (lane_index() == 0) wait_for_stores<(kBoxes > 1)>();
       sync_warp();
       WS_UNROLL
@@ -96,13 +97,13 @@ class Writer {
   const Shape& shape_;
   const Result<Out>& result_;
   const TensorMap& map_;
-  Outbox& outbox_;
+  StoreBuffer& buffer_;
   Corner corner_;
   int rows_;
   float row_scales_[2];
 };
 
-// Zeros for the idle rows that no Writer reaches. `warps` warps of the grid share them. Partial sums need
+// Zeros for the idle rows that no Epilogue reaches. `warps` warps of the grid share them. Partial sums need
 // none.
 template <class Out>
 WS_DEVICE void clear_idle_rows(const Shape& shape, const Result<Out>& result, int warp, int warps) {

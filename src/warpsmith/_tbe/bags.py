@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import torch
 
-from warpsmith._tbe.layout import Placed
+from warpsmith._tbe.layout import PlacedTable
+from warpsmith.generated.shared.tbe import Batch
 
 
 class Lookups(NamedTuple):
@@ -50,19 +51,15 @@ def _bisect(bounds: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:
     return low
 
 
-def in_range(table: Placed, indices: torch.Tensor) -> torch.Tensor:
+def in_range(table: PlacedTable, indices: torch.Tensor) -> torch.Tensor:
     return (indices >= 0) & (indices.long() < table.rows)
 
 
 def training_terms(
-    features: Sequence[Placed],
-    indices: torch.Tensor,
-    offsets: torch.Tensor,
-    pooling: str,
-    grad: torch.Tensor,
-    max_gradient: float,
-) -> Iterator[tuple[Placed, torch.Tensor, torch.Tensor]]:
+    features: Sequence[PlacedTable], batch: Batch, grad: torch.Tensor, max_gradient: float
+) -> Iterator[tuple[PlacedTable, torch.Tensor, torch.Tensor]]:
     """For each feature: its good positions, and what each adds to its row's gradient before its own weight."""
+    indices, offsets, pooling, _ = batch
     for table, found in zip(
         features, lookups(len(features), len(indices), offsets, pooling, training=True), strict=True
     ):
@@ -72,17 +69,12 @@ def training_terms(
 
 
 def table_gradients(
-    features: Sequence[Placed],
-    indices: torch.Tensor,
-    offsets: torch.Tensor,
-    pooling: str,
-    grad: torch.Tensor,
-    max_gradient: float,
-    per_sample_weights: torch.Tensor | None,
-) -> dict[Placed, torch.Tensor]:
+    features: Sequence[PlacedTable], batch: Batch, grad: torch.Tensor, max_gradient: float
+) -> dict[PlacedTable, torch.Tensor]:
     """The sparse float32 gradient of each table that a feature reads, with each row at most once."""
-    pieces: dict[Placed, list[tuple[torch.Tensor, torch.Tensor]]] = {}
-    for table, positions, terms in training_terms(features, indices, offsets, pooling, grad, max_gradient):
+    indices, per_sample_weights = batch.indices, batch.per_sample_weights
+    pieces: dict[PlacedTable, list[tuple[torch.Tensor, torch.Tensor]]] = {}
+    for table, positions, terms in training_terms(features, batch, grad, max_gradient):
         weighted = terms if per_sample_weights is None else terms * per_sample_weights[positions, None]
         pieces.setdefault(table._replace(column=0), []).append((indices[positions].long(), weighted))
     gradients = {}

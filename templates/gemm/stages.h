@@ -1,4 +1,5 @@
-// The ring of stages that carries operands from the copy engine to the tensor cores.
+// The ring of shared-memory stages between the TMA producer and the wgmma consumers. Each stage has a `full`
+// mbarrier that its bytes complete, and an `empty` one that every consumer warp of the cluster arrives at.
 #pragma once
 
 #include "gemm/problem.h"
@@ -27,7 +28,7 @@ struct Stage {
 };
 
 template <int kStages>
-struct Cursor {
+struct PipelineState {
   int stage = 0;
   uint32_t parity = 0;
 
@@ -37,7 +38,7 @@ struct Cursor {
 };
 
 template <class Tile>
-struct Gates {
+struct StageBarriers {
   Barrier full[Tile::kStages], empty[Tile::kStages];
 
   WS_DEVICE void init() {
@@ -50,18 +51,18 @@ struct Gates {
 
 // A consumer warp's end of the ring. It releases stages in the order in which it took them.
 template <class Tile, int kPlanes>
-class Feed {
+class Consumer {
  public:
   struct Boxes {
     const Line* a;  // this warpgroup's rows
     const Line (*b)[Tile::kN * kRowLines];
   };
 
-  WS_DEVICE Feed(const Stage<Tile, kPlanes>* stages, Gates<Tile>& gates, int group)
-      : stages_(stages), gates_(gates), group_(group) {}
+  WS_DEVICE Consumer(const Stage<Tile, kPlanes>* stages, StageBarriers<Tile>& barriers, int group)
+      : stages_(stages), barriers_(barriers), group_(group) {}
 
-  WS_DEVICE Boxes take() {
-    gates_.full[taken_.stage].wait(taken_.parity);
+  WS_DEVICE Boxes wait() {
+    barriers_.full[taken_.stage].wait(taken_.parity);
     const Stage<Tile, kPlanes>& stage = stages_[taken_.stage];
     taken_.advance();
     return {stage.a + group_ * kGroupRows * kRowLines, stage.b};
@@ -69,30 +70,30 @@ class Feed {
 
   WS_DEVICE void release() {
     if constexpr (Tile::kCluster == 1) {
-      if (lane_index() == 0) gates_.empty[released_.stage].arrive();
+      if (lane_index() == 0) barriers_.empty[released_.stage].arrive();
     } else {
-      if (lane_index() < Tile::kCluster) gates_.empty[released_.stage].arrive_in(lane_index());
+      if (lane_index() < Tile::kCluster) barriers_.empty[released_.stage].arrive_in(lane_index());
     }
     released_.advance();
   }
 
  private:
   const Stage<Tile, kPlanes>* stages_;
-  Gates<Tile>& gates_;
+  StageBarriers<Tile>& barriers_;
   int group_;
-  Cursor<Tile::kStages> taken_, released_;
+  PipelineState<Tile::kStages> taken_, released_;
 };
 
 // The Math that leaves the whole sum to the tensor cores, and keeps one step in flight.
 template <class T>
-struct Straight {
+struct FastAccumulation {
   using Loaded = T;
   static constexpr int kPlanes = 1;
 
-  template <class Feed, int kCount>
-  static WS_DEVICE void multiply(Feed& feed, int steps, Array<float, kCount>& sums) {
+  template <class Consumer, int kCount>
+  static WS_DEVICE void multiply(Consumer& consumer, int steps, Array<float, kCount>& sums) {
     for (int step = 0; step < steps; ++step) {
-      const auto [a, b] = feed.take();
+      const auto [a, b] = consumer.wait();
       begin_products();
       WS_UNROLL
       for (int slice = 0; slice < kSlices; ++slice) {
@@ -100,10 +101,10 @@ struct Straight {
       }
       commit_products();
       wait_for_products<1>();
-      if (step) feed.release();
+      if (step) consumer.release();
     }
     finish_products(sums);
-    feed.release();
+    consumer.release();
   }
 };
 

@@ -1,0 +1,11 @@
+// Generated from specs/shared/embedding.yaml by build.py. Do not edit.
+#pragma once
+
+#include "primitives/platform.h"
+
+namespace ws::embedding {
+
+constexpr int kMaxDirectTokens = 3072;
+constexpr int kSliceBytes = 512;
+
+}  // namespace ws::embedding

@@ -1,0 +1,5 @@
+# Generated from specs/shared/embedding.yaml by build.py. Do not edit.
+"""The declarations of embedding, as Python has them."""
+
+MAX_DIRECT_TOKENS = 3072
+SLICE_BYTES = 512

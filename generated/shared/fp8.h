@@ -1,0 +1,10 @@
+// Generated from specs/shared/fp8.yaml by build.py. Do not edit.
+#pragma once
+
+#include "primitives/platform.h"
+
+namespace ws::fp8 {
+
+constexpr int kHeldPieces = 4;
+
+}  // namespace ws::fp8

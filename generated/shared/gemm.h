@@ -1,0 +1,10 @@
+// Generated from specs/shared/gemm.yaml by build.py. Do not edit.
+#pragma once
+
+#include "primitives/platform.h"
+
+namespace ws::gemm {
+
+constexpr int kStepBytes = 128;
+
+}  // namespace ws::gemm

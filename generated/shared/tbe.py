@@ -1,0 +1,108 @@
+# Generated from specs/shared/tbe.yaml by build.py. Do not edit.
+"""The declarations of tbe, as Python has them."""
+
+import enum as _enum
+import typing as _typing
+
+import torch
+
+WAYS = 32
+
+
+class Location(_enum.IntEnum):
+    DEVICE = 0
+    HOST = 1
+    CACHED = 2
+
+
+class Table(_typing.NamedTuple):
+    """Where a table lies, or one feature's view of that. Lines and keys are numbered through all tables, so that placement changes no result."""
+
+    first_line: int  # Rows are zero-padded to whole 16-byte lines.
+    first_key: int  # Keys number the rows of all tables.
+    rows: int
+    dim: int
+    location: int
+    stored_line: int  # Where it begins in device memory, or else in host memory.
+    first_tag: int  # Tags number the rows of the cached tables.
+    column: int  # A feature's first, in the output.
+
+
+class Ledger(_typing.NamedTuple):
+    """The counters behind cache_stats(), and what else of the cache outlasts a call."""
+
+    hits: int
+    misses: int
+    no_slot: int
+    evictions: int
+    write_backs: int
+    tick: int  # Counts fills.
+    bags_overlap: int  # It is 0 between fills.
+
+
+class Progress(_typing.NamedTuple):
+    steps: int
+    seed: int  # Of stochastic rounding.
+
+
+class BadIndices(_typing.NamedTuple):
+    total: int  # Of bad indices and offsets.
+    flag_address: int  # Of an int32 that the host reads without synchronising, or 0.
+
+
+class Batch(_typing.NamedTuple):
+    """B bags for each of the T features, in FBGEMM's layout."""
+
+    indices: torch.Tensor
+    offsets: torch.Tensor
+    pooling: str
+    per_sample_weights: torch.Tensor | None = None
+
+
+class CacheIndex(_typing.NamedTuple):
+    tags: torch.Tensor  # The row in each slot, or -1.
+    marks: torch.Tensor  # Each slot's age, uses and dirty bit.
+    ledger: torch.Tensor
+
+
+class OptimizerState(_typing.NamedTuple):
+    """The states of each element lie beside its weight, and are laid out alike."""
+
+    device_states: torch.Tensor
+    host_states: torch.Tensor
+    cache_states: torch.Tensor
+    row_states: torch.Tensor
+    progress: torch.Tensor
+
+
+class Tables(_typing.NamedTuple):
+    """The module's layout, which the kernels trust."""
+
+    by_table: torch.Tensor
+    by_feature: torch.Tensor
+    rows: int  # Of all tables.
+    cached_rows: int  # Of all cached tables.
+    columns: int  # The width of the output.
+    max_dim: int
+    whole_lines: bool  # Every dim is a whole number of lines.
+
+
+class UpdateRule(_typing.NamedTuple):
+    """The fused optimizer, and the settings of any."""
+
+    learning_rate: torch.Tensor  # On the device, so that a CUDA graph follows it.
+    optimizer: str
+    stochastic_rounding: bool
+    eps: float
+    beta1: float
+    beta2: float
+    weight_decay: float
+    decoupled: bool
+
+
+class Weights(_typing.NamedTuple):
+    """The rows of all tables. A row's copy in the cache takes the place of the host's."""
+
+    on_device: torch.Tensor
+    on_host: torch.Tensor  # Host memory, as the device addresses it.
+    in_cache: torch.Tensor

@@ -1,0 +1,6 @@
+# yaml-language-server: $schema=../../generated/shared.schema.json
+schema: 1
+namespace: ws::embedding
+constants:
+  max_direct_tokens: 3072  # on the direct path, one block may own them all
+  slice_bytes: 512  # the most of a row that one block sums

@@ -1,0 +1,118 @@
+"""One variant on one processor, launched through the C interface of templates/primitives/library.h."""
+
+import ctypes
+import struct
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from functools import cache, cached_property, partial
+from typing import Any
+
+import torch
+
+from warpsmith import _torch_private
+from warpsmith._errors import BuildError, LaunchError, SharedMemoryError, SimulationError
+from warpsmith._jit.cache import find_or_build
+from warpsmith._jit.recipe import Recipe
+from warpsmith._runtime.devices import Processor
+from warpsmith._runtime.operator import Operator, Variant
+
+HEADER_FORMAT = "24sP"  # a kernel's `header`, then the stream
+
+_OUT_OF_SHARED_MEMORY = -2
+_POISON = 0xFF  # NaN in most floating-point types
+
+Tensors = Sequence[torch.Tensor | None]
+
+_simulator_lock = threading.Lock()
+_simulator_stacks = ctypes.c_void_p()  # shared by all libraries: see templates/simulator/fiber.h
+
+
+@cache
+def _load(recipe: Recipe) -> ctypes.CDLL:
+    path = find_or_build(recipe)
+    try:
+        library = ctypes.CDLL(str(path))
+    except OSError as error:
+        raise BuildError(f"{recipe} cannot be loaded: {error}. To rebuild it, run warpsmith cache clear") from None
+    library.ws_find.restype = ctypes.c_void_p
+    library.ws_error.restype = ctypes.c_char_p
+    library.ws_launch.restype = library.ws_launch_with_scratch.restype = ctypes.c_int64
+    library.ws_launch_with_scratch.argtypes = (ctypes.c_char_p, ctypes.c_void_p, ctypes.c_int64)
+    return library
+
+
+class Kernel:
+    """Planning makes many of these, so its library is built and loaded only when it first runs."""
+
+    _failure: type[LaunchError] = LaunchError
+
+    def __init__(self, operator: Operator, variant: Variant, processor: Processor) -> None:
+        self.operator, self.variant, self.processor = operator, variant, processor
+        self.values = tuple((variant | {"target": processor.target})[name] for name in operator.variant_names)
+        self.branches = [
+            list(axis.labels).index(variant[axis.name]) if axis.name in variant else -1
+            for axis in operator.bound_at("device")
+        ]
+        self.header = b""
+        self.allocate = _torch_private.allocators["cpu" if processor.simulation else "cuda"]
+        self._gpu = gpu = processor.index
+        self.stream: Callable[[], int] = int if gpu is None else partial(_torch_private.current_stream, gpu)
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        return self.operator.recipe(self.variant, self.processor.target)
+
+    @cached_property
+    def name(self) -> str:
+        return f"{self.recipe.name} {self.operator.entry_name(self.variant)}".strip()
+
+    def is_ready(self) -> bool:
+        """It is loaded, and its GPU is the current one."""
+        return self.header != b"" and (self._gpu is None or self._gpu == _torch_private.current_gpu())
+
+    def prepare_and_run(self, arguments: Sequence[Any], out: Tensors | None) -> Any:
+        if not self.header:
+            self._open()
+        with nullcontext() if self._gpu is None else torch.cuda.device(self._gpu):
+            return self.operator.run(*arguments, out, [self])
+
+    def launch(self, packed: bytes, inputs: Tensors, results: Tensors) -> None:
+        """The tensors are those that `packed` points to, for the simulator."""
+        status = self._library.ws_launch(packed)
+        if status > 0:
+            scratch = self.allocate((status,), (1,), torch.uint8)
+            status = self._library.ws_launch_with_scratch(packed, scratch.data_ptr(), status)
+        if status:
+            error = SharedMemoryError if status == _OUT_OF_SHARED_MEMORY else self._failure
+            raise error(f"{self.name}: {self._library.ws_error().decode(errors='replace')}")
+
+    def _open(self) -> None:
+        recipe, processor, entry_name = self.recipe, self.processor, self.operator.entry_name(self.variant)
+        self._library = library = _load(recipe)
+        if (built_for := library.ws_warp_size()) != (lanes := processor.target.warp_size):
+            raise LaunchError(f"{recipe} was built for warps of {built_for} lanes, and {processor.name} has {lanes}")
+        if not (entry := library.ws_find(entry_name.encode())):
+            raise BuildError(f"{recipe} has no variant '{entry_name}': generated/ is stale, so run python build.py")
+        self.header = struct.pack("Pqq", entry, processor.smem_per_block, processor.multiprocessors)
+
+
+class SimulatedKernel(Kernel):
+    _failure = SimulationError
+
+    def launch(self, packed: bytes, inputs: Tensors, results: Tensors) -> None:
+        assert self.processor.simulation
+        for buffer in results:
+            if buffer is not None:
+                ctypes.memset(buffer.data_ptr(), _POISON, buffer.nbytes)
+        tensors = [tensor for tensor in (*inputs, *results) if tensor is not None]
+        spans = (ctypes.c_size_t * (2 * len(tensors)))(*(n for each in tensors for n in (each.data_ptr(), each.nbytes)))
+        reverse, smem = self.processor.simulation.reverse, self.processor.smem_per_block
+        addresses = ctypes.addressof(spans), ctypes.addressof(_simulator_stacks)
+        with _simulator_lock:
+            self._library.ws_configure_simulator(struct.pack("qqqPP", reverse, smem, len(tensors), *addresses))
+            super().launch(packed, inputs, results)
+
+
+def make_kernel(operator: Operator, variant: Variant, processor: Processor) -> Kernel:
+    return (SimulatedKernel if processor.simulation else Kernel)(operator, variant, processor)
