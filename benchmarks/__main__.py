@@ -1,27 +1,30 @@
-"""Run the benchmarks, print a table and write JSON."""
+"""Run the benchmarks, print their tables and write JSON. Exits with 1 if a peer's result differs from ours."""
 
 import argparse
 import json
 import sys
 from dataclasses import asdict
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import torch
 
-from benchmarks import embedding_backward, fp8, mm, mx4, report, startup, tbe, tbe_cache
+from benchmarks import chart, embedding, fp8, mx4, report, startup, streams, tbe, tbe_cache, tf32
 from benchmarks.timing import copy_bandwidth, link_bandwidth
 
 SUITES = {
+    "streams": streams.rows,
     "tbe": tbe.rows,
     "cache": tbe_cache.rows,
     "cache_parts": tbe_cache.part_rows,
     "oversize": tbe_cache.oversize_rows,
     "mx4": mx4.rows,
-    "embedding_backward": embedding_backward.rows,
+    "embedding_backward": embedding.rows,
     "fp8": fp8.rows,
-    "mm": mm.rows,
+    "mm": tf32.rows,
 }
-ERRORS = {"fp8": fp8.errors, "mm": mm.errors}
+ERRORS = {"fp8": fp8.errors, "mm": tf32.errors}
 ON_REQUEST = {"oversize"}  # pins more host memory than the GPU has
 
 
@@ -32,6 +35,10 @@ def _measure(names: list[str]) -> report.Results:
     return {
         "gpu": torch.cuda.get_device_name(),
         "torch": torch.__version__,
+        "cuda": torch.version.cuda or torch.version.hip,
+        "fbgemm": getattr(import_module("fbgemm_gpu"), "__version__", "of unknown version")
+        if find_spec("fbgemm_gpu")
+        else None,
         "copy_gb_per_s": round(copy_bandwidth() / 1e9),
         "link_gb_per_s": round(link_bandwidth() / 1e9),
         "rows": [asdict(row) for name, suite in SUITES.items() if name in names for row in suite()],
@@ -40,21 +47,25 @@ def _measure(names: list[str]) -> report.Results:
     }
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--json", type=Path, default=Path("benchmark.json"), help="default: %(default)s")
     names = [*SUITES, "startup"]
     parser.add_argument("--only", nargs="+", choices=names, default=[name for name in names if name not in ON_REQUEST])
+    parser.add_argument("--page", type=Path, help="also write the results there, as Markdown")
     parser.add_argument("--chart", type=Path, help="also draw the results there, as SVG or PNG; needs matplotlib")
     parser.add_argument("--reuse", action="store_true", help="measure nothing, and read the JSON file instead")
     options = parser.parse_args()
     if not options.reuse:
-        options.json.write_text(json.dumps(_measure(options.only), indent=2) + "\n")
+        options.json.write_text(json.dumps(_measure(options.only), indent=1) + "\n")
     results = json.loads(options.json.read_text())
-    report.show(results)
+    print(page := report.page(results))
+    if options.page:
+        options.page.write_text(page, encoding="utf-8")
     if options.chart:
-        report.draw(results, options.chart)
+        chart.draw(results, options.chart)
+    return int(any(row["verdicts"]["mismatches"] for row in results["rows"]))
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -21,6 +21,7 @@ SHAPES = [  # B, M, N, K
     (2, 8192, 8192, 8192),
     (64, 256, 256, 512),
 ]
+TOLERANCE = 1e-2  # fast accumulation and rounding to bfloat16 each leave about 2e-3
 
 Operands = tuple[torch.Tensor, torch.Tensor, torch.Tensor, torch.Tensor]
 
@@ -29,7 +30,7 @@ def _has_fbgemm() -> bool:
     return bool(find_spec("fbgemm_gpu") and import_module("fbgemm_gpu.experimental.gen_ai"))
 
 
-def _operands(b: int, m: int, n: int, k: int) -> Operands:
+def operands_of(b: int, m: int, n: int, k: int) -> Operands:
     xq, wq = (
         (torch.randn(b, rows, k, device="cuda") * 100).clamp(-448, 448).to(torch.float8_e4m3fn) for rows in (m, n)
     )
@@ -50,27 +51,37 @@ def _peers(operands: Operands, fast: bool) -> dict[str, Callable[[], Any]]:
     return peers
 
 
+def _dequantized(result: tuple[torch.Tensor, torch.Tensor]) -> torch.Tensor:
+    return result[0].float() * result[1][:, None]
+
+
+def _stacked(result: torch.Tensor | list[torch.Tensor]) -> torch.Tensor:
+    return torch.stack(result) if isinstance(result, list) else result
+
+
 def rows() -> Iterator[Row]:
     x = torch.randn(16384, 7168, device="cuda", dtype=torch.bfloat16)
     peers = {"FBGEMM": partial(torch.ops.fbgemm.quantize_fp8_per_row, x)} if _has_fbgemm() else {}
-    yield compare("FP8 rows", "16384x7168", Floor(x.nbytes * 3 // 2), partial(ws.quantize_fp8_per_row, x), peers)
+    quantize = partial(ws.quantize_fp8_per_row, x)
+    yield compare("FP8 rows", "16384x7168", Floor(x.nbytes * 3 // 2), quantize, peers, TOLERANCE, _dequantized)
     for b, m, n, k in SHAPES:
-        operands = _operands(b, m, n, k)
+        operands = operands_of(b, m, n, k)
         for label, fast in (("fast", True), ("precise", False)):
             ours = partial(ws.f8f8bf16_rowwise_batched, *operands, use_fast_accum=fast)
             floor = Floor(b * (m * k + n * k + 2 * m * n), fp8_flops=2 * b * m * n * k)
-            yield compare(f"FP8 {label}", f"{b}x{m}x{n}x{k}", floor, ours, _peers(operands, fast))
+            yield compare(f"FP8 {label}", f"{b}x{m}x{n}x{k}", floor, ours, _peers(operands, fast), TOLERANCE, _stacked)
 
-    operands = _operands(*SHAPES[2])
+    operands = operands_of(*SHAPES[2])
     counts = torch.where(torch.randperm(128, device="cuda") < 32, 8, 0).int()
     everything = partial(ws.f8f8bf16_rowwise_batched, *operands)
     some = partial(everything, valid_rows=counts)
-    yield compare(PARTS, "32 of 128 FP8 experts busy", Floor(operands[1].nbytes // 4), some, {"all busy": everything})
+    floor, busy = Floor(operands[1].nbytes // 4), counts > 0
+    yield compare(PARTS, "32 of 128 FP8 experts busy", floor, some, {"all busy": everything}, 0, lambda y: y[busy])
 
 
 def errors() -> dict[str, float]:
     """Relative to float64, at K = 8192."""
-    xq, wq, x_scale, w_scale = operands = _operands(2, 1024, 1024, 8192)
+    xq, wq, x_scale, w_scale = operands = operands_of(2, 1024, 1024, 8192)
     exact = xq.double() @ wq.double().mT * x_scale[:, :, None] * w_scale[:, None]
     results = {
         "bfloat16 rounding alone": exact.bfloat16(),

@@ -10,6 +10,7 @@ import warpsmith as ws
 from benchmarks.timing import Floor, Row, compare
 
 WORKLOADS = [(2**28, torch.float32), (2**28, torch.bfloat16), (2**20, torch.float32)]
+TOLERANCE = 1e-6
 
 Calls = dict[str, Callable[[], torch.Tensor]]
 
@@ -28,6 +29,12 @@ def _fbgemm(x: torch.Tensor, packed: torch.Tensor) -> tuple[Calls, Calls]:
     )
 
 
+def _sorted_pairs(result: torch.Tensor) -> torch.Tensor:
+    values = ws.mx4_dequantize(result) if result.dtype == torch.uint8 else result
+    first, second = values.view(-1, 2).unbind(1)
+    return torch.cat([first.minimum(second), first.maximum(second)])
+
+
 def rows() -> Iterator[Row]:
     for count, dtype in WORKLOADS:
         x = torch.randn(count, device="cuda", dtype=dtype)
@@ -35,4 +42,5 @@ def rows() -> Iterator[Row]:
         ours = {"quantize": partial(ws.mx4_quantize, x), "dequantize": partial(ws.mx4_dequantize, packed, dtype=dtype)}
         for (name, call), peers in zip(ours.items(), _fbgemm(x, packed), strict=True):
             work = f"{name} 2^{count.bit_length() - 1} {str(dtype).removeprefix('torch.')}"
-            yield compare("MX4", work, Floor(x.nbytes + packed.nbytes), call, peers)
+            # FBGEMM's CUDA kernel keeps each byte's nibbles the other way round, so sorted pairs are compared.
+            yield compare("MX4", work, Floor(x.nbytes + packed.nbytes), call, peers, TOLERANCE, _sorted_pairs)

@@ -1,19 +1,20 @@
-"""A run's results as a table and as a chart. Both read the JSON form, so they need no GPU."""
+"""A run's results as a Markdown page. It reads the JSON form, so it needs no GPU."""
 
 import statistics
-import sys
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from rich.console import Console
-from rich.table import Table
-
-from benchmarks.timing import PARTS
+from benchmarks.timing import OURS, PARTS
 
 Results = dict[str, Any]
 
 _FP8_TERAFLOPS = 1979  # by the H100's data sheet
-_SETTING = "{gpu}, torch {torch}; a copy runs at {copy_gb_per_s} GB/s, and from the host at {link_gb_per_s}"
+_HEAD = """<!-- Written by python -m benchmarks. Do not edit. -->
+# Results
+
+One run on an {gpu}, with torch {torch}, CUDA {cuda} and {peers}.
+A copy ran at {copy_gb_per_s} GB/s, and from the host at {link_gb_per_s}. Times are in µs, and a pair of figures is ours
+and then the fastest peer's. [Benchmarks](benchmarks.md) has the method and the workloads."""
 
 
 def floor_us(row: Results, results: Results) -> float:
@@ -25,74 +26,70 @@ def floor_us(row: Results, results: Results) -> float:
     return float(max(row["floor"][name] / rate for name, rate in rates.items()))
 
 
-def fastest_peer(row: Results) -> tuple[str, Results]:
-    name = min(row["peers"], key=lambda name: row["peers"][name]["device_us"])
-    return name, row["peers"][name]
+def fastest_peer(row: Results) -> str | None:
+    peers: list[str] = [name for name in row["timings"] if name != OURS]
+    return min(peers, key=lambda name: row["timings"][name][row["judged_by"]], default=None)
 
 
 def speed_up(row: Results) -> float:
-    return float(fastest_peer(row)[1]["device_us"] / row["ours"]["device_us"])
+    return float(row["timings"][fastest_peer(row)][row["judged_by"]] / row["timings"][OURS][row["judged_by"]])
 
 
 def by_series(results: Results) -> dict[str, list[Results]]:
-    """The rows that have another library as a peer."""
     series: dict[str, list[Results]] = {}
     for row in results["rows"]:
-        if row["peers"] and row["series"] != PARTS:
-            series.setdefault(row["series"], []).append(row)
+        series.setdefault(row["series"], []).append(row)
     return series
 
 
-def show(results: Results) -> None:
-    figures = ["µs", "wall µs", "scratch MiB"]
-    table = Table("series", "workload", "floor", *figures, "fastest peer", *figures, "speed-up")
-    for row in results["rows"]:
-        floor = floor_us(row, results)
-        cells = [row["series"], row["workload"], f"{floor:.1f}" if floor else "", *_cells(row["ours"])]
-        if row["peers"]:
-            name, peer = fastest_peer(row)
-            cells += [name, *_cells(peer), f"{speed_up(row):.2f}"]
-        table.add_row(*cells)
-    console = Console(width=None if sys.stdout.isatty() else 190, highlight=False)
-    console.print(_SETTING.format(**results), table)
+def page(results: Results) -> str:
+    parts = [_HEAD.format(**results, peers=f"FBGEMM {results['fbgemm']}" if results["fbgemm"] else "no FBGEMM")]
     for name, rows in by_series(results).items():
-        console.print(f"geometric mean of {name}: {statistics.geometric_mean(map(speed_up, rows)):.2f}")
-    for work, error in results["errors"].items():
-        console.print(f"relative error of {work}: {error:.3e}")
-    for work, seconds in results["first_call_s"].items():
-        console.print(f"first call of {work}: {seconds:.2f} s")
+        parts += [f"## {name[0].upper()}{name[1:]}", _table([_cells(row, results) for row in rows])]
+        if name != PARTS and len(ratios := [speed_up(row) for row in rows if fastest_peer(row)]) > 1:
+            parts.append(f"Geometric mean: {statistics.geometric_mean(ratios):.2f}.")
+        parts += filter(None, ["\n".join(_remarks(rows))])
+    if errors := [{"result": work, "error": f"{error:.2e}"} for work, error in results["errors"].items()]:
+        parts += ["## Errors", _table(errors)]
+    if firsts := [{"work": work, "s": f"{seconds:.2f}"} for work, seconds in results["first_call_s"].items()]:
+        parts += ["## First calls", _table(firsts)]
+    return "\n\n".join(parts) + "\n"
 
 
-def _cells(timing: Results) -> list[str]:
-    return [f"{timing['device_us']:.1f}", f"{timing['wall_us']:.1f}", f"{timing['scratch_bytes'] / 2**20:.1f}"]
+def _cells(row: Results, results: Results) -> dict[str, str]:
+    peer, floor = fastest_peer(row), floor_us(row, results)
+
+    def pair(field: str, unit: int = 1) -> str:
+        figures = [row["timings"][side][field] for side in (OURS, peer) if side]
+        return " / ".join(_figure(each / unit) for each in figures if each is not None)
+
+    return {
+        "workload": row["workload"],
+        "floor": _figure(floor) if floor else "",
+        "device": pair("device_us"),
+        "wall": pair("wall_us"),
+        "scratch, MiB": pair("scratch_bytes", 2**20),
+        "peer": peer or "",
+        "speed-up" if row["judged_by"] == "device_us" else "speed-up on the wall": f"{speed_up(row):.2f}"
+        if peer
+        else "",
+        "difference": f"{row['verdicts']['differences'][peer]:.0e}" if peer else "",
+    }
 
 
-def draw(results: Results, path: Path) -> None:
-    """A bar for each workload, from the fastest peer up to us, and a mark at the floor."""
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
+def _remarks(rows: Iterable[Results]) -> Iterator[str]:
+    for row in rows:
+        for peer, failure in row["verdicts"]["failures"].items():
+            yield f"- {peer} failed on {row['workload']}: `{failure.replace('`', '')}`"
+        for peer in row["verdicts"]["mismatches"]:
+            yield f"- **{peer} differs from us on {row['workload']}**, by {row['verdicts']['differences'][peer]:.1e}."
 
-    figure = Figure(figsize=(12, 4.5), layout="constrained")
-    axes = figure.subplots()
-    places: list[float] = []
-    rows: list[Results] = []
-    labels = {}
-    for name, members in by_series(results).items():
-        first = places[-1] + 4 if places else 0
-        places += [first + index for index in range(len(members))]
-        rows += members
-        mean = statistics.geometric_mean(map(speed_up, members))
-        labels[(first + places[-1]) / 2] = name.replace(" ", "\n", 1) + "\n" * (1 + (" " not in name)) + f"{mean:.2f}x"
-    axes.bar(places, [speed_up(row) - 1 for row in rows], bottom=1, color="#1f77b4", label="Warpsmith")
-    limits = [fastest_peer(row)[1]["device_us"] / floor_us(row, results) for row in rows]
-    axes.plot(places, limits, "_", color="#d95f02", markeredgewidth=2, label="the floor: what the hardware allows")
-    axes.axhline(1, color="black", linewidth=1, label="the fastest peer")
-    axes.set_yscale("log")
-    axes.set_yticks(ticks := [0.8, 1, 1.5, 2, 3, 5, 10], [f"{tick}x" for tick in ticks])
-    axes.set_xticks(list(labels), list(labels.values()))
-    axes.minorticks_off()
-    axes.margins(x=0.01)
-    axes.set(ylabel="speed, relative to the fastest peer", title=f"{results['gpu']}: one bar for each workload")
-    figure.legend(loc="outside lower center", ncols=3, frameon=False)
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "warpsmith"}):
-        figure.savefig(path, metadata={"Date": None})
+
+def _figure(value: float) -> str:
+    return f"{value:.0f}" if value >= 100 or not value else f"{value:.1f}"
+
+
+def _table(rows: Sequence[dict[str, str]]) -> str:
+    columns = [name for name in rows[0] if any(row[name] for row in rows)]
+    lines = [columns, ["---"] * len(columns), *([row[name] for name in columns] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

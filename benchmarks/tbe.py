@@ -1,14 +1,17 @@
 """Table-batched embeddings beside both of FBGEMM's forward kernels, with row-wise Adagrad."""
 
+import gc
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from importlib.util import find_spec
+from typing import Any
 
 import torch
 
 import warpsmith as ws
-from benchmarks.embedding_backward import draw_ids
-from benchmarks.timing import Floor, Row, Timing, measure
+from benchmarks.embedding import draw_ids
+from benchmarks.timing import OURS, Floor, Row, check, measure
 
 # Tables, rows, dims (cycled over the tables), batch, bag length, dtype, Zipf exponent.
 WORKLOADS = {
@@ -22,15 +25,9 @@ WORKLOADS = {
 }
 
 Batch = tuple[torch.Tensor, torch.Tensor]
-Pair = tuple[Timing, Timing]
 
 
-def _ours(rows: int, dims: list[int], dtype: torch.dtype) -> torch.nn.Module:
-    tables = [ws.Table(rows, dim) for dim in dims]
-    return ws.TableBatchedEmbedding(tables, dtype=dtype, optimizer=ws.optim.RowwiseAdagrad(), device="cuda")
-
-
-def fbgemm(rows: int, dims: list[int], dtype: torch.dtype, location: str, **options: object) -> torch.nn.Module:
+def _fbgemm(rows: int, dims: list[int], dtype: torch.dtype, location: str, **options: object) -> torch.nn.Module:
     from fbgemm_gpu import split_table_batched_embeddings_ops_training as fb
 
     module: torch.nn.Module = fb.SplitTableBatchedEmbeddingBagsCodegen(
@@ -43,32 +40,71 @@ def fbgemm(rows: int, dims: list[int], dtype: torch.dtype, location: str, **opti
     return module
 
 
-def fbgemm_kernels() -> dict[str, bool]:
-    """Each peer's value of use_experimental_tbe."""
-    return {"FBGEMM": False, "FBGEMM v2": True} if find_spec("fbgemm_gpu") else {}
+def fbgemm_kernels(*arguments: Any, **options: Any) -> dict[str, Callable[[], torch.nn.Module]]:
+    """What makes a module with each of FBGEMM's two forward kernels."""
+    kernels = {"FBGEMM": False, "FBGEMM v2": True} if find_spec("fbgemm_gpu") else {}
+    return {name: partial(_fbgemm, *arguments, use_experimental_tbe=v2, **options) for name, v2 in kernels.items()}
 
 
-def forward_and_step(module: Callable[..., torch.Tensor], batches: list[Batch], **method: int) -> Pair:
-    stream = itertools.cycle(batches)
-    grad = torch.randn_like(module(*next(stream)))
-
-    def train() -> torch.Tensor:
-        output = module(*next(stream))
-        output.backward(grad)
-        return output
-
-    with torch.no_grad():
-        forward = measure(lambda: module(*next(stream)), **method)
-    return forward, measure(train, **method)
+def train_step(module: torch.nn.Module, batches: Iterator[Batch], grad: torch.Tensor) -> torch.Tensor:
+    output: torch.Tensor = module(*next(batches))
+    output.backward(grad)
+    return output
 
 
-def paired_rows(
-    kind: str, name: str, floors: tuple[Floor, Floor], ours: Pair, theirs: dict[str, Pair]
-) -> Iterator[Row]:
-    for index, work in enumerate(["forward", "train step"]):
-        yield Row(
-            f"{kind} {work}", name, floors[index], ours[index], {peer: pair[index] for peer, pair in theirs.items()}
+class Contest:
+    """Our module and its peers', with the same weights. Each is checked on a lookup, and on what one step changes."""
+
+    def __init__(self, ours: ws.TableBatchedEmbedding, peers: Mapping[str, Callable[[], Any]], batch: Batch) -> None:
+        self.modules: dict[str, torch.nn.Module] = {OURS: ours}
+        weights = ours.table_weights()
+
+        def first_lookup(name: str) -> torch.Tensor:
+            self.modules[name] = module = peers[name]()
+            for target, source in zip(module.split_embedding_weights(), weights, strict=True):
+                target.copy_(source)
+            return module(*batch).detach()  # type: ignore[no-any-return]
+
+        def change(name: str) -> torch.Tensor:
+            before = train_step(self.modules[name], iter([batch]), self.grad).detach()
+            return self.modules[name](*batch).detach() - before  # type: ignore[no-any-return]
+
+        self.grad = torch.randn_like(output := ours(*batch).detach())
+        self.of_forward = check(output, {name: partial(first_lookup, name) for name in peers}, 1e-5)
+        # The two sides round a 16-bit update with different noise, and one step moves a weight by some ten steps.
+        tolerance = 1e-3 if weights[0].dtype == torch.float32 else 0.1
+        self.of_step = check(
+            change(OURS), {name: partial(change, name) for name in self.of_forward.differences}, tolerance
         )
+        self.of_step.failures |= self.of_forward.failures
+        self.modules = {name: module for name, module in self.modules.items() if name not in self.of_step.failures}
+
+    def rows(self, kind: str, name: str, floors: tuple[Floor, Floor], batches: list[Batch], **method: int) -> list[Row]:
+        streams = {side: itertools.cycle(batches) for side in self.modules}
+
+        def look_up(side: str) -> object:
+            return self.modules[side](*next(streams[side]))
+
+        with torch.no_grad():
+            forward = measure({side: partial(look_up, side) for side in self.modules}, **method)
+        steps = {side: partial(train_step, module, streams[side], self.grad) for side, module in self.modules.items()}
+        return [
+            Row(f"{kind} forward", name, floors[0], forward, self.of_forward),
+            Row(f"{kind} train step", name, floors[1], measure(steps, **method), self.of_step),
+        ]
+
+
+def contest_for(name: str, batch: Batch) -> Contest:
+    _, height, _, _, _, dtype, _ = WORKLOADS[name]
+    dims = _dims(name)
+    tables = [ws.Table(height, dim) for dim in dims]
+    ours = ws.TableBatchedEmbedding(tables, dtype=dtype, optimizer=ws.optim.RowwiseAdagrad(), device="cuda")
+    return Contest(ours, fbgemm_kernels(height, dims, dtype, "DEVICE"), batch)
+
+
+def _dims(name: str) -> list[int]:
+    tables, _, cycle, *_ = WORKLOADS[name]
+    return list(itertools.islice(itertools.cycle(cycle), tables))
 
 
 def floors_of(batch: Batch, dims: list[int], dtype: torch.dtype, link_bytes: int = 0) -> tuple[Floor, Floor]:
@@ -82,13 +118,10 @@ def floors_of(batch: Batch, dims: list[int], dtype: torch.dtype, link_bytes: int
 
 
 def rows() -> Iterator[Row]:
-    for name, (tables, height, cycle, batch, bag, dtype, exponent) in WORKLOADS.items():
-        dims = list(itertools.islice(itertools.cycle(cycle), tables))
+    for name, (tables, height, _, batch, bag, dtype, exponent) in WORKLOADS.items():
         offsets = torch.arange(tables * batch + 1, device="cuda") * bag
         batches = [(draw_ids(height, tables * batch * bag, exponent), offsets) for _ in range(4)]
-        theirs = {
-            peer: forward_and_step(fbgemm(height, dims, dtype, "DEVICE", use_experimental_tbe=v2), batches)
-            for peer, v2 in fbgemm_kernels().items()
-        }
-        ours = forward_and_step(_ours(height, dims, dtype), batches)
-        yield from paired_rows("tables", name, floors_of(batches[0], dims, dtype), ours, theirs)
+        floors = floors_of(batches[0], _dims(name), dtype)
+        yield from contest_for(name, batches[0]).rows("tables", name, floors, batches)
+        gc.collect()  # FBGEMM's modules hold cycles, and three sides' tables fill most of the GPU
+        torch.cuda.empty_cache()

@@ -10,6 +10,7 @@ from benchmarks.timing import Floor, Row, compare
 
 SHAPES = [(4096, 4096, 4096), (8192, 8192, 8192), (16384, 1024, 1024), (2048, 512, 3456)]  # M, N, K
 PEER_SETTINGS = {"tf32": "tf32", "tf32x3": "ieee"}
+TOLERANCES = {"tf32": 1e-3, "tf32x3": 1e-5}
 
 
 def _cublas(a: torch.Tensor, b: torch.Tensor, setting: str) -> torch.Tensor:
@@ -33,7 +34,7 @@ def rows() -> Iterator[Row]:
                 floor = Floor(
                     4 * (m * k + n * k + m * n), fp8_flops=8 * m * n * k * (3 if precision == "tf32x3" else 1)
                 )
-                yield compare(f"mm {precision}", f"{m}x{n}x{k} {layout}", floor, ours, peers)
+                yield compare(f"mm {precision}", f"{m}x{n}x{k} {layout}", floor, ours, peers, TOLERANCES[precision])
 
 
 def errors() -> dict[str, float]:

@@ -38,4 +38,5 @@ def rows() -> Iterator[Row]:
             Floor(grad.nbytes + ids.nbytes + vocabulary * dim * dtype.itemsize),
             partial(ws.embedding_dense_backward, *arguments),
             {"PyTorch": partial(torch.ops.aten.embedding_dense_backward, *arguments)},
+            tolerance=1e-5 if dtype == torch.float32 else 1e-2,
         )
