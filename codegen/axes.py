@@ -14,7 +14,7 @@ _TARGET_NAMES = {"cuda": ("sm_[0-9]{2,3}[af]?", "sm_90a"), "hip": ("gfx[0-9a-f]{
 
 
 def resolve_targets(document: Document) -> list[Target]:
-    targets = []
+    targets: list[Target] = []
     for name, section in validate(document, TargetsFile).targets.items():
         location = document.at("targets", name)
         pattern, example = _TARGET_NAMES[section.backend]
@@ -22,7 +22,10 @@ def resolve_targets(document: Document) -> list[Target]:
             raise SpecError(location, f"{name!r} is no {section.backend} architecture", f"name it like {example}")
         smem = parse_bytes(section.smem_per_block, location)
         features = tuple(parse_word(feature, location) for feature in section.features)
-        targets.append(Target(name, section.backend, section.warp_size, smem, features, section.portable))
+        if section.formerly not in (None, *(target.name for target in targets)):
+            raise SpecError(location, f"{section.formerly!r} is no earlier target", "name one that is listed above")
+        fields = section.backend, section.warp_size, smem, features, section.portable, section.formerly
+        targets.append(Target(name, *fields))
     return targets
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import operator
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -78,7 +79,17 @@ def parse_expression(
     except (SyntaxError, ValueError, MemoryError):
         raise SpecError(location, f"{text!r} is not an expression", f"{_SYNTAX}; quote one that has a comma") from None
     checker = _Checker(location, names, words, constants)
-    return Expression(text, checker.visit(tree), tuple(checker.used), location)
+    tree = checker.visit(tree)
+    if "target" in checker.used:
+        tree = _with_former_names(tree, words["target.name"])
+    return Expression(text, tree, tuple(checker.used), location)
+
+
+def _with_former_names(tree: ast.expr, targets: Collection[str]) -> ast.expr:
+    """A rule that was written before a GPU was listed keeps its meaning for that GPU."""
+    named = sorted({str(node.value) for node in ast.walk(tree) if isinstance(node, ast.Constant)} & set(targets))
+    name = f"(target.name if target.name in {named} else target.formerly or target.name)"
+    return ast.parse(re.sub(r"\btarget\.name\b", name, ast.unparse(tree)), mode="eval").body
 
 
 class _Checker(ast.NodeTransformer):

@@ -21,6 +21,7 @@ class Target:
     smem_per_block: int
     features: tuple[str, ...]
     portable: bool
+    formerly: str | None
 
 
 @dataclass(frozen=True)
@@ -189,6 +190,11 @@ class Operator:
     @property
     def settled_axes(self) -> list[Axis]:
         return [axis for axis in self.axes if self.decider(axis)]
+
+    @property
+    def entry_axes(self) -> list[Axis]:
+        """Those that name a variant in a source."""
+        return [axis for axis in self.bound_at("module", "call") if axis.name != "warp_size"]
 
     @property
     def value_names(self) -> list[str]:

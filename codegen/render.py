@@ -23,10 +23,20 @@ _TARGETS = "specs/targets.yaml"
 _SUFFIXES = {"cuda": "cu", "hip": "hip"}
 
 
+def _targets_in(root: Path) -> list[Target]:
+    return resolve_targets(read_document(root / _TARGETS, _TARGETS))
+
+
+def _has_own_targets(root: Path) -> bool:
+    """A copy of an older release's file, which lists fewer GPUs, gives way to the package's."""
+    if not (root / _TARGETS).exists():
+        return False
+    theirs, ours = ({target.name for target in _targets_in(home)} for home in (root, PACKAGE_ROOT))
+    return not theirs < ours
+
+
 def _read_project(root: Path) -> tuple[dict[str, Operator], list[Target]]:
-    """A project without targets of its own takes the package's."""
-    home = root if (root / _TARGETS).exists() else PACKAGE_ROOT
-    targets = resolve_targets(read_document(home / _TARGETS, _TARGETS))
+    targets = _targets_in(root if _has_own_targets(root) else PACKAGE_ROOT)
     headers = Headers([root / "templates", PACKAGE_ROOT / "templates"])
     shared = SharedFiles([root, PACKAGE_ROOT])
     operators: dict[str, Operator] = {}
@@ -65,10 +75,11 @@ def render_project(root: Path) -> dict[str, str]:
             files[f"shared/{shared.name}.{suffix}"] = text
     for name, op in operators.items():
         files[f"ops/{name}.py"] = render("binding.py", op.location.file, op=op, library_pattern=library_pattern(op))
-        for library in expand(op, targets):
-            path = f"{library.backend}/{library.name}.{_SUFFIXES[library.backend]}"
-            files[path] = render("library.cpp", op.location.file, op=op, library=library)
-    if (root / _TARGETS).exists():
+        tables = expand(op, targets)
+        for backend, entries in tables.items():
+            template = "same_as_cuda.hip" if backend == "hip" and entries == tables.get("cuda") else "library.cpp"
+            files[f"{backend}/{name}.{_SUFFIXES[backend]}"] = render(template, op.location.file, op=op, entries=entries)
+    if _has_own_targets(root):
         files["targets.py"] = render("targets.py", _TARGETS, targets=targets)
         files["spec.schema.json"] = _json_schema(SpecFile)
         files["shared.schema.json"] = _json_schema(SharedFile)

@@ -158,7 +158,9 @@ class TargetSection(Section):
     smem_per_block: int | str
     features: list[str] = []
     portable: bool = False
-    """Newer NVIDIA GPUs that are not listed take this target's variants."""
+    """Its variants serve the GPUs that are not listed: newer ones of NVIDIA's, or any of AMD's with its width."""
+    formerly: str | None = None
+    """The target that served it before it was listed. A rule that does not name it knows it by that name."""
 
 
 class TargetsFile(Section):

@@ -1,7 +1,8 @@
-"""Multiply an operator's axes out into libraries, keeping the variants that some target admits."""
+"""Multiply an operator's axes out, keeping the variants that some target admits."""
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,17 +14,8 @@ MAX_VARIANTS = 4096
 
 @dataclass(frozen=True)
 class Entry:
-    values: Variant
-    only_on: tuple[Target, ...]  # empty if all the library's targets admit it
-
-
-@dataclass(frozen=True)
-class Library:
-    name: str
-    backend: str
-    values: Variant
-    targets: tuple[Target, ...]
-    entries: tuple[Entry, ...]
+    values: Variant  # of all host axes but the warp size, which follows the target
+    only_on: tuple[Target, ...]  # empty if every target of its back end admits it
 
 
 def library_pattern(operator: Operator) -> str:
@@ -35,41 +27,27 @@ def library_pattern(operator: Operator) -> str:
     return "-".join([operator.name, *(f"{prefix(axis)}{{{axis.name}}}" for axis in operator.bound_at("module"))])
 
 
-def expand(operator: Operator, targets: Sequence[Target]) -> list[Library]:
-    _check_count(operator)
-    module_axes = operator.bound_at("module")
-    free = {axis.name: axis.values for axis in _free_axes(operator) if axis.bind != "device"}
-    variants = [
-        dict(zip(free, values, strict=True)) | tile
-        for tile in operator.tiles or [{}]
-        for values in itertools.product(*free.values())
-    ]
-
-    grouped: dict[tuple[str, str], dict[int, list[Target]]] = {}
-    pattern = library_pattern(operator)
-    for index, target in _admitted(operator, variants, targets):
-        name = pattern.format_map({axis.name: axis.label(variants[index][axis.name]) for axis in module_axes})
-        grouped.setdefault((name, target.backend), {}).setdefault(index, []).append(target)
-
-    libraries = []
-    for (name, backend), members in grouped.items():
-        served = tuple(target for target in targets if any(target in admitting for admitting in members.values()))
-        entries = tuple(
-            Entry(variants[index], () if len(admitting) == len(served) else tuple(admitting))
-            for index, admitting in members.items()
-        )
-        values = {axis.name: entries[0].values[axis.name] for axis in module_axes}
-        libraries.append(Library(name, backend, values, served, entries))
-    return libraries
+def expand(operator: Operator, targets: Sequence[Target]) -> dict[str, list[Entry]]:
+    """The table of each back end that has a variant. Those for the same targets stand together."""
+    admitting: dict[str, dict[tuple[tuple[str, Value], ...], list[Target]]] = {}
+    for variant, target in _admitted(operator, targets):
+        values = tuple((axis.name, variant[axis.name]) for axis in operator.entry_axes)
+        admitting.setdefault(target.backend, {}).setdefault(values, []).append(target)
+    tables = {}
+    for backend, rows in admitting.items():
+        everyone = [target for target in targets if target.backend == backend]
+        entries = [
+            Entry(dict(values), () if len(some) == len(everyone) else tuple(each for each in everyone if each in some))
+            for values, some in rows.items()
+        ]
+        order = list(dict.fromkeys(entry.only_on for entry in entries))
+        tables[backend] = sorted(entries, key=lambda entry: order.index(entry.only_on))
+    return tables
 
 
 def count_variants(operator: Operator, targets: Sequence[Target]) -> dict[str, int]:
-    counts = {target.name: 0 for target in targets}
-    for library in expand(operator, targets):
-        for entry in library.entries:
-            for target in entry.only_on or library.targets:
-                counts[target.name] += 1
-    return counts
+    counts = Counter(target.name for _, target in _admitted(operator, targets))
+    return {target.name: counts[target.name] for target in targets}
 
 
 def _free_axes(operator: Operator) -> list[Axis]:
@@ -91,12 +69,19 @@ def _fits(name: str, value: Value, target: Target) -> bool:
     return name != "smem_tier" or int(value) <= target.smem_per_block
 
 
-def _admitted(operator: Operator, variants: Sequence[Variant], targets: Sequence[Target]) -> list[tuple[int, Target]]:
+def _admitted(operator: Operator, targets: Sequence[Target]) -> list[tuple[Variant, Target]]:
+    _check_count(operator)
+    free = {axis.name: axis.values for axis in _free_axes(operator) if axis.bind != "device"}
+    variants = [
+        dict(zip(free, values, strict=True)) | tile
+        for tile in operator.tiles or [{}]
+        for values in itertools.product(*free.values())
+    ]
     pairs = [
-        (index, target)
-        for index, variant in enumerate(variants)
+        (variant, target)
+        for variant in variants
         for target in targets
-        if all(_fits(name, value, target) for name, value in variant.items())
+        if all(_fits(name, variant[name], target) for name in ("warp_size", "smem_tier") if name in variant)
     ]
     for axis in operator.bound_at("module", "call"):
         for value in axis.values:
@@ -106,7 +91,7 @@ def _admitted(operator: Operator, variants: Sequence[Variant], targets: Sequence
     for rule in operator.rules:
         # A rule about sizes can be judged only at the call.
         if set(rule.condition.names) <= {"target", *variants[0]}:
-            pairs = [(i, target) for i, target in pairs if rule.condition.evaluate({**variants[i], "target": target})]
+            pairs = [(each, target) for each, target in pairs if rule.condition.evaluate({**each, "target": target})]
             if not pairs:
                 problem = f"the rule {rule.condition.text!r} leaves no variant"
                 raise SpecError(rule.condition.location, problem, "loosen it, or add axis values that satisfy it")

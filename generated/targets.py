@@ -10,6 +10,15 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 166912,
         "features": ("tf32",),
         "portable": True,
+        "formerly": None,
+    },
+    "sm_86": {
+        "backend": "cuda",
+        "warp_size": 32,
+        "smem_per_block": 101376,
+        "features": ("tf32",),
+        "portable": False,
+        "formerly": "sm_80",
     },
     "sm_89": {
         "backend": "cuda",
@@ -17,6 +26,7 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 101376,
         "features": ("tf32", "fp8"),
         "portable": False,
+        "formerly": None,
     },
     "sm_90a": {
         "backend": "cuda",
@@ -24,6 +34,23 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 232448,
         "features": ("tf32", "fp8", "wgmma", "tma"),
         "portable": False,
+        "formerly": None,
+    },
+    "sm_100": {
+        "backend": "cuda",
+        "warp_size": 32,
+        "smem_per_block": 232448,
+        "features": ("tf32", "fp8"),
+        "portable": False,
+        "formerly": "sm_80",
+    },
+    "sm_120": {
+        "backend": "cuda",
+        "warp_size": 32,
+        "smem_per_block": 101376,
+        "features": ("tf32", "fp8"),
+        "portable": False,
+        "formerly": "sm_80",
     },
     "gfx942": {
         "backend": "hip",
@@ -31,6 +58,7 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 65536,
         "features": ("mfma", "tf32", "fp8_fnuz"),
         "portable": False,
+        "formerly": None,
     },
     "gfx90a": {
         "backend": "hip",
@@ -38,6 +66,7 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 65536,
         "features": ("mfma",),
         "portable": False,
+        "formerly": None,
     },
     "gfx950": {
         "backend": "hip",
@@ -45,12 +74,22 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 163840,
         "features": ("mfma", "fp8"),
         "portable": False,
+        "formerly": None,
+    },
+    "gfx906": {
+        "backend": "hip",
+        "warp_size": 64,
+        "smem_per_block": 65536,
+        "features": (),
+        "portable": True,
+        "formerly": None,
     },
     "gfx1100": {
         "backend": "hip",
         "warp_size": 32,
         "smem_per_block": 65536,
         "features": (),
-        "portable": False,
+        "portable": True,
+        "formerly": None,
     },
 }

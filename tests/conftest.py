@@ -1,4 +1,5 @@
 import contextlib
+import functools
 import gc
 import os
 import shutil
@@ -9,8 +10,10 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 import warpsmith as ws
-from support import FIXTURES
-from warpsmith._jit.toolchains import TOOLCHAINS
+from support import FIXTURES, GOLDEN_FIXTURE
+from warpsmith._jit.compilers import FINDERS, Unavailable
+from warpsmith.codegen.output import apply_changes, find_changes
+from warpsmith.codegen.render import render_project
 
 KERNEL_BACKENDS = ["simulator32", "simulator64", pytest.param("cuda", marks=pytest.mark.gpu)]
 
@@ -21,19 +24,30 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--update-golden", action="store_true", help="rewrite the fixtures' generated/ folders")
+    parser.addoption("--update-golden", action="store_true", help="rewrite the golden fixture's generated/")
 
 
 def pytest_configure(config):
     # Tests keep a cache of their own, which later runs reuse.
     os.environ.setdefault("WARPSMITH_CACHE_DIR", str(config.rootpath / ".pytest_cache" / "warpsmith"))
+    if not hasattr(config, "workerinput"):
+        for folder in {path.parent for path in FIXTURES.glob("*/specs")} - {GOLDEN_FIXTURE}:
+            apply_changes(find_changes(folder / "generated", render_project(folder)))
+
+
+@functools.cache
+def has_compiler(backend):
+    try:
+        return bool(FINDERS[backend]())
+    except Unavailable:
+        return False
 
 
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu") and not torch.cuda.is_available():
         pytest.skip("needs a GPU, and torch finds none")
     for marker, backend in [("nvcc", "cuda"), ("hipcc", "hip")]:
-        if item.get_closest_marker(marker) and not TOOLCHAINS[backend].find():
+        if item.get_closest_marker(marker) and not has_compiler(backend):
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {marker}, and there is none")
 
 

@@ -11,6 +11,7 @@ from warpsmith._runtime.operator import OPERATORS
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
+GOLDEN_FIXTURE = FIXTURES / "grouped"
 POISON = 0xA5
 
 

@@ -189,6 +189,7 @@ OPERATOR = _rt.Operator(
     outputs=[
         _rt.Argument("grad_weight", "tensor", torch.Tensor, "Tensor(grad_weight_!) grad_weight", align=16, mutated=True),
     ],
+    settled=("dtype", "index_dtype"),
     variant_names=("path", "whole_lines"),
     axes=[
         _rt.Axis(

@@ -225,6 +225,7 @@ OPERATOR = _rt.Operator(
     outputs=[
         _rt.Argument("y", "tensor", torch.Tensor, "Tensor(y_!) y", align=16, mutated=True),
     ],
+    settled=("dtype", "use_fast_accum", "bias_dtype"),
     variant_names=("engine", "splits", "tile_m", "tile_n"),
     axes=[
         _rt.Axis(

@@ -160,6 +160,7 @@ OPERATOR = _rt.Operator(
     outputs=[
         _rt.Argument("values", "tensor", torch.Tensor, "Tensor(values_!) values", mutated=True),
     ],
+    settled=("dtype", "group_size"),
     axes=[
         _rt.Axis(
             "dtype",

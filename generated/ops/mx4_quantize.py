@@ -172,6 +172,7 @@ OPERATOR = _rt.Operator(
     outputs=[
         _rt.Argument("packed", "tensor", torch.Tensor, "Tensor(packed_!) packed", mutated=True),
     ],
+    settled=("dtype", "rounding", "group_size", "scale_rule"),
     axes=[
         _rt.Axis(
             "dtype",

@@ -162,6 +162,7 @@ OPERATOR = _rt.Operator(
     outputs=[
         _rt.Argument("values", "tensor", torch.Tensor, "Tensor(values_!) values", mutated=True),
     ],
+    settled=("dtype",),
     axes=[
         _rt.Axis(
             "dtype",

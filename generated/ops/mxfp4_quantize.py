@@ -166,6 +166,7 @@ OPERATOR = _rt.Operator(
         _rt.Argument("data", "tensor", torch.Tensor, "Tensor(data_!) data", align=16, mutated=True),
         _rt.Argument("scales", "tensor", torch.Tensor, "Tensor(scales_!) scales", mutated=True),
     ],
+    settled=("dtype", "scale_rule", "rounding"),
     axes=[
         _rt.Axis(
             "dtype",

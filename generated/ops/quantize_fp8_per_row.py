@@ -166,6 +166,7 @@ OPERATOR = _rt.Operator(
         _rt.Argument("xq", "tensor", torch.Tensor, "Tensor(xq_!) xq", align=16, mutated=True),
         _rt.Argument("scale", "tensor", torch.Tensor, "Tensor(scale_!) scale", mutated=True),
     ],
+    settled=("fp8_dtype", "dtype"),
     variant_names=("team", "whole_lines"),
     axes=[
         _rt.Axis(

@@ -490,6 +490,7 @@ OPERATOR = _rt.Operator(
         _rt.Group("batch", _tbe_shared.Batch, 18),
         _rt.Group("update", _tbe_shared.UpdateRule, 22),
     ],
+    settled=("dtype", "index_dtype", "offset_dtype", "pooling", "optimizer"),
     axes=[
         _rt.Axis(
             "dtype",

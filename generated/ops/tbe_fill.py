@@ -438,6 +438,7 @@ OPERATOR = _rt.Operator(
         _rt.Group("tables", _tbe_shared.Tables, 11),
         _rt.Group("batch", _tbe_shared.Batch, 18),
     ],
+    settled=("dtype", "index_dtype", "offset_dtype", "pooling", "cache_policy"),
     axes=[
         _rt.Axis(
             "dtype",

@@ -330,6 +330,7 @@ OPERATOR = _rt.Operator(
         _rt.Group("cache_index", _tbe_shared.CacheIndex, 8),
         _rt.Group("tables", _tbe_shared.Tables, 11),
     ],
+    settled=("dtype",),
     axes=[
         _rt.Axis(
             "dtype",

@@ -355,6 +355,7 @@ OPERATOR = _rt.Operator(
         _rt.Group("tables", _tbe_shared.Tables, 3),
         _rt.Group("batch", _tbe_shared.Batch, 10),
     ],
+    settled=("dtype", "index_dtype", "offset_dtype", "pooling", "output_dtype"),
     axes=[
         _rt.Axis(
             "dtype",

@@ -366,6 +366,7 @@ OPERATOR = _rt.Operator(
         _rt.Group("tables", _tbe_shared.Tables, 6),
         _rt.Group("batch", _tbe_shared.Batch, 13),
     ],
+    settled=("dtype", "index_dtype", "offset_dtype", "pooling"),
     axes=[
         _rt.Axis(
             "dtype",

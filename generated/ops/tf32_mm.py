@@ -212,6 +212,7 @@ OPERATOR = _rt.Operator(
     outputs=[
         _rt.Argument("c", "tensor", torch.Tensor, "Tensor(c_!) c", align=16, mutated=True),
     ],
+    settled=("precision",),
     variant_names=("engine", "splits", "tile_m", "tile_n"),
     axes=[
         _rt.Axis(

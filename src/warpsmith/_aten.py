@@ -4,7 +4,6 @@ The kernels are replaced in the dispatcher, below autograd. So backward passes g
 pays for it.
 """
 
-import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -16,6 +15,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from warpsmith._locks import Lock
 from warpsmith._runtime.operator import OPERATORS
 from warpsmith._tf32.interface import run_mm
 from warpsmith._tf32.precision import check_precision, held_to_ieee, mm_precision
@@ -29,7 +29,7 @@ class _Block:
 
 _open: list[_Block] = []  # the last one applies
 _libraries: list[torch.library.Library] = []
-_lock = threading.Lock()
+_lock = Lock()
 _recent_kernels: deque[object] = deque(maxlen=4096)  # another thread may still be inside one that was removed
 
 

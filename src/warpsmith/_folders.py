@@ -5,18 +5,18 @@ import importlib.util
 import os
 import re
 import sys
-import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 
+from warpsmith._locks import Lock
 from warpsmith._runtime.operator import SHIPPED
 from warpsmith.generated import targets
 
 _loaded: dict[str, ModuleType] = {}  # by fingerprint
-_lock = threading.Lock()
+_lock = Lock()
 
 
 def load_ops(folder: str | os.PathLike[str]) -> ModuleType:

@@ -119,8 +119,16 @@ WS_KERNEL(kThreads<Call>) quantize_rows(Call call) {
 
 template <class Call>
 void quantize_per_row(const Call& call, Launcher& launcher) {
-  launcher.launch<quantize_rows<Call>>({ceil_div(call.rows, kThreads<Call> / Call::team), kThreads<Call>},
-                                       call);
+  constexpr int kRowsPerBlock = kThreads<Call> / Call::team;
+  constexpr int64_t kRowsPerLaunch = Launcher::max_blocks(kThreads<Call>) * kRowsPerBlock;
+  for (int64_t first = 0; first < call.rows; first += kRowsPerLaunch) {
+    Call part = call;
+    part.rows = min(call.rows - first, kRowsPerLaunch);
+    part.x += first * call.K;
+    part.xq += first * call.K;
+    part.scale += first;
+    launcher.launch<quantize_rows<Call>>({ceil_div(part.rows, kRowsPerBlock), kThreads<Call>}, part);
+  }
 }
 
 }  // namespace ws::fp8

@@ -7,10 +7,10 @@
 
 namespace ws {
 
-#if defined(__GFX9__)
-static_assert(kWarpSize == 64, "gfx9 has 64 lanes: build the warp64 source");
+#if defined(__GFX8__) || defined(__GFX9__)
+static_assert(kWarpSize == 64, "gfx9 has 64 lanes");
 #elif defined(__HIP_DEVICE_COMPILE__)
-static_assert(kWarpSize == 32, "RDNA has 32 lanes: build the warp32 source");
+static_assert(kWarpSize == 32, "RDNA has 32 lanes");
 #endif
 
 // Lanes run in lockstep, so this only has to order their memory accesses.
@@ -31,6 +31,11 @@ WS_DEVICE LaneMask ballot(bool vote, Site) { return static_cast<LaneMask>(__ball
 WS_DEVICE float widen(float16 value) { return static_cast<float>(__builtin_bit_cast(_Float16, value.bits)); }
 
 WS_DEVICE uint32_t narrow(float value, float16) {
+#ifdef __HIP_DEVICE_COMPILE__
+  // Some Clangs fuse a product into the conversion, as v_fma_mix with an addend of +0, which turns -0 into
+  // +0.
+  asm("" : "+v"(value));
+#endif
   return __builtin_bit_cast(uint16_t, static_cast<_Float16>(value));
 }
 

@@ -23,6 +23,12 @@ class Launcher {
   Status status() const { return status_; }
   static const char* message() { return message_; }
 
+  // The most that one launch can have. A larger grid is refused.
+  static constexpr int64_t max_blocks(int threads) {
+    const int64_t blocks = int64_t{WS_MAX_LAUNCH_THREADS} / threads;
+    return blocks < INT32_MAX ? blocks : INT32_MAX;
+  }
+
   // This is the pass that only measures an Arena: nothing is launched, and its pointers lead nowhere.
   bool is_sizing() const { return sizing_; }
 
@@ -39,8 +45,17 @@ class Launcher {
                static_cast<long long>(smem), static_cast<long long>(device_.smem_per_block));
       return;
     }
-    const char* error = grid.blocks > INT32_MAX ? "the grid has more than 2^31 - 1 blocks" : nullptr;
-    if (!error && smem > kSmemWithoutOptIn) error = backend::allow_dynamic_smem<kKernel>();
+    if (grid.threads < 1 || grid.threads > kMaxThreads) return refuse("a block must have 1 to 1024 threads");
+    if (grid.blocks < 0 || grid.blocks > max_blocks(grid.threads)) {
+      status_ = Status::launch_failed;
+      snprintf(message_, sizeof(message_),
+               "the grid has %lld blocks of %d threads, and this GPU takes 0 to %lld",
+               static_cast<long long>(grid.blocks), grid.threads,
+               static_cast<long long>(max_blocks(grid.threads)));
+      return;
+    }
+    const char* error = nullptr;
+    if (smem > kSmemWithoutOptIn) error = backend::allow_dynamic_smem<kKernel>();
     if (!error)
       error = batch_ ? batch_->add(kKernel, grid, params)
                      : backend::launch(kKernel, grid, params, device_.stream);
@@ -65,6 +80,7 @@ class Launcher {
 
  private:
   static constexpr int64_t kSmemWithoutOptIn = 48 * 1024;
+  static constexpr int kMaxThreads = 1024;
 
   Device device_;
   bool sizing_;

@@ -13,6 +13,9 @@
     }                                                                   \
   }
 
+// A line of a source's table. Only the variants that WS_SELECTION matches are compiled.
+#define WS_VARIANT(name, ...) {name, ws::runner<ws::is_selected(name), HostFunction, __VA_ARGS__>()}
+
 namespace ws {
 
 struct Scratch {
@@ -54,13 +57,39 @@ int64_t run_variant(const void* arguments, Device device, Scratch scratch) {
   }
 }
 
+template <bool kSelected, class HostFunction, class Call>
+constexpr decltype(Entry::run) runner() {
+  if constexpr (kSelected) {
+    return run_variant<HostFunction, Call>;
+  } else {
+    return nullptr;
+  }
+}
+
+// In a pattern, * stands for one word.
+constexpr bool matches(const char* name, const char* pattern) {
+  for (; *pattern; ++pattern) {
+    if (*pattern != '*' && *pattern != *name++) return false;
+    while (*pattern == '*' && *name && *name != ' ') ++name;
+  }
+  return !*name;
+}
+
+constexpr bool is_selected(const char* name) {
+  const char* const patterns[] = {WS_SELECTION};
+  for (const char* pattern : patterns) {
+    if (matches(name, pattern)) return true;
+  }
+  return false;
+}
+
 }  // namespace ws
 
 WS_EXPORT int ws_warp_size() { return ws::kWarpSize; }
 
 WS_EXPORT const ws::Entry* ws_find(const char* name) {
   for (const ws::Entry* entry = ws::entries(); entry->name; ++entry) {
-    if (strcmp(entry->name, name) == 0) return entry;
+    if (entry->run && strcmp(entry->name, name) == 0) return entry;
   }
   return nullptr;
 }

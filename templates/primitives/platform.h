@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #ifndef WS_WARP_SIZE
-#error "a generated source defines WS_WARP_SIZE before it includes a kernel"
+#error "the JIT defines WS_WARP_SIZE before it includes a kernel"
 #endif
 
 #define WS_EXPORT extern "C" __attribute__((visibility("default")))

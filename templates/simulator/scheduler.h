@@ -121,7 +121,6 @@ WS_UNWATCHED inline void run_block() {
 }
 
 WS_UNWATCHED inline const char* run_grid(Grid grid, Kernel launched) {
-  if (grid.threads < 1 || grid.threads > kMaxThreads) return "invalid number of threads in a block";
   if (!*options.stacks) *options.stacks = new Stack[kMaxThreads]();
   kernel = launched;
   block.grid = grid;

@@ -1,5 +1,6 @@
 """`warpsmith new`, ws.load_ops, and the commands on a user's folder."""
 
+import re
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,7 @@ import warpsmith as ws
 from support import ROOT, edit
 from warpsmith._cli import main
 from warpsmith._cli.selection import select_operator
-from warpsmith._jit.cache import find_or_build
+from warpsmith._jit.libraries import find_or_build
 from warpsmith._targets import TARGETS
 from warpsmith.codegen.output import apply_changes, find_changes
 from warpsmith.codegen.render import render_project
@@ -106,7 +107,7 @@ def test_loading_again_follows_edits_and_leaves_the_old_operators_working(folder
     edit(folder / "specs/scale.yaml", "\nsizes:", "\n  unused: {type: float, default: 7}\nsizes:")
     edit(folder / "reference.py", "x, factor)", "x, factor, unused)")
     assert ws.load_ops(folder).scale(X, unused=1.0).tolist() == [0, 2, 4]
-    assert "unused" in (folder / "generated/cuda/scale-warp32.cu").read_text()
+    assert "unused" in (folder / "generated/cuda/scale.cu").read_text()
     assert simulated(old.scale) == [0, 2, 4]
 
 
@@ -117,7 +118,7 @@ def test_stale_output_is_never_run(folder, writable, monkeypatch):
 
     current = contents(folder)
     edit(folder / "generated/ops/scale.py", "_rt.register(", "_rt.of_an_older_release(")
-    edit(folder / "generated/cuda/scale-warp32.cu", "#define", "#error")
+    edit(folder / "generated/cuda/scale.cu", "#include", "#error")
     with monkeypatch.context() as patch:
         if not writable:
             patch.setattr(Path, "write_bytes", refuse)
@@ -193,10 +194,31 @@ def test_commands_take_a_folder_or_one_of_its_operators(folder, monkeypatch, cap
 def test_prebuilt_libraries_serve_a_folder_that_has_moved(folder, tmp_path, monkeypatch):
     monkeypatch.setenv("WARPSMITH_CACHE_DIR", str(tmp_path / "kernels"))
     monkeypatch.setenv("WARPSMITH_NO_JIT", "1")
-    monkeypatch.setattr("warpsmith._cli.prebuild.ProcessPoolExecutor", lambda jobs, _: ThreadPoolExecutor(jobs))
     assert main(["prebuild", str(folder), "--target", "gfx942", "--jobs", "1"]) == 0
     operator = select_operator(str(folder.rename(tmp_path / "deployed")))
     recipes = {name: operator.recipe({"warp_size": gpu.warp_size}, gpu) for name, gpu in TARGETS.items()}
     assert find_or_build(recipes["gfx942"]).is_file()
     with pytest.raises(ws.BuildError, match=r"prebuild .*deployed:scale.? --target sm_80"):
         find_or_build(recipes["sm_80"])
+
+
+def test_a_folder_may_hold_an_older_releases_targets(folder):
+    lines = (ROOT / "specs/targets.yaml").read_text().splitlines()
+    (folder / "specs/targets.yaml").write_text("\n".join(line for line in lines if "formerly" not in line))
+    assert ws.load_ops(folder).scale(X).tolist() == [0, 2, 4]
+
+
+@pytest.mark.parametrize(
+    ("rule", "served"),
+    [
+        ("target.name == sm_80", {"sm_80", "sm_86", "sm_100", "sm_120"}),
+        ("target.name == sm_80 and target.name != sm_100", {"sm_80", "sm_86", "sm_120"}),
+        ("target.name in (sm_86, sm_89)", {"sm_86", "sm_89"}),
+    ],
+)
+def test_a_rule_knows_a_gpu_by_its_former_name_unless_it_names_the_new_one(folder, rule, served):
+    edit(folder / "specs/scale.yaml", "\nsizes:", f'\nrequire: [{{rule: "{rule}", why: so}}]\nsizes:')
+    operator = select_operator(str(folder))
+    assert {name for name, target in TARGETS.items() if operator.variants(target)} == served
+    guards = re.findall(r"WS_TARGET_(\w+)", (folder / "generated/cuda/scale.cu").read_text())
+    assert set(map(str.lower, guards)) == served

@@ -12,11 +12,22 @@ def cache(tmp_path, monkeypatch):
 
 def test_doctor(cache, capsys):
     assert main(["doctor"]) == 0
-    assert f"0 libraries, 0.0 MiB, in {cache}" in capsys.readouterr().out
+    output = capsys.readouterr().out
+    assert f"0 libraries, 0.0 MiB, in {cache}" in output and "one was built and ran" in output
     cache.mkdir()
     cache.chmod(0o777)
     assert main(["doctor"]) == 1
     assert "problem    other users can write" in capsys.readouterr().out
+
+
+@pytest.mark.gpu
+def test_doctor_names_a_toolkit_that_is_too_old(tmp_path, monkeypatch, capsys):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/nvcc").write_text("#!/bin/sh\necho release 11.8")
+    (tmp_path / "bin/nvcc").chmod(0o755)
+    monkeypatch.setenv("CUDA_HOME", str(tmp_path))
+    assert main(["doctor"]) == 1
+    assert "version 11.8. Install the CUDA toolkit (12.4 or later)" in capsys.readouterr().out
 
 
 def test_list(capsys):
@@ -34,15 +45,14 @@ def test_generate(project):
 
 @pytest.mark.nvcc
 def test_prebuild_without_a_gpu_then_list_and_clear(cache, capsys):
-    arguments = ["prebuild", "mxfp4_dequantize", "--target", "sm_80,sm_100", "--jobs", "2"]
+    arguments = ["prebuild", "tbe_flush", "--target", "sm_80,sm_100", "--jobs", "2"]
     output = run_python("-m", "warpsmith", *arguments, CUDA_VISIBLE_DEVICES="")
-    count = 2 * len(declared("mxfp4_dequantize", "dtype"))
-    assert f"{count} of {count} libraries are ready" in output
+    assert "2 of 2 libraries are ready" in output
     assert "100%" in output
 
     (cache / "keep.txt").touch()
     assert main(["cache"]) == 0
-    assert "mxfp4_dequantize-float32-warp32-sm_100-" in capsys.readouterr().out
+    assert "tbe_flush-warp32-sm_100-" in capsys.readouterr().out
     assert main(["cache", "clear"]) == 0
     assert capsys.readouterr().out.startswith("0 libraries")
     assert (cache / "keep.txt").exists()

@@ -2,13 +2,14 @@
 
 import ast
 import json
+import re
 import shutil
 
 import jsonschema
 import pytest
 import yaml
 
-from support import FIXTURES, ROOT, edit, run_python
+from support import FIXTURES, GOLDEN_FIXTURE, ROOT, edit, run_python
 from warpsmith.codegen.cli import generate
 from warpsmith.codegen.render import render_project
 
@@ -22,9 +23,8 @@ def test_the_committed_output_is_current(hash_seed):
     assert "0 written, 0 removed" in run_python(ROOT / "build.py", "--check", PYTHONHASHSEED=hash_seed)
 
 
-@pytest.mark.parametrize("name", sorted(path.parent.name for path in FIXTURES.glob("*/specs")))
-def test_fixtures_match_their_golden_files(name, request):
-    status = generate(FIXTURES / name, check=not request.config.getoption("--update-golden"))
+def test_the_golden_files(request):
+    status = generate(GOLDEN_FIXTURE, check=not request.config.getoption("--update-golden"))
     assert status == 0, "if the change is intended, run pytest tests/generator --update-golden"
 
 
@@ -48,12 +48,10 @@ def test_check_prints_a_diff_and_writes_nothing(project, capsys):
 def test_only_changed_files_are_written_and_only_our_stale_ones_removed(project):
     (project / "generated/notes.txt").write_text("mine")
     before = timestamps(project / "generated")
-    edit(
-        project / "specs/fill.yaml", "{type: float}\n", "{type: float}\naxes: {warp_size: {bind: module, values: [32]}}"
-    )
+    edit(project / "specs/fill.yaml", "\ninputs:", "\nrequire: [{rule: target.backend == cuda, why: it is}]\ninputs:")
     assert generate(project, check=False) == 0
     after = timestamps(project / "generated")
-    assert [path.name for path in before.keys() - after.keys()] == ["fill-warp64.hip"]
+    assert [path.name for path in before.keys() - after.keys()] == ["fill.hip"]
     assert [path.name for path in after if after[path] != before[path]] == ["fill.py"]
 
 
@@ -155,7 +153,7 @@ def test_text_from_a_spec_stays_text(project, text):
         (project / "specs/fill.yaml").write_text(json.dumps(spec, indent=1))
         files = render_project(project)
         nodes = list(ast.walk(ast.parse(files["ops/fill.py"])))
-        source = files["cuda/fill-warp32.cu"]
+        source = files["cuda/fill.cu"]
         outputs.append(([type(node) for node in nodes], [x for x in source.splitlines() if not x.startswith("//")]))
     assert outputs[0] == outputs[1]
     assert text in [node.value for node in nodes if isinstance(node, ast.Constant)]
@@ -169,3 +167,20 @@ def test_the_json_schemas_accept_our_specs_and_no_stray_key(path):
     jsonschema.validate(spec, schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({**spec, "axis": {}}, schema)
+
+
+def test_no_generated_source_repeats_another():
+    sources = [path.read_text() for path in ROOT.glob("generated/*/*") if path.suffix in (".cu", ".hip")]
+    code = [tuple(line for line in source.splitlines() if not line.startswith("//")) for source in sources]
+    assert len(set(code)) == len(code) > 0
+
+
+def test_a_target_is_a_one_line_edit_that_changes_few_files(checkout):
+    before = set(checkout.glob("generated/*/*"))
+    edit(
+        checkout / "specs/targets.yaml",
+        "  gfx906: ",
+        "  gfx1201: {backend: hip, warp_size: 32, smem_per_block: 64KiB}\n  gfx906: ",
+    )
+    written = int(re.search(r"(\d+) written", run_python(checkout / "build.py"))[1])
+    assert written <= 4 and set(checkout.glob("generated/*/*")) == before

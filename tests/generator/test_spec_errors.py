@@ -115,7 +115,7 @@ def test_two_specs_for_one_operator(spec, capsys):
 def test_a_bad_target(spec, capsys):
     shutil.copy(ROOT / "specs/targets.yaml", spec.parent)
     edit(spec.with_name("targets.yaml"), "sm_89:", "ada:")
-    assert "specs/targets.yaml:8: 'ada' is no cuda architecture" in failure(spec, capsys)
+    assert "specs/targets.yaml:9: 'ada' is no cuda architecture" in failure(spec, capsys)
 
 
 def test_build_py_shows_no_traceback(spec):

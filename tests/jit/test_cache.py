@@ -9,71 +9,17 @@ import time
 from dataclasses import replace
 
 import pytest
-import torch
 
 import warpsmith as ws
-from support import ROOT, edit, finish, run_python, start_python
-from warpsmith._jit.cache import find_or_build, libraries
-from warpsmith._jit.recipe import Recipe, Snapshot
+from jit.support import CALL, TARGET, built, recipe_of
+from support import edit, finish, run_python, start_python
+from warpsmith._jit import toolchains
+from warpsmith._jit.cache import libraries
+from warpsmith._jit.libraries import find, find_or_build
+from warpsmith._jit.recipe import Snapshot
 from warpsmith._jit.toolchains import TOOLCHAINS
-from warpsmith._runtime import devices
-from warpsmith._targets import TARGETS
 
-TARGET = devices.gpu(0).target if torch.cuda.is_available() else TARGETS["sm_90a"]
-
-# Without a GPU, the CUDA library is built, loaded and searched, and the simulator runs the same source.
-CALL = """
-import torch, warpsmith as ws
-from fixtures.minimal.generated.ops.fill import OPERATOR, fill
-x = torch.zeros(100, device="cuda" if torch.cuda.is_available() else "cpu")
-if not x.is_cuda:
-    recipe = OPERATOR.recipe({"warp_size": 32}, ws._targets.TARGETS["sm_90a"])
-    assert ws._runtime.kernel._load(recipe).ws_find(b"")
-with ws.simulate():
-    fill(x, 6.0)
-assert (x == 6).all()
-"""
-
-
-def recipe_of(project):
-    return Recipe(project / "generated/cuda/fill-warp32.cu", (project / "templates", ROOT / "templates"), TARGET)
-
-
-class WatchedCompiler:
-    def __init__(self, home):
-        real = TOOLCHAINS["cuda"].find().home
-        self.home, self.log, self.stall = home, home / "log", home / "stall"
-        (home / "bin").mkdir(parents=True)
-        for name in ("include", "lib", "lib64", "targets"):
-            if (real / name).exists():
-                (home / name).symlink_to(real / name)
-        self.log.touch()
-        script = f'echo >>"{self.log}"\nwhile [ -e "{self.stall}" ]; do sleep 0.1; done\nexec "{real}/bin/nvcc" "$@"'
-        (home / "bin/nvcc").write_text(f"#!/bin/sh\n{script}\n")
-        (home / "bin/nvcc").chmod(0o755)
-
-    @property
-    def runs(self):
-        return len(self.log.read_text())
-
-    def wait_for_start(self, builder):
-        while not self.runs:
-            assert builder.poll() is None, builder.stderr.read()
-            time.sleep(0.05)
-
-
-@pytest.fixture(autouse=True)
-def cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("WARPSMITH_CACHE_DIR", str(tmp_path / "the cache"))
-    return tmp_path / "the cache"
-
-
-@pytest.fixture
-def nvcc(tmp_path, monkeypatch):
-    compiler = WatchedCompiler(tmp_path / "cuda")
-    monkeypatch.setenv("CUDA_HOME", str(compiler.home))
-    yield compiler
-    compiler.stall.unlink(missing_ok=True)
+pytestmark = pytest.mark.usefixtures("cache")
 
 
 def test_the_key_follows_content_and_nothing_else(project, tmp_path, monkeypatch):
@@ -88,10 +34,11 @@ def test_the_key_follows_content_and_nothing_else(project, tmp_path, monkeypatch
     (project / "templates/unreached.h").write_text("int unreached;")
     assert key(shutil.copytree(project, tmp_path / "moved", copy_function=shutil.copy)) == keys[0]
 
-    for path in ("templates/deep/inner.h", "generated/cuda/fill-warp32.cu"):
+    for path in ("templates/deep/inner.h", "generated/cuda/fill.cu"):
         edit(project / path, "#include", "#include ")
         keys.append(key())
     keys.append(key(target=replace(TARGET, arch="sm_121")))
+    keys.append(key(selection=("other",)))
     monkeypatch.setenv("NVCC_APPEND_FLAGS", "--use_fast_math")
     keys.append(key())
     monkeypatch.setattr(TOOLCHAINS["cuda"], "link_flags", ())
@@ -103,7 +50,7 @@ def test_the_key_follows_content_and_nothing_else(project, tmp_path, monkeypatch
 def test_racing_ranks_compile_once(nvcc, cache):
     # As if the virtual environment were not activated.
     path = os.pathsep.join(p for p in os.environ["PATH"].split(os.pathsep) if not p.startswith(sys.prefix + "/bin"))
-    outputs = [finish(rank) for rank in [start_python("-c", CALL, PATH=path) for _ in range(8)]]
+    outputs = [finish(rank) for rank in [start_python("-c", CALL, PATH=path) for _ in range(4)]]
     assert nvcc.runs == 1
     assert sum(output.count("warpsmith: building fill-warp32 for sm_") for output in outputs) == 1
     assert stat.S_IMODE(cache.stat().st_mode) == 0o700
@@ -113,10 +60,10 @@ def test_racing_ranks_compile_once(nvcc, cache):
 def test_a_slow_builder_keeps_its_lock_and_a_killed_one_loses_it(nvcc, cache):
     nvcc.stall.touch()
     slow = start_python("-c", CALL)
-    nvcc.wait_for_start(slow)
-    waiting = start_python("-c", f"import torch.utils.cpp_extension, warpsmith; print(flush=True)\n{CALL}")
+    nvcc.wait_for(1, slow)
+    waiting = start_python("-c", f"import warpsmith; print(flush=True)\n{CALL}")
     waiting.stdout.readline()
-    time.sleep(2)
+    time.sleep(5)
     assert (nvcc.runs, waiting.poll()) == (1, None)
 
     os.killpg(slow.pid, signal.SIGKILL)
@@ -124,7 +71,7 @@ def test_a_slow_builder_keeps_its_lock_and_a_killed_one_loses_it(nvcc, cache):
     nvcc.stall.unlink()
     finish(waiting)
     assert nvcc.runs == 2
-    assert not list(cache.glob("*/.build-*"))
+    assert not list(cache.rglob(".*"))
 
 
 @pytest.mark.nvcc
@@ -166,7 +113,7 @@ def test_deployment_needs_no_compiler_and_no_write_access(project, cache, tmp_pa
     monkeypatch.setenv("CXX", str(tmp_path / "nowhere"))
     run_python("-c", CALL)
     missing = replace(recipe_of(project), target=replace(TARGET, arch="sm_121"))
-    with pytest.raises(ws.BuildError, match=r"fill-warp32 for sm_121 is not in .* Install the CUDA toolkit"):
+    with pytest.raises(ws.BuildError, match=r"fill-warp32 for sm_121 is not in .*Install the CUDA toolkit"):
         find_or_build(missing)
     assert sorted(moved.rglob("*")) == contents
 
@@ -176,12 +123,52 @@ def test_no_jit_takes_prebuilt_libraries_only(project, nvcc, monkeypatch):
     monkeypatch.setenv("WARPSMITH_NO_JIT", "1")
     with pytest.raises(ws.BuildError, match=r"WARPSMITH_NO_JIT forbids.*warpsmith prebuild fill --target"):
         find_or_build(recipe_of(project))
-    library = find_or_build(recipe_of(project), prebuilding=True)
-    older = library.parent.rename(library.parent.with_name("nvcc-1.0")) / library.name
-    assert find_or_build(recipe_of(project)) == older
-    monkeypatch.delenv("WARPSMITH_NO_JIT")
-    assert find_or_build(recipe_of(project)) == library
-    assert nvcc.runs == 2
+    assert built(recipe_of(project)) == find_or_build(recipe_of(project))
+    assert nvcc.runs == 1
+
+
+def test_a_cache_of_the_first_layout_does_no_harm(project, cache, monkeypatch):
+    recipe = recipe_of(project)
+    for key in ("0" * 24, Snapshot(recipe).key):
+        old = cache / f"fill-warp32-{TARGET.arch}-{key}/nvcc-13.0-glibc2.36/library.so"
+        old.parent.mkdir(mode=0o700, parents=True)
+        old.write_bytes(b"\x7fELF" + bytes(100))
+    monkeypatch.setenv("WARPSMITH_NO_JIT", "1")
+    with pytest.raises(ws.BuildError, match=rf"from another release.*warpsmith prebuild fill --target {TARGET.arch}"):
+        find_or_build(recipe)
+    assert "0 libraries" in run_python("-m", "warpsmith", "cache", "clear")
+
+
+@pytest.mark.nvcc
+def test_a_library_that_this_system_cannot_run_is_passed_over(project, nvcc, monkeypatch):
+    recipe = recipe_of(project)
+    ours = find_or_build(recipe)
+    compiler, libc = ours.parent.name.split("@")
+    for name in (f"nvcc-99.0@{libc}", f"{compiler}@glibc99.0"):
+        shutil.copytree(ours.parent, ours.parent.with_name(name), copy_function=shutil.copy)
+    monkeypatch.setattr(toolchains, "cuda_driver_version", lambda: (98, 0))
+    assert find(recipe) == ours
+    shutil.rmtree(ours.parent)
+    assert find(recipe) is None
+    monkeypatch.setenv("WARPSMITH_NO_JIT", "1")
+    assert find_or_build(recipe).parent.name.endswith("glibc99.0")
+    monkeypatch.setattr(toolchains, "cuda_driver_version", lambda: (11, 8))
+    with pytest.raises(ws.BuildError, match=r"too new for this driver, which supports CUDA 11.8"):
+        find_or_build(recipe)
+
+
+@pytest.mark.nvcc
+def test_hosts_whose_locks_do_not_meet_both_get_the_library(nvcc, cache):
+    nvcc.stall.touch()
+    first = start_python("-c", CALL)
+    nvcc.wait_for(1, first)
+    [lock] = cache.glob("*-sm_*/lock")
+    lock.unlink()  # so the second locks another file, as it would on another host
+    second = start_python("-c", CALL)
+    nvcc.wait_for(2, second)
+    nvcc.stall.unlink()
+    finish(first), finish(second)
+    assert libraries() and not list(cache.rglob(".*"))
 
 
 @pytest.mark.nvcc
@@ -199,12 +186,15 @@ def test_a_cache_that_others_can_write_is_refused(project, cache):
 
 
 @pytest.mark.nvcc
-def test_a_library_that_was_cut_short_is_rebuilt_and_a_writable_one_refused(project, nvcc):
+def test_a_damaged_library_counts_as_missing_and_a_writable_one_is_refused(project, nvcc):
     library = find_or_build(recipe_of(project))
-    size = library.stat().st_size
-    os.truncate(library, size - 1)
-    assert find_or_build(recipe_of(project)) == library
-    assert nvcc.runs == 2
+    whole = library.read_bytes()
+    half = len(whole) // 2
+    for damaged in (b"", whole[:-1], whole + b"\0", whole[:half].ljust(len(whole), b"\0")):
+        library.write_bytes(damaged)
+        assert find(recipe_of(project)) is None
+    library = find_or_build(recipe_of(project))
+    assert nvcc.runs == 2 and len(library.read_bytes()) == len(whole)
     library.parent.chmod(0o777)
     with pytest.raises(ws.BuildError, match="other users can write"):
         find_or_build(recipe_of(project))

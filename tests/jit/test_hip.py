@@ -9,75 +9,62 @@ import pytest
 
 import warpsmith as ws
 from fixtures.primitives.generated.ops.faulty import OPERATOR as FAULTY
-from support import ROOT, edit, run_python
-from warpsmith._jit.cache import find_or_build
-from warpsmith._jit.recipe import Recipe
-from warpsmith._jit.toolchains import TOOLCHAINS
-from warpsmith._runtime.operator import find_operators
-from warpsmith._targets import TARGETS
+from jit.support import SHIPPED, built, every_value, every_variant, recipe_of
+from support import ROOT, edit
+from warpsmith._jit.compilers import FINDERS
+from warpsmith._runtime.operator import OPERATORS
+from warpsmith._targets import TARGETS, find_target
 
 pytestmark = pytest.mark.hipcc
 
-AMD = [target for target in TARGETS.values() if target.backend == "hip"]
-SHIPPED = find_operators(ws.generated.ops.__all__)
+# Other GPUs differ from these only in their matrix units.
+BUILDS = [
+    *((operator, "gfx942", every_variant) for operator in SHIPPED),
+    *((operator, "gfx1201", every_value) for operator in SHIPPED),
+    *((OPERATORS["f8f8bf16_rowwise_batched"], arch, every_value) for arch in ("gfx90a", "gfx950", "gfx908", "gfx1100")),
+]
 
 
-# These two cover every source. On the others, only the matrix units call for more than one library of an operator.
-BUILT_WHOLE = {"gfx942", "gfx1100"}
-
-
-def recipes(target):
-    """The libraries to build for the target, each with the largest shared-memory tier that it declares."""
-    found = {}
-    for operator in SHIPPED:
-        tiers, variants = {}, operator.variants(target)
-        for variant in variants:
-            recipe = operator.recipe(variant, target)
-            tiers[recipe] = max(tiers.get(recipe, 0), variant.get("smem_tier", 0))
-        whole = target.name in BUILT_WHOLE or any("engine" in variant for variant in variants)
-        found.update(list(tiers.items())[: None if whole else 1])
-    return found
-
-
-def kernel_notes(library, tmp_path):
+def inspected(library, tmp_path, *command):
     content = library.read_bytes()
     amd_gpu_elf = re.search(rb"\x7fELF.{14}\xe0\x00", content, re.DOTALL)
     (tmp_path / "code.o").write_bytes(content[amd_gpu_elf.start() :])
-    readelf = TOOLCHAINS["hip"].find().home / "llvm/bin/llvm-readelf"
-    return subprocess.check_output([readelf, "--notes", tmp_path / "code.o"], text=True)
+    program = FINDERS["hip"]().home / "llvm/bin" / command[0]
+    return subprocess.check_output([program, *command[1:], tmp_path / "code.o"], text=True)
 
 
 def field(notes, name):
     return [int(value) for value in re.findall(rf"\.{name}:\s+(\d+)", notes)]
 
 
-def test_every_hip_source_belongs_to_a_target():
-    assert {recipe.source for target in AMD for recipe in recipes(target)} == set(ROOT.glob("generated/hip/*.hip"))
-
-
-@pytest.mark.parametrize("target", AMD, ids=lambda target: target.name)
-def test_code_objects_have_the_targets_width_and_fit_their_tier(target, tmp_path):
-    if target.name in BUILT_WHOLE:
-        run_python("-m", "warpsmith", "prebuild", "--target", target.name)
-    for recipe, tier in recipes(target).items():
-        notes = kernel_notes(find_or_build(recipe), tmp_path)
-        assert f"amdgcn-amd-amdhsa--{target.name}" in notes
-        assert set(field(notes, "wavefront_size")) == {target.warp_size}, recipe
-        shared = max(field(notes, "group_segment_fixed_size"))
-        assert shared <= tier and bool(shared) == bool(tier), recipe
-        assert not any(field(notes, "vgpr_spill_count") + field(notes, "private_segment_fixed_size")), recipe
+@pytest.mark.parametrize(
+    ("operator", "arch", "choose"),
+    [pytest.param(*each, id=f"{each[0].name}-{each[1]}") for each in BUILDS if each[0].variants(find_target(each[1]))],
+)
+def test_code_objects_have_the_targets_width_and_fit_their_tier(operator, arch, choose, tmp_path):
+    target = find_target(arch)
+    library = built(choose(operator, target))
+    notes = inspected(library, tmp_path, "llvm-readelf", "--notes")
+    assert f"amdgcn-amd-amdhsa--{arch}" in notes
+    assert set(field(notes, "wavefront_size")) == {target.warp_size}
+    tier = max(variant.get("smem_tier", 0) for variant in operator.variants(target))
+    shared = max(field(notes, "group_segment_fixed_size"))
+    assert shared <= tier and bool(shared) == bool(tier)
+    assert not any(field(notes, "vgpr_spill_count") + field(notes, "private_segment_fixed_size"))
+    if "dequantize" in operator.name:  # with its addend of 0, such an instruction can lose the sign of a zero
+        code = inspected(library, tmp_path, "llvm-objdump", "-d")
+        assert "v_cvt_f16_f32" in code and not re.search("v_(fma|mad)_mix(lo|hi)", code)
 
 
 def test_narrowing_a_lane_mask_does_not_compile():
     with pytest.raises(ws.BuildError, match=r"primitives/templates/faulty.h:\d+:\d+: error: .*loses integer precision"):
-        find_or_build(FAULTY.recipe({"warp_size": 64}, TARGETS["gfx942"]))
+        built(FAULTY.recipe({"warp_size": 64}, TARGETS["gfx942"]))
 
 
 @pytest.mark.parametrize(("name", "wrong_width"), [("gfx942", 32), ("gfx1100", 64)])
-def test_a_source_of_the_other_width_does_not_compile(name, wrong_width):
-    source = ROOT / f"generated/hip/mxfp4_dequantize-float32-warp{wrong_width}.hip"
+def test_a_source_of_the_other_width_does_not_compile(project, name, wrong_width):
     with pytest.raises(ws.BuildError, match=f"has {TARGETS[name].warp_size} lanes"):
-        find_or_build(Recipe(source, (ROOT / "templates",), TARGETS[name]))
+        built(recipe_of(project, replace(TARGETS[name], warp_size=wrong_width)))
 
 
 def test_load_adds_no_architecture_and_hipifies_no_kernel(project, tmp_path, monkeypatch):
@@ -90,6 +77,8 @@ def test_load_adds_no_architecture_and_hipifies_no_kernel(project, tmp_path, mon
     )
     templates = shutil.copytree(ROOT / "templates", tmp_path / "templates")
     before = {path: path.stat().st_mtime_ns for path in [*project.rglob("*"), *templates.rglob("*")]}
-    recipe = Recipe(project / "generated/hip/fill-warp64.hip", (project / "templates", templates), TARGETS["gfx942"])
-    assert find_or_build(recipe) != find_or_build(replace(recipe, target=TARGETS["gfx90a"]))
+    recipe = replace(
+        recipe_of(project, TARGETS["gfx942"]), include_dirs=(project / "templates", project / "generated", templates)
+    )
+    assert built(recipe) != built(replace(recipe, target=TARGETS["gfx90a"]))
     assert {path: path.stat().st_mtime_ns for path in [*project.rglob("*"), *templates.rglob("*")]} == before

@@ -18,6 +18,10 @@ GPUS = {
     "B200": {"major": 10, "minor": 0, "shared_memory_per_block_optin": 232448},
     "T4": {"major": 7, "minor": 5, "shared_memory_per_block_optin": 65536},
     "MI300": {"gcnArchName": "gfx942:sramecc+:xnack-", "warp_size": 64},
+    "MI100": {"gcnArchName": "gfx908", "warp_size": 64},
+    "RX9070": {"gcnArchName": "gfx1201"},
+    "RTX5090": {"major": 12, "minor": 0, "shared_memory_per_block_optin": 101376},
+    "B300": {"major": 10, "minor": 3, "shared_memory_per_block_optin": 232448},
     "RX7900": {"gcnArchName": "gfx1100"},
     "RX7900 in wave64": {"gcnArchName": "gfx1100", "warp_size": 64},
 }
@@ -49,7 +53,11 @@ def explain_on(monkeypatch, tmp_path):
         ("A100", "cuda", "sm_80", "probe-warp32", "64KiB"),
         ("A10", "cuda", "sm_86", "probe-warp32", "64KiB"),
         ("H100", "cuda", "sm_90a", "probe-warp32", "227KiB"),
-        ("B200", "cuda", "sm_100", "probe-warp32", "64KiB"),
+        ("B200", "cuda", "sm_100", "probe-warp32", "227KiB"),
+        ("RTX5090", "cuda", "sm_120", "probe-warp32", "64KiB"),
+        ("B300", "cuda", "sm_103", "probe-warp32", "64KiB"),
+        ("MI100", "hip", "gfx908", "probe-warp64", "64KiB"),
+        ("RX9070", "hip", "gfx1201", "probe-warp32", "64KiB"),
         ("MI300", "hip", "gfx942", "probe-warp64", "64KiB"),
         ("RX7900", "hip", "gfx1100", "probe-warp32", "64KiB"),
     ],
@@ -65,6 +73,17 @@ def test_each_gpu_gets_its_target_width_and_tier(explain_on, gpu, backend, targe
 def test_an_unfit_gpu_is_refused(explain_on, gpu, message):
     with pytest.raises(ws.LaunchError, match=message):
         explain_on(gpu)
+
+
+@pytest.mark.parametrize("gpu", ["T4", "MI100", "RX9070", "RX7900 in wave64"])
+@pytest.mark.parametrize("precision", [None, "ieee", "tf32"])
+def test_a_gpu_without_tf32_kernels_gets_pytorchs_product(monkeypatch, gpu, precision):
+    properties = {"name": gpu, "warp_size": 32, "multi_processor_count": 100, **GPUS[gpu]}
+    with ws.force_variant(), monkeypatch.context() as patch:  # a block has plans of its own
+        patch.setattr(torch.cuda, "get_device_properties", lambda index: SimpleNamespace(**properties))
+        patch.setattr(torch.version, "hip", "6.4" if "gcnArchName" in properties else None)
+        patch.setattr(devices, "gpu", devices.gpu.__wrapped__)
+        assert ws.mm_precision("cuda:0", precision) == "ieee"
 
 
 def test_the_shared_memory_limit(explain_on, monkeypatch):

@@ -9,6 +9,7 @@ import torch
 import warpsmith as ws
 from fixtures.primitives.generated.ops import convert, faulty
 from support import FIXTURES, declared, run_python
+from warpsmith._jit.libraries import find_or_build
 from warpsmith._runtime.devices import Processor
 from warpsmith._runtime.kernel import Kernel
 from warpsmith._runtime.operator import OPERATORS
@@ -143,10 +144,11 @@ print(counts[-1] - counts[0])
     assert int(run_python("-c", script).split("\n")[0]) < threads_in_a_block
 
 
-def test_a_library_of_the_other_width_is_refused():
+def test_a_library_of_the_other_width_is_refused(monkeypatch):
     operator, variant = OPERATORS["fixtures_primitives::faulty"], {"warp_size": 32, "fault": "none"}
     kernel = Kernel(operator, variant, Processor("an MI300", TARGETS["gfx942"], 65536, 304))
-    kernel.recipe = operator.recipe(variant, simulated_target(32, sanitize=False))
+    library = find_or_build(operator.recipe(variant, simulated_target(32, sanitize=False)))
+    monkeypatch.setattr(kernel, "_path", lambda: library)
     with pytest.raises(ws.LaunchError, match="built for warps of 32 lanes, and an MI300 has 64"):
         kernel.prepare_and_run((X, "none"), None)
 

@@ -367,16 +367,49 @@ def test_the_estimate_counts_tables_states_and_the_cache():
 @pytest.mark.parametrize("where", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
 @pytest.mark.parametrize("location", ["device", "host"])
 def test_what_does_not_fit_is_refused_with_the_figures(where, location):
-    with pytest.raises(torch.OutOfMemoryError, match=rf"65,536.00 GiB of {location} memory.* are free"):
+    with pytest.raises(torch.OutOfMemoryError, match=rf"65,536.00 GiB of {location} memory.* (are free|at most)"):
         make(where, [location], [(2**32 - 2, 4096)])
 
 
-def test_a_containers_limit_counts(tmp_path, monkeypatch):
-    (tmp_path / "memory.max").write_text(f"{5 * 2**20}\n")
-    (tmp_path / "memory.stat").write_text(f"anon {2**20}\nanon_thp 0\nfile {2**21}\n")
-    monkeypatch.setattr(memory, "_CGROUP", tmp_path)
-    with pytest.raises(torch.OutOfMemoryError, match=r"8.00 MiB of host memory.* 4.00 MiB are free"):
+@pytest.fixture
+def reports(tmp_path, monkeypatch):
+    """The host has 1 GiB, all of it free, and this process is in a nested cgroup."""
+    (tmp_path / "meminfo").write_text(f"MemTotal: {2**20} kB\nMemAvailable: {2**20} kB\nSwapTotal: 0 kB\n")
+    (tmp_path / "cgroup").write_text("0::/jobs/ours\n")
+    (tmp_path / "jobs/ours").mkdir(parents=True)
+    (tmp_path / "jobs/ours/memory.max").write_text("max\n")
+    for name, path in {"_CGROUP": "", "_MEMINFO": "meminfo", "_OWN_GROUPS": "cgroup"}.items():
+        monkeypatch.setattr(memory, name, tmp_path / path)
+    return tmp_path
+
+
+@pytest.mark.parametrize("level", ["", "jobs", "jobs/ours"])
+def test_the_limit_of_any_cgroup_above_us_counts(reports, level):
+    (reports / level / "memory.max").write_text(f"{5 * 2**20}\n")
+    with pytest.raises(torch.OutOfMemoryError, match=r"8.00 MiB of host memory.* 5.00 MiB at most"):
         make("cpu", ["host"], [(2**16, 32)])
+
+
+@pytest.mark.parametrize("where", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+def test_a_low_report_of_free_memory_forbids_nothing(reports, monkeypatch, where):
+    (reports / "meminfo").write_text(f"MemTotal: {2**20} kB\nMemAvailable: 1024 kB\n")
+    monkeypatch.setattr(torch.cuda, "mem_get_info", lambda *_: (0, 0))
+    with pytest.warns(UserWarning, match="reports only 1.00 MiB free"):
+        module = make(where, ["host", "device"], [(2**16, 32), (2**20, 32)])
+    assert module.table_weights()[1].any()
+
+
+@pytest.mark.gpu
+def test_a_cached_table_trains_under_the_asynchronous_allocator():
+    script = """
+import torch, warpsmith as ws
+module = ws.TableBatchedEmbedding([ws.Table(999, 8, "cached")], optimizer=ws.optim.Adagrad(1.0), device="cuda")
+ids, before = torch.arange(9, device="cuda"), module.table_weights()[0].clone()
+module.prefetch(ids, ids)
+module(ids, ids).sum().backward()
+torch.testing.assert_close(module.table_weights()[0][:8], before[:8] - 1)
+"""
+    run_python("-c", script, PYTORCH_CUDA_ALLOC_CONF="backend:cudaMallocAsync")
 
 
 @pytest.mark.parametrize(

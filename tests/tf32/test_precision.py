@@ -14,10 +14,14 @@ from warpsmith._tf32.precision import resolve
 VETO = {"HIPBLASLT_ALLOW_TF32": "0"}
 HAS_TF32 = {
     "sm_80": True,
+    "sm_86": True,
+    "sm_100": True,
+    "sm_120": True,
     "sm_89": True,
     "sm_90a": True,
     "gfx942": True,
     "gfx90a": False,
+    "gfx906": False,
     "gfx950": False,
     "gfx1100": False,
 }
@@ -102,6 +106,36 @@ with ws.simulate():
     assert torch.backends.cuda.matmul.allow_tf32 and torch.get_float32_matmul_precision() == "high"
     torch.backends.cuda.matmul.allow_tf32 = False
     assert ws.mm_precision("{where}") == "ieee"
+"""
+    run_python("-c", script)
+
+
+def test_no_getter_of_pytorchs_raises_while_a_product_is_held_to_ieee():
+    script = """
+import itertools, torch
+from warpsmith._tf32.precision import torch_in_ieee
+matmul, cpu = torch.backends.cuda.matmul, torch.backends.mkldnn.matmul
+def readings():
+    found = []
+    for getter in (torch.get_float32_matmul_precision, lambda: matmul.allow_tf32):
+        try:
+            found.append(getter())
+        except RuntimeError:
+            found.append("raises")
+    return [*found, matmul.fp32_precision, cpu.fp32_precision]
+for older, ours, cpus, device in itertools.product(
+    ["highest", "high", "medium"], [None, "tf32"], [None, "none", "bf16"], ["cuda", "cpu"]
+):
+    torch.set_float32_matmul_precision(older)
+    for flags, value in [(matmul, ours), (cpu, cpus)]:
+        if value:
+            flags.fp32_precision = value
+    before = readings()
+    with torch_in_ieee(torch.device(device)):
+        inside = readings()
+    assert readings() == before, (before, readings())
+    assert inside[2 if device == "cuda" else 3] in ("ieee", "none"), inside
+    assert all(now != "raises" or then == "raises" for now, then in zip(inside, before)), (before, inside)
 """
     run_python("-c", script)
 

@@ -1,15 +1,14 @@
 """The `warpsmith` command."""
 
 import argparse
-import os
 import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from warpsmith._cli import prebuild, reports, tune
+from warpsmith._cli import doctor, prebuild, reports, tune
 from warpsmith._errors import BuildError, LaunchError
-from warpsmith._jit import cache
+from warpsmith._jit import cache, pool
 
 _OP_HELP = "a shipped operator, a FOLDER of your own, or FOLDER:OP"
 
@@ -17,7 +16,7 @@ _OP_HELP = "a shipped operator, a FOLDER of your own, or FOLDER:OP"
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="warpsmith", description="Specialised GPU kernels for PyTorch.")
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("doctor", help="check the GPUs, the compilers and the cache")
+    commands.add_parser("doctor", help="check the GPUs, the compilers and the cache, and build and run a kernel")
 
     new = commands.add_parser("new", help="start an operator of your own: a spec, a kernel, a reference and a test")
     new.add_argument("folder", type=Path, metavar="NAME", help="the folder to make, whose name the operator takes")
@@ -32,7 +31,7 @@ def _parser() -> argparse.ArgumentParser:
     ahead = commands.add_parser("prebuild", help="build libraries into the cache; needs no GPU")
     ahead.add_argument("ops", nargs="*", metavar="OP", help=f"{_OP_HELP}; by default, all that are shipped")
     ahead.add_argument("--target", action="append", default=[], help="such as sm_90a,sm_80; by default the local GPUs")
-    ahead.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="builds to run at a time")
+    ahead.add_argument("--jobs", type=int, default=pool.default_jobs(), help="builds to run at a time")
 
     tuning = commands.add_parser("tune", help="time variants and store the winner; exit 1 if the planner chose wrongly")
     tuning.add_argument("op", metavar="OP", help=_OP_HELP)
@@ -62,7 +61,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(options: argparse.Namespace) -> int:
     match options.command:
         case "doctor":
-            return reports.doctor()
+            return doctor.doctor()
         case "new":
             from warpsmith.codegen.scaffold import write_scaffold
 

@@ -1,17 +1,14 @@
 """`warpsmith prebuild`: the JIT's own builds, ahead of time and in parallel."""
 
-import multiprocessing
+import sys
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
 
 import torch
-from rich.console import Console
-from rich.progress import track
 
 from warpsmith import _settings
 from warpsmith._cli.selection import select_operators
 from warpsmith._errors import BuildError
-from warpsmith._jit.cache import find_or_build
+from warpsmith._jit import libraries
 from warpsmith._runtime.devices import gpu
 from warpsmith._targets import TARGETS, find_target
 
@@ -30,19 +27,8 @@ def prebuild(names: Sequence[str], archs: Sequence[str], jobs: int) -> int:
     )
     if not recipes:
         raise ValueError(f"no spec has a variant for {', '.join(target.arch for target in targets)}")
-    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
-    failures = 0
-    # Processes, because a build patches globals of torch; fresh ones, because a GPU runtime does not survive a fork.
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"))
-    try:
-        builds = [pool.submit(find_or_build, recipe, prebuilding=True) for recipe in recipes]
-        for build in track(as_completed(builds), "Building", total=len(builds), console=console):
-            try:
-                build.result()
-            except BuildError as error:
-                failures += 1
-                console.print(str(error))
-    finally:
-        pool.shutdown(cancel_futures=True)
-    print(f"{len(recipes) - failures} of {len(recipes)} libraries are ready in {_settings.cache_dir()}")
-    return int(failures > 0)
+    failures = [each for each in libraries.prebuild(recipes, jobs).values() if isinstance(each, BuildError)]
+    for failure in failures:
+        print(failure, file=sys.stderr)
+    print(f"{len(recipes) - len(failures)} of {len(recipes)} libraries are ready in {_settings.cache_dir()}")
+    return int(bool(failures))

@@ -1,94 +1,79 @@
-"""The cache of built libraries: <cache>/<library>-<architecture>-<key>/<compiler and C library>/library.so."""
+"""The cache of built libraries: <cache>/<library>-<architecture>-<key>/<compiler>@<C library>/<checksum>.so."""
 
+import hashlib
 import os
 import platform
 import re
 import shutil
 import stat
-import struct
-import sys
-import tempfile
-from contextlib import suppress
+import uuid
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from warpsmith import _settings
 from warpsmith._errors import BuildError
-from warpsmith._jit.recipe import Recipe, Snapshot
-from warpsmith._jit.toolchains import Compiler, host_compiler
+from warpsmith._jit.recipe import Snapshot
+from warpsmith._jit.toolchains import version_in
 
-_LIBRARY = "library.so"
-_LOCK = "lock"
-_BUILD_PREFIX = ".build-"
 _ENTRY = re.compile(r".+-[0-9a-f]{24}")
 
 
-def find_or_build(recipe: Recipe, *, prebuilding: bool = False) -> Path:
-    """The library's path. Prebuilding is quiet, and is allowed under WARPSMITH_NO_JIT."""
-    snapshot, root = Snapshot(recipe), trusted_root()
-    entry = root / f"{recipe.name}-{recipe.target.arch}-{snapshot.key}"
-    compiler = recipe.toolchain.find()
-    if compiler and _is_usable(library := _path_in(entry, compiler)):
-        return library
+class Entry:
+    """The libraries that various compilers have built from one snapshot."""
 
-    if not prebuilding and _settings.jit_forbidden():
-        obstacle = "WARPSMITH_NO_JIT forbids building it"
-    elif compiler is None or host_compiler() is None:
-        obstacle = f"there is no compiler to build it. {recipe.toolchain.install_hint}"
-    else:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot, self.recipe = snapshot, snapshot.recipe
+        self.folder = trusted_root() / f"{self.recipe.name}-{self.recipe.target.arch}-{snapshot.key}"
+
+    def find(self, *, any_libc: bool = False) -> Path | None:
+        """The latest that this machine can run. One home folder may serve systems with several drivers and libcs."""
+        fitting = []
+        for path in self.folder.glob("*@*/*.so"):
+            compiler, _, libc = path.parent.name.rpartition("@")
+            if not self.recipe.toolchain.conflict(compiler) and (any_libc or version_in(libc) <= version_in(_libc())):
+                with suppress(OSError):
+                    fitting.append((path.stat().st_mtime_ns, path))
+        return next((path for _, path in sorted(fitting, reverse=True) if _is_intact(path)), None)
+
+    def built_by(self, compiler: str) -> Path | None:
+        return next(filter(_is_intact, self._folder_of(compiler).glob("*.so")), None)
+
+    def lock(self) -> AbstractContextManager[object]:
+        """It only saves work. Hosts whose locks do not reach each other both build, and neither disturbs the other."""
+        self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.folder.mkdir(mode=0o755, exist_ok=True)
+        return _lock_of(self.folder)
+
+    def store(self, compiler: str, content: bytes) -> Path:
+        if library := self.built_by(compiler):
+            return library  # another host's, which may be in use
+        library = self._folder_of(compiler) / f"{_checksum(content)}.so"
+        library.parent.mkdir(mode=0o755, exist_ok=True)
+        partial = library.with_name(f".{uuid.uuid4().hex}")
         try:
-            return _build(snapshot, compiler, entry, announce=not prebuilding)
-        except OSError as error:
-            obstacle = f"the cache cannot be written ({error}). Set WARPSMITH_CACHE_DIR to a folder that can"
-    # What another compiler built from the same sources serves as well. The oldest asks least of the driver.
-    for library in sorted(entry.glob(f"[!.]*/{_LIBRARY}"), key=_version_numbers):
-        if _is_usable(library):
-            return library
-    raise BuildError(
-        f"{recipe} is not in {root}, and {obstacle}. "
-        f"To build ahead: warpsmith prebuild {recipe.prebuild_argument} --target {recipe.target.arch}"
-    )
+            partial.write_bytes(content)
+            partial.chmod(0o755)
+            return partial.replace(library)
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def _folder_of(self, compiler: str) -> Path:
+        return self.folder / f"{compiler}@{_libc()}"
 
 
 def libraries() -> list[Path]:
-    return sorted(path for entry in _entries() for path in entry.glob(f"[!.]*/{_LIBRARY}"))
+    return sorted(path for entry in _entries() for path in entry.glob("[!.]*/*.so"))
 
 
 def clear() -> None:
     """Remove all tuning, and every library after any build of it. Lock files stay, as a process may be waiting."""
-    from filelock import FileLock
-
     for timings in _settings.tuning_dir().glob("*/*.json"):
         timings.unlink(missing_ok=True)
     for entry in _entries():
-        with FileLock(entry / _LOCK):
+        with _lock_of(entry):
             for folder in entry.iterdir():
                 if folder.is_dir():
                     shutil.rmtree(folder)
-
-
-def _entries() -> list[Path]:
-    return [path for path in _settings.cache_dir().glob("*") if _ENTRY.fullmatch(path.name) and path.is_dir()]
-
-
-def _path_in(entry: Path, compiler: Compiler) -> Path:
-    """One home folder may serve several systems, and a library needs the C library that it was linked against."""
-    return entry / f"{compiler.version}-{''.join(platform.libc_ver())}" / _LIBRARY
-
-
-def _version_numbers(library: Path) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", library.parent.name)]
-
-
-def _is_usable(library: Path) -> bool:
-    """Loading a file that a failed copy cut short would kill the process. ELF's section table comes last."""
-    try:
-        with library.open("rb") as file:
-            magic, table_start, entry_size, entry_count = struct.unpack("=4s36xQ10xHH2x", file.read(64))
-    except (OSError, struct.error):
-        return False
-    for path in (library, *library.parents[:2]):
-        _check_private(path)
-    return bool(magic == b"\x7fELF" and library.stat().st_size >= table_start + entry_size * entry_count)
 
 
 def trusted_root() -> Path:
@@ -96,6 +81,35 @@ def trusted_root() -> Path:
     with suppress(OSError):
         _check_private(root)
     return root
+
+
+def _entries() -> list[Path]:
+    return [path for path in _settings.cache_dir().glob("*") if _ENTRY.fullmatch(path.name) and path.is_dir()]
+
+
+def _lock_of(entry: Path) -> AbstractContextManager[object]:
+    """The operating system releases it when its holder dies, and never before."""
+    from filelock import FileLock  # slow to import, and a warm call locks nothing
+
+    return FileLock(entry / "lock")
+
+
+def _libc() -> str:
+    return "".join(platform.libc_ver())
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+def _is_intact(library: Path) -> bool:
+    """Loading a damaged file would kill the process."""
+    try:
+        for path in (library, *library.parents[:2]):
+            _check_private(path)
+        return _checksum(library.read_bytes()) == library.stem
+    except OSError:
+        return False
 
 
 def _check_private(path: Path) -> None:
@@ -109,32 +123,3 @@ def _check_private(path: Path) -> None:
             f"other users can write to {path}, in the cache. "
             "Make it read-only, or set WARPSMITH_CACHE_DIR to a folder of your own"
         )
-
-
-def _build(snapshot: Snapshot, compiler: Compiler, entry: Path, *, announce: bool) -> Path:
-    # Imported here to keep them off the warm path.
-    from filelock import FileLock
-
-    from warpsmith._jit.compile import compile_library
-
-    if re.search(r"[$:|]", str(entry)):
-        raise OSError("ninja cannot build in a path with $, : or |")
-    entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    entry.mkdir(mode=0o755, exist_ok=True)
-    library = _path_in(entry, compiler)
-    # The kernel releases this lock when its holder dies, and never before.
-    with FileLock(entry / _LOCK):
-        if _is_usable(library):
-            return library
-        for abandoned in entry.glob(f"{_BUILD_PREFIX}*"):
-            shutil.rmtree(abandoned, ignore_errors=True)
-        if announce:
-            print(f"warpsmith: building {snapshot.recipe} with {compiler.version}, once", file=sys.stderr, flush=True)
-        with tempfile.TemporaryDirectory(prefix=_BUILD_PREFIX, dir=entry, ignore_cleanup_errors=True) as folder:
-            built = compile_library(snapshot, compiler, Path(folder))
-            built.chmod(0o755)
-            with built.open("rb") as file:
-                os.fsync(file.fileno())  # or a power cut could leave a finished name on half a file
-            library.parent.mkdir(mode=0o755, exist_ok=True)
-            built.replace(library)
-    return library

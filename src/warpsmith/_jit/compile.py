@@ -1,54 +1,46 @@
-"""Run torch.utils.cpp_extension.load on a snapshot, inside a private folder."""
+"""Run torch.utils.cpp_extension.load on a snapshot. It changes the environment and torch, so it is for the worker."""
 
 import os
 import re
-import threading
-import uuid
-from collections.abc import Iterator, MutableMapping
-from contextlib import contextmanager
+import shlex
+import tempfile
 from pathlib import Path
-from typing import Any
 
 import ninja
 from torch.utils import cpp_extension
 
 from warpsmith._errors import BuildError
+from warpsmith._jit.compilers import Compiler
 from warpsmith._jit.recipe import Snapshot
-from warpsmith._jit.toolchains import Compiler
 
 # `load` always links these. Our libraries use none of them, and a CPU-only torch lacks some, so they are empty.
 _UNUSED_LIBRARIES = "c10 c10_cuda c10_hip cudart torch torch_cpu torch_cuda torch_hip torch_python"
 _EMPTY_ARCHIVE = b"!<arch>\n"
 
-# On ROCm, `load` hipifies and renames every file in its build folder. So our files lie beside that folder,
-# and `load` gets a source of one line that includes them.
-_SOURCES = "../sources"
+# `load` quotes few paths, so all that it gets are relative to its folder. On ROCm it hipifies and renames every file
+# in there, so our files lie beside that folder, and it compiles a stub that includes them.
+_SOURCES, _TOOLKIT = "../sources", "../toolkit"
 
-_patching = threading.Lock()
+_NOISE = re.compile(r"Error building extension|\[\d+/\d+\]|FAILED:|ninja:|.* -(isystem|shared) |.*/build/library\.")
 
 
-def compile_library(snapshot: Snapshot, compiler: Compiler, folder: Path) -> Path:
-    recipe, toolchain, build = snapshot.recipe, snapshot.recipe.toolchain, folder / "build"
-    source = _lay_out(snapshot, build)
-    name = f"warpsmith_{uuid.uuid4().hex}"  # `load` renames or skips a name that this process has built before
-    library = build / f"{name}.so"
-    flags = [*toolchain.compile_flags(recipe.target), f"-I{_SOURCES}"]
-    environment = {
-        # A virtual environment that is not activated has its ninja off the PATH.
-        "PATH": os.pathsep.join(filter(None, [os.environ.get("PATH"), ninja.BIN_DIR])),
-        # Whatever our flags say, `load` would add the architecture of every AMD GPU that it can see.
-        "PYTORCH_ROCM_ARCH": recipe.target.arch,
-        "TORCH_DONT_CHECK_COMPILER_ABI": "1",
-    }
-    settings = toolchain.torch_settings(compiler)
-    with _patching, _patched(os.environ, environment), _patched(vars(cpp_extension), settings):
+def compile_library(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> bytes:
+    recipe, toolchain = snapshot.recipe, snapshot.recipe.toolchain
+    flags = [*compiler.flags, *compiler.code_flags(recipe.target.arch), *toolchain.compile_flags(recipe.target)]
+    escaped = _escaped([*flags, f"-I{_SOURCES}"])
+    # Outside the cache, so that a build which is killed, or which runs on another host, leaves nothing there.
+    with tempfile.TemporaryDirectory(prefix="warpsmith-") as folder:
+        (build := Path(folder, "build")).mkdir()
+        os.chdir(build)
+        stub, library = _lay_out(snapshot, compiler), Path("library.so")
+        _steer_torch(snapshot, compiler, host)
         try:
             cpp_extension.load(
-                name,
-                [str(source)],
-                extra_cflags=flags if recipe.target.simulated else [],
-                extra_cuda_cflags=flags,
-                extra_ldflags=["-L.", *toolchain.link_flags],
+                library.stem,
+                [str(stub)],
+                extra_cflags=escaped if recipe.target.simulated else [],
+                extra_cuda_cflags=escaped,
+                extra_ldflags=_escaped([*host.flags, "-L.", *toolchain.link_flags]),
                 build_directory=str(build),
                 is_python_module=False,
             )
@@ -56,35 +48,52 @@ def compile_library(snapshot: Snapshot, compiler: Compiler, folder: Path) -> Pat
             # `load` ends by opening the library, which takes a ROCm runtime that a build machine may lack.
             if not (isinstance(error, OSError) and library.is_file()):
                 raise BuildError(f"{recipe} did not build:\n{_diagnostics(str(error), snapshot)}") from None
-    return library
+        return library.read_bytes()
 
 
-def _lay_out(snapshot: Snapshot, build: Path) -> Path:
-    source = build / f"library{snapshot.recipe.toolchain.source_suffix}"
-    files = {source: f"#include <{snapshot.recipe.source.name}>\n".encode()}
-    files |= {build / _SOURCES / name: file.content for name, file in snapshot.files.items()}
-    files |= {build / f"lib{name}.a": _EMPTY_ARCHIVE for name in _UNUSED_LIBRARIES.split()}
+def _escaped(flags: list[str]) -> list[str]:
+    """For the shell, and then for ninja."""
+    return [shlex.quote(flag).replace("$", "$$") for flag in flags]
+
+
+def _lay_out(snapshot: Snapshot, compiler: Compiler) -> Path:
+    stub = Path(f"library{snapshot.recipe.toolchain.source_suffix}")
+    files = {stub: snapshot.recipe.stub.encode()}
+    files |= {Path(_SOURCES, name): file.content for name, file in snapshot.files.items()}
+    files |= {Path(f"lib{name}.a"): _EMPTY_ARCHIVE for name in _UNUSED_LIBRARIES.split()}
     for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-    return source
+    for name, target in {**compiler.libraries, _TOOLKIT: compiler.home or Path.cwd()}.items():
+        Path(name).symlink_to(target)
+    return stub
+
+
+def _steer_torch(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> None:
+    """Make `load` use these compilers, whatever torch was built for."""
+    os.environ.pop("CC", None)  # `load` would hand it to nvcc as it stands; compiler.flags has it
+    os.environ.setdefault("PYTORCH_NVCC", _escaped([str(compiler.program)])[0])
+    Path("../host").symlink_to(host.program.parent)
+    os.environ.update(
+        # A virtual environment that is not activated has its ninja off the PATH.
+        PATH=os.pathsep.join(filter(None, [os.environ.get("PATH"), ninja.BIN_DIR])),
+        CXX=f"../host/{host.program.name}",
+        PYTORCH_ROCM_ARCH=snapshot.recipe.target.arch,  # or `load` adds that of every AMD GPU that it can see
+        TORCH_DONT_CHECK_COMPILER_ABI="1",
+        TORCH_NO_COMPILER_WRAPPER="1",
+    )
+    vars(cpp_extension).update(
+        CUDA_HOME=_TOOLKIT,
+        CUDNN_HOME=None,
+        ROCM_HOME=_TOOLKIT,
+        HIP_HOME=f"{_TOOLKIT}/hip",
+        IS_HIP_EXTENSION=snapshot.recipe.toolchain.name == "hip",
+        TORCH_LIB_PATH=".",
+    )
 
 
 def _diagnostics(output: str, snapshot: Snapshot) -> str:
     """The compiler's own words, about the files that the user can edit rather than our copies."""
     origins = {f"{_SOURCES}/{name}": str(file.origin) for name, file in snapshot.files.items()}
-    noise = re.compile(r"Error building extension|\[\d+/\d+\]|FAILED:|ninja:|.* -isystem |.*/build/library\.")
-    text = "\n".join(line for line in output.splitlines() if not noise.match(line)) or output
+    text = "\n".join(line for line in output.splitlines() if not _NOISE.match(line)) or output
     return re.sub("|".join(map(re.escape, sorted(origins, key=len, reverse=True))), lambda m: origins[m[0]], text)
-
-
-@contextmanager
-def _patched(mapping: MutableMapping[str, Any], changes: dict[str, Any]) -> Iterator[None]:
-    saved = {key: mapping[key] for key in changes if key in mapping}
-    mapping.update(changes)
-    try:
-        yield
-    finally:
-        for key in changes.keys() - saved.keys():
-            del mapping[key]
-        mapping.update(saved)

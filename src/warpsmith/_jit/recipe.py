@@ -18,7 +18,9 @@ _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.MULT
 
 @dataclass(frozen=True)
 class Recipe:
+    name: str
     source: Path
+    selection: tuple[str, ...]  # the source's variants to compile: their names, with * for any value of an axis
     include_dirs: tuple[Path, ...]
     target: Target
     namespace: str = ""  # tells apart two loads of one folder, whose headers may differ
@@ -33,17 +35,25 @@ class Recipe:
         return path.read_bytes() if path.is_file() else None
 
     @property
-    def name(self) -> str:
-        return self.source.stem
-
-    @property
     def prebuild_argument(self) -> str:
-        op = self.name.partition("-")[0]
+        op = self.source.stem
         return op if self.rendered is None else shlex.quote(f"{self.source.parents[2]}:{op}")
 
     @property
     def toolchain(self) -> Toolchain:
         return toolchain_for(self.target)
+
+    @property
+    def stub(self) -> str:
+        """What the compiler is given: the defines that pick one library from the source, and then the source."""
+        defines = {
+            f"WS_TARGET_{self.target.name.upper()}": 1,
+            "WS_WARP_SIZE": self.target.warp_size,
+            "WS_MAX_LAUNCH_THREADS": self.target.max_launch_threads,
+            "WS_SELECTION": ", ".join(f'"{pattern}"' for pattern in self.selection),
+        }
+        lines = [f"#define {name} {value}" for name, value in defines.items()]
+        return "\n".join([*lines, f"#include <{self.source.name}>\n"])
 
     def __str__(self) -> str:
         return f"{self.name} for {self.target.arch}"
@@ -71,7 +81,7 @@ class Snapshot:
         toolchain = self.recipe.toolchain
         settings = (platform.machine(), self.recipe.target.arch, *toolchain.fingerprint(self.recipe.target))
         contents = [(name, file.content) for name, file in sorted(self.files.items())]
-        return hashlib.sha256(repr((settings, contents)).encode()).hexdigest()[:24]
+        return hashlib.sha256(repr((settings, self.recipe.stub, contents)).encode()).hexdigest()[:24]
 
     def _follow(self, file: File, folder: str) -> None:
         for included in _INCLUDE.findall(file.content):

@@ -2,18 +2,19 @@
 
 import ctypes
 import struct
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
-from functools import cache, cached_property, partial
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import torch
 
 from warpsmith import _torch_private
 from warpsmith._errors import BuildError, LaunchError, SharedMemoryError, SimulationError
-from warpsmith._jit.cache import find_or_build
+from warpsmith._jit.libraries import build_missing, find, find_or_build
 from warpsmith._jit.recipe import Recipe
+from warpsmith._locks import Lock
 from warpsmith._runtime.devices import Processor
 from warpsmith._runtime.operator import Operator, Variant
 
@@ -24,17 +25,19 @@ _POISON = 0xFF  # NaN in most floating-point types
 
 Tensors = Sequence[torch.Tensor | None]
 
-_simulator_lock = threading.Lock()
+_paths: dict[Recipe, Path] = {}
+_simulator_lock = Lock()
 _simulator_stacks = ctypes.c_void_p()  # shared by all libraries: see templates/simulator/fiber.h
 
 
 @cache
-def _load(recipe: Recipe) -> ctypes.CDLL:
-    path = find_or_build(recipe)
+def _load(path: Path) -> ctypes.CDLL:
     try:
         library = ctypes.CDLL(str(path))
     except OSError as error:
-        raise BuildError(f"{recipe} cannot be loaded: {error}. To rebuild it, run warpsmith cache clear") from None
+        raise BuildError(
+            f"{path} cannot be loaded: {error}. If another system built it, run warpsmith prebuild on one like this"
+        ) from None
     library.ws_find.restype = ctypes.c_void_p
     library.ws_error.restype = ctypes.c_char_p
     library.ws_launch.restype = library.ws_launch_with_scratch.restype = ctypes.c_int64
@@ -49,23 +52,25 @@ class Kernel:
 
     def __init__(self, operator: Operator, variant: Variant, processor: Processor) -> None:
         self.operator, self.variant, self.processor = operator, variant, processor
+        self.name = operator.variant_name(variant)
         self.values = tuple((variant | {"target": processor.target})[name] for name in operator.variant_names)
         self.branches = [
             list(axis.labels).index(variant[axis.name]) if axis.name in variant else -1
             for axis in operator.bound_at("device")
         ]
         self.header = b""
+        self.siblings: Sequence[Kernel] = ()  # those that the same arguments could get at other sizes
         self.allocate = _torch_private.allocators["cpu" if processor.simulation else "cuda"]
         self._gpu = gpu = processor.index
         self.stream: Callable[[], int] = int if gpu is None else partial(_torch_private.current_stream, gpu)
 
-    @cached_property
+    @property
     def recipe(self) -> Recipe:
         return self.operator.recipe(self.variant, self.processor.target)
 
-    @cached_property
-    def name(self) -> str:
-        return f"{self.recipe.name} {self.operator.entry_name(self.variant)}".strip()
+    @property
+    def part(self) -> Recipe:
+        return self.operator.part(self.variant, self.processor.target)
 
     def is_ready(self) -> bool:
         """It is loaded, and its GPU is the current one."""
@@ -87,9 +92,19 @@ class Kernel:
             error = SharedMemoryError if status == _OUT_OF_SHARED_MEMORY else self._failure
             raise error(f"{self.name}: {self._library.ws_error().decode(errors='replace')}")
 
+    def _path(self) -> Path:
+        """A prebuilt library serves. Else the siblings' parts are built too, so that no later size has to compile."""
+        whole, part = self.recipe, self.part
+        if path := _paths.get(whole) or _paths.get(part):
+            return path
+        if whole != part and (path := find(whole)):
+            return _paths.setdefault(whole, path)
+        others = (kernel.part for kernel in self.siblings if kernel.recipe == whole)
+        return _paths.setdefault(part, find_or_build(part, along_with=others))
+
     def _open(self) -> None:
         recipe, processor, entry_name = self.recipe, self.processor, self.operator.entry_name(self.variant)
-        self._library = library = _load(recipe)
+        self._library = library = _load(self._path())
         if (built_for := library.ws_warp_size()) != (lanes := processor.target.warp_size):
             raise LaunchError(f"{recipe} was built for warps of {built_for} lanes, and {processor.name} has {lanes}")
         if not (entry := library.ws_find(entry_name.encode())):
@@ -114,5 +129,18 @@ class SimulatedKernel(Kernel):
             super().launch(packed, inputs, results)
 
 
-def make_kernel(operator: Operator, variant: Variant, processor: Processor) -> Kernel:
-    return (SimulatedKernel if processor.simulation else Kernel)(operator, variant, processor)
+def make_kernels(operator: Operator, variants: Iterable[Variant], processor: Processor) -> list[Kernel]:
+    kernels = [(SimulatedKernel if processor.simulation else Kernel)(operator, each, processor) for each in variants]
+    for kernel in kernels:
+        kernel.siblings = kernels
+    return kernels
+
+
+def build_together(kernels: Iterable[Kernel]) -> None:
+    """Build what these kernels lack side by side. A failure waits for the call that needs the kernel."""
+    parts = {kernel.part: kernel.recipe for kernel in kernels if not kernel.header}
+    build_missing(
+        part
+        for part, whole in parts.items()
+        if part not in _paths and whole not in _paths and (part == whole or not find(whole))
+    )

@@ -48,6 +48,7 @@ class Operator:
         arguments: Sequence[Argument],
         outputs: Sequence[Argument],
         groups: Sequence[Group] = (),
+        settled: Sequence[str] = (),
         variant_names: Sequence[str] = (),
         axes: Sequence[Axis],
         tiles: Sequence[Variant] = ({},),
@@ -59,7 +60,8 @@ class Operator:
         self.backward, self.cost, self.run, self.variant_names = backward, cost, run, variant_names
         self.layouts, self.out, self.tiles = layouts, out, tiles
         self.axes = {axis.name: axis for axis in axes}
-        self._library = library
+        self._library, self._settled = library, settled  # the axes that arguments set
+        self._entry_axes = [axis for axis in self.bound_at("module", "call") if axis.name != "warp_size"]
         self._root = Path(module_file).resolve().parents[2]
         self._rendered: Mapping[str, str] | None = None
         self._package = module.removesuffix(f".generated.ops.{name}")
@@ -123,15 +125,37 @@ class Operator:
     def labels(self, variant: Variant) -> dict[str, str]:
         return {name: self.axes[name].labels[value] for name, value in variant.items()}
 
+    def variant_name(self, variant: Variant) -> str:
+        """For messages and stored timings: its library, and then its call axes."""
+        labels = self.labels(variant)
+        return " ".join([self._library.format_map(labels), *(labels[axis.name] for axis in self.bound_at("call"))])
+
     def entry_name(self, variant: Variant) -> str:
-        return " ".join(axis.labels[variant[axis.name]] for axis in self.bound_at("call"))
+        """As in the source's table. Any axis that `variant` lacks is a *."""
+        return " ".join(axis.labels[variant[axis.name]] if axis.name in variant else "*" for axis in self._entry_axes)
 
     def recipe(self, variant: Variant, target: Target) -> Recipe:
-        name = self._library.format_map(self.labels(variant))
-        path = f"{target.backend}/{name}.{_SUFFIXES[target.backend]}"
+        """The whole library that has this variant."""
+        return self._recipe(variant, target, [axis.name for axis in self.bound_at("module")])
+
+    def part(self, variant: Variant, target: Target) -> Recipe:
+        """As much of that library as a first call compiles at once: one tile, for the axes that its arguments set."""
+        if target.simulated:  # which compiles quickly, and mostly to test every variant
+            return self.recipe(variant, target)
+        modules = [axis.name for axis in self.bound_at("module")]
+        return self._recipe(variant, target, [*modules, *self._settled, *self.tiles[0]])
+
+    def _recipe(self, variant: Variant, target: Target, fixed: Sequence[str]) -> Recipe:
         generated = self._root / "generated"
-        include_dirs = (self._root / "templates", generated, *_SHIPPED_HEADERS)
-        return Recipe(generated / path, include_dirs, target, self.namespace, self._rendered)
+        return Recipe(
+            self._library.format_map(self.labels(variant)),
+            generated / target.backend / f"{self.name}.{_SUFFIXES[target.backend]}",
+            (self.entry_name({name: variant[name] for name in fixed if name in variant}),),
+            (self._root / "templates", generated, *_SHIPPED_HEADERS),
+            target,
+            self.namespace,
+            self._rendered,
+        )
 
 
 def key_of(op: str | Callable[..., Any]) -> str:

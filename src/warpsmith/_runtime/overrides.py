@@ -1,11 +1,11 @@
 """Context managers that change how calls are planned."""
 
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from warpsmith._locks import Lock
 from warpsmith._runtime.checks import expect
 from warpsmith._runtime.model import spelled
 from warpsmith._runtime.operator import OPERATORS, Operator, find_operators, key_of
@@ -42,7 +42,7 @@ class Overrides:
 current = Overrides({})
 
 _active: list[Overrides] = []
-_lock = threading.Lock()
+_lock = Lock()
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from typing import Any
 from warpsmith._errors import SharedMemoryError
 from warpsmith._runtime.buckets import rounded_up
 from warpsmith._runtime.devices import Processor
-from warpsmith._runtime.kernel import Kernel, make_kernel
+from warpsmith._runtime.kernel import Kernel, make_kernels
 from warpsmith._runtime.model import REGENERATE, Call, spelled
 from warpsmith._runtime.operator import Operator, Variant
 from warpsmith._runtime.winners import Entry, Timings
@@ -67,6 +67,11 @@ class Choice:
         return self.allowed(self.ranked(self.entry.load()))[0]
 
 
+def kernels_for(operator: Operator, axes: Mapping[str, Any], processor: Processor) -> list[Kernel]:
+    """Those that a later call could get, if its arguments set these axes. Axes of other operators are passed over."""
+    return _kernels(operator, tuple((name, axes[name]) for name in operator.axes if name in axes), processor, ())
+
+
 def reference_variant(operator: Operator, call: Call, forced: Mapping[str, Any]) -> Variant:
     """The axes that arguments set. It raises if no kernel could have them, so that the CPU refuses what a GPU would."""
     pinned = _pinned(dict(_settled(operator, call)), forced, operator)
@@ -101,7 +106,7 @@ def _kernels(operator: Operator, settled: _Pairs, processor: Processor, forced: 
     _that_fit(operator, candidates, processor)  # so that a rule about the tier cannot hide the figures
     candidates = _allowed_by_rules(operator, candidates, {"target": processor.target})
     fitting = sorted(_that_fit(operator, candidates, processor), key=_tier, reverse=True)
-    return [make_kernel(operator, variant, processor) for variant in fitting]
+    return make_kernels(operator, fitting, processor)
 
 
 def _tier(variant: Variant) -> int:

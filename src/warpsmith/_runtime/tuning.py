@@ -1,7 +1,6 @@
 """Time the variants that can serve a call, on that call's own tensors."""
 
 import math
-import threading
 from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import partial
@@ -10,6 +9,7 @@ from typing import Any
 import torch
 
 from warpsmith._errors import LaunchError, SimulationError
+from warpsmith._locks import Lock
 from warpsmith._runtime import overrides, staging
 from warpsmith._runtime.kernel import Kernel
 from warpsmith._runtime.planner import Choice
@@ -17,7 +17,7 @@ from warpsmith._runtime.winners import Timings
 from warpsmith._timing import DeviceTimer, HostTimer
 
 _REPEATS = 7
-_lock = threading.Lock()  # two threads would time each other's kernels
+_lock = Lock()  # two threads would time each other's kernels
 
 
 def tune(choice: Choice, arguments: Sequence[Any]) -> Timings:

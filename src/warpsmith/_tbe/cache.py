@@ -1,10 +1,10 @@
 """The cache's tensors, its counters, and the order in which threads and streams may use it."""
 
-import threading
 from typing import NamedTuple
 
 import torch
 
+from warpsmith._locks import Lock
 from warpsmith._tbe.layout import Layout
 
 
@@ -29,7 +29,7 @@ class Cache:
         self.tags = torch.full((layout.slots,), -1, dtype=torch.int32, device=device)
         self.marks = self.tags.new_zeros(layout.slots)
         self.captured = False  # then a graph's replay may use the cache at any time, unseen
-        self.lock = threading.Lock()  # another thread's fill could give away the slots that this one has found
+        self.lock = Lock()  # another thread's fill could give away the slots that this one has found
         self._last_stream: torch.cuda.Stream | None = None
 
     @property

@@ -120,12 +120,14 @@ class TableBatchedEmbedding(torch.nn.Module):
         weights = per_sample_weights
         if weights is not None and expect("per_sample_weights", weights, torch.Tensor).is_floating_point():
             weights = weights.float()
-        if self._on_bad_index == "warn" and not torch.compiler.is_compiling():
-            self._alarm.warn_if_raised()
+        leaves, tracked = self._leaves(), torch.is_grad_enabled()
+        if not torch.compiler.is_compiling():
+            self._passes.build_for(indices, offsets, weights, tracked and leaves[0].requires_grad)
+            if self._on_bad_index == "warn":
+                self._alarm.warn_if_raised()
         count = self.bad_index_count() if self._on_bad_index == "raise" else 0
         output: torch.Tensor
-        leaves = self._leaves()
-        if torch.is_grad_enabled():
+        if tracked:
             output = Lookup.apply(self._passes, indices, offsets, weights, *leaves)  # type: ignore[no-untyped-call]
         else:
             output = self._passes.forward(indices, offsets, weights)

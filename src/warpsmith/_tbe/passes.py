@@ -1,10 +1,16 @@
 """The kernel calls of a forward and of a backward pass."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 
 import torch
 
+from warpsmith._errors import LaunchError
 from warpsmith._runtime.checks import expect
+from warpsmith._runtime.devices import processor_for
+from warpsmith._runtime.kernel import build_together
+from warpsmith._runtime.operator import OPERATORS
+from warpsmith._runtime.planner import kernels_for
 from warpsmith._tbe import opaque
 from warpsmith._tbe.prefetch import Prefetcher
 from warpsmith._tbe.storage import Storage
@@ -33,10 +39,27 @@ class Passes:
         if optimizer:
             hyper = asdict(optimizer._hyper())
             self._update = UpdateRule(storage.learning_rate, optimizer._variant, settings.stochastic_rounding, **hyper)
+        self._built: set[object] = set()
         self._cache = storage.cache if layout.slots else None
         if self._cache:
             self._prefetcher = Prefetcher(self._operands, settings.cache_policy, self._cache)
         self._handle: opaque.Handle | None = opaque.Handle(self, storage.device) if layout.host_elements else None
+
+    def build_for(self, indices: Tensor, offsets: Tensor, sample_weights: Tensor | None, trains: bool) -> None:
+        """At the first step of its kind, build its kernels side by side, and not as each is reached."""
+        to_samples = sample_weights is not None and sample_weights.requires_grad and torch.is_grad_enabled()
+        kind = getattr(indices, "dtype", None), getattr(offsets, "dtype", None), to_samples, trains
+        if kind in self._built:
+            return
+        self._built.add(kind)
+        trains = trains and self.fused
+        needed = {"forward": True, "fill": bool(self._cache), "sample_gradient": to_samples, "backward": trains}
+        axes = vars(self.settings) | {"dtype": self.layout.dtype, "index_dtype": kind[0], "offset_dtype": kind[1]}
+        axes |= {"optimizer": self._update.optimizer} if trains else {}
+        with suppress(ValueError, LaunchError):  # the call itself will say what is wrong
+            if not self._bad.is_meta and (processor := processor_for(self._bad.device)):
+                operators = [OPERATORS[f"tbe_{name}"] for name, is_needed in needed.items() if is_needed]
+                build_together(kernel for each in operators for kernel in kernels_for(each, axes, processor))
 
     def forward(self, indices: Tensor, offsets: Tensor, sample_weights: Tensor | None) -> Tensor:
         if self._handle and torch.compiler.is_compiling():

@@ -23,8 +23,10 @@ class Prefetcher:
         self._stream = None
         if cache.tags.is_cuda:
             self._stream = torch.cuda.Stream(cache.tags.device, priority=-1)
+            # Only PyTorch's own allocations can be recorded. Host memory waits for the GPU before it is freed.
+            on_host = operands.weights.on_host, operands.state.host_states
             for value in self._fixed:
-                if isinstance(value, torch.Tensor):
+                if isinstance(value, torch.Tensor) and not any(value is each for each in on_host):
                     value.record_stream(self._stream)
 
     def hint(self, batch: Batch) -> None:

@@ -12,7 +12,7 @@ from warpsmith import optim
 from warpsmith._tbe.cache import Cache, CacheStats
 from warpsmith._tbe.host_memory import HostTensor
 from warpsmith._tbe.layout import Layout
-from warpsmith._tbe.memory import MemoryEstimate, check_fits
+from warpsmith._tbe.memory import MemoryEstimate, allocating
 from warpsmith.generated.ops import tbe_flush
 from warpsmith.generated.shared.tbe import BadIndices, CacheIndex, Ledger, OptimizerState, Progress, Tables, Weights
 
@@ -112,13 +112,17 @@ class Storage:
 
     def follow(self, convert: Callable[[torch.Tensor], torch.Tensor]) -> bool:
         """Follow a module's move, but not its cast, which would break the layout. Says whether anything moved."""
-        had_no_data, sample = self.weights.is_meta, convert(self.progress)
+        sample = convert(self.progress)
         if self.layout.host_elements and sample.is_cpu and sample.is_shared():
             raise ValueError("a table's location is not 'device'; expected only those, as no others can be shared")
-        if sample.device != self.device:
-            need = self.estimate()
-            check_fits(need if had_no_data else need._replace(host_bytes=0), sample.device)
-        moved = {}
+        if sample.device == self.device:
+            return self._move(convert)
+        need = self.estimate()
+        with allocating(need if self.weights.is_meta else need._replace(host_bytes=0), sample.device):
+            return self._move(convert)
+
+    def _move(self, convert: Callable[[torch.Tensor], torch.Tensor]) -> bool:
+        had_no_data, moved = self.weights.is_meta, {}
         for name in _TRAINED:
             tensor = getattr(self, name)
             bits = tensor.view(_INTEGERS[tensor.itemsize])  # most casts leave integers alone
@@ -146,12 +150,13 @@ class Storage:
 
     def take_over(self, tensors: Mapping[str, torch.Tensor], device: torch.device) -> None:
         """Leave the meta device, with these for some of trained(), and with zeros for all else."""
-        if device != _META:
-            need = self.estimate()
-            check_fits(need._replace(device_bytes=need.device_bytes - sum(t.nbytes for t in tensors.values())), device)
-        for name, planned in self.trained().items():
-            setattr(self, name, tensors[name] if name in tensors else torch.zeros_like(planned, device=device))
-        self._start()
+        need = self.estimate()
+        with allocating(
+            need._replace(device_bytes=need.device_bytes - sum(t.nbytes for t in tensors.values())), device
+        ):
+            for name, planned in self.trained().items():
+                setattr(self, name, tensors[name] if name in tensors else torch.zeros_like(planned, device=device))
+            self._start()
 
     def _start(self) -> None:
         meta, elements = self.weights.is_meta, self.layout.host_elements

@@ -1,7 +1,6 @@
 """Which arithmetic a float32 product gets, and how PyTorch's own product is held to IEEE."""
 
 import os
-import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,6 +8,8 @@ from functools import lru_cache
 
 import torch
 
+from warpsmith._errors import LaunchError
+from warpsmith._locks import Lock
 from warpsmith._runtime import overrides
 from warpsmith._runtime.devices import processor_for
 from warpsmith._targets import Target
@@ -22,12 +23,12 @@ _Level = tuple[str, str]
 _GPU_LEVELS = [("generic", "all"), ("cuda", "all"), ("cuda", "matmul")]
 _CPU_LEVELS = [("generic", "all"), ("mkldnn", "all"), ("mkldnn", "matmul")]
 
-_settings_lock = threading.RLock()
+_settings_lock = Lock()
 held_to_ieee = ContextVar("held_to_ieee", default=False)
 
 
 def resolve(request: str | None, torch_setting: str, environment: Mapping[str, str], target: Target | None) -> str:
-    """The policy. A target of None is a plain CPU."""
+    """The policy. A target of None is a plain CPU, or a GPU that is too old for our kernels."""
     if target is None or "tf32" not in target.features:
         return "ieee"
     if target.backend == "hip" and environment.get("HIPBLASLT_ALLOW_TF32") == "0":
@@ -66,7 +67,10 @@ def mode_on(device: torch.device, request: str | None) -> str:
 
 @lru_cache(maxsize=64)
 def _target_of(device: torch.device, _: overrides.Overrides) -> Target | None:
-    processor = processor_for(device)
+    try:
+        processor = processor_for(device)
+    except LaunchError:  # we have no kernels for this GPU, and PyTorch's product needs none
+        return None
     return processor.target if processor else None
 
 
@@ -81,22 +85,50 @@ def torch_in_ieee(device: torch.device) -> Iterator[None]:
         if already:
             yield
         else:
-            with _settings_lock, _set_to_ieee(levels):
+            with _settings_lock, _gpu_set_to_ieee() if levels is _GPU_LEVELS else _set_to_ieee(levels):
                 yield
     finally:
         held_to_ieee.reset(token)
 
 
 @contextmanager
+def _gpu_set_to_ieee() -> Iterator[None]:
+    """PyTorch's older getters, which TunableOp calls, raise unless the older setting agrees with the newer one.
+
+    The older setter changes both at once, and the CPU's with them.
+    """
+    with _set_to_ieee(_CPU_LEVELS):
+        try:
+            older = torch.get_float32_matmul_precision()
+        except RuntimeError:  # TF32 was turned on through the newer setting alone
+            older = "highest"
+        own = _own_value(_GPU_LEVELS)
+        torch.set_float32_matmul_precision("highest")
+        try:
+            yield
+        finally:
+            torch.set_float32_matmul_precision(older)
+            _set(*_GPU_LEVELS[-1], own)
+
+
+@contextmanager
 def _set_to_ieee(levels: Sequence[_Level]) -> Iterator[None]:
-    """PyTorch reports an inherited value like one that was set, so only changing the parent tells them apart."""
-    *parents, level = levels
-    own = _get(*level)
-    if parents and _get(*parents[-1]) == own:
-        with _set_to_ieee(parents):
-            own = own if _get(*level) == own else "none"
-    _set(*level, "ieee")
+    own = _own_value(levels)
+    _set(*levels[-1], "ieee")
     try:
         yield
     finally:
-        _set(*level, own)
+        _set(*levels[-1], own)
+
+
+def _own_value(levels: Sequence[_Level]) -> str:
+    """PyTorch reports an inherited value like one that was set, so only changing the parent tells them apart."""
+    *parents, level = levels
+    value = _get(*level)
+    if not parents or value == "none" or _get(*parents[-1]) != value:
+        return str(value)
+    parents_own = _own_value(parents)
+    _set(*parents[-1], "tf32" if value == "ieee" else "ieee")
+    inherited = _get(*level) != value
+    _set(*parents[-1], parents_own)
+    return "none" if inherited else str(value)

@@ -10,12 +10,13 @@ from typing import Any
 import torch
 
 from warpsmith._errors import SharedMemoryError
+from warpsmith._jit.libraries import build_missing
 from warpsmith._runtime.devices import gpu, processor_for
 from warpsmith._runtime.operator import Operator, Variant, find_operators, key_of
 from warpsmith._runtime.overrides import force_variant, simulate
 from warpsmith._runtime.planner import Choice
 from warpsmith._runtime.samples import InputMaker
-from warpsmith._targets import SIMULATED_TARGETS, TARGETS, Target
+from warpsmith._targets import SIMULATED_TARGETS, TARGETS, Target, simulated_target
 from warpsmith.testing._calls import GRAPH, Tolerance, Tolerances, check_call, check_registration
 from warpsmith.testing._cases import Case, Cases, Sizes, spell
 from warpsmith.testing._memory import CONTIGUOUS, MISALIGNED, STRIDED
@@ -54,7 +55,9 @@ def check_operator(
     [operator] = find_operators([key_of(op)])
     cases, tolerances = Cases(operator, sizes, make_inputs), Tolerances(rtol, atol)
     unreached, registration_checked = [], False
-    for place, variant in _schedule(operator, _pins(operator, only or {}), targets):
+    schedule = _schedule(operator, _pins(operator, only or {}), targets)
+    build_missing(operator.recipe(variant, _target_of(place)) for place, variant in schedule)
+    for place, variant in schedule:
         where = f"({spell(operator.labels(variant))}) on {'the GPU' if place == _GPU else f'a simulated {place}'}"
         with _entered(place, operator, variant) as device:
             served = [case for case in cases.of(variant) if _serves(variant, case, device)]
@@ -95,7 +98,7 @@ def _variants(operator: Operator, target: Target, pins: Variant) -> list[Variant
 
 
 def _schedule(operator: Operator, pins: Variant, targets: Sequence[str] | None) -> list[tuple[str, Variant]]:
-    places = {_GPU: gpu(torch.cuda.current_device()).target} if torch.cuda.is_available() else {}
+    places = {_GPU: _target_of(_GPU)} if torch.cuda.is_available() else {}
     places |= SIMULATED_TARGETS
     if targets is None:
         first: dict[str, tuple[str, Variant]] = {}
@@ -117,6 +120,12 @@ def _schedule(operator: Operator, pins: Variant, targets: Sequence[str] | None) 
     if not schedule:
         raise AssertionError(f"{operator.name} has no variant to check on {', '.join(targets or places)}")
     return schedule
+
+
+def _target_of(place: str) -> Target:
+    if place == _GPU:
+        return gpu(torch.cuda.current_device()).target
+    return simulated_target(TARGETS[place].warp_size, place, sanitize=True)
 
 
 @contextmanager

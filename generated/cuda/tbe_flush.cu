@@ -1,0 +1,45 @@
+// Generated from specs/tbe_flush.yaml by build.py. Do not edit.
+// tbe_flush: Write the dirty rows back and empty the cache.
+// The JIT defines the target, its warp size, and which of the variants below it compiles.
+
+#include "shared/tbe.h"
+#include "tbe/flush.h"
+#include "primitives/library.h"
+
+namespace generated {
+
+using namespace ws::tbe;
+
+// One variant as constants, and one call's arguments as fields of 8 bytes, in the order that the binding packs.
+template <class kDtype, int kSmemTier>
+struct Call {
+  static constexpr int warp_size = ws::kWarpSize;
+  using dtype = kDtype;
+  static constexpr int smem_tier = kSmemTier;
+
+  ::ws::tbe::Weights<dtype, true> weights;
+  ::ws::tbe::OptimizerState<true> state;
+  ::ws::tbe::CacheIndex<true> cache_index;
+  ::ws::tbe::Tables<> tables;
+  int64_t elements;
+  int64_t host_elements;
+  int64_t slot_count;
+  int64_t slot_width;
+  int64_t states;
+  int64_t stateful_rows;
+  int64_t table_count;
+  int64_t T;
+};
+
+WS_HOST_FUNCTION(ws::tbe::flush);
+
+const ws::Entry kEntries[] = {
+    WS_VARIANT("float32 4KiB", Call<float, 4096>),
+    WS_VARIANT("float16 4KiB", Call<ws::float16, 4096>),
+    WS_VARIANT("bfloat16 4KiB", Call<ws::bfloat16, 4096>),
+    {},
+};
+
+}  // namespace generated
+
+const ws::Entry* ws::entries() { return generated::kEntries; }

@@ -1,0 +1,172 @@
+// Generated from specs/tbe_forward.yaml by build.py. Do not edit.
+// tbe_forward: Pooled lookup in many tables.
+// The JIT defines the target, its warp size, and which of the variants below it compiles.
+
+#include "shared/tbe.h"
+#include "tbe/forward.h"
+#include "primitives/library.h"
+
+namespace generated {
+
+using namespace ws::tbe;
+
+// Calls body(ws::Constant<value>{}). The value must be the same throughout the block.
+struct CacheHitRateSwitch {
+  int64_t forced;  // the position of the value that ws.force_variant pins, or -1
+
+  template <class Body>
+  WS_DEVICE void operator()(CacheHitRate value, Body body) const {
+    if (value == CacheHitRate::none && (forced < 0 || forced == 0)) return body(ws::Constant<CacheHitRate::none>{});
+    if (value == CacheHitRate::all && (forced < 0 || forced == 2)) return body(ws::Constant<CacheHitRate::all>{});
+    body(ws::Constant<CacheHitRate::mixed>{});
+  }
+};
+
+// One variant as constants, and one call's arguments as fields of 8 bytes, in the order that the binding packs.
+template <class kDtype, class kIndexDtype, class kOffsetDtype, Pooling kPooling, class kOutputDtype, int kSmemTier>
+struct Call {
+  static constexpr int warp_size = ws::kWarpSize;
+  using dtype = kDtype;
+  using index_dtype = kIndexDtype;
+  using offset_dtype = kOffsetDtype;
+  static constexpr Pooling pooling = kPooling;
+  using output_dtype = kOutputDtype;
+  static constexpr int smem_tier = kSmemTier;
+
+  ::ws::tbe::Weights<dtype> weights;
+  ::ws::tbe::Tables<> tables;
+  ::ws::tbe::Batch<index_dtype, offset_dtype> batch;
+  ::ws::tbe::BadIndices* bad;  // [2]
+  const int32_t* slots;  // [N], or null
+  const int32_t* hit_rate;  // [1], or null
+  output_dtype* output;  // [output_rows, columns]
+  int64_t elements;
+  int64_t host_elements;
+  int64_t slot_count;
+  int64_t slot_width;
+  int64_t table_count;
+  int64_t T;
+  int64_t N;
+  int64_t offset_count;
+  int64_t B;
+  int64_t output_rows;
+  CacheHitRateSwitch cache_hit_rate;
+};
+
+WS_HOST_FUNCTION(ws::tbe::forward);
+
+const ws::Entry kEntries[] = {
+    WS_VARIANT("float32 int32 int32 sum float32 8KiB", Call<float, int32_t, int32_t, Pooling::sum, float, 8192>),
+    WS_VARIANT("float32 int32 int32 sum float16 8KiB", Call<float, int32_t, int32_t, Pooling::sum, ws::float16, 8192>),
+    WS_VARIANT("float32 int32 int32 sum bfloat16 8KiB", Call<float, int32_t, int32_t, Pooling::sum, ws::bfloat16, 8192>),
+    WS_VARIANT("float32 int32 int32 mean float32 8KiB", Call<float, int32_t, int32_t, Pooling::mean, float, 8192>),
+    WS_VARIANT("float32 int32 int32 mean float16 8KiB", Call<float, int32_t, int32_t, Pooling::mean, ws::float16, 8192>),
+    WS_VARIANT("float32 int32 int32 mean bfloat16 8KiB", Call<float, int32_t, int32_t, Pooling::mean, ws::bfloat16, 8192>),
+    WS_VARIANT("float32 int32 int32 none float32 8KiB", Call<float, int32_t, int32_t, Pooling::none, float, 8192>),
+    WS_VARIANT("float32 int32 int32 none float16 8KiB", Call<float, int32_t, int32_t, Pooling::none, ws::float16, 8192>),
+    WS_VARIANT("float32 int32 int32 none bfloat16 8KiB", Call<float, int32_t, int32_t, Pooling::none, ws::bfloat16, 8192>),
+    WS_VARIANT("float32 int32 int64 sum float32 8KiB", Call<float, int32_t, int64_t, Pooling::sum, float, 8192>),
+    WS_VARIANT("float32 int32 int64 sum float16 8KiB", Call<float, int32_t, int64_t, Pooling::sum, ws::float16, 8192>),
+    WS_VARIANT("float32 int32 int64 sum bfloat16 8KiB", Call<float, int32_t, int64_t, Pooling::sum, ws::bfloat16, 8192>),
+    WS_VARIANT("float32 int32 int64 mean float32 8KiB", Call<float, int32_t, int64_t, Pooling::mean, float, 8192>),
+    WS_VARIANT("float32 int32 int64 mean float16 8KiB", Call<float, int32_t, int64_t, Pooling::mean, ws::float16, 8192>),
+    WS_VARIANT("float32 int32 int64 mean bfloat16 8KiB", Call<float, int32_t, int64_t, Pooling::mean, ws::bfloat16, 8192>),
+    WS_VARIANT("float32 int32 int64 none float32 8KiB", Call<float, int32_t, int64_t, Pooling::none, float, 8192>),
+    WS_VARIANT("float32 int32 int64 none float16 8KiB", Call<float, int32_t, int64_t, Pooling::none, ws::float16, 8192>),
+    WS_VARIANT("float32 int32 int64 none bfloat16 8KiB", Call<float, int32_t, int64_t, Pooling::none, ws::bfloat16, 8192>),
+    WS_VARIANT("float32 int64 int32 sum float32 8KiB", Call<float, int64_t, int32_t, Pooling::sum, float, 8192>),
+    WS_VARIANT("float32 int64 int32 sum float16 8KiB", Call<float, int64_t, int32_t, Pooling::sum, ws::float16, 8192>),
+    WS_VARIANT("float32 int64 int32 sum bfloat16 8KiB", Call<float, int64_t, int32_t, Pooling::sum, ws::bfloat16, 8192>),
+    WS_VARIANT("float32 int64 int32 mean float32 8KiB", Call<float, int64_t, int32_t, Pooling::mean, float, 8192>),
+    WS_VARIANT("float32 int64 int32 mean float16 8KiB", Call<float, int64_t, int32_t, Pooling::mean, ws::float16, 8192>),
+    WS_VARIANT("float32 int64 int32 mean bfloat16 8KiB", Call<float, int64_t, int32_t, Pooling::mean, ws::bfloat16, 8192>),
+    WS_VARIANT("float32 int64 int32 none float32 8KiB", Call<float, int64_t, int32_t, Pooling::none, float, 8192>),
+    WS_VARIANT("float32 int64 int32 none float16 8KiB", Call<float, int64_t, int32_t, Pooling::none, ws::float16, 8192>),
+    WS_VARIANT("float32 int64 int32 none bfloat16 8KiB", Call<float, int64_t, int32_t, Pooling::none, ws::bfloat16, 8192>),
+    WS_VARIANT("float32 int64 int64 sum float32 8KiB", Call<float, int64_t, int64_t, Pooling::sum, float, 8192>),
+    WS_VARIANT("float32 int64 int64 sum float16 8KiB", Call<float, int64_t, int64_t, Pooling::sum, ws::float16, 8192>),
+    WS_VARIANT("float32 int64 int64 sum bfloat16 8KiB", Call<float, int64_t, int64_t, Pooling::sum, ws::bfloat16, 8192>),
+    WS_VARIANT("float32 int64 int64 mean float32 8KiB", Call<float, int64_t, int64_t, Pooling::mean, float, 8192>),
+    WS_VARIANT("float32 int64 int64 mean float16 8KiB", Call<float, int64_t, int64_t, Pooling::mean, ws::float16, 8192>),
+    WS_VARIANT("float32 int64 int64 mean bfloat16 8KiB", Call<float, int64_t, int64_t, Pooling::mean, ws::bfloat16, 8192>),
+    WS_VARIANT("float32 int64 int64 none float32 8KiB", Call<float, int64_t, int64_t, Pooling::none, float, 8192>),
+    WS_VARIANT("float32 int64 int64 none float16 8KiB", Call<float, int64_t, int64_t, Pooling::none, ws::float16, 8192>),
+    WS_VARIANT("float32 int64 int64 none bfloat16 8KiB", Call<float, int64_t, int64_t, Pooling::none, ws::bfloat16, 8192>),
+    WS_VARIANT("float16 int32 int32 sum float32 8KiB", Call<ws::float16, int32_t, int32_t, Pooling::sum, float, 8192>),
+    WS_VARIANT("float16 int32 int32 sum float16 8KiB", Call<ws::float16, int32_t, int32_t, Pooling::sum, ws::float16, 8192>),
+    WS_VARIANT("float16 int32 int32 sum bfloat16 8KiB", Call<ws::float16, int32_t, int32_t, Pooling::sum, ws::bfloat16, 8192>),
+    WS_VARIANT("float16 int32 int32 mean float32 8KiB", Call<ws::float16, int32_t, int32_t, Pooling::mean, float, 8192>),
+    WS_VARIANT("float16 int32 int32 mean float16 8KiB", Call<ws::float16, int32_t, int32_t, Pooling::mean, ws::float16, 8192>),
+    WS_VARIANT("float16 int32 int32 mean bfloat16 8KiB", Call<ws::float16, int32_t, int32_t, Pooling::mean, ws::bfloat16, 8192>),
+    WS_VARIANT("float16 int32 int32 none float32 8KiB", Call<ws::float16, int32_t, int32_t, Pooling::none, float, 8192>),
+    WS_VARIANT("float16 int32 int32 none float16 8KiB", Call<ws::float16, int32_t, int32_t, Pooling::none, ws::float16, 8192>),
+    WS_VARIANT("float16 int32 int32 none bfloat16 8KiB", Call<ws::float16, int32_t, int32_t, Pooling::none, ws::bfloat16, 8192>),
+    WS_VARIANT("float16 int32 int64 sum float32 8KiB", Call<ws::float16, int32_t, int64_t, Pooling::sum, float, 8192>),
+    WS_VARIANT("float16 int32 int64 sum float16 8KiB", Call<ws::float16, int32_t, int64_t, Pooling::sum, ws::float16, 8192>),
+    WS_VARIANT("float16 int32 int64 sum bfloat16 8KiB", Call<ws::float16, int32_t, int64_t, Pooling::sum, ws::bfloat16, 8192>),
+    WS_VARIANT("float16 int32 int64 mean float32 8KiB", Call<ws::float16, int32_t, int64_t, Pooling::mean, float, 8192>),
+    WS_VARIANT("float16 int32 int64 mean float16 8KiB", Call<ws::float16, int32_t, int64_t, Pooling::mean, ws::float16, 8192>),
+    WS_VARIANT("float16 int32 int64 mean bfloat16 8KiB", Call<ws::float16, int32_t, int64_t, Pooling::mean, ws::bfloat16, 8192>),
+    WS_VARIANT("float16 int32 int64 none float32 8KiB", Call<ws::float16, int32_t, int64_t, Pooling::none, float, 8192>),
+    WS_VARIANT("float16 int32 int64 none float16 8KiB", Call<ws::float16, int32_t, int64_t, Pooling::none, ws::float16, 8192>),
+    WS_VARIANT("float16 int32 int64 none bfloat16 8KiB", Call<ws::float16, int32_t, int64_t, Pooling::none, ws::bfloat16, 8192>),
+    WS_VARIANT("float16 int64 int32 sum float32 8KiB", Call<ws::float16, int64_t, int32_t, Pooling::sum, float, 8192>),
+    WS_VARIANT("float16 int64 int32 sum float16 8KiB", Call<ws::float16, int64_t, int32_t, Pooling::sum, ws::float16, 8192>),
+    WS_VARIANT("float16 int64 int32 sum bfloat16 8KiB", Call<ws::float16, int64_t, int32_t, Pooling::sum, ws::bfloat16, 8192>),
+    WS_VARIANT("float16 int64 int32 mean float32 8KiB", Call<ws::float16, int64_t, int32_t, Pooling::mean, float, 8192>),
+    WS_VARIANT("float16 int64 int32 mean float16 8KiB", Call<ws::float16, int64_t, int32_t, Pooling::mean, ws::float16, 8192>),
+    WS_VARIANT("float16 int64 int32 mean bfloat16 8KiB", Call<ws::float16, int64_t, int32_t, Pooling::mean, ws::bfloat16, 8192>),
+    WS_VARIANT("float16 int64 int32 none float32 8KiB", Call<ws::float16, int64_t, int32_t, Pooling::none, float, 8192>),
+    WS_VARIANT("float16 int64 int32 none float16 8KiB", Call<ws::float16, int64_t, int32_t, Pooling::none, ws::float16, 8192>),
+    WS_VARIANT("float16 int64 int32 none bfloat16 8KiB", Call<ws::float16, int64_t, int32_t, Pooling::none, ws::bfloat16, 8192>),
+    WS_VARIANT("float16 int64 int64 sum float32 8KiB", Call<ws::float16, int64_t, int64_t, Pooling::sum, float, 8192>),
+    WS_VARIANT("float16 int64 int64 sum float16 8KiB", Call<ws::float16, int64_t, int64_t, Pooling::sum, ws::float16, 8192>),
+    WS_VARIANT("float16 int64 int64 sum bfloat16 8KiB", Call<ws::float16, int64_t, int64_t, Pooling::sum, ws::bfloat16, 8192>),
+    WS_VARIANT("float16 int64 int64 mean float32 8KiB", Call<ws::float16, int64_t, int64_t, Pooling::mean, float, 8192>),
+    WS_VARIANT("float16 int64 int64 mean float16 8KiB", Call<ws::float16, int64_t, int64_t, Pooling::mean, ws::float16, 8192>),
+    WS_VARIANT("float16 int64 int64 mean bfloat16 8KiB", Call<ws::float16, int64_t, int64_t, Pooling::mean, ws::bfloat16, 8192>),
+    WS_VARIANT("float16 int64 int64 none float32 8KiB", Call<ws::float16, int64_t, int64_t, Pooling::none, float, 8192>),
+    WS_VARIANT("float16 int64 int64 none float16 8KiB", Call<ws::float16, int64_t, int64_t, Pooling::none, ws::float16, 8192>),
+    WS_VARIANT("float16 int64 int64 none bfloat16 8KiB", Call<ws::float16, int64_t, int64_t, Pooling::none, ws::bfloat16, 8192>),
+    WS_VARIANT("bfloat16 int32 int32 sum float32 8KiB", Call<ws::bfloat16, int32_t, int32_t, Pooling::sum, float, 8192>),
+    WS_VARIANT("bfloat16 int32 int32 sum float16 8KiB", Call<ws::bfloat16, int32_t, int32_t, Pooling::sum, ws::float16, 8192>),
+    WS_VARIANT("bfloat16 int32 int32 sum bfloat16 8KiB", Call<ws::bfloat16, int32_t, int32_t, Pooling::sum, ws::bfloat16, 8192>),
+    WS_VARIANT("bfloat16 int32 int32 mean float32 8KiB", Call<ws::bfloat16, int32_t, int32_t, Pooling::mean, float, 8192>),
+    WS_VARIANT("bfloat16 int32 int32 mean float16 8KiB", Call<ws::bfloat16, int32_t, int32_t, Pooling::mean, ws::float16, 8192>),
+    WS_VARIANT("bfloat16 int32 int32 mean bfloat16 8KiB", Call<ws::bfloat16, int32_t, int32_t, Pooling::mean, ws::bfloat16, 8192>),
+    WS_VARIANT("bfloat16 int32 int32 none float32 8KiB", Call<ws::bfloat16, int32_t, int32_t, Pooling::none, float, 8192>),
+    WS_VARIANT("bfloat16 int32 int32 none float16 8KiB", Call<ws::bfloat16, int32_t, int32_t, Pooling::none, ws::float16, 8192>),
+    WS_VARIANT("bfloat16 int32 int32 none bfloat16 8KiB", Call<ws::bfloat16, int32_t, int32_t, Pooling::none, ws::bfloat16, 8192>),
+    WS_VARIANT("bfloat16 int32 int64 sum float32 8KiB", Call<ws::bfloat16, int32_t, int64_t, Pooling::sum, float, 8192>),
+    WS_VARIANT("bfloat16 int32 int64 sum float16 8KiB", Call<ws::bfloat16, int32_t, int64_t, Pooling::sum, ws::float16, 8192>),
+    WS_VARIANT("bfloat16 int32 int64 sum bfloat16 8KiB", Call<ws::bfloat16, int32_t, int64_t, Pooling::sum, ws::bfloat16, 8192>),
+    WS_VARIANT("bfloat16 int32 int64 mean float32 8KiB", Call<ws::bfloat16, int32_t, int64_t, Pooling::mean, float, 8192>),
+    WS_VARIANT("bfloat16 int32 int64 mean float16 8KiB", Call<ws::bfloat16, int32_t, int64_t, Pooling::mean, ws::float16, 8192>),
+    WS_VARIANT("bfloat16 int32 int64 mean bfloat16 8KiB", Call<ws::bfloat16, int32_t, int64_t, Pooling::mean, ws::bfloat16, 8192>),
+    WS_VARIANT("bfloat16 int32 int64 none float32 8KiB", Call<ws::bfloat16, int32_t, int64_t, Pooling::none, float, 8192>),
+    WS_VARIANT("bfloat16 int32 int64 none float16 8KiB", Call<ws::bfloat16, int32_t, int64_t, Pooling::none, ws::float16, 8192>),
+    WS_VARIANT("bfloat16 int32 int64 none bfloat16 8KiB", Call<ws::bfloat16, int32_t, int64_t, Pooling::none, ws::bfloat16, 8192>),
+    WS_VARIANT("bfloat16 int64 int32 sum float32 8KiB", Call<ws::bfloat16, int64_t, int32_t, Pooling::sum, float, 8192>),
+    WS_VARIANT("bfloat16 int64 int32 sum float16 8KiB", Call<ws::bfloat16, int64_t, int32_t, Pooling::sum, ws::float16, 8192>),
+    WS_VARIANT("bfloat16 int64 int32 sum bfloat16 8KiB", Call<ws::bfloat16, int64_t, int32_t, Pooling::sum, ws::bfloat16, 8192>),
+    WS_VARIANT("bfloat16 int64 int32 mean float32 8KiB", Call<ws::bfloat16, int64_t, int32_t, Pooling::mean, float, 8192>),
+    WS_VARIANT("bfloat16 int64 int32 mean float16 8KiB", Call<ws::bfloat16, int64_t, int32_t, Pooling::mean, ws::float16, 8192>),
+    WS_VARIANT("bfloat16 int64 int32 mean bfloat16 8KiB", Call<ws::bfloat16, int64_t, int32_t, Pooling::mean, ws::bfloat16, 8192>),
+    WS_VARIANT("bfloat16 int64 int32 none float32 8KiB", Call<ws::bfloat16, int64_t, int32_t, Pooling::none, float, 8192>),
+    WS_VARIANT("bfloat16 int64 int32 none float16 8KiB", Call<ws::bfloat16, int64_t, int32_t, Pooling::none, ws::float16, 8192>),
+    WS_VARIANT("bfloat16 int64 int32 none bfloat16 8KiB", Call<ws::bfloat16, int64_t, int32_t, Pooling::none, ws::bfloat16, 8192>),
+    WS_VARIANT("bfloat16 int64 int64 sum float32 8KiB", Call<ws::bfloat16, int64_t, int64_t, Pooling::sum, float, 8192>),
+    WS_VARIANT("bfloat16 int64 int64 sum float16 8KiB", Call<ws::bfloat16, int64_t, int64_t, Pooling::sum, ws::float16, 8192>),
+    WS_VARIANT("bfloat16 int64 int64 sum bfloat16 8KiB", Call<ws::bfloat16, int64_t, int64_t, Pooling::sum, ws::bfloat16, 8192>),
+    WS_VARIANT("bfloat16 int64 int64 mean float32 8KiB", Call<ws::bfloat16, int64_t, int64_t, Pooling::mean, float, 8192>),
+    WS_VARIANT("bfloat16 int64 int64 mean float16 8KiB", Call<ws::bfloat16, int64_t, int64_t, Pooling::mean, ws::float16, 8192>),
+    WS_VARIANT("bfloat16 int64 int64 mean bfloat16 8KiB", Call<ws::bfloat16, int64_t, int64_t, Pooling::mean, ws::bfloat16, 8192>),
+    WS_VARIANT("bfloat16 int64 int64 none float32 8KiB", Call<ws::bfloat16, int64_t, int64_t, Pooling::none, float, 8192>),
+    WS_VARIANT("bfloat16 int64 int64 none float16 8KiB", Call<ws::bfloat16, int64_t, int64_t, Pooling::none, ws::float16, 8192>),
+    WS_VARIANT("bfloat16 int64 int64 none bfloat16 8KiB", Call<ws::bfloat16, int64_t, int64_t, Pooling::none, ws::bfloat16, 8192>),
+    {},
+};
+
+}  // namespace generated
+
+const ws::Entry* ws::entries() { return generated::kEntries; }

@@ -1,0 +1,4 @@
+// Generated from specs/mxfp4_dequantize.yaml by build.py. Do not edit.
+// AMD's GPUs take the same variants of mxfp4_dequantize as NVIDIA's, and primitives/hip.h stands in for CUDA.
+
+#include "cuda/mxfp4_dequantize.cu"

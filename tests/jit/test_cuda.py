@@ -1,0 +1,48 @@
+"""Machine code for NVIDIA's GPUs. Every variant is built for Hopper, and each value of each axis for the others."""
+
+import os
+
+import pytest
+
+from jit.support import SHIPPED, built, every_value, every_variant
+from warpsmith._targets import TARGETS, find_target
+
+pytestmark = pytest.mark.nvcc
+
+MATRIX = [operator for operator in SHIPPED if "engine" in operator.axes]
+
+
+def by_name(value):
+    return getattr(value, "name", None)
+
+
+@pytest.fixture
+def no_spills(monkeypatch):
+    monkeypatch.setenv("NVCC_APPEND_FLAGS", "-Xptxas=--warn-on-spills,--warning-as-error")
+
+
+@pytest.mark.parametrize("operator", SHIPPED, ids=by_name)
+def test_every_variant_builds_for_hopper(operator, request):
+    if "fp8" in operator.name or operator in MATRIX:
+        request.getfixturevalue("no_spills")
+    assert built(every_variant(operator, TARGETS["sm_90a"])).is_file()
+
+
+@pytest.mark.parametrize("operator", MATRIX, ids=by_name)
+@pytest.mark.parametrize("arch", ["sm_80", "sm_86", "sm_89", "sm_100", "sm_120"])
+def test_the_products_build_for_other_gpus(operator, arch, request):
+    if arch.startswith("sm_8"):  # on the later ones, one portable TF32 tile spills a word
+        request.getfixturevalue("no_spills")
+    assert built(every_value(operator, TARGETS[arch])).is_file()
+
+
+@pytest.mark.parametrize(
+    ("operator", "arch"),
+    [*((each, "sm_80") for each in SHIPPED), *((each, arch) for each in MATRIX for arch in ("sm_90", "sm_120"))],
+    ids=by_name,
+)
+def test_every_operator_builds_with_the_oldest_toolkit(operator, arch, monkeypatch):
+    if "OLDEST_CUDA_HOME" not in os.environ:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs CUDA 12.4 in OLDEST_CUDA_HOME")
+    monkeypatch.setenv("CUDA_HOME", os.environ["OLDEST_CUDA_HOME"])
+    assert built(every_value(operator, find_target(arch))).parent.name.startswith("nvcc-12.4@")
