@@ -7,10 +7,11 @@ from importlib.util import find_spec
 import torch
 
 import warpsmith as ws
-from benchmarks.timing import Floor, Row, compare
+from benchmarks.timing import Floor, Row, Tolerance, compare
 
 WORKLOADS = [(2**28, torch.float32), (2**28, torch.bfloat16), (2**20, torch.float32)]
-TOLERANCE = 1e-6
+# FBGEMM's CUDA quantiser rounds its scales another way, so it agrees only to within the format's own error of 0.11.
+TOLERANCES: dict[str, Tolerance] = {"quantize": {"FBGEMM Triton": 0, "FBGEMM CUDA": 0.1}, "dequantize": 0}
 
 Calls = dict[str, Callable[[], torch.Tensor]]
 
@@ -43,4 +44,4 @@ def rows() -> Iterator[Row]:
         for (name, call), peers in zip(ours.items(), _fbgemm(x, packed), strict=True):
             work = f"{name} 2^{count.bit_length() - 1} {str(dtype).removeprefix('torch.')}"
             # FBGEMM's CUDA kernel keeps each byte's nibbles the other way round, so sorted pairs are compared.
-            yield compare("MX4", work, Floor(x.nbytes + packed.nbytes), call, peers, TOLERANCE, _sorted_pairs)
+            yield compare("MX4", work, Floor(x.nbytes + packed.nbytes), call, peers, TOLERANCES[name], _sorted_pairs)

@@ -13,24 +13,26 @@ _WORK = {
     "a TF32 product": "ws.mm(x.view(1024, 1024), x.view(1024, 1024), precision='tf32')",
 }
 
+# Each measurement is a fork of one process, which has imported torch and done nothing else.
 _SCRIPT = """
-import time, torch
-x, ids = torch.ones(2**20, device="cuda"), torch.arange(8, device="cuda")
-torch.cuda.synchronize()
-began = time.perf_counter()
-import warpsmith as ws
-{work}
-torch.cuda.synchronize()
-print(time.perf_counter() - began)
+import os, sys, time, torch
+for work in sys.argv[1:]:
+    if not os.fork():
+        x, ids = torch.ones(2**20, device="cuda"), torch.arange(8, device="cuda")
+        torch.cuda.synchronize()
+        began = time.perf_counter()
+        import warpsmith as ws
+        exec(work)
+        torch.cuda.synchronize()
+        print(time.perf_counter() - began, flush=True)
+        os._exit(0)
+    assert os.wait()[1] == 0
 """
 
 
 def first_call_seconds() -> dict[str, float]:
-    seconds = {}
+    runs = {f"{name}, {state} cache": work for name, work in _WORK.items() for state in ("cold", "warm")}
     with tempfile.TemporaryDirectory() as cache:
-        for name, work in _WORK.items():
-            for state in ("cold", "warm"):
-                command = [sys.executable, "-c", _SCRIPT.format(work=work)]
-                output = subprocess.check_output(command, env={**os.environ, "WARPSMITH_CACHE_DIR": cache})
-                seconds[f"{name}, {state} cache"] = float(output)
-    return seconds
+        command = [sys.executable, "-c", _SCRIPT, *runs.values()]
+        output = subprocess.check_output(command, env={**os.environ, "WARPSMITH_CACHE_DIR": cache})
+    return dict(zip(runs, map(float, output.split()), strict=True))

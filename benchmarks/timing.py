@@ -15,6 +15,7 @@ OURS = "Warpsmith"
 PARTS = "parts"  # the series whose peers are our own kernels with one thing turned off
 
 Call = Callable[[], Any]
+Tolerance = float | dict[str, float]  # for all peers, or for each
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def difference(result: torch.Tensor, ours: torch.Tensor) -> float:
     return float(error / norm)
 
 
-def check(ours: torch.Tensor, peers: Mapping[str, Callable[[], torch.Tensor]], tolerance: float) -> Verdicts:
+def check(ours: torch.Tensor, peers: Mapping[str, Callable[[], torch.Tensor]], tolerance: Tolerance) -> Verdicts:
     verdicts = Verdicts()
     for name, result_of in peers.items():
         try:
@@ -69,7 +70,7 @@ def check(ours: torch.Tensor, peers: Mapping[str, Callable[[], torch.Tensor]], t
             verdicts.failures[name] = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]:.160}"
             continue
         verdicts.differences[name] = difference(result, ours)
-        if not verdicts.differences[name] <= tolerance:
+        if not verdicts.differences[name] <= (tolerance[name] if isinstance(tolerance, dict) else tolerance):
             verdicts.mismatches.append(name)
     return verdicts
 
@@ -96,7 +97,7 @@ def compare(
     floor: Floor,
     ours: Call,
     peers: Mapping[str, Call],
-    tolerance: float,
+    tolerance: Tolerance,
     as_values: Callable[[Any], torch.Tensor] = lambda result: result,
 ) -> Row:
     """For calls that change nothing. `as_values` turns any side's result into a tensor to compare."""

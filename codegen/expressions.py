@@ -20,7 +20,7 @@ Words = Mapping[str, Collection[str]]
 _FUNCTIONS: dict[str, tuple[int, Callable[..., int], str]] = {
     "min": (2, min, "min"),
     "max": (2, max, "max"),
-    "ceil_div": (2, lambda a, b: (a + b - 1) // b, "_rt.ceil_div"),
+    "ceil_div": (2, lambda a, b: -(-a // b), ""),
     "itemsize": (1, lambda dtype: DTYPES[dtype].itemsize, "_rt.itemsize"),
 }
 _ARITHMETIC: dict[type, Callable[[int, int], int]] = {
@@ -174,6 +174,12 @@ class _Checker(ast.NodeTransformer):
 class _ForBinding(ast.NodeTransformer):
     def visit_Constant(self, node: ast.Constant) -> ast.AST:
         return ast.Name(f"torch.{node.value!s}") if node.value in DTYPES else node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        if ast.unparse(node.func) != "ceil_div":
+            return self.generic_visit(node)
+        dividend, divisor = map(self.visit, node.args)
+        return ast.UnaryOp(ast.USub(), ast.BinOp(ast.UnaryOp(ast.USub(), dividend), ast.FloorDiv(), divisor))
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
         return ast.Name(_FUNCTIONS[node.id][2]) if node.id in _FUNCTIONS else node

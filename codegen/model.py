@@ -85,6 +85,7 @@ class Argument:
     declared: Declared | None = None  # a group's type, or that of a tensor's records
     members: tuple["Argument", ...] = ()
     grouped: bool = False
+    trusted: bool = False  # a direct call checks nothing about it
 
     @property
     def required(self) -> bool:

@@ -231,7 +231,7 @@ class _Resolver:
         """Each group stands where its first member did."""
         parameters = {argument.name: argument for argument in arguments}
         for use in self.groups:
-            members = tuple(replace(parameters[name], grouped=True) for name in use.members)
+            members = tuple(replace(parameters[name], grouped=True, trusted=use.trusted) for name in use.members)
             group = Argument(use.name, "group", use.doc, mutated=use.mutated, declared=use.declared, members=members)
             parameters[use.members[0]] = group
             for name in use.members[1:]:

@@ -54,6 +54,8 @@ class ArgumentSection(Section):
     """Tensors: 16 if the kernel needs the first element on a 16-byte boundary; 1 if it takes any tensor."""
     mutated: bool = False
     """Tensors and groups: the kernel writes to it."""
+    trusted: bool = False
+    """Groups of a private operator: its callers vouch for the members' types, shapes and layouts, which saves time."""
     broadcast: bool = False
     """Optional tensors: leading dimensions may be missing. The size `<name>_rank` says how many there are."""
     optional: bool = False

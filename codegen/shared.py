@@ -31,6 +31,7 @@ class GroupUse:
     declared: Declared
     doc: str
     mutated: bool
+    trusted: bool
     members: tuple[str, ...]
 
 
@@ -150,7 +151,10 @@ def splice(
         for section, entries in _entries(group):
             for entry, value in entries:
                 add(section, entry, value, home.document, *path, section, entry)
-        uses.append(GroupUse(name, home.declared(given.group), group.doc, given.mutated, tuple(group.arguments)))
+        if given.trusted and not spec.private:
+            raise SpecError(document.at("inputs", name), "a public operator can trust nobody", "make it private")
+        marks = given.mutated, given.trusted
+        uses.append(GroupUse(name, home.declared(given.group), group.doc, *marks, tuple(group.arguments)))
     for section, entries in _entries(spec):
         for entry, value in entries:
             add(section, entry, value, document, section, entry)
@@ -165,7 +169,7 @@ def _home_of(
     document: Document, name: str, given: ArgumentSection, homes: dict[str, Included], earlier: Sequence[GroupUse]
 ) -> Included:
     location = document.at("inputs", name)
-    for key in sorted(given.model_fields_set - {"group", "mutated"}):
+    for key in sorted(given.model_fields_set - {"group", "mutated", "trusted"}):
         raise SpecError(document.at("inputs", name, key), f"a group has no {key} where it is used", "remove it")
     if given.group not in homes:
         raise SpecError(location, f"no included file declares the group {given.group!r}", suggest(given.group, homes))

@@ -8,12 +8,12 @@ kernel: {header: tbe/backward.h, function: "ws::tbe::backward"}
 reference: warpsmith._tbe.reference.backward
 
 inputs:
-  weights: {group: Weights, mutated: true}
-  state: {group: OptimizerState, mutated: true}
-  cache_index: {group: CacheIndex, mutated: true}
-  tables: {group: Tables}
+  weights: {group: Weights, mutated: true, trusted: true}
+  state: {group: OptimizerState, mutated: true, trusted: true}
+  cache_index: {group: CacheIndex, mutated: true, trusted: true}
+  tables: {group: Tables, trusted: true}
   batch: {group: Batch}
-  update: {group: UpdateRule}
+  update: {group: UpdateRule, trusted: true}
   grad: {dtype: float32, shape: [output_rows, columns]}
   max_gradient: {type: float}
 checks:

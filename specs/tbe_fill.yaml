@@ -8,10 +8,10 @@ kernel: {header: tbe/fill.h, function: "ws::tbe::fill"}
 reference: warpsmith._tbe.cache_reference.fill
 
 inputs:
-  weights: {group: Weights, mutated: true}
-  state: {group: OptimizerState, mutated: true}
-  cache_index: {group: CacheIndex, mutated: true}
-  tables: {group: Tables}
+  weights: {group: Weights, mutated: true, trusted: true}
+  state: {group: OptimizerState, mutated: true, trusted: true}
+  cache_index: {group: CacheIndex, mutated: true, trusted: true}
+  tables: {group: Tables, trusted: true}
   batch: {group: Batch}
   cache_policy: {type: axis}
   ahead: {type: bool, doc: This is a prefetch.}

@@ -8,10 +8,10 @@ kernel: {header: tbe/flush.h, function: "ws::tbe::flush"}
 reference: warpsmith._tbe.cache_reference.flush
 
 inputs:
-  weights: {group: Weights, mutated: true}
-  state: {group: OptimizerState, mutated: true}
-  cache_index: {group: CacheIndex, mutated: true}
-  tables: {group: Tables}
+  weights: {group: Weights, mutated: true, trusted: true}
+  state: {group: OptimizerState, mutated: true, trusted: true}
+  cache_index: {group: CacheIndex, mutated: true, trusted: true}
+  tables: {group: Tables, trusted: true}
 
 axes:
   dtype:     {bind: call, values: [float32, float16, bfloat16]}  # one library: its kernel moves bytes

@@ -8,8 +8,8 @@ kernel: {header: tbe/forward.h, function: "ws::tbe::forward"}
 reference: warpsmith._tbe.reference.forward
 
 inputs:
-  weights: {group: Weights}
-  tables: {group: Tables}
+  weights: {group: Weights, trusted: true}
+  tables: {group: Tables, trusted: true}
   batch: {group: Batch}
   bad: {record: BadIndices, shape: [], mutated: true}
   output_dtype: {type: axis}

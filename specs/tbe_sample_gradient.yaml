@@ -8,9 +8,9 @@ kernel: {header: tbe/sample_gradient.h, function: "ws::tbe::sample_gradient"}
 reference: warpsmith._tbe.reference.sample_gradient
 
 inputs:
-  weights: {group: Weights}
-  cache_index: {group: CacheIndex}
-  tables: {group: Tables}
+  weights: {group: Weights, trusted: true}
+  cache_index: {group: CacheIndex, trusted: true}
+  tables: {group: Tables, trusted: true}
   batch: {group: Batch}
   grad: {dtype: float32, shape: [output_rows, columns]}
   max_gradient: {type: float}

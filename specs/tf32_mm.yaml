@@ -26,7 +26,7 @@ sizes:
   b_copies: 2 if precision == tf32x3 else 1 if not transpose_b or K % 4 != 0 else 0
 checks:
   - {rule: K == (b_columns if transpose_b else b_rows), why: the inner sizes must agree}
-  - {rule: "max(M, max(N, K)) < 1073741824", why: each size must be below 2^30}
+  - {rule: M < 1073741824 and N < 1073741824 and K < 1073741824, why: each size must be below 2^30}
 outputs:
   c: {dtype: float32, shape: [M, N]}
 

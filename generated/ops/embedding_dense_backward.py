@@ -136,7 +136,7 @@ def _run(
         (path, whole_lines) = _kernel.values
         if (
             (path == 'sorted' or tokens <= 3072)
-            and (path == 'sorted' or tokens <= 1024 or num_weights * _rt.ceil_div(D * _rt.itemsize(dtype), 512) >= 32)
+            and (path == 'sorted' or tokens <= 1024 or num_weights * -(-(D * _rt.itemsize(dtype)) // 512) >= 32)
             and (not whole_lines or D * _rt.itemsize(dtype) % 16 == 0)
         ):
             break
@@ -237,7 +237,7 @@ OPERATOR = _rt.Operator(
             "specs/embedding_dense_backward.yaml:35",
         ),
         _rt.Rule(
-            lambda path, tokens, num_weights, D, dtype: path == 'sorted' or tokens <= 1024 or num_weights * _rt.ceil_div(D * _rt.itemsize(dtype), 512) >= 32,
+            lambda path, tokens, num_weights, D, dtype: path == 'sorted' or tokens <= 1024 or num_weights * -(-(D * _rt.itemsize(dtype)) // 512) >= 32,
             "path == sorted or tokens <= 1024 or num_weights * ceil_div(D * itemsize(dtype), slice_bytes) >= 32",
             "too few blocks would own the rows",
             "specs/embedding_dense_backward.yaml:36",

@@ -158,7 +158,7 @@ def _run(
         if (
             (engine != 'wgmma' or (K % 16 == 0 and K > 0))
             and (splits == 1 or (K >= 128 * splits and B * M * N <= 16777216))
-            and (B * splits * _rt.ceil_div(M, tile_m) * _rt.ceil_div(N, tile_n) < 268435456)
+            and (B * splits * -(-M // tile_m) * -(-N // tile_n) < 268435456)
         ):
             break
     else:
@@ -357,7 +357,7 @@ OPERATOR = _rt.Operator(
             "specs/f8f8bf16_rowwise_batched.yaml:54",
         ),
         _rt.Rule(
-            lambda B, splits, M, tile_m, N, tile_n: B * splits * _rt.ceil_div(M, tile_m) * _rt.ceil_div(N, tile_n) < 268435456,
+            lambda B, splits, M, tile_m, N, tile_n: B * splits * -(-M // tile_m) * -(-N // tile_n) < 268435456,
             "B * splits * ceil_div(M, tile_m) * ceil_div(N, tile_n) < 268435456",
             "tiles are counted in 32 bits",
             "specs/f8f8bf16_rowwise_batched.yaml:55",

@@ -83,7 +83,7 @@ def _measure(
     _rows_dims = _shape[:-1]
     rows = _rt.product(_rows_dims)
     K = _shape[-1]
-    groups = _rt.ceil_div(K, group_size)
+    groups = -(-K // group_size)
     _rt.check_seed("generator_seed", generator, _device, needed=rounding == 'stochastic')
     return (_device, dtype, _rows_dims, rows, K, groups)
 

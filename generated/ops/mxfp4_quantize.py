@@ -77,7 +77,7 @@ def _measure(
     _rows_dims = _shape[:-1]
     rows = _rt.product(_rows_dims)
     K = _shape[-1]
-    groups = _rt.ceil_div(K, 32)
+    groups = -(-K // 32)
     _rt.check_seed("generator_seed", generator, _device, needed=rounding == 'stochastic')
     return (_device, dtype, _rows_dims, rows, K, groups)
 

@@ -43,7 +43,7 @@ def tbe_backward(
     (by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (indices, offsets, pooling, per_sample_weights) = batch if _type(batch) is _tbe_shared.Batch else _rt.expect("batch", batch, _tbe_shared.Batch)
     (learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled) = update if _type(update) is _tbe_shared.UpdateRule else _rt.expect("update", update, _tbe_shared.UpdateRule)
-    _direct = on_device is not None and on_host is not None and in_cache is not None and device_states is not None and host_states is not None and cache_states is not None and row_states is not None and progress is not None and tags is not None and marks is not None and ledger is not None and by_table is not None and by_feature is not None and indices is not None and offsets is not None and learning_rate is not None and grad is not None and _rt.is_plain_call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, indices, offsets, per_sample_weights, learning_rate, grad)
+    _direct = on_device is not None and indices is not None and offsets is not None and grad is not None and _rt.is_plain_call(on_device, indices, offsets, per_sample_weights, grad)
     if not _direct:
         _rt.expect("on_device", on_device, torch.Tensor)
         _rt.expect("on_host", on_host, torch.Tensor)
@@ -63,35 +63,11 @@ def tbe_backward(
         _rt.expect_optional("per_sample_weights", per_sample_weights, torch.Tensor)
         _rt.expect("learning_rate", learning_rate, torch.Tensor)
         _rt.expect("grad", grad, torch.Tensor)
-    if _type(rows) is not int or not -(2**63) <= rows < 2**63:
-        rows = _rt.expect("rows", rows, int)
-    if _type(cached_rows) is not int or not -(2**63) <= cached_rows < 2**63:
-        cached_rows = _rt.expect("cached_rows", cached_rows, int)
-    if _type(columns) is not int or not -(2**63) <= columns < 2**63:
-        columns = _rt.expect("columns", columns, int)
-    if _type(max_dim) is not int or not -(2**63) <= max_dim < 2**63:
-        max_dim = _rt.expect("max_dim", max_dim, int)
-    if _type(whole_lines) is not bool:
-        whole_lines = _rt.expect("whole_lines", whole_lines, bool)
     if _type(pooling) is not str:
         pooling = _rt.expect("pooling", pooling, str)
-    if _type(optimizer) is not str:
-        optimizer = _rt.expect("optimizer", optimizer, str)
-    if _type(stochastic_rounding) is not bool:
-        stochastic_rounding = _rt.expect("stochastic_rounding", stochastic_rounding, bool)
-    if _type(eps) is not float:
-        eps = _rt.expect("eps", eps, float)
-    if _type(beta1) is not float:
-        beta1 = _rt.expect("beta1", beta1, float)
-    if _type(beta2) is not float:
-        beta2 = _rt.expect("beta2", beta2, float)
-    if _type(weight_decay) is not float:
-        weight_decay = _rt.expect("weight_decay", weight_decay, float)
-    if _type(decoupled) is not bool:
-        decoupled = _rt.expect("decoupled", decoupled, bool)
     if _type(max_gradient) is not float:
         max_gradient = _rt.expect("max_gradient", max_gradient, float)
-    (_run if _direct else _call)(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient)
+    _run(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, _trusting=True) if _direct else _call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient)
 
 
 def _measure(
@@ -129,6 +105,7 @@ def _measure(
     max_gradient: float,
     min: _typing.Any = min,
     max: _typing.Any = max,
+    _trusting: bool = False,
 ) -> tuple[_typing.Any, ...]:
     """Check the arguments and work out every size. Fake tensors come with a symbolic min and max."""
     _device = on_device.device
@@ -194,40 +171,41 @@ def _measure(
         raise _rt.failed_check("the batch is too large", "N < 2147483648 and offset_count < 2147483648", {"N": N, "offset_count": offset_count})
     if not (output_rows * columns < 4294967296):
         raise _rt.failed_check("the output has too many elements to train", "output_rows * columns < 4294967296", {"output_rows": output_rows, "columns": columns})
-    if on_host.dtype is not dtype or on_host.device != _device:
-        _rt.check_tensor("on_host", on_host, (host_elements,), dtype, _device)
-    if in_cache.dtype is not dtype or in_cache.device != _device:
-        _rt.check_tensor("in_cache", in_cache, (slot_count, slot_width), dtype, _device)
-    if device_states.dtype is not torch.float32 or device_states.device != _device or device_states.shape != (states, elements):
-        _rt.check_tensor("device_states", device_states, (states, elements), torch.float32, _device)
-    if host_states.dtype is not torch.float32 or host_states.device != _device or host_states.shape != (states, host_elements):
-        _rt.check_tensor("host_states", host_states, (states, host_elements), torch.float32, _device)
-    if cache_states.dtype is not torch.float32 or cache_states.device != _device or cache_states.shape != (states, slot_count, slot_width):
-        _rt.check_tensor("cache_states", cache_states, (states, slot_count, slot_width), torch.float32, _device)
-    if row_states.dtype is not torch.float32 or row_states.device != _device:
-        _rt.check_tensor("row_states", row_states, (stateful_rows,), torch.float32, _device)
-    if progress.dtype is not torch.int64 or progress.device != _device or progress.shape != (2,):
-        _rt.check_tensor("progress", progress, (2,), torch.int64, _device)
-    if tags.dtype is not torch.int32 or tags.device != _device or tags.shape != (slot_count,):
-        _rt.check_tensor("tags", tags, (slot_count,), torch.int32, _device)
-    if marks.dtype is not torch.int32 or marks.device != _device or marks.shape != (slot_count,):
-        _rt.check_tensor("marks", marks, (slot_count,), torch.int32, _device)
-    if ledger.dtype is not torch.int64 or ledger.device != _device or ledger.shape != (7,):
-        _rt.check_tensor("ledger", ledger, (7,), torch.int64, _device)
-    if by_table.dtype is not torch.int64 or by_table.device != _device or by_table.shape != (table_count, 8):
-        _rt.check_tensor("by_table", by_table, (table_count, 8), torch.int64, _device)
-    if by_feature.dtype is not torch.int64 or by_feature.device != _device or by_feature.shape != (T, 8):
-        _rt.check_tensor("by_feature", by_feature, (T, 8), torch.int64, _device)
     if indices.device != _device:
         _rt.check_tensor("indices", indices, (N,), index_dtype, _device)
     if offsets.device != _device:
         _rt.check_tensor("offsets", offsets, (offset_count,), offset_dtype, _device)
     if per_sample_weights is not None and (per_sample_weights.dtype is not torch.float32 or per_sample_weights.device != _device or per_sample_weights.shape != (N,)):
         _rt.check_tensor("per_sample_weights", per_sample_weights, (N,), torch.float32, _device)
-    if learning_rate.dtype is not torch.float32 or learning_rate.device != _device or learning_rate.shape != (1,):
-        _rt.check_tensor("learning_rate", learning_rate, (1,), torch.float32, _device)
     if grad.dtype is not torch.float32 or grad.device != _device or grad.shape != (output_rows, columns):
         _rt.check_tensor("grad", grad, (output_rows, columns), torch.float32, _device)
+    if not _trusting:
+        if on_host.dtype is not dtype or on_host.device != _device:
+            _rt.check_tensor("on_host", on_host, (host_elements,), dtype, _device)
+        if in_cache.dtype is not dtype or in_cache.device != _device:
+            _rt.check_tensor("in_cache", in_cache, (slot_count, slot_width), dtype, _device)
+        if device_states.dtype is not torch.float32 or device_states.device != _device or device_states.shape != (states, elements):
+            _rt.check_tensor("device_states", device_states, (states, elements), torch.float32, _device)
+        if host_states.dtype is not torch.float32 or host_states.device != _device or host_states.shape != (states, host_elements):
+            _rt.check_tensor("host_states", host_states, (states, host_elements), torch.float32, _device)
+        if cache_states.dtype is not torch.float32 or cache_states.device != _device or cache_states.shape != (states, slot_count, slot_width):
+            _rt.check_tensor("cache_states", cache_states, (states, slot_count, slot_width), torch.float32, _device)
+        if row_states.dtype is not torch.float32 or row_states.device != _device:
+            _rt.check_tensor("row_states", row_states, (stateful_rows,), torch.float32, _device)
+        if progress.dtype is not torch.int64 or progress.device != _device or progress.shape != (2,):
+            _rt.check_tensor("progress", progress, (2,), torch.int64, _device)
+        if tags.dtype is not torch.int32 or tags.device != _device or tags.shape != (slot_count,):
+            _rt.check_tensor("tags", tags, (slot_count,), torch.int32, _device)
+        if marks.dtype is not torch.int32 or marks.device != _device or marks.shape != (slot_count,):
+            _rt.check_tensor("marks", marks, (slot_count,), torch.int32, _device)
+        if ledger.dtype is not torch.int64 or ledger.device != _device or ledger.shape != (7,):
+            _rt.check_tensor("ledger", ledger, (7,), torch.int64, _device)
+        if by_table.dtype is not torch.int64 or by_table.device != _device or by_table.shape != (table_count, 8):
+            _rt.check_tensor("by_table", by_table, (table_count, 8), torch.int64, _device)
+        if by_feature.dtype is not torch.int64 or by_feature.device != _device or by_feature.shape != (T, 8):
+            _rt.check_tensor("by_feature", by_feature, (T, 8), torch.int64, _device)
+        if learning_rate.dtype is not torch.float32 or learning_rate.device != _device or learning_rate.shape != (1,):
+            _rt.check_tensor("learning_rate", learning_rate, (1,), torch.float32, _device)
     return (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, N, offset_count, B, output_rows)
 
 
@@ -335,9 +313,10 @@ def _run(
     max_gradient: float,
     _out: _typing.Any = None,
     _plan: _typing.Any = None,
+    _trusting: bool = False,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, N, offset_count, B, output_rows) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient)
+    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, N, offset_count, B, output_rows) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, min, max, _trusting)
     _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, index_dtype, offset_dtype, pooling, optimizer)
     _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient))
     if _plan is _rt.REFERENCE:
@@ -347,42 +326,43 @@ def _run(
         return _kernel.prepare_and_run((on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient), _out)
 
     _given = (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger)
-    if not on_device.is_contiguous() or on_device.data_ptr() % 16:
-        on_device = _rt.writable_copy("on_device", on_device)
-    if not on_host.is_contiguous() or on_host.data_ptr() % 16:
-        on_host = _rt.writable_copy("on_host", on_host)
-    if not in_cache.is_contiguous() or in_cache.data_ptr() % 16:
-        in_cache = _rt.writable_copy("in_cache", in_cache)
-    if not device_states.is_contiguous() or device_states.data_ptr() % 16:
-        device_states = _rt.writable_copy("device_states", device_states)
-    if not host_states.is_contiguous() or host_states.data_ptr() % 16:
-        host_states = _rt.writable_copy("host_states", host_states)
-    if not cache_states.is_contiguous() or cache_states.data_ptr() % 16:
-        cache_states = _rt.writable_copy("cache_states", cache_states)
-    if not row_states.is_contiguous() or row_states.data_ptr() % 16:
-        row_states = _rt.writable_copy("row_states", row_states)
-    if not progress.is_contiguous() or progress.data_ptr() % 16:
-        progress = _rt.writable_copy("progress", progress)
-    if not tags.is_contiguous() or tags.data_ptr() % 16:
-        tags = _rt.writable_copy("tags", tags)
-    if not marks.is_contiguous() or marks.data_ptr() % 16:
-        marks = _rt.writable_copy("marks", marks)
-    if not ledger.is_contiguous() or ledger.data_ptr() % 16:
-        ledger = _rt.writable_copy("ledger", ledger)
-    if not by_table.is_contiguous() or by_table.data_ptr() % 16:
-        by_table = _rt.dense_copy(by_table)
-    if not by_feature.is_contiguous() or by_feature.data_ptr() % 16:
-        by_feature = _rt.dense_copy(by_feature)
     if not indices.is_contiguous():
         indices = _rt.dense_copy(indices)
     if not offsets.is_contiguous():
         offsets = _rt.dense_copy(offsets)
     if per_sample_weights is not None and (not per_sample_weights.is_contiguous()):
         per_sample_weights = _rt.dense_copy(per_sample_weights)
-    if not learning_rate.is_contiguous() or learning_rate.data_ptr() % 16:
-        learning_rate = _rt.dense_copy(learning_rate)
     if not grad.is_contiguous() or grad.data_ptr() % 16:
         grad = _rt.dense_copy(grad)
+    if not _trusting:
+        if not on_device.is_contiguous() or on_device.data_ptr() % 16:
+            on_device = _rt.writable_copy("on_device", on_device)
+        if not on_host.is_contiguous() or on_host.data_ptr() % 16:
+            on_host = _rt.writable_copy("on_host", on_host)
+        if not in_cache.is_contiguous() or in_cache.data_ptr() % 16:
+            in_cache = _rt.writable_copy("in_cache", in_cache)
+        if not device_states.is_contiguous() or device_states.data_ptr() % 16:
+            device_states = _rt.writable_copy("device_states", device_states)
+        if not host_states.is_contiguous() or host_states.data_ptr() % 16:
+            host_states = _rt.writable_copy("host_states", host_states)
+        if not cache_states.is_contiguous() or cache_states.data_ptr() % 16:
+            cache_states = _rt.writable_copy("cache_states", cache_states)
+        if not row_states.is_contiguous() or row_states.data_ptr() % 16:
+            row_states = _rt.writable_copy("row_states", row_states)
+        if not progress.is_contiguous() or progress.data_ptr() % 16:
+            progress = _rt.writable_copy("progress", progress)
+        if not tags.is_contiguous() or tags.data_ptr() % 16:
+            tags = _rt.writable_copy("tags", tags)
+        if not marks.is_contiguous() or marks.data_ptr() % 16:
+            marks = _rt.writable_copy("marks", marks)
+        if not ledger.is_contiguous() or ledger.data_ptr() % 16:
+            ledger = _rt.writable_copy("ledger", ledger)
+        if not by_table.is_contiguous() or by_table.data_ptr() % 16:
+            by_table = _rt.dense_copy(by_table)
+        if not by_feature.is_contiguous() or by_feature.data_ptr() % 16:
+            by_feature = _rt.dense_copy(by_feature)
+        if not learning_rate.is_contiguous() or learning_rate.data_ptr() % 16:
+            learning_rate = _rt.dense_copy(learning_rate)
     _kernel.launch(
         _pack(
             _kernel.header,

@@ -33,7 +33,7 @@ def tbe_flush(
     (device_states, host_states, cache_states, row_states, progress) = state if _type(state) is _tbe_shared.OptimizerState else _rt.expect("state", state, _tbe_shared.OptimizerState)
     (tags, marks, ledger) = cache_index if _type(cache_index) is _tbe_shared.CacheIndex else _rt.expect("cache_index", cache_index, _tbe_shared.CacheIndex)
     (by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
-    _direct = on_device is not None and on_host is not None and in_cache is not None and device_states is not None and host_states is not None and cache_states is not None and row_states is not None and progress is not None and tags is not None and marks is not None and ledger is not None and by_table is not None and by_feature is not None and _rt.is_plain_call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature)
+    _direct = on_device is not None and _rt.is_plain_call(on_device)
     if not _direct:
         _rt.expect("on_device", on_device, torch.Tensor)
         _rt.expect("on_host", on_host, torch.Tensor)
@@ -48,17 +48,7 @@ def tbe_flush(
         _rt.expect("ledger", ledger, torch.Tensor)
         _rt.expect("by_table", by_table, torch.Tensor)
         _rt.expect("by_feature", by_feature, torch.Tensor)
-    if _type(rows) is not int or not -(2**63) <= rows < 2**63:
-        rows = _rt.expect("rows", rows, int)
-    if _type(cached_rows) is not int or not -(2**63) <= cached_rows < 2**63:
-        cached_rows = _rt.expect("cached_rows", cached_rows, int)
-    if _type(columns) is not int or not -(2**63) <= columns < 2**63:
-        columns = _rt.expect("columns", columns, int)
-    if _type(max_dim) is not int or not -(2**63) <= max_dim < 2**63:
-        max_dim = _rt.expect("max_dim", max_dim, int)
-    if _type(whole_lines) is not bool:
-        whole_lines = _rt.expect("whole_lines", whole_lines, bool)
-    (_run if _direct else _call)(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines)
+    _run(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, _trusting=True) if _direct else _call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines)
 
 
 def _measure(
@@ -82,6 +72,7 @@ def _measure(
     whole_lines: bool,
     min: _typing.Any = min,
     max: _typing.Any = max,
+    _trusting: bool = False,
 ) -> tuple[_typing.Any, ...]:
     """Check the arguments and work out every size. Fake tensors come with a symbolic min and max."""
     _device = on_device.device
@@ -121,30 +112,31 @@ def _measure(
         raise _rt.failed_check("slots must be whole lines", "slot_width * itemsize(dtype) % 16 == 0", {"slot_width": slot_width, "dtype": dtype})
     if not (slot_count % 32 == 0):
         raise _rt.failed_check("a cache is whole sets", "slot_count % ways == 0", {"slot_count": slot_count})
-    if on_host.dtype is not dtype or on_host.device != _device:
-        _rt.check_tensor("on_host", on_host, (host_elements,), dtype, _device)
-    if in_cache.dtype is not dtype or in_cache.device != _device:
-        _rt.check_tensor("in_cache", in_cache, (slot_count, slot_width), dtype, _device)
-    if device_states.dtype is not torch.float32 or device_states.device != _device or device_states.shape != (states, elements):
-        _rt.check_tensor("device_states", device_states, (states, elements), torch.float32, _device)
-    if host_states.dtype is not torch.float32 or host_states.device != _device or host_states.shape != (states, host_elements):
-        _rt.check_tensor("host_states", host_states, (states, host_elements), torch.float32, _device)
-    if cache_states.dtype is not torch.float32 or cache_states.device != _device or cache_states.shape != (states, slot_count, slot_width):
-        _rt.check_tensor("cache_states", cache_states, (states, slot_count, slot_width), torch.float32, _device)
-    if row_states.dtype is not torch.float32 or row_states.device != _device:
-        _rt.check_tensor("row_states", row_states, (stateful_rows,), torch.float32, _device)
-    if progress.dtype is not torch.int64 or progress.device != _device or progress.shape != (2,):
-        _rt.check_tensor("progress", progress, (2,), torch.int64, _device)
-    if tags.dtype is not torch.int32 or tags.device != _device or tags.shape != (slot_count,):
-        _rt.check_tensor("tags", tags, (slot_count,), torch.int32, _device)
-    if marks.dtype is not torch.int32 or marks.device != _device or marks.shape != (slot_count,):
-        _rt.check_tensor("marks", marks, (slot_count,), torch.int32, _device)
-    if ledger.dtype is not torch.int64 or ledger.device != _device or ledger.shape != (7,):
-        _rt.check_tensor("ledger", ledger, (7,), torch.int64, _device)
-    if by_table.dtype is not torch.int64 or by_table.device != _device or by_table.shape != (table_count, 8):
-        _rt.check_tensor("by_table", by_table, (table_count, 8), torch.int64, _device)
-    if by_feature.dtype is not torch.int64 or by_feature.device != _device or by_feature.shape != (T, 8):
-        _rt.check_tensor("by_feature", by_feature, (T, 8), torch.int64, _device)
+    if not _trusting:
+        if on_host.dtype is not dtype or on_host.device != _device:
+            _rt.check_tensor("on_host", on_host, (host_elements,), dtype, _device)
+        if in_cache.dtype is not dtype or in_cache.device != _device:
+            _rt.check_tensor("in_cache", in_cache, (slot_count, slot_width), dtype, _device)
+        if device_states.dtype is not torch.float32 or device_states.device != _device or device_states.shape != (states, elements):
+            _rt.check_tensor("device_states", device_states, (states, elements), torch.float32, _device)
+        if host_states.dtype is not torch.float32 or host_states.device != _device or host_states.shape != (states, host_elements):
+            _rt.check_tensor("host_states", host_states, (states, host_elements), torch.float32, _device)
+        if cache_states.dtype is not torch.float32 or cache_states.device != _device or cache_states.shape != (states, slot_count, slot_width):
+            _rt.check_tensor("cache_states", cache_states, (states, slot_count, slot_width), torch.float32, _device)
+        if row_states.dtype is not torch.float32 or row_states.device != _device:
+            _rt.check_tensor("row_states", row_states, (stateful_rows,), torch.float32, _device)
+        if progress.dtype is not torch.int64 or progress.device != _device or progress.shape != (2,):
+            _rt.check_tensor("progress", progress, (2,), torch.int64, _device)
+        if tags.dtype is not torch.int32 or tags.device != _device or tags.shape != (slot_count,):
+            _rt.check_tensor("tags", tags, (slot_count,), torch.int32, _device)
+        if marks.dtype is not torch.int32 or marks.device != _device or marks.shape != (slot_count,):
+            _rt.check_tensor("marks", marks, (slot_count,), torch.int32, _device)
+        if ledger.dtype is not torch.int64 or ledger.device != _device or ledger.shape != (7,):
+            _rt.check_tensor("ledger", ledger, (7,), torch.int64, _device)
+        if by_table.dtype is not torch.int64 or by_table.device != _device or by_table.shape != (table_count, 8):
+            _rt.check_tensor("by_table", by_table, (table_count, 8), torch.int64, _device)
+        if by_feature.dtype is not torch.int64 or by_feature.device != _device or by_feature.shape != (T, 8):
+            _rt.check_tensor("by_feature", by_feature, (T, 8), torch.int64, _device)
     return (_device, dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T)
 
 
@@ -217,9 +209,10 @@ def _run(
     whole_lines: bool,
     _out: _typing.Any = None,
     _plan: _typing.Any = None,
+    _trusting: bool = False,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines)
+    (_device, dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, min, max, _trusting)
     _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype)
     _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines))
     if _plan is _rt.REFERENCE:
@@ -229,32 +222,33 @@ def _run(
         return _kernel.prepare_and_run((on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines), _out)
 
     _given = (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger)
-    if not on_device.is_contiguous() or on_device.data_ptr() % 16:
-        on_device = _rt.writable_copy("on_device", on_device)
-    if not on_host.is_contiguous() or on_host.data_ptr() % 16:
-        on_host = _rt.writable_copy("on_host", on_host)
-    if not in_cache.is_contiguous() or in_cache.data_ptr() % 16:
-        in_cache = _rt.writable_copy("in_cache", in_cache)
-    if not device_states.is_contiguous() or device_states.data_ptr() % 16:
-        device_states = _rt.writable_copy("device_states", device_states)
-    if not host_states.is_contiguous() or host_states.data_ptr() % 16:
-        host_states = _rt.writable_copy("host_states", host_states)
-    if not cache_states.is_contiguous() or cache_states.data_ptr() % 16:
-        cache_states = _rt.writable_copy("cache_states", cache_states)
-    if not row_states.is_contiguous() or row_states.data_ptr() % 16:
-        row_states = _rt.writable_copy("row_states", row_states)
-    if not progress.is_contiguous() or progress.data_ptr() % 16:
-        progress = _rt.writable_copy("progress", progress)
-    if not tags.is_contiguous() or tags.data_ptr() % 16:
-        tags = _rt.writable_copy("tags", tags)
-    if not marks.is_contiguous() or marks.data_ptr() % 16:
-        marks = _rt.writable_copy("marks", marks)
-    if not ledger.is_contiguous() or ledger.data_ptr() % 16:
-        ledger = _rt.writable_copy("ledger", ledger)
-    if not by_table.is_contiguous() or by_table.data_ptr() % 16:
-        by_table = _rt.dense_copy(by_table)
-    if not by_feature.is_contiguous() or by_feature.data_ptr() % 16:
-        by_feature = _rt.dense_copy(by_feature)
+    if not _trusting:
+        if not on_device.is_contiguous() or on_device.data_ptr() % 16:
+            on_device = _rt.writable_copy("on_device", on_device)
+        if not on_host.is_contiguous() or on_host.data_ptr() % 16:
+            on_host = _rt.writable_copy("on_host", on_host)
+        if not in_cache.is_contiguous() or in_cache.data_ptr() % 16:
+            in_cache = _rt.writable_copy("in_cache", in_cache)
+        if not device_states.is_contiguous() or device_states.data_ptr() % 16:
+            device_states = _rt.writable_copy("device_states", device_states)
+        if not host_states.is_contiguous() or host_states.data_ptr() % 16:
+            host_states = _rt.writable_copy("host_states", host_states)
+        if not cache_states.is_contiguous() or cache_states.data_ptr() % 16:
+            cache_states = _rt.writable_copy("cache_states", cache_states)
+        if not row_states.is_contiguous() or row_states.data_ptr() % 16:
+            row_states = _rt.writable_copy("row_states", row_states)
+        if not progress.is_contiguous() or progress.data_ptr() % 16:
+            progress = _rt.writable_copy("progress", progress)
+        if not tags.is_contiguous() or tags.data_ptr() % 16:
+            tags = _rt.writable_copy("tags", tags)
+        if not marks.is_contiguous() or marks.data_ptr() % 16:
+            marks = _rt.writable_copy("marks", marks)
+        if not ledger.is_contiguous() or ledger.data_ptr() % 16:
+            ledger = _rt.writable_copy("ledger", ledger)
+        if not by_table.is_contiguous() or by_table.data_ptr() % 16:
+            by_table = _rt.dense_copy(by_table)
+        if not by_feature.is_contiguous() or by_feature.data_ptr() % 16:
+            by_feature = _rt.dense_copy(by_feature)
     _kernel.launch(
         _pack(
             _kernel.header,

@@ -44,7 +44,7 @@ def tbe_forward(
     (on_device, on_host, in_cache) = weights if _type(weights) is _tbe_shared.Weights else _rt.expect("weights", weights, _tbe_shared.Weights)
     (by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (indices, offsets, pooling, per_sample_weights) = batch if _type(batch) is _tbe_shared.Batch else _rt.expect("batch", batch, _tbe_shared.Batch)
-    _direct = on_device is not None and on_host is not None and in_cache is not None and by_table is not None and by_feature is not None and indices is not None and offsets is not None and bad is not None and _rt.is_plain_call(on_device, on_host, in_cache, by_table, by_feature, indices, offsets, per_sample_weights, bad, slots, hit_rate)
+    _direct = on_device is not None and indices is not None and offsets is not None and bad is not None and _rt.is_plain_call(on_device, indices, offsets, per_sample_weights, bad, slots, hit_rate)
     if not _direct:
         _rt.expect("on_device", on_device, torch.Tensor)
         _rt.expect("on_host", on_host, torch.Tensor)
@@ -57,22 +57,12 @@ def tbe_forward(
         _rt.expect("bad", bad, torch.Tensor)
         _rt.expect_optional("slots", slots, torch.Tensor)
         _rt.expect_optional("hit_rate", hit_rate, torch.Tensor)
-    if _type(rows) is not int or not -(2**63) <= rows < 2**63:
-        rows = _rt.expect("rows", rows, int)
-    if _type(cached_rows) is not int or not -(2**63) <= cached_rows < 2**63:
-        cached_rows = _rt.expect("cached_rows", cached_rows, int)
-    if _type(columns) is not int or not -(2**63) <= columns < 2**63:
-        columns = _rt.expect("columns", columns, int)
-    if _type(max_dim) is not int or not -(2**63) <= max_dim < 2**63:
-        max_dim = _rt.expect("max_dim", max_dim, int)
-    if _type(whole_lines) is not bool:
-        whole_lines = _rt.expect("whole_lines", whole_lines, bool)
     if _type(pooling) is not str:
         pooling = _rt.expect("pooling", pooling, str)
     if _type(output_dtype) is not torch.dtype:
         output_dtype = _rt.expect("output_dtype", output_dtype, torch.dtype)
     if out is None:
-        _result: torch.Tensor = (_run if _direct else _call)(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, bad, output_dtype, slots, hit_rate)
+        _result: torch.Tensor = _run(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, bad, output_dtype, slots, hit_rate, _trusting=True) if _direct else _call(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, bad, output_dtype, slots, hit_rate)
         return _result
     _targets = _rt.expect_out("out", out, 1)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, bad, output_dtype, slots, hit_rate)
@@ -100,6 +90,7 @@ def _measure(
     hit_rate: torch.Tensor | None,
     min: _typing.Any = min,
     max: _typing.Any = max,
+    _trusting: bool = False,
 ) -> tuple[_typing.Any, ...]:
     """Check the arguments and work out every size. Fake tensors come with a symbolic min and max."""
     _device = on_device.device
@@ -153,14 +144,6 @@ def _measure(
         raise _rt.failed_check("offsets needs one entry for each bag of each feature and one more", "T > 0 and offset_count == T * B + 1 and B >= 0", {"T": T, "offset_count": offset_count, "B": B})
     if not (N < 2147483648 and offset_count < 2147483648):
         raise _rt.failed_check("the batch is too large", "N < 2147483648 and offset_count < 2147483648", {"N": N, "offset_count": offset_count})
-    if on_host.dtype is not dtype or on_host.device != _device:
-        _rt.check_tensor("on_host", on_host, (host_elements,), dtype, _device)
-    if in_cache.dtype is not dtype or in_cache.device != _device:
-        _rt.check_tensor("in_cache", in_cache, (slot_count, slot_width), dtype, _device)
-    if by_table.dtype is not torch.int64 or by_table.device != _device or by_table.shape != (table_count, 8):
-        _rt.check_tensor("by_table", by_table, (table_count, 8), torch.int64, _device)
-    if by_feature.dtype is not torch.int64 or by_feature.device != _device or by_feature.shape != (T, 8):
-        _rt.check_tensor("by_feature", by_feature, (T, 8), torch.int64, _device)
     if indices.device != _device:
         _rt.check_tensor("indices", indices, (N,), index_dtype, _device)
     if offsets.device != _device:
@@ -173,6 +156,15 @@ def _measure(
         _rt.check_tensor("slots", slots, (N,), torch.int32, _device)
     if hit_rate is not None and (hit_rate.dtype is not torch.int32 or hit_rate.device != _device or hit_rate.shape != (1,)):
         _rt.check_tensor("hit_rate", hit_rate, (1,), torch.int32, _device)
+    if not _trusting:
+        if on_host.dtype is not dtype or on_host.device != _device:
+            _rt.check_tensor("on_host", on_host, (host_elements,), dtype, _device)
+        if in_cache.dtype is not dtype or in_cache.device != _device:
+            _rt.check_tensor("in_cache", in_cache, (slot_count, slot_width), dtype, _device)
+        if by_table.dtype is not torch.int64 or by_table.device != _device or by_table.shape != (table_count, 8):
+            _rt.check_tensor("by_table", by_table, (table_count, 8), torch.int64, _device)
+        if by_feature.dtype is not torch.int64 or by_feature.device != _device or by_feature.shape != (T, 8):
+            _rt.check_tensor("by_feature", by_feature, (T, 8), torch.int64, _device)
     return (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, table_count, T, N, offset_count, B, output_rows)
 
 
@@ -243,9 +235,10 @@ def _run(
     hit_rate: torch.Tensor | None,
     _out: _typing.Any = None,
     _plan: _typing.Any = None,
+    _trusting: bool = False,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, table_count, T, N, offset_count, B, output_rows) = _measure(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, bad, output_dtype, slots, hit_rate)
+    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, table_count, T, N, offset_count, B, output_rows) = _measure(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, bad, output_dtype, slots, hit_rate, min, max, _trusting)
     _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, index_dtype, offset_dtype, pooling, output_dtype)
     _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, bad, output_dtype, slots, hit_rate))
     if _plan is _rt.REFERENCE:
@@ -255,16 +248,6 @@ def _run(
         return _kernel.prepare_and_run((on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, bad, output_dtype, slots, hit_rate), _out)
 
     _given = (bad,)
-    if not on_device.is_contiguous() or on_device.data_ptr() % 16:
-        on_device = _rt.dense_copy(on_device)
-    if not on_host.is_contiguous() or on_host.data_ptr() % 16:
-        on_host = _rt.dense_copy(on_host)
-    if not in_cache.is_contiguous() or in_cache.data_ptr() % 16:
-        in_cache = _rt.dense_copy(in_cache)
-    if not by_table.is_contiguous() or by_table.data_ptr() % 16:
-        by_table = _rt.dense_copy(by_table)
-    if not by_feature.is_contiguous() or by_feature.data_ptr() % 16:
-        by_feature = _rt.dense_copy(by_feature)
     if not indices.is_contiguous():
         indices = _rt.dense_copy(indices)
     if not offsets.is_contiguous():
@@ -277,6 +260,17 @@ def _run(
         slots = _rt.dense_copy(slots)
     if hit_rate is not None and (not hit_rate.is_contiguous() or hit_rate.data_ptr() % 16):
         hit_rate = _rt.dense_copy(hit_rate)
+    if not _trusting:
+        if not on_device.is_contiguous() or on_device.data_ptr() % 16:
+            on_device = _rt.dense_copy(on_device)
+        if not on_host.is_contiguous() or on_host.data_ptr() % 16:
+            on_host = _rt.dense_copy(on_host)
+        if not in_cache.is_contiguous() or in_cache.data_ptr() % 16:
+            in_cache = _rt.dense_copy(in_cache)
+        if not by_table.is_contiguous() or by_table.data_ptr() % 16:
+            by_table = _rt.dense_copy(by_table)
+        if not by_feature.is_contiguous() or by_feature.data_ptr() % 16:
+            by_feature = _rt.dense_copy(by_feature)
     output = _out[0] if _out and _out[0] is not None else _kernel.allocate((output_rows, columns), ((columns or 1), 1), output_dtype)
     _kernel.launch(
         _pack(

@@ -43,7 +43,7 @@ def tbe_sample_gradient(
     (tags, marks, ledger) = cache_index if _type(cache_index) is _tbe_shared.CacheIndex else _rt.expect("cache_index", cache_index, _tbe_shared.CacheIndex)
     (by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (indices, offsets, pooling, per_sample_weights) = batch if _type(batch) is _tbe_shared.Batch else _rt.expect("batch", batch, _tbe_shared.Batch)
-    _direct = on_device is not None and on_host is not None and in_cache is not None and tags is not None and marks is not None and ledger is not None and by_table is not None and by_feature is not None and indices is not None and offsets is not None and grad is not None and _rt.is_plain_call(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, indices, offsets, per_sample_weights, grad)
+    _direct = on_device is not None and indices is not None and offsets is not None and grad is not None and _rt.is_plain_call(on_device, indices, offsets, per_sample_weights, grad)
     if not _direct:
         _rt.expect("on_device", on_device, torch.Tensor)
         _rt.expect("on_host", on_host, torch.Tensor)
@@ -57,22 +57,12 @@ def tbe_sample_gradient(
         _rt.expect("offsets", offsets, torch.Tensor)
         _rt.expect_optional("per_sample_weights", per_sample_weights, torch.Tensor)
         _rt.expect("grad", grad, torch.Tensor)
-    if _type(rows) is not int or not -(2**63) <= rows < 2**63:
-        rows = _rt.expect("rows", rows, int)
-    if _type(cached_rows) is not int or not -(2**63) <= cached_rows < 2**63:
-        cached_rows = _rt.expect("cached_rows", cached_rows, int)
-    if _type(columns) is not int or not -(2**63) <= columns < 2**63:
-        columns = _rt.expect("columns", columns, int)
-    if _type(max_dim) is not int or not -(2**63) <= max_dim < 2**63:
-        max_dim = _rt.expect("max_dim", max_dim, int)
-    if _type(whole_lines) is not bool:
-        whole_lines = _rt.expect("whole_lines", whole_lines, bool)
     if _type(pooling) is not str:
         pooling = _rt.expect("pooling", pooling, str)
     if _type(max_gradient) is not float:
         max_gradient = _rt.expect("max_gradient", max_gradient, float)
     if out is None:
-        _result: torch.Tensor = (_run if _direct else _call)(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, grad, max_gradient)
+        _result: torch.Tensor = _run(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, grad, max_gradient, _trusting=True) if _direct else _call(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, grad, max_gradient)
         return _result
     _targets = _rt.expect_out("out", out, 1)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, grad, max_gradient)
@@ -101,6 +91,7 @@ def _measure(
     max_gradient: float,
     min: _typing.Any = min,
     max: _typing.Any = max,
+    _trusting: bool = False,
 ) -> tuple[_typing.Any, ...]:
     """Check the arguments and work out every size. Fake tensors come with a symbolic min and max."""
     _device = on_device.device
@@ -154,20 +145,6 @@ def _measure(
         raise _rt.failed_check("offsets needs one entry for each bag of each feature and one more", "T > 0 and offset_count == T * B + 1 and B >= 0", {"T": T, "offset_count": offset_count, "B": B})
     if not (N < 2147483648 and offset_count < 2147483648):
         raise _rt.failed_check("the batch is too large", "N < 2147483648 and offset_count < 2147483648", {"N": N, "offset_count": offset_count})
-    if on_host.dtype is not dtype or on_host.device != _device:
-        _rt.check_tensor("on_host", on_host, (host_elements,), dtype, _device)
-    if in_cache.dtype is not dtype or in_cache.device != _device:
-        _rt.check_tensor("in_cache", in_cache, (slot_count, slot_width), dtype, _device)
-    if tags.dtype is not torch.int32 or tags.device != _device or tags.shape != (slot_count,):
-        _rt.check_tensor("tags", tags, (slot_count,), torch.int32, _device)
-    if marks.dtype is not torch.int32 or marks.device != _device or marks.shape != (slot_count,):
-        _rt.check_tensor("marks", marks, (slot_count,), torch.int32, _device)
-    if ledger.dtype is not torch.int64 or ledger.device != _device or ledger.shape != (7,):
-        _rt.check_tensor("ledger", ledger, (7,), torch.int64, _device)
-    if by_table.dtype is not torch.int64 or by_table.device != _device or by_table.shape != (table_count, 8):
-        _rt.check_tensor("by_table", by_table, (table_count, 8), torch.int64, _device)
-    if by_feature.dtype is not torch.int64 or by_feature.device != _device or by_feature.shape != (T, 8):
-        _rt.check_tensor("by_feature", by_feature, (T, 8), torch.int64, _device)
     if indices.device != _device:
         _rt.check_tensor("indices", indices, (N,), index_dtype, _device)
     if offsets.device != _device:
@@ -176,6 +153,21 @@ def _measure(
         _rt.check_tensor("per_sample_weights", per_sample_weights, (N,), torch.float32, _device)
     if grad.dtype is not torch.float32 or grad.device != _device or grad.shape != (output_rows, columns):
         _rt.check_tensor("grad", grad, (output_rows, columns), torch.float32, _device)
+    if not _trusting:
+        if on_host.dtype is not dtype or on_host.device != _device:
+            _rt.check_tensor("on_host", on_host, (host_elements,), dtype, _device)
+        if in_cache.dtype is not dtype or in_cache.device != _device:
+            _rt.check_tensor("in_cache", in_cache, (slot_count, slot_width), dtype, _device)
+        if tags.dtype is not torch.int32 or tags.device != _device or tags.shape != (slot_count,):
+            _rt.check_tensor("tags", tags, (slot_count,), torch.int32, _device)
+        if marks.dtype is not torch.int32 or marks.device != _device or marks.shape != (slot_count,):
+            _rt.check_tensor("marks", marks, (slot_count,), torch.int32, _device)
+        if ledger.dtype is not torch.int64 or ledger.device != _device or ledger.shape != (7,):
+            _rt.check_tensor("ledger", ledger, (7,), torch.int64, _device)
+        if by_table.dtype is not torch.int64 or by_table.device != _device or by_table.shape != (table_count, 8):
+            _rt.check_tensor("by_table", by_table, (table_count, 8), torch.int64, _device)
+        if by_feature.dtype is not torch.int64 or by_feature.device != _device or by_feature.shape != (T, 8):
+            _rt.check_tensor("by_feature", by_feature, (T, 8), torch.int64, _device)
     return (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, table_count, T, N, offset_count, B, output_rows)
 
 
@@ -251,9 +243,10 @@ def _run(
     max_gradient: float,
     _out: _typing.Any = None,
     _plan: _typing.Any = None,
+    _trusting: bool = False,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, table_count, T, N, offset_count, B, output_rows) = _measure(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, grad, max_gradient)
+    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, table_count, T, N, offset_count, B, output_rows) = _measure(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, grad, max_gradient, min, max, _trusting)
     _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, index_dtype, offset_dtype, pooling)
     _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, grad, max_gradient))
     if _plan is _rt.REFERENCE:
@@ -262,22 +255,6 @@ def _run(
     if not _kernel.is_ready():
         return _kernel.prepare_and_run((on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, grad, max_gradient), _out)
 
-    if not on_device.is_contiguous() or on_device.data_ptr() % 16:
-        on_device = _rt.dense_copy(on_device)
-    if not on_host.is_contiguous() or on_host.data_ptr() % 16:
-        on_host = _rt.dense_copy(on_host)
-    if not in_cache.is_contiguous() or in_cache.data_ptr() % 16:
-        in_cache = _rt.dense_copy(in_cache)
-    if not tags.is_contiguous() or tags.data_ptr() % 16:
-        tags = _rt.dense_copy(tags)
-    if not marks.is_contiguous() or marks.data_ptr() % 16:
-        marks = _rt.dense_copy(marks)
-    if not ledger.is_contiguous() or ledger.data_ptr() % 16:
-        ledger = _rt.dense_copy(ledger)
-    if not by_table.is_contiguous() or by_table.data_ptr() % 16:
-        by_table = _rt.dense_copy(by_table)
-    if not by_feature.is_contiguous() or by_feature.data_ptr() % 16:
-        by_feature = _rt.dense_copy(by_feature)
     if not indices.is_contiguous():
         indices = _rt.dense_copy(indices)
     if not offsets.is_contiguous():
@@ -286,6 +263,23 @@ def _run(
         per_sample_weights = _rt.dense_copy(per_sample_weights)
     if not grad.is_contiguous() or grad.data_ptr() % 16:
         grad = _rt.dense_copy(grad)
+    if not _trusting:
+        if not on_device.is_contiguous() or on_device.data_ptr() % 16:
+            on_device = _rt.dense_copy(on_device)
+        if not on_host.is_contiguous() or on_host.data_ptr() % 16:
+            on_host = _rt.dense_copy(on_host)
+        if not in_cache.is_contiguous() or in_cache.data_ptr() % 16:
+            in_cache = _rt.dense_copy(in_cache)
+        if not tags.is_contiguous() or tags.data_ptr() % 16:
+            tags = _rt.dense_copy(tags)
+        if not marks.is_contiguous() or marks.data_ptr() % 16:
+            marks = _rt.dense_copy(marks)
+        if not ledger.is_contiguous() or ledger.data_ptr() % 16:
+            ledger = _rt.dense_copy(ledger)
+        if not by_table.is_contiguous() or by_table.data_ptr() % 16:
+            by_table = _rt.dense_copy(by_table)
+        if not by_feature.is_contiguous() or by_feature.data_ptr() % 16:
+            by_feature = _rt.dense_copy(by_feature)
     result = _out[0] if _out and _out[0] is not None else _kernel.allocate((N,), (1,), torch.float32)
     _kernel.launch(
         _pack(

@@ -83,13 +83,13 @@ def _measure(
     M = a_columns if transpose_a else a_rows
     K = a_rows if transpose_a else a_columns
     N = b_rows if transpose_b else b_columns
-    pitch = _rt.ceil_div(K, 4) * 4
+    pitch = -(-K // 4) * 4
     a_copies = 1 if transpose_a or K % 4 != 0 else 0
     b_copies = 2 if precision == 'tf32x3' else 1 if not transpose_b or K % 4 != 0 else 0
     if not (K == (b_columns if transpose_b else b_rows)):
         raise _rt.failed_check("the inner sizes must agree", "K == (b_columns if transpose_b else b_rows)", {"K": K, "transpose_b": transpose_b, "b_columns": b_columns, "b_rows": b_rows})
-    if not (max(M, max(N, K)) < 1073741824):
-        raise _rt.failed_check("each size must be below 2^30", "max(M, max(N, K)) < 1073741824", {"M": M, "N": N, "K": K})
+    if not (M < 1073741824 and N < 1073741824 and (K < 1073741824)):
+        raise _rt.failed_check("each size must be below 2^30", "M < 1073741824 and N < 1073741824 and K < 1073741824", {"M": M, "N": N, "K": K})
     if a.dtype is not torch.float32:
         _rt.check_tensor("a", a, (a_rows, a_columns), torch.float32, _device)
     if b.dtype is not torch.float32 or b.device != _device:
@@ -149,7 +149,7 @@ def _run(
             and (engine != 'wgmma' or K > 0)
             and (splits == 1 or (4 * K >= 128 * splits and M * N <= 16777216))
             and (engine != 'wgmma' and splits == 1 or ((a_copies * M + b_copies * N) * pitch if engine == 'wgmma' else 0) + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384)
-            and (splits * _rt.ceil_div(M, tile_m) * _rt.ceil_div(N, tile_n) < 268435456)
+            and (splits * -(-M // tile_m) * -(-N // tile_n) < 268435456)
         ):
             break
     else:
@@ -338,7 +338,7 @@ OPERATOR = _rt.Operator(
             "specs/tf32_mm.yaml:57",
         ),
         _rt.Rule(
-            lambda splits, M, tile_m, N, tile_n: splits * _rt.ceil_div(M, tile_m) * _rt.ceil_div(N, tile_n) < 268435456,
+            lambda splits, M, tile_m, N, tile_n: splits * -(-M // tile_m) * -(-N // tile_n) < 268435456,
             "splits * ceil_div(M, tile_m) * ceil_div(N, tile_n) < 268435456",
             "tiles are counted in 32 bits",
             "specs/tf32_mm.yaml:62",

@@ -11,7 +11,7 @@ import torch
 
 import warpsmith as ws
 from jit.support import CALL, recipe_of
-from support import edit, finish, run_python, start_python
+from support import ROOT, edit, finish, run_python, start_python
 from warpsmith._jit import pool
 from warpsmith._jit.cache import libraries
 from warpsmith._jit.libraries import find_or_build
@@ -89,8 +89,8 @@ warpsmith._cli.main(["prebuild", "mxfp4_dequantize", "--target", "sm_80", "--job
 def test_a_worker_that_has_gone_is_replaced(project, cache):
     recipe = recipe_of(project, SIMULATED)
     find_or_build(recipe)
-    pool._worker._process.kill()
-    pool._worker._process.wait()
+    pool._light._process.kill()
+    pool._light._process.wait()
     shutil.rmtree(cache)
     assert find_or_build(recipe).is_file()
 
@@ -98,6 +98,21 @@ def test_a_worker_that_has_gone_is_replaced(project, cache):
 def test_a_worker_that_cannot_start_is_an_error_and_no_hang():
     script = "import sys, torch, warpsmith as ws; sys.executable = '/bin/false'\n" + CALL
     assert "could not start" in run_python("-c", script, status=1)
+
+
+@pytest.mark.parametrize("lack", [None, "cuda", "ops"])
+def test_the_worker_imports_all_of_torch_only_if_load_needs_more_than_we_stand_in_for(tmp_path, lack):
+    copy = shutil.copytree(ROOT / "src", tmp_path / "src")
+    if lack:
+        edit(copy / "warpsmith/_torch_private/extensions.py", f"  {lack}=", "  renamed=")
+    script = f"""
+import sys; sys.path.insert(0, {str(copy)!r})
+import torch, warpsmith as ws
+with ws.simulate():
+    ws.mx4_dequantize(torch.zeros(17).byte())
+print("whole:", ws._jit.pool._whole._process is not None)
+"""
+    assert f"whole: {bool(lack)}" in run_python("-c", script)
 
 
 def test_a_terminal_gets_a_progress_line():

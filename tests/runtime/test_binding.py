@@ -74,7 +74,7 @@ def test_a_device_axis_follows_device_memory_unless_forced(kernel_device):
 
 def test_a_failed_launch_raises_and_the_next_call_works(kernel_device):
     x, calls = torch.ones(4, device=kernel_device), torch.zeros(2, dtype=torch.int64, device=kernel_device)
-    with pytest.raises(ws.LaunchError, match=r"probe-warp.* 2048: invalid"):
+    with pytest.raises(ws.LaunchError, match=r"probe-warp.* 2048: a block must have 1 to 1024"):
         probe(x, hit_rate(kernel_device), calls, threads=2048)
     assert not calls.any()
     assert torch.equal(probe(x, hit_rate(kernel_device))[0], x)

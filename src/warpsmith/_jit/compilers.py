@@ -17,7 +17,7 @@ import torch
 
 from warpsmith._jit.toolchains import Version, version_in
 from warpsmith._targets import SIMULATOR
-from warpsmith._torch_private import toolkit_home
+from warpsmith._torch_private.extensions import toolkit_home
 
 OLDEST_CUDA, OLDEST_HIP = (12, 4), (6, 2)
 

@@ -16,14 +16,7 @@ from warpsmith._jit.orders import Obstacle, Order, Started
 
 Outcome = Path | Obstacle | BuildError
 
-# Until it has imported torch, an interruption would only print a traceback of no use.
-_START = """
-import signal, sys
-signal.signal(signal.SIGINT, signal.SIG_DFL)
-sys.path[:] = sys.argv[1:]
-from warpsmith._jit.worker import serve
-serve()
-"""
+_START = Path(__file__).with_name("start.py")
 # It needs no GPU, and must have no thread when it forks.
 _QUIET = {
     "CUDA_VISIBLE_DEVICES": "",
@@ -40,7 +33,8 @@ os.register_at_fork(before=no_fork.acquire, after_in_parent=no_fork.release, aft
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, mode: str) -> None:
+        self._mode = mode
         self._orders: socket.socket | None = None
         self._process: subprocess.Popen[bytes] | None = None
         os.register_at_fork(after_in_child=self._forget)
@@ -67,7 +61,7 @@ class _Worker:
         paths = [*map(str, sys.path), str(Path(__file__).parents[2])]
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-W", "ignore", "-c", _START, *paths],
+                [sys.executable, "-W", "ignore", _START, self._mode, *paths],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 env=os.environ | _QUIET,
@@ -79,7 +73,8 @@ class _Worker:
         self._orders = None
 
 
-_worker = _Worker()
+# The second imports all of torch. It gets the orders that the first left unanswered: see start.py.
+_light, _whole = _Worker("light"), _Worker("whole")
 
 
 def default_jobs() -> int:
@@ -90,24 +85,28 @@ def default_jobs() -> int:
 
 def run(entries: Sequence[Entry], jobs: int, *, to_run_here: bool) -> Iterator[tuple[Entry, Started | Outcome]]:
     """Each entry's news as it comes. Its last is an Outcome."""
-    waiting, running = list(entries), dict[Connection, Entry]()
+    waiting = [(entry, _light) for entry in entries]
+    running: dict[Connection, tuple[Entry, _Worker]] = {}
     try:
         while waiting or running:
             while waiting and len(running) < jobs:
-                running[connection := _worker.connect()] = entry = waiting.pop(0)
+                entry, worker = waiting.pop(0)
+                running[connection := worker.connect()] = entry, worker
                 with suppress(OSError):  # receiving will tell
                     connection.send(Order(entry, to_run_here, dict(os.environ), _working_directory()))
             ready = wait(list(running))
             for connection in [each for each in running if each in ready]:
-                entry = running[connection]
-                try:
+                (entry, worker), news = running[connection], None
+                with suppress(EOFError, OSError):
                     news = connection.recv()
-                except (EOFError, OSError):
-                    news = BuildError(f"{entry.recipe} did not build: its process was killed, or could not start")
                 if not isinstance(news, Started):
                     del running[connection]
                     connection.close()
-                yield entry, news
+                if news is None and worker is _light:
+                    waiting.insert(0, (entry, _whole))
+                else:
+                    lost = f"{entry.recipe} did not build: its process was killed, or could not start"
+                    yield entry, news or BuildError(lost)
     finally:
         for connection in running:
             connection.close()

@@ -1,4 +1,4 @@
-"""The process that builds. It imports torch once, and forks for each order, so that builds run side by side.
+"""The process that builds. It does its imports once, and forks for each order, so that builds run side by side.
 
 Orders come on standard input, a socket, each as the end of a connection: see pool.py.
 """
@@ -7,6 +7,7 @@ import os
 import select
 import signal
 import socket
+import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -59,7 +60,8 @@ def _answer(connection: Connection) -> None:
     except BuildError as error:
         connection.send(error)
     except Exception:
-        connection.send(BuildError(f"{order.entry.recipe} did not build:\n{traceback.format_exc()}"))
+        if hasattr(sys.modules["torch"], "Tensor"):  # or else the pool tries again, with all of torch
+            connection.send(BuildError(f"{order.entry.recipe} did not build:\n{traceback.format_exc()}"))
 
 
 def _build(order: Order, connection: Connection) -> Path:

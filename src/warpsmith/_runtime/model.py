@@ -13,7 +13,7 @@ REGENERATE = "run python build.py, or for a folder of your own, load it again"
 
 
 def ceil_div(a: int, b: int) -> int:
-    return (a + b - 1) // b
+    return -(-a // b)
 
 
 def itemsize(dtype: torch.dtype) -> int:

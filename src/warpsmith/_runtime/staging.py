@@ -1,5 +1,6 @@
 """Kernels see contiguous, aligned tensors, and outputs that overlap no input. Others go through a copy."""
 
+import operator
 from collections.abc import Iterable, Sequence
 
 import torch
@@ -27,9 +28,10 @@ def writable_copy(name: str, tensor: torch.Tensor) -> torch.Tensor:
 
 def finish_writes(given: Sequence[torch.Tensor | None], written: Sequence[torch.Tensor | None]) -> None:
     """The kernel has written each given tensor, or a copy of it."""
-    for target, source in zip(given, written, strict=True):
-        if source is not target and source is not None and target is not None:
-            write_back(target, source)
+    if not all(map(operator.is_, given, written)):
+        for target, source in zip(given, written, strict=True):
+            if source is not target and source is not None and target is not None:
+                write_back(target, source)
     increment_versions([target for target in given if target is not None])
 
 

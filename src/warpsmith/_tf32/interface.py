@@ -14,7 +14,7 @@ from warpsmith._tf32.precision import check_precision, mm_precision, mode_on, to
 from warpsmith.generated.ops.tf32_mm import OPERATOR as _TF32
 
 _TF32_NAMES = [argument.name for argument in _TF32.arguments]
-_run_tf32_into = Executor(_TF32).run_into
+_run_tf32, _run_tf32_into = _TF32.run, Executor(_TF32).run_into
 
 
 def mm(
@@ -30,7 +30,8 @@ def mm(
             PyTorch's setting. ws.mm_precision says what will run.
         out: Where to write the result.
     """
-    check_precision("precision", precision)
+    if precision is not None:
+        check_precision("precision", precision)
     direct = a is not None and b is not None and is_plain_call(a, b, bias) and not is_tracked(a, b, bias)
     if not direct:
         checks.expect("a", a, Tensor)
@@ -48,9 +49,10 @@ def mm(
 
 def _tf32_arguments(a: Tensor, b: Tensor, bias: Tensor | None, mode: str) -> tuple[Any, ...]:
     """Those of tf32_mm. A column-major operand is passed as its transpose, without a copy."""
-    if a.ndim != 2 or b.ndim != 2:
+    a_strides, b_strides = a.stride(), b.stride()
+    if len(a_strides) != 2 or len(b_strides) != 2:
         _check(a, b, bias)
-    flip_a, flip_b = not a.is_contiguous() and a.stride()[0] == 1, b.stride()[0] == 1
+    flip_a, flip_b = a_strides[0] == 1 and not a.is_contiguous(), b_strides[0] == 1
     return a.t() if flip_a else a, b.t() if flip_b else b, bias, flip_a, flip_b, mode
 
 
@@ -68,7 +70,7 @@ def run_mm(a: Tensor, b: Tensor, bias: Tensor | None, precision: str | None, out
     if mode != "ieee":
         try:
             if out is None:
-                product: Tensor = _TF32.run(*_tf32_arguments(a, b, bias, mode))
+                product: Tensor = _run_tf32(*_tf32_arguments(a, b, bias, mode))
                 return product
             _run_tf32_into(out, *_tf32_arguments(a, b, bias, mode))
             return out

@@ -59,10 +59,10 @@ def mm_precision(device: torch.device | str | int | None = None, precision: str 
 
 def mode_on(device: torch.device, request: str | None) -> str:
     target = _target_of(device, overrides.current)
-    if request:
-        return resolve(request, "", os.environ, target)
-    with _settings_lock:
-        return resolve(None, _get(*_GPU_LEVELS[-1]), os.environ, target)
+    if request or _get("cuda", "matmul") == "tf32":
+        return resolve(request, "tf32", os.environ, target)
+    with _settings_lock:  # another thread may be holding the setting to IEEE for a moment
+        return resolve(None, _get("cuda", "matmul"), os.environ, target)
 
 
 @lru_cache(maxsize=64)
@@ -122,13 +122,15 @@ def _set_to_ieee(levels: Sequence[_Level]) -> Iterator[None]:
 
 
 def _own_value(levels: Sequence[_Level]) -> str:
-    """PyTorch reports an inherited value like one that was set, so only changing the parent tells them apart."""
-    *parents, level = levels
-    value = _get(*level)
-    if not parents or value == "none" or _get(*parents[-1]) != value:
-        return str(value)
-    parents_own = _own_value(parents)
-    _set(*parents[-1], "tf32" if value == "ieee" else "ieee")
-    inherited = _get(*level) != value
-    _set(*parents[-1], parents_own)
-    return "none" if inherited else str(value)
+    """PyTorch reports an inherited value like one that was set, so only clearing those above it tells them apart."""
+    value: str = _get(*levels[-1])
+    if value != _get(*levels[-2]):
+        return value
+    cleared = []
+    for level in levels[:-1]:
+        cleared.append((level, _get(*level)))
+        _set(*level, "none")
+    value = _get(*levels[-1])
+    for level, own in reversed(cleared):
+        _set(*level, own)
+    return value

@@ -7,7 +7,6 @@ way to a slower public route or, if there is none, to an error in the one featur
 import functools
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NoReturn
 
 import torch
@@ -64,15 +63,6 @@ def in_forward_mode() -> bool:
 
 def is_dynamo_imported() -> bool:
     return "torch._dynamo" in sys.modules
-
-
-def toolkit_home(name: str) -> Path | None:
-    """Where torch finds "cuda" or "rocm", even if it was built for neither."""
-    from torch.utils import cpp_extension  # slow to import
-
-    cpp_extension.logger.disabled = True  # it remarks on a toolkit that has no GPU
-    home = _find(f"utils.cpp_extension._find_{name}_home")()
-    return Path(home).absolute() if home else None
 
 
 def extension_path() -> str:
