@@ -10,7 +10,7 @@ from pathlib import Path
 
 import torch
 
-from benchmarks import chart, embedding, fp8, mx4, report, startup, streams, tbe, tbe_cache, tf32
+from benchmarks import chart, embedding, fp8, fused, mx4, report, startup, streams, tbe, tbe_cache, tf32
 from benchmarks.timing import copy_bandwidth, link_bandwidth
 
 SUITES = {
@@ -23,6 +23,7 @@ SUITES = {
     "embedding_backward": embedding.rows,
     "fp8": fp8.rows,
     "mm": tf32.rows,
+    "fused": fused.rows,
 }
 ERRORS = {"fp8": fp8.errors, "mm": tf32.errors}
 ON_REQUEST = {"oversize"}  # pins more host memory than the GPU has

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from .document import Document
 from .errors import Location, SpecError
 from .model import Axis, AxisKind, Target, Value, Variant
+from .scalars import unquoted
 from .schema import AxisSection, TargetsFile, validate
-from .spelling import as_dtype, parse_bytes, parse_dtype, parse_name, parse_word
+from .spelling import LATER_DTYPES, Word, as_dtype, parse_bytes, parse_dtype, parse_name, parse_word
 
 _HOST_TIMES = ("module", "call")
 _TARGET_NAMES = {"cuda": ("sm_[0-9]{2,3}[af]?", "sm_90a"), "hip": ("gfx[0-9a-f]{3,4}", "gfx942")}
@@ -62,10 +63,11 @@ def parse_value(kind: AxisKind, given: object, location: Location) -> Value:
         return parse_dtype(given, location)
     if kind == "bytes":
         return parse_bytes(given, location)
+    given = given if kind == "enum" else unquoted(given)
     if kind == "enum" and isinstance(given, str):
-        if as_dtype(given) == given:
+        if as_dtype(given) == given and given not in LATER_DTYPES:
             raise SpecError(location, f"{given!r} is a dtype", "name an axis of dtypes `dtype` or `something_dtype`")
-        return parse_word(given, location)
+        return Word(parse_word(given, location))
     if kind == "bool" and isinstance(given, bool):
         return given
     if kind == "int" and type(given) is int and abs(given) < 2**31:
@@ -74,7 +76,8 @@ def parse_value(kind: AxisKind, given: object, location: Location) -> Value:
     raise SpecError(location, f"{given!r} does not fit the axis", f"its values must all be {expected}")
 
 
-def _kind_of(name: str, first: Value) -> AxisKind:
+def _kind_of(name: str, given: Value) -> AxisKind:
+    first = unquoted(given)
     if name == "dtype" or name.endswith("_dtype"):
         return "dtype"
     if name == "smem_tier":

@@ -9,6 +9,7 @@ from pathlib import Path
 from .errors import SpecError
 from .output import apply_changes, find_changes
 from .render import PACKAGE_ROOT, render_manual, render_project
+from .scaffold import write_editor_flags
 
 
 def generate(root: Path | None, *, check: bool) -> int:
@@ -19,12 +20,14 @@ def generate(root: Path | None, *, check: bool) -> int:
         files = render_project(root)
         changes = find_changes(root / "generated", files)
         if ours and (root / "docs").is_dir():  # an installed package has none
-            changes += find_changes(root / "docs", {"operators.md": render_manual(root)})
+            changes += find_changes(root / "docs", render_manual(root))
         if not check:
             for change in changes:
                 if change.destroys_work and not ours:
                     raise FileExistsError(f"{change.path} was not generated, and would be overwritten: move it")
             apply_changes(changes)
+            if not ours:
+                write_editor_flags(root)
     except (SpecError, OSError) as error:
         print(error, file=sys.stderr)
         return 2

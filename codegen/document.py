@@ -3,22 +3,22 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import yaml
 
 from .errors import Location, SpecError
+from .scalars import PLAIN, scalar_value
 
 MAX_BYTES = 64 * 1024
 MAX_NODES = 20_000
 MAX_DEPTH = 16
+MAX_EXPANDED_TEXT = 1024 * 1024
+
+_INDENTATION = re.compile(r"[ \t]*(?=[^\s#\0])")
 
 Key = str | int
 KeyPath = tuple[Key, ...]
-
-# YAML 1.2's scalars: under 1.1, the enum values `on` and `no` would be booleans, and 010 would be eight.
-_WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
-_INTEGER = re.compile(r"[-+]?[0-9]{1,19}")
-_FLOAT = re.compile(r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))([eE][-+]?[0-9]{1,2})?")
 
 
 @dataclass
@@ -39,12 +39,32 @@ class Document:
         return Location(self.file, self.lines.get(path, 1))
 
 
+class _Loader(yaml.SafeLoader):
+    """PyYAML refuses a tab wherever YAML allows one between tokens, and reads plain scalars as YAML 1.1 did."""
+
+    def peek(self, index: int = 0) -> str:
+        char: str = super().peek(index)
+        return " " if char == "\t" and (self.flow_level or not self._indents(self.pointer + index)) else char
+
+    def _indents(self, position: int) -> bool:
+        start = self.buffer.rfind("\n", 0, position) + 1
+        found = _INDENTATION.match(self.buffer, start)
+        return found is not None and position < found.end()
+
+    def resolve(self, kind: type, value: object, implicit: Any) -> str:
+        return PLAIN if kind is yaml.ScalarNode and implicit[0] else "!"
+
+
+def yaml_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in (".yaml", ".yml"))
+
+
 def read_document(path: Path, shown_as: str) -> Document:
     document = Document(shown_as)
     text = _read_text(path, document)
     try:
         _check_depth(text, document)
-        root = yaml.compose(text, yaml.SafeLoader)
+        root = yaml.compose(text, _Loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         raise SpecError(
@@ -57,7 +77,7 @@ def read_document(path: Path, shown_as: str) -> Document:
         raise SpecError(location, "the file holds a control character", "remove it") from None
     if root is not None:
         document.lines[()] = root.start_mark.line + 1
-        document.data = _convert(root, (), document)
+        document.data = _Converter(document).convert(root, ())
     return document
 
 
@@ -79,46 +99,57 @@ def _read_text(path: Path, document: Document) -> str:
 def _check_depth(text: str, document: Document) -> None:
     """Composing recurses, so nesting is measured first on the flat stream of events."""
     depth = 0
-    for event in yaml.parse(text, yaml.SafeLoader):
+    for event in yaml.parse(text, _Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH and event.start_mark:
             location = Location(document.file, event.start_mark.line + 1)
             raise SpecError(location, f"nesting is deeper than {MAX_DEPTH} levels", "flatten it")
 
 
-def _convert(node: yaml.Node, path: KeyPath, document: Document) -> object:
-    if len(document.lines) > MAX_NODES or len(path) > MAX_DEPTH:
-        problem = f"the file expands to more than {MAX_NODES} values or {MAX_DEPTH} levels"
-        raise SpecError(document.at(*path[:1]), problem, "use fewer aliases")
-    if isinstance(node, yaml.ScalarNode):
-        return _scalar(node)
-    children: dict[Key, object] = {}
-    for index, child in enumerate(node.value):
-        if isinstance(node, yaml.MappingNode):
-            marked, value = child
-            key: Key = _new_key(marked, path, document)
-        else:
-            key, marked, value = index, child, child
-        document.lines[(*path, key)] = marked.start_mark.line + 1
-        children[key] = _convert(value, (*path, key), document)
-    return children if isinstance(node, yaml.MappingNode) else list(children.values())
+class _Converter:
+    def __init__(self, document: Document) -> None:
+        self.document, self.nodes, self.characters = document, 0, 0
 
+    def convert(self, node: yaml.Node, path: KeyPath) -> object:
+        self._count(node, path, len(path))
+        if isinstance(node, yaml.ScalarNode):
+            return scalar_value(node.value, node.tag)
+        children: dict[Key, tuple[yaml.Node, yaml.Node]] = (
+            {index: (child, child) for index, child in enumerate(node.value)}
+            if isinstance(node, yaml.SequenceNode)
+            else self._entries(node, path, len(path))
+        )
+        converted = {}
+        for key, (marked, value) in children.items():
+            self.document.lines[(*path, key)] = marked.start_mark.line + 1
+            converted[key] = self.convert(value, (*path, key))
+        return converted if isinstance(node, yaml.MappingNode) else list(converted.values())
 
-def _new_key(node: yaml.Node, path: KeyPath, document: Document) -> str:
-    location = Location(document.file, node.start_mark.line + 1)
-    if not isinstance(node, yaml.ScalarNode):
-        raise SpecError(location, "a key is a list or a mapping", "use a name as the key")
-    if first_line := document.lines.get((*path, node.value)):
-        raise SpecError(location, f"duplicate key {node.value!r}", f"merge it with the one on line {first_line}")
-    return str(node.value)
+    def _entries(self, node: yaml.Node, path: KeyPath, depth: int) -> dict[Key, tuple[yaml.Node, yaml.Node]]:
+        """Each key's own node and its value. Those that `<<` merges in stand where it does, and give way."""
+        entries: dict[Key, tuple[yaml.Node, yaml.Node]] = {}
+        own_lines: dict[str, int] = {}
+        for key, value in node.value:
+            location = Location(self.document.file, key.start_mark.line + 1)
+            if not isinstance(key, yaml.ScalarNode):
+                raise SpecError(location, "a key is a list or a mapping", "use a name as the key")
+            self.characters += len(key.value)
+            if key.value == "<<" and key.tag != "!":
+                for source in value.value if isinstance(value, yaml.SequenceNode) else [value]:
+                    if not isinstance(source, yaml.MappingNode):
+                        raise SpecError(location, "`<<` is given no mapping", "write it like <<: *anchor")
+                    self._count(source, path, depth + 1)
+                    for name, entry in self._entries(source, path, depth + 1).items():
+                        entries.setdefault(name, entry)
+            elif first_line := own_lines.get(key.value):
+                raise SpecError(location, f"duplicate key {key.value!r}", f"merge it with the one on line {first_line}")
+            else:
+                entries[key.value], own_lines[key.value] = (key, value), location.line
+        return entries
 
-
-def _scalar(node: yaml.ScalarNode) -> object:
-    text: str = node.value
-    if node.style:
-        return text
-    if _INTEGER.fullmatch(text):
-        return int(text)
-    if _FLOAT.fullmatch(text):
-        return float(text)
-    return _WORDS.get(text.lower(), text)
+    def _count(self, node: yaml.Node, path: KeyPath, depth: int) -> None:
+        self.nodes += 1
+        self.characters += len(node.value)
+        if self.nodes > MAX_NODES or depth > MAX_DEPTH or self.characters > MAX_EXPANDED_TEXT:
+            limits = f"{MAX_NODES} values, {MAX_DEPTH} levels or {MAX_EXPANDED_TEXT} characters"
+            raise SpecError(self.document.at(*path[:1]), f"the file expands to more than {limits}", "use fewer aliases")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from .errors import Location
@@ -13,7 +14,7 @@ Variant = dict[str, Value]
 AxisKind = Literal["dtype", "bytes", "int", "bool", "enum"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Target:
     name: str
     backend: str
@@ -85,6 +86,10 @@ class Argument:
     declared: Declared | None = None  # a group's type, or that of a tensor's records
     members: tuple["Argument", ...] = ()
     grouped: bool = False
+    layout: str = "contiguous"
+    zeroed: bool = False
+    saved: bool = False
+    differentiable: bool = True
     trusted: bool = False  # a direct call checks nothing about it
 
     @property
@@ -95,6 +100,11 @@ class Argument:
     def is_field(self) -> bool:
         """The kernel receives it. An axis is a constant, and an optional integer reaches it only by way of sizes."""
         return self.type in ("tensor", "seed", "float", "group") or (self.type in ("int", "bool") and not self.optional)
+
+    @property
+    def stride_count(self) -> int:
+        """How many strides the kernel receives. Leading dimensions have one between them."""
+        return len(self.shape.dims) + bool(self.shape.batch) if self.shape and self.layout != "contiguous" else 0
 
     @property
     def dtype_axes(self) -> list[str]:
@@ -137,6 +147,17 @@ class Symbol:
     tensor: str
     index: int
     batch: bool
+    solution: Expression | None = None  # if that dimension is an expression of it
+
+
+@dataclass(frozen=True)
+class Kernel:
+    header: str
+    function: str
+    cuda_only: bool
+    defines: Mapping[str, Value | float]
+    include_dirs: tuple[str, ...]
+    flags: Mapping[str, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -146,14 +167,14 @@ class Operator:
     private: bool
     includes: tuple[Shared, ...]
     location: Location
-    header: str
-    function: str
+    kernel: Kernel
     reference: str
     backward: str | None
     cost: str | None
     parameters: tuple[Argument, ...]  # of the binding: the arguments, and one of type `out` if there are outputs
     symbols: tuple[Symbol, ...]
     sizes: tuple[tuple[str, Expression], ...]
+    counts_multiprocessors: bool
     checks: tuple[Rule, ...]
     outputs: tuple[Argument, ...]
     workspaces: tuple[Argument, ...]
@@ -229,7 +250,7 @@ class Operator:
     def binds_all_of(self, tensor: Argument) -> bool:
         """Its shape is new names alone, so that any tensor of that rank fits it."""
         assert tensor.shape is not None
-        bound = sum(symbol.tensor == tensor.name for symbol in self.symbols)
+        bound = sum(symbol.tensor == tensor.name and not symbol.solution for symbol in self.symbols)
         return bound > 0 and bound == len(tensor.shape.dims) + bool(tensor.shape.batch)
 
     @property
@@ -239,7 +260,33 @@ class Operator:
     @property
     def size_names(self) -> list[str]:
         ranks = [f"{tensor.name}_rank" for tensor in self.tensors if tensor.broadcast]
-        return [symbol.name for symbol in self.symbols] + ranks + [name for name, _ in self.sizes]
+        read = [symbol.name for symbol in self.symbols if not self.axis_named(symbol.name)]
+        return read + ranks + ["multiprocessors"] * self.counts_multiprocessors + [name for name, _ in self.sizes]
+
+    @property
+    def strided(self) -> list[Argument]:
+        return [tensor for tensor in self.tensors if tensor.stride_count]
+
+    def axis_named(self, name: str) -> Axis | None:
+        return next((axis for axis in self.axes if axis.name == name), None)
+
+    def is_count(self, expression: Expression) -> bool:
+        """It is sure to be from 0 up, in 64 bits."""
+        return not expression.can_overflow and expression.only_grows and self._signed.isdisjoint(expression.names)
+
+    @cached_property
+    def _signed(self) -> set[str]:
+        """The names that may be negative."""
+        signed = {each.name for each in self.arguments if each.type == "int"}
+        signed |= {axis.name for axis in self.axes if axis.kind == "int" and min(map(int, axis.values)) < 0}
+        for name, expression in self.sizes:
+            signed |= set() if expression.only_grows and signed.isdisjoint(expression.names) else {name}
+        return signed
+
+    def applies_if(self, check: Rule) -> list[str]:
+        """The optional floats that must be given for a check to apply. One that mentions None sees to that itself."""
+        optional = {each.name for each in self.arguments if each.type == "float" and each.optional}
+        return [] if check.condition.asks_about_none else [name for name in check.condition.names if name in optional]
 
     @property
     def tensors(self) -> list[Argument]:
@@ -269,4 +316,7 @@ class Operator:
         """The argument that sets the axis. Without one, the planner or the kernel chooses."""
         candidates = [argument for argument in self.arguments if argument.axis is axis]
         candidates += sorted((each for each in self.tensors if each.dtype is axis), key=lambda each: each.optional)
+        candidates += [
+            each for each in self.tensors if (axis.name, each.name) in {(s.name, s.tensor) for s in self.symbols}
+        ]
         return next(iter(candidates), None)

@@ -1,15 +1,17 @@
 """Render a project's specs into the text of every generated file, touching none of them."""
 
 import json
+from functools import cache
 from pathlib import Path
 
 import jinja2
 
 from .axes import resolve_targets
-from .document import Document, read_document
+from .document import Document, read_document, yaml_files
 from .errors import Location, SpecError
 from .headers import Headers
 from .model import Argument, Operator, Shared, Target
+from .primitives import read_primitives
 from .resolve import resolve_operator
 from .schema import Section, SharedFile, SpecFile, TargetsFile
 from .shared import SharedFiles
@@ -37,7 +39,7 @@ def _has_own_targets(root: Path) -> bool:
 
 def _read_project(root: Path) -> tuple[dict[str, Operator], list[Target]]:
     targets = _targets_in(root if _has_own_targets(root) else PACKAGE_ROOT)
-    headers = Headers([root / "templates", PACKAGE_ROOT / "templates"])
+    headers = Headers(root, [root / "templates", PACKAGE_ROOT / "templates"])
     shared = SharedFiles([root, PACKAGE_ROOT])
     operators: dict[str, Operator] = {}
     for document in _read_specs(root):
@@ -47,13 +49,17 @@ def _read_project(root: Path) -> tuple[dict[str, Operator], list[Target]]:
     return operators, targets
 
 
-def render_manual(root: Path) -> str:
-    """The operator reference. A private operator is only named."""
+def render_manual(root: Path) -> dict[str, str]:
+    """The reference pages of docs/. A private operator is only named."""
     operators, targets = _read_project(root)
     private = [name for name, op in operators.items() if op.private]
     public = [(op, count_variants(op, targets)) for name, op in operators.items() if name not in private]
-    template = make_environment("render").get_template("operators.md.j2")
-    return template.render(banner=_banner("specs/"), public=public, private=private)
+    sections = read_primitives(root / "templates/primitives")
+    pages: dict[str, dict[str, object]] = {
+        "operators.md": {"banner": _banner("specs/"), "public": public, "private": private},
+        "primitives.md": {"banner": _banner("templates/primitives/"), "sections": sections},
+    }
+    return {name: make_environment("render").get_template(f"{name}.j2").render(each) for name, each in pages.items()}
 
 
 def render_project(root: Path) -> dict[str, str]:
@@ -79,12 +85,29 @@ def render_project(root: Path) -> dict[str, str]:
         for backend, entries in tables.items():
             template = "same_as_cuda.hip" if backend == "hip" and entries == tables.get("cuda") else "library.cpp"
             files[f"{backend}/{name}.{_SUFFIXES[backend]}"] = render(template, op.location.file, op=op, entries=entries)
+    files["spec.schema.json"] = _json_schema(SpecFile)
+    if "shared/__init__.py" in files:
+        files["shared.schema.json"] = _json_schema(SharedFile)
     if _has_own_targets(root):
         files["targets.py"] = render("targets.py", _TARGETS, targets=targets)
-        files["spec.schema.json"] = _json_schema(SpecFile)
-        files["shared.schema.json"] = _json_schema(SharedFile)
         files["targets.schema.json"] = _json_schema(TargetsFile)
     return dict(sorted(files.items()))
+
+
+def include_dirs_of(root: Path) -> list[str]:
+    return [folder for op in _read_project(root)[0].values() for folder in op.kernel.include_dirs]
+
+
+def render_editor_flags(root: Path) -> str:
+    """compile_flags.txt, with which clangd reads a folder's headers as the simulator does."""
+    kernels = [op.kernel for op in _read_project(root)[0].values()]
+    folders = ["templates", "generated", *(each for kernel in kernels for each in kernel.include_dirs)]
+    folders += [str(PACKAGE_ROOT / each) for each in ("templates", "generated", "templates/dialect/headers")]
+    defines: dict[str, object] = {"WS_SIMULATOR": 1, "WS_WARP_SIZE": 32, "WS_MAX_LAUNCH_THREADS": 2**41}
+    defines |= {name: FILTERS["cpp_define"](value) for kernel in kernels for name, value in kernel.defines.items()}
+    flags = ["-xc++", "-std=c++17", *(f"-I{each}" for each in dict.fromkeys(folders))]
+    flags += [*(f"-D{name}={value}" for name, value in defines.items()), "-include", "primitives/launcher.h"]
+    return "".join(f"{flag}\n" for flag in flags)
 
 
 def _groups_of(shared: Shared, operators: dict[str, Operator]) -> list[Argument]:
@@ -107,14 +130,14 @@ def _public_types(operators: dict[str, Operator]) -> list[tuple[Shared, str]]:
 
 
 def _read_specs(root: Path) -> list[Document]:
-    paths = sorted([*root.glob("specs/*.yaml"), *root.glob("specs/*.yml")])
-    names = [f"specs/{path.name}" for path in paths if not path.name.startswith(".")]
+    names = [f"specs/{path.name}" for path in yaml_files(root / "specs")]
     documents = [read_document(root / name, name) for name in names if name != _TARGETS]
     if not documents:
         raise SpecError(Location(str(root / "specs"), 1), "there is no spec here", "add a .yaml file for an operator")
     return documents
 
 
+@cache
 def make_environment(folder: str) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(PACKAGE_ROOT / "templates" / folder),
@@ -132,6 +155,7 @@ def _banner(source: str) -> str:
     return f"{BANNER_START}{comment(source).replace('coding=', 'coding =').replace('coding:', 'coding :')}{BANNER_END}"
 
 
+@cache
 def _json_schema(model: type[Section]) -> str:
     head = {"$comment": _banner("codegen/schema.py"), "$schema": "https://json-schema.org/draft/2020-12/schema"}
     return json.dumps(head | model.model_json_schema(), indent=2, sort_keys=True) + "\n"

@@ -1,25 +1,26 @@
 """Turn a spec file into an Operator, checking all that its types cannot express."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 from .axes import parse_value, resolve_axes, resolve_tiles
 from .document import Document, Key
 from .errors import Location, SpecError, suggest
-from .expressions import Expression, parse_expression
 from .headers import Headers
-from .model import Argument, Axis, Declared, Operator, Rule, Shape, Symbol, Target, Value
-from .schema import ArgumentSection, OutputSection, RuleSection, SpecFile, WorkspaceSection, validate
+from .kernel import resolve_kernel
+from .model import Argument, Axis, Declared, Operator, Rule, Shape, Target, Value
+from .names import Names
+from .scalars import unquoted
+from .schema import ArgumentSection, OutputSection, SpecFile, WorkspaceSection, validate
 from .shared import SharedFiles, splice
-from .spelling import DTYPES, as_dtype, parse_name, parse_operator_name, parse_word
-from .syntax import camel_case
+from .spelling import DTYPES, as_dtype, parse_operator_name, parse_qualified
 
 _KEYS_OF_TYPE = {
-    "tensor": {"dtype", "record", "shape", "align", "mutated", "broadcast", "optional"},
+    "tensor": {"dtype", "record", "shape", "align", "layout", "mutated", "broadcast", "optional"},
     "int": {"default", "optional"},
-    "float": {"default"},
+    "float": {"default", "optional"},
     "bool": {"default"},
     "axis": {"default"},
     "seed": {"when"},
@@ -37,28 +38,11 @@ class _Resolver:
         written = validate(document, SpecFile)
         self.includes = [shared.include(name, document.at("include")) for name in dict.fromkeys(written.include)]
         document, spec, self.groups = splice(document, written, self.includes)
-        self.spec, self.at, self.headers = spec, document.at, headers
+        self.spec, self.at, self.kernel = spec, document.at, resolve_kernel(document, spec.kernel, headers)
         self.axes = resolve_axes(document, spec.axes)
         self.tiles, tile_axes = resolve_tiles(document, spec.tiles, self.axes)
         self.axes |= tile_axes
-        # A value that the kernel knows may stay in a rule, or as a default, after it has left its axis.
-        self.words: dict[str, Collection[str]] = {
-            name: DTYPES
-            if axis.kind == "dtype"
-            else {*map(str, axis.values), *headers.enumerators.get(camel_case(name), ())}
-            for name, axis in self.axes.items()
-            if axis.kind in ("dtype", "enum")
-        }
-        self.words["target.name"] = {target.name for target in targets}
-        self.words["target.backend"] = {"cuda", "hip"}
-        self.words["target.features"] = {feature for target in targets for feature in target.features}
-        self.declared = {name: self.at("tiles") if name in tile_axes else self.at("axes", name) for name in self.axes}
-        self.constants: dict[str, int] = {}
-        for each in self.includes:
-            for name, value in each.shared.constants.items():
-                self.constants[self._declare_at(name, each.document.at("constants", name))] = value
-        self.scope: set[str] = set()  # the names that have a value once the arguments are known
-        self.symbols: dict[str, Symbol] = {}
+        self.names = Names(document, spec, self.axes, self.includes, targets, headers)
 
     def operator(self) -> Operator:
         spec = self.spec
@@ -67,50 +51,42 @@ class _Resolver:
         for group, name, section in sections:
             self._declare_argument(group, name, section)
         for use in self.groups:
-            self._declare(use.name, "inputs", use.name)
+            self.names.declare(use.name, "inputs", use.name)
         plain = {name for _, name, section in sections if section.type in ("axis", *_SCALAR_TYPES)}
-        for group, name, section in sections:
-            if section.shape is not None and not section.optional:
-                self._bind_symbols(group, name, self._full_shape(group, name, section))
-        sizes = []
-        for name, source in spec.sizes.items():
-            sizes.append((name, self._expression(source, "sizes", name)))
-            self.scope.add(self._declare(name, "sizes", name))
+        shapes = [
+            (group, name, self._full_shape(group, name, section))
+            for group, name, section in sections
+            if section.shape is not None and not section.optional
+        ]
+        self.names.bind(shapes)
+        sizes = self.names.sizes()
         arguments = [self._argument(group, name, section, plain) for group, name, section in sections]
         parameters = self._grouped(arguments)
         self._check_order(parameters)
-        variant_scope = self.scope | {"target"} | {name for name, axis in self.axes.items() if axis.bind != "device"}
+        variant_scope = (
+            self.names.scope | {"target"} | {name for name, axis in self.axes.items() if axis.bind != "device"}
+        )
         return Operator(
             name=parse_operator_name(spec.op, self.at("op")),
             doc=spec.doc.strip(),
             private=spec.private,
             includes=tuple(each.shared for each in self.includes),
             location=self.at("op"),
-            header=self._header(),
-            function=self._qualified(spec.kernel.function, "::", "kernel", "function"),
-            reference=self._qualified(spec.reference, ".", "reference"),
+            kernel=self.kernel,
+            reference=parse_qualified(spec.reference, ".", self.at("reference")),
             backward=self._backward(arguments),
-            cost=spec.cost and self._qualified(spec.cost, ".", "cost"),
+            cost=self._function("cost"),
             parameters=self._with_out(parameters),
-            symbols=tuple(self.symbols.values()),
+            symbols=tuple(self.names.symbols.values()),
             sizes=tuple(sizes),
-            checks=self._rules("checks", spec.checks, self.scope),
+            counts_multiprocessors=bool(self.names.per_device),
+            checks=self.names.rules("checks", spec.checks, self.names.scope, self._floats(arguments)),
             outputs=tuple(self._output(*item) for item in spec.outputs.items()),
             workspaces=tuple(self._workspace(*item, variant_scope) for item in spec.workspaces.items()),
             axes=tuple(self.axes.values()),
             tiles=tuple(self.tiles),
-            rules=self._rules("require", spec.require, variant_scope),
+            rules=self._backend_rules() + self.names.rules("require", spec.require, variant_scope),
         )
-
-    def _declare(self, name: str, *path: Key) -> str:
-        return self._declare_at(name, self.at(*path))
-
-    def _declare_at(self, name: str, location: Location) -> str:
-        if earlier := self.declared.get(parse_name(name, location)):
-            where = f"on line {earlier.line}" if earlier.file == location.file else f"at {earlier}"
-            raise SpecError(location, f"{name!r} is already declared {where}", "rename one")
-        self.declared[name] = location
-        return name
 
     def _declare_argument(self, group: str, name: str, section: ArgumentSection) -> None:
         if section.group:
@@ -118,54 +94,50 @@ class _Resolver:
         for key in sorted(section.model_fields_set - {"type", "doc"} - _KEYS_OF_TYPE[section.type]):
             raise SpecError(self.at(group, name, key), f"an argument of type {section.type} has no {key}", "remove it")
         if section.type != "axis":
-            self._declare(name, group, name)
+            self.names.declare(name, group, name)
         elif name not in self.axes or name in ("warp_size", "smem_tier") or self.axes[name].bind == "device":
             hint = suggest(name, self.axes) if name not in self.axes else "use ws.force_variant to pin it"
             raise SpecError(self.at(group, name), f"{name!r} is no axis that a caller can set", hint)
         elif group == "options" and name in self.spec.inputs:
             raise SpecError(self.at(group, name), f"{name!r} is an input too", "remove one")
-        # Floats stay out of expressions, so that a plan can be reused when only they change.
+        # Floats stand only in checks, so that a plan can be reused when only they change.
         if section.type in ("int", "bool", "axis"):
-            self.scope.add(name)
+            self.names.scope.add(name)
         if section.dtype in self.axes:
-            self.scope.add(str(section.dtype))
+            self.names.scope.add(str(section.dtype))
         if section.broadcast:
             if not section.optional:
                 raise SpecError(self.at(group, name), "a required tensor cannot broadcast", "make it optional")
-            self.scope.add(self._declare(f"{name}_rank", group, name))
+            self.names.scope.add(self.names.declare(f"{name}_rank", group, name))
+        if section.layout != "contiguous":
+            if section.broadcast or section.record or not section.shape:
+                problem = "a tensor that broadcasts, holds records or has no dimension must be contiguous"
+                raise SpecError(self.at(group, name, "layout"), problem, "remove `layout`")
+            self.names.declare(f"{name}_strides", group, name)
 
-    def _bind_symbols(self, group: str, tensor: str, shape: Sequence[int | str]) -> None:
-        for position, item in enumerate(map(str, shape)):
-            name, batch = item.removesuffix("..."), item.endswith("...")
-            if name.isidentifier() and name not in {*self.scope, *self.spec.sizes, *self.constants}:
-                self.scope.add(self._declare(name, group, tensor, "shape", position))
-                self.symbols[name] = Symbol(name, tensor, position - len(shape) + batch, batch)
+    def _floats(self, arguments: Sequence[Argument]) -> list[str]:
+        return [each.name for each in arguments if each.type == "float" and not self.names.is_word(each.name)]
 
-    def _expression(self, source: object, *path: Key, scope: Collection[str] | None = None) -> Expression:
-        return parse_expression(
-            source, self.at(*path), self.scope if scope is None else scope, self.words, self.constants
-        )
-
-    def _rules(self, group: str, sections: Sequence[RuleSection], scope: Collection[str]) -> tuple[Rule, ...]:
-        return tuple(
-            Rule(self._expression(section.rule, group, index, "rule", scope=scope), section.why.strip())
-            for index, section in enumerate(sections)
-        )
+    def _backend_rules(self) -> tuple[Rule, ...]:
+        if not self.kernel.cuda_only:
+            return ()
+        condition = self.names.expression("target.backend == cuda", "kernel", "cuda_only", scope={"target"})
+        return (Rule(condition, "the kernel is for CUDA only"),)
 
     def _shape(self, items: Sequence[int | str], *path: Key) -> Shape:
         batch = None
         if items and str(items[0]).endswith("..."):
             batch, items = str(items[0]).removesuffix("..."), items[1:]
-            if batch not in self.symbols or not self.symbols[batch].batch:
+            if batch not in self.names.symbols or not self.names.symbols[batch].batch:
                 hint = "name the leading dimensions in a required input, as in [rows..., K]"
                 raise SpecError(self.at(*path), f"'{batch}...' does not come from an input", hint)
         if any(str(item).endswith("...") for item in items):
             raise SpecError(self.at(*path), "`...` stands in the middle of the shape", "it can only come first")
-        return Shape(batch, tuple(self._expression(item, *path) for item in items))
+        return Shape(batch, tuple(self.names.portable(item, *path) for item in items))
 
     def _dtype(self, given: str, location: Location) -> Axis | str:
         choices = {name for name, axis in self.axes.items() if axis.kind == "dtype"}
-        if given in choices and given not in self.scope:
+        if given in choices and given not in self.names.scope:
             hint = "give it to an input, or add an argument of type axis"
             raise SpecError(location, f"no argument decides the axis {given!r}", hint)
         if dtype := self.axes[given] if given in choices else as_dtype(given):
@@ -177,16 +149,25 @@ class _Resolver:
     def _output(self, name: str, section: OutputSection) -> Argument:
         dtype = self._dtype(section.dtype, self.at("outputs", name, "dtype"))
         shape = self._shape(section.shape, "outputs", name, "shape")
-        return Argument(self._declare(name, "outputs", name), "tensor", section.doc, dtype, shape, section.align)
+        when = self.names.portable(section.when, "outputs", name, "when") if section.when else None
+        if section.saved and not self.spec.backward:
+            raise SpecError(self.at("outputs", name, "saved"), f"{name} is saved for nothing", "add a `backward`")
+        marks = section.model_dump(include={"align", "zeroed", "saved", "differentiable"})
+        name = self.names.declare(name, "outputs", name)
+        return Argument(name, "tensor", section.doc, dtype, shape, optional=bool(when), when=when, **marks)
 
     def _workspace(self, name: str, section: WorkspaceSection, scope: Collection[str]) -> Argument:
         path = ("workspaces", name)
         dtype = self._dtype(section.dtype, self.at(*path, "dtype"))
         # To a kernel, leading dimensions are just their product.
-        dims = [self._expression(str(dim).removesuffix("..."), *path, "shape", scope=scope) for dim in section.shape]
-        when = self._expression(section.when, *path, "when", scope=scope) if section.when else None
-        shape = Shape(None, tuple(dims))
-        return Argument(self._declare(name, *path), "tensor", section.doc, dtype, shape, optional=bool(when), when=when)
+        dims = [
+            self.names.expression(str(dim).removesuffix("..."), *path, "shape", scope=scope) for dim in section.shape
+        ]
+        when = self.names.expression(section.when, *path, "when", scope=scope) if section.when else None
+        name, shape = self.names.declare(name, *path), Shape(None, tuple(dims))
+        return Argument(
+            name, "tensor", section.doc, dtype, shape, optional=bool(when), when=when, zeroed=section.zeroed
+        )
 
     def _backward(self, arguments: Sequence[Argument]) -> str | None:
         if self.spec.backward is None:
@@ -194,14 +175,14 @@ class _Resolver:
         if not self.spec.outputs or any(argument.mutated for argument in arguments):
             hint = "give it outputs and mutate no input, or remove `backward`"
             raise SpecError(self.at("backward"), "autograd cannot follow this operator", hint)
-        return self._qualified(self.spec.backward, ".", "backward")
+        return self._function("backward")
 
     def _argument(self, group: str, name: str, section: ArgumentSection, plain: set[str]) -> Argument:
         argument = Argument(name, section.type, section.doc, optional=section.optional, keyword_only=group == "options")
         if section.type == "out":
             return replace(argument, optional=True)
         if section.type == "seed":
-            when = self._expression(section.when, group, name, "when", scope=plain) if section.when else None
+            when = self.names.expression(section.when, group, name, "when", scope=plain) if section.when else None
             return replace(argument, optional=True, when=when)
         if section.type != "tensor":
             default = self._default(name, section, self.at(group, name, "default"))
@@ -211,7 +192,7 @@ class _Resolver:
             raise SpecError(self.at(group, name), f"the tensor {name!r} needs a dtype or a record, and a shape", hint)
         dtype = self._dtype(section.dtype or "int64", self.at(group, name, "dtype"))
         shape = self._shape(self._full_shape(group, name, section), group, name, "shape")
-        marks = section.model_dump(include={"align", "mutated", "broadcast"})
+        marks = section.model_dump(include={"align", "layout", "mutated", "broadcast"})
         return replace(argument, dtype=dtype, shape=shape, declared=self._record(group, name, section)[0], **marks)
 
     def _record(self, group: str, name: str, section: ArgumentSection) -> tuple[Declared | None, list[int]]:
@@ -242,7 +223,7 @@ class _Resolver:
         named = [argument for argument in arguments if argument.type == "out"]
         if len(named) > bool(self.spec.outputs):
             hint = "an operator has one if it has outputs, and else none"
-            raise SpecError(self.declared[named[-1].name], f"{named[-1].name!r} cannot be of type out", hint)
+            raise SpecError(self.names.declared[named[-1].name], f"{named[-1].name!r} cannot be of type out", hint)
         usual = Argument("out", "out", "", optional=True, keyword_only=True)
         return (*arguments, usual) if self.spec.outputs and not named else tuple(arguments)
 
@@ -254,12 +235,14 @@ class _Resolver:
             raise SpecError(location, "the default of an optional argument is None", "remove `default` or `optional`")
         if section.type == "axis":
             value = parse_value(self.axes[name].kind, given, location)
-            if name in self.words and value not in self.words[name]:
-                raise SpecError(location, f"{name} is never {value!r}", suggest(value, self.words[name]))
+            if name in self.names.words and value not in self.names.words[name]:
+                raise SpecError(location, f"{name} is never {value!r}", suggest(value, self.names.words[name]))
             return value
-        if type(given) not in _SCALAR_TYPES[section.type] or not abs(float(given)) < 2**63:
+        number: Any = unquoted(given)
+        limit = {"int": 2**63, "float": 10**308}.get(section.type, 2)
+        if type(number) not in _SCALAR_TYPES[section.type] or (type(number) is int and not -limit <= number < limit):
             raise SpecError(location, f"{given!r} cannot be the default of {name}", f"write a 64-bit {section.type}")
-        return float(given) if section.type == "float" else given
+        return float(number) if section.type == "float" else number
 
     def _check_order(self, arguments: Sequence[Argument]) -> None:
         first = (arguments[0].members or arguments)[0]
@@ -272,17 +255,6 @@ class _Resolver:
                 hint = "give it one, or move it before the inputs that have one"
                 raise SpecError(location, f"{argument.name!r} has no default", hint)
 
-    def _header(self) -> str:
-        header, present = self.spec.kernel.header, self.headers.names
-        if header not in present or not re.fullmatch(r"[A-Za-z0-9_./-]+", header):
-            raise SpecError(self.at("kernel", "header"), f"templates/ has no {header!r}", suggest(header, present))
-        return header
-
-    def _qualified(self, text: str, separator: str, *path: Key) -> str:
-        # A Python name that starts with a dot is relative to the spec's folder.
-        parts = (text.removeprefix(".") if separator == "." else text).split(separator)
-        if len(parts) < 2:
-            raise SpecError(self.at(*path), f"{text!r} is not a qualified name", f"write it like outer{separator}name")
-        for part in parts:
-            parse_word(part.lstrip("_"), self.at(*path))
-        return text
+    def _function(self, key: str) -> str | None:
+        given = getattr(self.spec, key)
+        return given and parse_qualified(given, ".", self.at(key))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .errors import Location, SpecError
 from .output import apply_changes, find_changes
-from .render import make_environment, render_project
+from .render import make_environment, render_editor_flags, render_project
 from .spelling import parse_operator_name
 
 _FILES = {
@@ -13,7 +13,15 @@ _FILES = {
     "kernel.h.j2": "templates/{}.h",
     "reference.py.j2": "reference.py",
     "test.py.j2": "test_{}.py",
+    "gitignore.j2": ".gitignore",
 }
+
+
+def write_editor_flags(folder: Path) -> None:
+    """The file names this machine's paths, so it stays out of generated/. One of the user's own is left alone."""
+    path, flags = folder / "compile_flags.txt", render_editor_flags(folder).encode()
+    if not path.exists() or (flags != (old := path.read_bytes()) and b"-DWS_SIMULATOR=1\n" in old):
+        path.write_bytes(flags)
 
 
 def write_scaffold(folder: Path) -> list[Path]:
@@ -30,6 +38,7 @@ def write_scaffold(folder: Path) -> list[Path]:
     try:
         apply_changes(find_changes(folder, files))
         apply_changes(find_changes(folder / "generated", render_project(folder)))
+        write_editor_flags(folder)
     except BaseException:
         shutil.rmtree(folder)  # or the half that was written would block a second try
         raise

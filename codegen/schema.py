@@ -17,6 +17,14 @@ class KernelSection(Section):
     """The header under templates/ that holds the kernel."""
     function: str
     """Its host function, with its namespace. It takes the call, a ws::Launcher and optionally a ws::Arena."""
+    cuda_only: bool = False
+    """It needs nvcc, as CUB does. It then has no HIP source, and is never simulated."""
+    defines: dict[str, bool | int | float | str] = {}
+    """Macros, defined ahead of the header."""
+    include_dirs: list[str] = []
+    """More folders of headers: absolute, or relative to the folder that holds specs/."""
+    flags: dict[Literal["cuda", "hip", "simulator"], list[str]] = {}
+    """More flags for each back end's compiler."""
 
 
 class OutputSection(Section):
@@ -26,6 +34,14 @@ class OutputSection(Section):
     """An expression for each dimension. `name...` stands for any number of leading dimensions."""
     align: Literal[1, 16] = 16
     """16 if the kernel needs the first element on a 16-byte boundary; 1 if it takes any tensor."""
+    when: str | None = None
+    """Produce it only if this holds. Otherwise the result is None, and the kernel gets a null pointer."""
+    zeroed: bool = False
+    """It holds zeros when the kernel starts."""
+    saved: bool = False
+    """The `backward` function receives it, as a keyword argument."""
+    differentiable: bool = True
+    """If not, it never requires grad, and the `backward` function receives no gradient for it."""
     doc: str = ""
 
 
@@ -36,6 +52,8 @@ class WorkspaceSection(Section):
     """An expression for each dimension. It may use the axes of the chosen variant."""
     when: str | None = None
     """Allocate it only if this holds. Otherwise the kernel gets a null pointer."""
+    zeroed: bool = False
+    """It holds zeros when the kernel starts."""
     doc: str = ""
 
 
@@ -45,13 +63,15 @@ class ArgumentSection(Section):
     dtype: str | None = None
     """Tensors: a dtype, or the name of a dtype axis."""
     shape: list[int | str] | None = None
-    """Tensors: a new name takes its value from the tensor, and anything else is checked."""
+    """Tensors: a new name or an axis takes its value from the tensor, as in [B + 1]. Anything else is checked."""
     record: str | None = None
     """Tensors, in place of a dtype: the included record that each element is."""
     group: str | None = None
     """In place of a type: the included group whose arguments this one stands for."""
     align: Literal[1, 16] = 16
     """Tensors: 16 if the kernel needs the first element on a 16-byte boundary; 1 if it takes any tensor."""
+    layout: Literal["contiguous", "rows", "any"] = "contiguous"
+    """Tensors: what the kernel takes without a copy. For `rows` and `any` it receives <name>_strides too."""
     mutated: bool = False
     """Tensors and groups: the kernel writes to it."""
     trusted: bool = False
@@ -59,7 +79,7 @@ class ArgumentSection(Section):
     broadcast: bool = False
     """Optional tensors: leading dimensions may be missing. The size `<name>_rank` says how many there are."""
     optional: bool = False
-    """Tensors and ints: it may be None, which is its default."""
+    """Tensors, ints and floats: it may be None, which is its default."""
     default: bool | int | float | str | None = None
     when: str | None = None
     """Seeds: draw one only if this holds."""
@@ -109,7 +129,7 @@ class SpecFile(Section):
     """Conditions on the arguments. A call that breaks one raises ValueError."""
     outputs: dict[str, OutputSection] = {}
     workspaces: dict[str, WorkspaceSection] = {}
-    """Uninitialised scratch tensors, allocated for each call."""
+    """Scratch tensors, allocated for each call."""
     axes: dict[str, AxisSection] = {}
     tiles: list[dict[str, bool | int | str]] = []
     """Call axes that are not multiplied out: each line gives one combination of their values."""
@@ -187,6 +207,10 @@ _EXPECTED = {
 
 
 def validate(document: Document, model: type[File]) -> File:
+    version = document.data.get("schema") if isinstance(document.data, dict) else None
+    if type(version) is int and version > 1:
+        problem = f"schema {version} needs a newer release of Warpsmith"
+        raise SpecError(document.at("schema"), problem, "upgrade, or write the file for schema 1")
     try:
         return model.model_validate(document.data)
     except ValidationError as failure:
@@ -198,7 +222,10 @@ def validate(document: Document, model: type[File]) -> File:
         raise SpecError(document.at(*path), f"{_dotted(path)} is missing", f"add the key {path[-1]!r}")
     if error["type"] == "extra_forbidden":
         hint = suggest(path[-1], _keys_at(model, path[:-1]))
+        if error["input"] is None and not hint.startswith("did you mean"):
+            hint = "inside braces a comma ends a value, so quote text that holds one"
         raise SpecError(document.at(*path), f"unknown key {path[-1]!r}", hint)
+    path = tuple(part for part in path if part != "[key]")
     # Each member of a union reports an error of its own, one level down.
     alternatives = [error]
     if path and path not in document.lines:

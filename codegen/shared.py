@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from .document import Document, Key, read_document
+from .document import Document, Key, read_document, yaml_files
 from .errors import Location, SpecError, suggest
 from .model import Declared, Field, Record, Shared
 from .schema import ArgumentSection, GroupSection, RecordSection, SharedFile, SpecFile, validate
@@ -44,10 +44,10 @@ class SharedFiles:
 
     def include(self, name: str, location: Location) -> Included:
         if name not in self.included:
-            paths = {path.stem: path for root in self._roots[::-1] for path in root.glob("specs/shared/*.yaml")}
+            paths = {path.stem: path for root in self._roots[::-1] for path in yaml_files(root / "specs/shared")}
             if name not in paths:
                 raise SpecError(location, f"specs/shared/ has no {name}.yaml", suggest(name, paths))
-            document = read_document(paths[name], f"specs/shared/{parse_word(name, location)}.yaml")
+            document = read_document(paths[name], f"specs/shared/{parse_word(name, location)}{paths[name].suffix}")
             self.included[name] = _resolve(name, document, is_local=paths[name].parents[2] == self._roots[0])
         return self.included[name]
 

@@ -21,16 +21,27 @@ DTYPES = {
     "bfloat16": Dtype("ws::bfloat16", 2, ("bf16",)),
     "float8_e4m3fn": Dtype("ws::float8_e4m3fn", 1),
     "float8_e4m3fnuz": Dtype("ws::float8_e4m3fnuz", 1),
+    "float8_e5m2": Dtype("ws::float8_e5m2", 1),
     "float8_e8m0fnu": Dtype("uint8_t", 1),
     "float4_e2m1fn_x2": Dtype("uint8_t", 1),
     "int64": Dtype("int64_t", 8, ("i64", "long")),
     "int32": Dtype("int32_t", 4, ("i32", "int")),
     "int16": Dtype("int16_t", 2, ("i16", "short")),
     "int8": Dtype("int8_t", 1, ("i8",)),
+    "uint64": Dtype("uint64_t", 8, ("u64",)),
+    "uint32": Dtype("uint32_t", 4, ("u32",)),
+    "uint16": Dtype("uint16_t", 2, ("u16",)),
     "uint8": Dtype("uint8_t", 1, ("u8", "byte")),
     "bool": Dtype("bool", 1),
 }
 _DTYPE_SPELLINGS = {spelling: name for name, dtype in DTYPES.items() for spelling in (name, *dtype.aliases)}
+# The first release lacked these, so an axis of names may have them too.
+LATER_DTYPES = ("float8_e5m2", "uint16", "uint32", "uint64")
+
+
+class Word(str):
+    """A value of an axis of names, even if a dtype is spelt alike."""
+
 
 BYTE_COUNT = re.compile(r"\b([0-9]{1,9}) ?(KiB|KB|K|B)\b", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,63}")
@@ -96,3 +107,13 @@ def parse_name(text: object, location: Location, also_reserved: Collection[str] 
 def parse_operator_name(text: object, location: Location) -> str:
     # A binding's annotations use `dict`, and each namespace of torch.ops has a `name` of its own.
     return parse_name(text, location, ("dict", "name"))
+
+
+def parse_qualified(text: str, separator: str, location: Location) -> str:
+    # A Python name that starts with a dot is relative to the spec's folder.
+    parts = (text.removeprefix(".") if separator == "." else text).split(separator)
+    if len(parts) < 2:
+        raise SpecError(location, f"{text!r} is not a qualified name", f"write it like outer{separator}name")
+    for part in parts:
+        parse_word(part.lstrip("_"), location)
+    return text

@@ -1,11 +1,12 @@
 """How values and free text are written in C++, Python and PyTorch schemas. These are the templates' filters."""
 
 import ast
-import json
-from collections.abc import Callable, Iterable
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
 
 from .model import Argument, Axis, Value, Variant
-from .spelling import DTYPES
+from .spelling import DTYPES, Word
 
 _AXIS_TYPES = {"dtype": ("torch.dtype", "ScalarType"), "enum": ("str", "str"), "int": ("int", "int")}
 _ARGUMENT_TYPES = {
@@ -15,6 +16,7 @@ _ARGUMENT_TYPES = {
     "float": ("float", "float"),
     "bool": ("bool", "bool"),
 }
+_MARKUP = re.compile(r"(?P<code>`[^`\n]+`)|[\\`*<~]|\](?=[(:\[])|&(?=#?\w+;)|\b_|_\b|^[#>=+-]", re.MULTILINE)
 
 
 def _printable(line: str) -> str:
@@ -33,7 +35,8 @@ def docstring(text: str) -> str:
 
 
 def quoted(text: str) -> str:
-    return json.dumps(text)
+    """A string in Python."""
+    return '"' + _printable(text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
 
 
 def cell(text: str) -> str:
@@ -42,8 +45,8 @@ def cell(text: str) -> str:
 
 
 def prose(text: str) -> str:
-    """For Markdown, which would take a formula's stars for emphasis."""
-    return text.replace("*", "\\*")
+    """For Markdown. Code between backticks stays code, and all else stays text."""
+    return _MARKUP.sub(lambda found: found["code"] or f"\\{found[0]}", text)
 
 
 def py_tuple(items: Iterable[str]) -> str:
@@ -53,8 +56,8 @@ def py_tuple(items: Iterable[str]) -> str:
 
 def py_value(value: Value | float | None) -> str:
     if isinstance(value, str):
-        return f"torch.{value}" if value in DTYPES else quoted(value)
-    return repr(value)
+        return f"torch.{value}" if value in DTYPES and not isinstance(value, Word) else quoted(value)
+    return f'float("{value}")' if isinstance(value, float) and not math.isfinite(value) else repr(value)
 
 
 def py_variant(variant: Variant) -> str:
@@ -98,12 +101,12 @@ def py_names(names: Iterable[str]) -> str:
 def py_field(field: Argument) -> str:
     """What is packed for it."""
     if field.type not in ("tensor", "seed"):
-        return field.name
+        return f"*_rt.optional_float({field.name})" if field.optional else field.name
     return f"0 if {field.name} is None else {field.name}.data_ptr()" if field.optional else f"{field.name}.data_ptr()"
 
 
 def pack_code(field: Argument) -> str:
-    return {"tensor": "P", "seed": "P", "float": "d"}.get(field.type, "q")
+    return {"tensor": "P", "seed": "P", "float": "dq" if field.optional else "d"}.get(field.type, "q")
 
 
 def _types_of(argument: Argument) -> tuple[str, str]:
@@ -118,9 +121,13 @@ def py_class(argument: Argument) -> str:
     return _types_of(argument)[0]
 
 
-def schema_parameter(argument: Argument) -> str:
+def schema_parameter(argument: Argument, arguments: Sequence[Argument]) -> str:
+    """A schema cannot spell an infinite default, nor have any default ahead of an argument that has none."""
+    rest = arguments[arguments.index(argument) :]
+    spellable = all(not isinstance(each.default, float) or math.isfinite(each.default) for each in rest)
     text = _types_of(argument)[1] + f"({argument.name}_!)" * argument.mutated + "?" * argument.optional
-    default = "" if argument.required or argument.grouped else "=" + py_value(argument.default).removeprefix("torch.")
+    has_default = spellable and not argument.required and not argument.grouped
+    default = f"={py_value(argument.default).removeprefix('torch.')}" if has_default else ""
     return f"{text} {argument.name}{'_seed' * (argument.type == 'seed')}{default}"
 
 
@@ -139,6 +146,10 @@ def cpp_value(value: Value, axis: Axis) -> str:
     return f"{camel_case(axis.name)}::{value}" if axis.kind == "enum" else str(value).lower()
 
 
+def cpp_define(value: Value | float) -> str:
+    return str(int(value) if isinstance(value, bool) else value)
+
+
 def cpp_element(tensor: Argument) -> str:
     if tensor.declared:
         return f"::{tensor.declared.namespace}::{tensor.declared.name}"
@@ -148,6 +159,6 @@ def cpp_element(tensor: Argument) -> str:
 _FILTERS: list[Callable[..., str]] = [
     *(cell, prose, comment, docstring, quoted, camel_case, schema_parameter),
     *(py_strides, py_count, py_names, py_field, pack_code),
-    *(py_tuple, py_value, py_variant, py_dtype, py_shape, py_class, cpp_type, cpp_value, cpp_element),
+    *(py_tuple, py_value, py_variant, py_dtype, py_shape, py_class, cpp_type, cpp_value, cpp_define, cpp_element),
 ]
 FILTERS = {function.__name__: function for function in _FILTERS}

@@ -5,11 +5,16 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 from .errors import SpecError
+from .expressions import Expression
 from .model import Axis, Operator, Target, Value, Variant
 
 MAX_VARIANTS = 4096
+MAX_RULE_WORK = 2_000_000  # terms to evaluate, which takes about a second
+
+_Row = tuple[Variant, tuple[Target, ...]]
 
 
 @dataclass(frozen=True)
@@ -40,8 +45,8 @@ def expand(operator: Operator, targets: Sequence[Target]) -> dict[str, list[Entr
             Entry(dict(values), () if len(some) == len(everyone) else tuple(each for each in everyone if each in some))
             for values, some in rows.items()
         ]
-        order = list(dict.fromkeys(entry.only_on for entry in entries))
-        tables[backend] = sorted(entries, key=lambda entry: order.index(entry.only_on))
+        order = {some: index for index, some in enumerate(dict.fromkeys(entry.only_on for entry in entries))}
+        tables[backend] = sorted(entries, key=lambda entry: order[entry.only_on])
     return tables
 
 
@@ -62,11 +67,10 @@ def _check_count(operator: Operator) -> None:
         raise SpecError(longest.location, problem, f"shorten an axis such as {longest.name}, or make it an argument")
 
 
-def _fits(name: str, value: Value, target: Target) -> bool:
+def _fits(variant: Variant, target: Target) -> bool:
     """The two rules that no spec needs to state."""
-    if name == "warp_size":
-        return value == target.warp_size
-    return name != "smem_tier" or int(value) <= target.smem_per_block
+    lanes = variant.get("warp_size", target.warp_size)
+    return lanes == target.warp_size and int(variant.get("smem_tier", 0)) <= target.smem_per_block
 
 
 def _admitted(operator: Operator, targets: Sequence[Target]) -> list[tuple[Variant, Target]]:
@@ -77,22 +81,45 @@ def _admitted(operator: Operator, targets: Sequence[Target]) -> list[tuple[Varia
         for tile in operator.tiles or [{}]
         for values in itertools.product(*free.values())
     ]
-    pairs = [
-        (variant, target)
-        for variant in variants
-        for target in targets
-        if all(_fits(name, variant[name], target) for name in ("warp_size", "smem_tier") if name in variant)
-    ]
+    rows = [(each, some) for each in variants if (some := tuple(target for target in targets if _fits(each, target)))]
     for axis in operator.bound_at("module", "call"):
         for value in axis.values:
-            if not any(_fits(axis.name, value, target) for target in targets) or (axis.kind == "bytes" and not pairs):
+            if not any(_fits({axis.name: value}, target) for target in targets) or (axis.kind == "bytes" and not rows):
                 problem = f"no target can run {axis.name} {axis.label(value)}"
                 raise SpecError(axis.location, problem, "remove it, or add such a GPU to targets.yaml")
-    for rule in operator.rules:
-        # A rule about sizes can be judged only at the call.
-        if set(rule.condition.names) <= {"target", *variants[0]}:
-            pairs = [(each, target) for each, target in pairs if rule.condition.evaluate({**each, "target": target})]
-            if not pairs:
-                problem = f"the rule {rule.condition.text!r} leaves no variant"
-                raise SpecError(rule.condition.location, problem, "loosen it, or add axis values that satisfy it")
-    return pairs
+    judge = _Judge()
+    # A rule about sizes can be judged only at the call.
+    for rule in (each.condition for each in operator.rules if set(each.condition.names) <= {"target", *variants[0]}):
+        if not (rows := judge.filtered(rows, rule)):
+            problem = f"the rule {rule.text!r} leaves no variant"
+            raise SpecError(rule.location, problem, "loosen it, or add axis values that satisfy it")
+    return [(variant, target) for variant, some in rows for target in some]
+
+
+class _Judge:
+    """Variants that agree on a rule's axes, and on their targets, share one verdict."""
+
+    def __init__(self) -> None:
+        self._work = 0
+
+    def filtered(self, rows: Sequence[_Row], rule: Expression) -> list[_Row]:
+        key_of, weight = itemgetter("warp_size", *(name for name in rule.names if name != "target")), rule.weight
+        verdicts: dict[object, tuple[Target, ...]] = {}
+        kept = []
+        for variant, targets in rows:
+            if (allowed := verdicts.get(key := (key_of(variant), targets))) is None:
+                allowed = verdicts[key] = self._allowed(variant, targets, rule, weight)
+            if allowed:
+                kept.append((variant, allowed))
+        return kept
+
+    def _allowed(
+        self, variant: Variant, targets: tuple[Target, ...], rule: Expression, weight: int
+    ) -> tuple[Target, ...]:
+        self._work += weight * (len(targets) if "target" in rule.names else 1)
+        if self._work > MAX_RULE_WORK:
+            hint = "let each rule name fewer axes, or list the combinations as `tiles`"
+            raise SpecError(rule.location, "the rules up to this one take too long to judge for every variant", hint)
+        if "target" not in rule.names:
+            return targets if rule.evaluate(variant) else ()
+        return tuple(each for each in targets if rule.evaluate({**variant, "target": each}))

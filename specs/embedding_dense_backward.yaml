@@ -32,7 +32,8 @@ axes:
   whole_lines: {bind: call,   values: [true, false]}
   smem_tier:   {bind: call,   values: [48KiB]}
 require:
-  - {rule: path == sorted or tokens <= max_direct_tokens, why: one block must be able to hold every index}
+  - rule: path == sorted or (tokens <= max_direct_tokens and tokens * tier_bytes_per_token <= smem_tier)
+    why: one block must be able to hold every index
   - rule: path == sorted or tokens <= 1024 or num_weights * ceil_div(D * itemsize(dtype), slice_bytes) >= 32
     why: too few blocks would own the rows
   - {rule: not whole_lines or D * itemsize(dtype) % 16 == 0, why: a 16-byte access must not straddle two rows}

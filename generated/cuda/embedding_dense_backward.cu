@@ -2,6 +2,7 @@
 // embedding_dense_backward: The gradient of an embedding table: row r is the sum of the rows of grad whose index is r.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#include "primitives/launcher.h"
 #include "shared/embedding.h"
 #include "embedding/dense_backward.h"
 #include "primitives/library.h"
@@ -10,7 +11,7 @@ namespace generated {
 
 using namespace ws::embedding;
 
-// One variant as constants, and one call's arguments as fields of 8 bytes, in the order that the binding packs.
+// One variant as constants, and one call's arguments as fields, in the order that the binding packs.
 template <class kDtype, class kIndexDtype, Path kPath, bool kWholeLines, int kSmemTier>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;

@@ -2,6 +2,7 @@
 // mx4_quantize: Quantise to MX4 in FBGEMM's wire format: each group's data bytes, then its scale byte.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#include "primitives/launcher.h"
 #include "mx4/quantize.h"
 #include "primitives/library.h"
 
@@ -9,7 +10,7 @@ namespace generated {
 
 using namespace ws::mx4;
 
-// One variant as constants, and one call's arguments as fields of 8 bytes, in the order that the binding packs.
+// One variant as constants, and one call's arguments as fields, in the order that the binding packs.
 template <class kDtype, Rounding kRounding, int kGroupSize, ScaleRule kScaleRule, int kSmemTier>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;

@@ -2,6 +2,7 @@
 // quantize_fp8_per_row: Quantise each row to FP8, with a scale that takes its largest magnitude to the format's.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#include "primitives/launcher.h"
 #include "shared/fp8.h"
 #include "fp8/quantize.h"
 #include "primitives/library.h"
@@ -10,7 +11,7 @@ namespace generated {
 
 using namespace ws::fp8;
 
-// One variant as constants, and one call's arguments as fields of 8 bytes, in the order that the binding packs.
+// One variant as constants, and one call's arguments as fields, in the order that the binding packs.
 template <class kFp8Dtype, class kDtype, bool kWholeLines, int kTeam, int kSmemTier>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;

@@ -2,6 +2,7 @@
 // tbe_backward: Update each row that a batch used, once.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#include "primitives/launcher.h"
 #include "shared/tbe.h"
 #include "tbe/backward.h"
 #include "primitives/library.h"
@@ -10,7 +11,7 @@ namespace generated {
 
 using namespace ws::tbe;
 
-// One variant as constants, and one call's arguments as fields of 8 bytes, in the order that the binding packs.
+// One variant as constants, and one call's arguments as fields, in the order that the binding packs.
 template <class kDtype, class kIndexDtype, class kOffsetDtype, Pooling kPooling, Optimizer kOptimizer, int kSmemTier>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;

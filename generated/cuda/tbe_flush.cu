@@ -2,6 +2,7 @@
 // tbe_flush: Write the dirty rows back and empty the cache.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#include "primitives/launcher.h"
 #include "shared/tbe.h"
 #include "tbe/flush.h"
 #include "primitives/library.h"
@@ -10,7 +11,7 @@ namespace generated {
 
 using namespace ws::tbe;
 
-// One variant as constants, and one call's arguments as fields of 8 bytes, in the order that the binding packs.
+// One variant as constants, and one call's arguments as fields, in the order that the binding packs.
 template <class kDtype, int kSmemTier>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;

@@ -2,6 +2,7 @@
 // tbe_forward: Pooled lookup in many tables.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#include "primitives/launcher.h"
 #include "shared/tbe.h"
 #include "tbe/forward.h"
 #include "primitives/library.h"
@@ -22,7 +23,7 @@ struct CacheHitRateSwitch {
   }
 };
 
-// One variant as constants, and one call's arguments as fields of 8 bytes, in the order that the binding packs.
+// One variant as constants, and one call's arguments as fields, in the order that the binding packs.
 template <class kDtype, class kIndexDtype, class kOffsetDtype, Pooling kPooling, class kOutputDtype, int kSmemTier>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;

@@ -2,6 +2,7 @@
 // tf32_mm: A float32 matrix product on TF32 units, for ws.mm, which picks the precision and the layouts.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#include "primitives/launcher.h"
 #include "shared/gemm.h"
 #include "tf32/matmul.h"
 #include "primitives/library.h"
@@ -10,7 +11,7 @@ namespace generated {
 
 using namespace ws::tf32;
 
-// One variant as constants, and one call's arguments as fields of 8 bytes, in the order that the binding packs.
+// One variant as constants, and one call's arguments as fields, in the order that the binding packs.
 template <Precision kPrecision, int kSplits, Engine kEngine, int kTileM, int kTileN, int kStages, int kClusterM, int kClusterN, int kSmemTier>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;

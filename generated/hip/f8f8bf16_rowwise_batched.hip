@@ -2,6 +2,7 @@
 // f8f8bf16_rowwise_batched: A batch of FP8 matrix products with a scale for each row of both operands, rounded once to bfloat16.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#include "primitives/launcher.h"
 #include "shared/gemm.h"
 #include "fp8/matmul.h"
 #include "primitives/library.h"
@@ -10,7 +11,7 @@ namespace generated {
 
 using namespace ws::fp8;
 
-// One variant as constants, and one call's arguments as fields of 8 bytes, in the order that the binding packs.
+// One variant as constants, and one call's arguments as fields, in the order that the binding packs.
 template <class kDtype, bool kUseFastAccum, class kBiasDtype, int kSplits, Engine kEngine, int kTileM, int kTileN, int kStages, int kClusterM, int kClusterN, int kSmemTier>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;

@@ -89,6 +89,9 @@ def _measure(
         raise _rt.failed_check("there are too many indices", "tokens < 2147483648", {"tokens": tokens})
     if indices.device != _device or indices.shape != (*_tokens_dims,):
         _rt.check_tensor("indices", indices, (*_tokens_dims,), index_dtype, _device)
+    _size = num_weights
+    if _size < 0 or (_type(_size) is int and _size >= 2**63):
+        raise _rt.bad_size("num_weights, a dimension of grad_weight,", _size, 0, "specs/embedding_dense_backward.yaml:25")
     return (_device, dtype, index_dtype, _tokens_dims, tokens, D)
 
 
@@ -133,9 +136,9 @@ def _run(
     if _plan is _rt.REFERENCE:
         return _rt.run_reference(OPERATOR, (grad, indices, num_weights, padding_idx, scale_grad_by_freq))
     for _kernel in _plan:
-        (path, whole_lines) = _kernel.values
+        (path, smem_tier, whole_lines) = _kernel.values
         if (
-            (path == 'sorted' or tokens <= 3072)
+            (path == 'sorted' or (tokens <= 3072 and tokens * 16 <= smem_tier))
             and (path == 'sorted' or tokens <= 1024 or num_weights * -(-(D * _rt.itemsize(dtype)) // 512) >= 32)
             and (not whole_lines or D * _rt.itemsize(dtype) % 16 == 0)
         ):
@@ -190,7 +193,7 @@ OPERATOR = _rt.Operator(
         _rt.Argument("grad_weight", "tensor", torch.Tensor, "Tensor(grad_weight_!) grad_weight", align=16, mutated=True),
     ],
     settled=("dtype", "index_dtype"),
-    variant_names=("path", "whole_lines"),
+    variant_names=("path", "smem_tier", "whole_lines"),
     axes=[
         _rt.Axis(
             "dtype",
@@ -231,8 +234,8 @@ OPERATOR = _rt.Operator(
     ],
     rules=[
         _rt.Rule(
-            lambda path, tokens: path == 'sorted' or tokens <= 3072,
-            "path == sorted or tokens <= max_direct_tokens",
+            lambda path, tokens, smem_tier: path == 'sorted' or (tokens <= 3072 and tokens * 16 <= smem_tier),
+            "path == sorted or (tokens <= max_direct_tokens and tokens * tier_bytes_per_token <= smem_tier)",
             "one block must be able to hold every index",
             "specs/embedding_dense_backward.yaml:35",
         ),
@@ -240,13 +243,13 @@ OPERATOR = _rt.Operator(
             lambda path, tokens, num_weights, D, dtype: path == 'sorted' or tokens <= 1024 or num_weights * -(-(D * _rt.itemsize(dtype)) // 512) >= 32,
             "path == sorted or tokens <= 1024 or num_weights * ceil_div(D * itemsize(dtype), slice_bytes) >= 32",
             "too few blocks would own the rows",
-            "specs/embedding_dense_backward.yaml:36",
+            "specs/embedding_dense_backward.yaml:37",
         ),
         _rt.Rule(
             lambda whole_lines, D, dtype: not whole_lines or D * _rt.itemsize(dtype) % 16 == 0,
             "not whole_lines or D * itemsize(dtype) % 16 == 0",
             "a 16-byte access must not straddle two rows",
-            "specs/embedding_dense_backward.yaml:38",
+            "specs/embedding_dense_backward.yaml:39",
         ),
     ],
     library="embedding_dense_backward-{dtype}-warp{warp_size}",

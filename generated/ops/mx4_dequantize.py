@@ -70,14 +70,21 @@ def _measure(
     _rows_dims = _shape[:-1]
     rows = _rt.product(_rows_dims)
     row_bytes = _shape[-1]
-    groups = row_bytes // (group_size // 2 + 1)
+    groups = row_bytes // (group_size // 2 + 1 or _rt.zero_divisor('group_size // 2 + 1', 'specs/mx4_dequantize.yaml:15'))
+    if _type(groups) is int and not -(2**63) <= groups < 2**63:
+        raise _rt.bad_size("groups", groups, -(2**63), "specs/mx4_dequantize.yaml:15")
     K = groups * group_size if columns is None else columns
-    if not (row_bytes % (group_size // 2 + 1) == 0):
+    if _type(K) is int and not -(2**63) <= K < 2**63:
+        raise _rt.bad_size("K", K, -(2**63), "specs/mx4_dequantize.yaml:16")
+    if not (row_bytes % (group_size // 2 + 1 or _rt.zero_divisor('group_size // 2 + 1', 'specs/mx4_dequantize.yaml:18')) == 0):
         raise _rt.failed_check("the rows of packed must hold whole groups", "row_bytes % (group_size // 2 + 1) == 0", {"row_bytes": row_bytes, "group_size": group_size})
     if not (columns is None or 0 <= columns <= groups * group_size):
         raise _rt.failed_check("columns must lie within a row", "columns is None or 0 <= columns <= groups * group_size", {"columns": columns, "groups": groups, "group_size": group_size})
     if packed.dtype is not torch.uint8:
         _rt.check_tensor("packed", packed, (*_rows_dims, row_bytes), torch.uint8, _device)
+    _size = K
+    if _size < 0 or (_type(_size) is int and _size >= 2**63):
+        raise _rt.bad_size("K, a dimension of values,", _size, 0, "specs/mx4_dequantize.yaml:21")
     return (_device, _rows_dims, rows, row_bytes, groups, K)
 
 

@@ -85,6 +85,9 @@ def _measure(
     K = _shape[-1]
     groups = -(-K // group_size)
     _rt.check_seed("generator_seed", generator, _device, needed=rounding == 'stochastic')
+    _size = groups * (group_size // 2 + 1)
+    if _size < 0 or (_type(_size) is int and _size >= 2**63):
+        raise _rt.bad_size("groups * (group_size // 2 + 1), a dimension of packed,", _size, 0, "specs/mx4_quantize.yaml:21")
     return (_device, dtype, _rows_dims, rows, K, groups)
 
 

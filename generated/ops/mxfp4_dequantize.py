@@ -71,12 +71,17 @@ def _measure(
         raise _rt.wrong_shape("scales", scales, "[rows..., groups]")
     groups = _shape[-1]
     K = groups * 32 if columns is None else columns
+    if _type(K) is int and not -(2**63) <= K < 2**63:
+        raise _rt.bad_size("K", K, -(2**63), "specs/mxfp4_dequantize.yaml:15")
     if not (columns is None or 0 <= columns <= groups * 32):
         raise _rt.failed_check("columns must lie within a row", "columns is None or 0 <= columns <= groups * 32", {"columns": columns, "groups": groups})
     if data.dtype is not torch.float4_e2m1fn_x2 or data.shape != (*_rows_dims, groups * 16):
         _rt.check_tensor("data", data, (*_rows_dims, groups * 16), torch.float4_e2m1fn_x2, _device)
     if scales.dtype is not torch.float8_e8m0fnu or scales.device != _device or scales.shape != (*_rows_dims, groups):
         _rt.check_tensor("scales", scales, (*_rows_dims, groups), torch.float8_e8m0fnu, _device)
+    _size = K
+    if _size < 0 or (_type(_size) is int and _size >= 2**63):
+        raise _rt.bad_size("K, a dimension of values,", _size, 0, "specs/mxfp4_dequantize.yaml:19")
     return (_device, _rows_dims, rows, groups, K)
 
 

@@ -79,6 +79,9 @@ def _measure(
     K = _shape[-1]
     groups = -(-K // 32)
     _rt.check_seed("generator_seed", generator, _device, needed=rounding == 'stochastic')
+    _size = groups * 16
+    if _size < 0 or (_type(_size) is int and _size >= 2**63):
+        raise _rt.bad_size("groups * 16, a dimension of data,", _size, 0, "specs/mxfp4_quantize.yaml:20")
     return (_device, dtype, _rows_dims, rows, K, groups)
 
 

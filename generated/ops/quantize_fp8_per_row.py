@@ -70,6 +70,8 @@ def _measure(
     K = _shape[-1]
     scale_ub_rank = 0 if scale_ub is None else scale_ub.dim()
     lines = K * _rt.itemsize(dtype) // 16
+    if _type(lines) is int and not -(2**63) <= lines < 2**63:
+        raise _rt.bad_size("lines", lines, -(2**63), "specs/quantize_fp8_per_row.yaml:18")
     if scale_ub is not None and (scale_ub.dtype is not torch.float32 or scale_ub.device != _device or scale_ub.shape != (1,)):
         _rt.check_tensor("scale_ub", scale_ub, (1,), torch.float32, _device, broadcast=True)
     return (_device, dtype, _rows_dims, rows, K, scale_ub_rank, lines)

@@ -161,6 +161,8 @@ def _measure(
         raise _rt.wrong_shape("offsets", offsets, "[offset_count]")
     offset_count = _shape[-1]
     B = (offset_count - 1) // max(T, 1)
+    if _type(B) is int and not -(2**63) <= B < 2**63:
+        raise _rt.bad_size("B", B, -(2**63), "specs/shared/tbe.yaml:84")
     output_rows = N if pooling == 'none' else B
     if not (slot_width * _rt.itemsize(dtype) % 16 == 0):
         raise _rt.failed_check("slots must be whole lines", "slot_width * itemsize(dtype) % 16 == 0", {"slot_width": slot_width, "dtype": dtype})

@@ -137,6 +137,8 @@ def _measure(
         raise _rt.wrong_shape("offsets", offsets, "[offset_count]")
     offset_count = _shape[-1]
     B = (offset_count - 1) // max(T, 1)
+    if _type(B) is int and not -(2**63) <= B < 2**63:
+        raise _rt.bad_size("B", B, -(2**63), "specs/shared/tbe.yaml:84")
     output_rows = N if pooling == 'none' else B
     if not (slot_width * _rt.itemsize(dtype) % 16 == 0):
         raise _rt.failed_check("slots must be whole lines", "slot_width * itemsize(dtype) % 16 == 0", {"slot_width": slot_width, "dtype": dtype})
@@ -165,6 +167,12 @@ def _measure(
             _rt.check_tensor("by_table", by_table, (table_count, 8), torch.int64, _device)
         if by_feature.dtype is not torch.int64 or by_feature.device != _device or by_feature.shape != (T, 8):
             _rt.check_tensor("by_feature", by_feature, (T, 8), torch.int64, _device)
+    _size = output_rows
+    if _size < 0 or (_type(_size) is int and _size >= 2**63):
+        raise _rt.bad_size("output_rows, a dimension of output,", _size, 0, "specs/tbe_forward.yaml:19")
+    _size = columns
+    if _size < 0 or (_type(_size) is int and _size >= 2**63):
+        raise _rt.bad_size("columns, a dimension of output,", _size, 0, "specs/tbe_forward.yaml:19")
     return (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, table_count, T, N, offset_count, B, output_rows)
 
 

@@ -84,6 +84,8 @@ def _measure(
     K = a_rows if transpose_a else a_columns
     N = b_rows if transpose_b else b_columns
     pitch = -(-K // 4) * 4
+    if _type(pitch) is int and not -(2**63) <= pitch < 2**63:
+        raise _rt.bad_size("pitch", pitch, -(2**63), "specs/tf32_mm.yaml:23")
     a_copies = 1 if transpose_a or K % 4 != 0 else 0
     b_copies = 2 if precision == 'tf32x3' else 1 if not transpose_b or K % 4 != 0 else 0
     if not (K == (b_columns if transpose_b else b_rows)):

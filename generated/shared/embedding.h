@@ -6,6 +6,7 @@
 namespace ws::embedding {
 
 constexpr int kMaxDirectTokens = 3072;
+constexpr int kTierBytesPerToken = 16;
 constexpr int kSliceBytes = 512;
 
 }  // namespace ws::embedding

@@ -2,4 +2,5 @@
 """The declarations of embedding, as Python has them."""
 
 MAX_DIRECT_TOKENS = 3072
+TIER_BYTES_PER_TOKEN = 16
 SLICE_BYTES = 512

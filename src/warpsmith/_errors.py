@@ -5,6 +5,10 @@ class BuildError(RuntimeError):
     """A library is not in the cache and could not be built, or could not be loaded."""
 
 
+class CannotBuildHere(BuildError):
+    """It is the machine or its settings that stand in the way, whatever the source."""
+
+
 class LaunchError(RuntimeError):
     """The device cannot run the kernel."""
 

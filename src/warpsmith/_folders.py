@@ -15,7 +15,10 @@ from warpsmith._locks import Lock
 from warpsmith._runtime.operator import SHIPPED
 from warpsmith.generated import targets
 
+_HEADER_SUFFIXES = (".h", ".hpp", ".cuh", ".cu", ".inc", ".inl")
+
 _loaded: dict[str, ModuleType] = {}  # by fingerprint
+_include_dirs: dict[Path, list[Path]] = {}  # those that each folder's specs named when it was last rendered
 _lock = Lock()
 
 
@@ -31,9 +34,11 @@ def load_ops(folder: str | os.PathLike[str]) -> ModuleType:
     if not (root / "specs").is_dir():
         raise ValueError(f"folder is {root}; expected one that holds specs/, such as `warpsmith new` makes")
     with _lock:
+        if (fingerprint := _fingerprint(root)) in _loaded:
+            return _loaded[fingerprint]
         files = _render(root)
-        fingerprint = _fingerprint(root, files)
-        if fingerprint not in _loaded:
+        _include_dirs[root] = _folders_of_headers(root)
+        if (fingerprint := _fingerprint(root)) not in _loaded:
             _loaded[fingerprint] = _import(_free_namespace(root, fingerprint), root, files)
         return _loaded[fingerprint]
 
@@ -56,9 +61,24 @@ def _render(root: Path) -> dict[str, str]:
     return files
 
 
-def _fingerprint(root: Path, files: Mapping[str, str]) -> str:
-    sources = sorted(filter(Path.is_file, [*root.glob("templates/**/[!.]*"), *root.glob("*.py")]))
-    return hashlib.sha256(repr((root, files, [(path, path.read_bytes()) for path in sources])).encode()).hexdigest()
+def _folders_of_headers(root: Path) -> list[Path]:
+    from warpsmith.codegen.render import include_dirs_of
+
+    return [root / folder for folder in include_dirs_of(root)]
+
+
+def _fingerprint(root: Path) -> str:
+    patterns = "specs/**/[!.]*", "templates/**/[!.]*", "*.py"
+    sources = sorted(path for pattern in patterns for path in root.glob(pattern) if path.is_file())
+    contents = [(path, path.read_bytes()) for path in sources]
+    # A library of headers may be large, so its files are not read.
+    others = (
+        path for folder in _include_dirs.get(root, ()) for path in folder.rglob("*") if path.suffix in _HEADER_SUFFIXES
+    )
+    changes = sorted(
+        (path, path.stat().st_mtime_ns) for path in others if path.is_file() and root / "generated" not in path.parents
+    )
+    return hashlib.sha256(repr((root, contents, changes)).encode()).hexdigest()
 
 
 def _free_namespace(root: Path, fingerprint: str) -> str:

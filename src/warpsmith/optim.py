@@ -174,5 +174,6 @@ class Lamb(_AdamFamily):
 
 
 def _of_variant(variant: str) -> type[_Optimizer]:
-    kinds: dict[str, type[_Optimizer]] = {globals()[name]._variant: globals()[name] for name in __all__}
-    return kinds[variant]
+    """Among the classes of this module, so that a new one needs no other mention."""
+    kinds = (each for each in globals().values() if isinstance(each, type) and issubclass(each, _Optimizer))
+    return next(kind for kind in kinds if vars(kind).get("_variant") == variant)

@@ -15,9 +15,10 @@ namespace ws::embedding {
 enum class Path { direct, sorted };
 
 // The sort's side job: it clears the whole result, and the sums then overwrite the rows that have uses.
+template <int kThreads>
 struct Clear {
   static constexpr int kLinesPerThread = 4;
-  static constexpr int64_t kUnitBytes = grouping::kSortThreads * kLinesPerThread * sizeof(Line);
+  static constexpr int64_t kUnitBytes = kThreads * kLinesPerThread * sizeof(Line);
 
   uint8_t* bytes;
   int64_t size;
@@ -27,25 +28,29 @@ struct Clear {
     constexpr int kLine = sizeof(Line);
     WS_UNROLL
     for (int i = 0; i < kLinesPerThread; ++i) {
-      const int64_t at = unit * kUnitBytes + (i * grouping::kSortThreads + thread_index()) * kLine;
+      const int64_t at = unit * kUnitBytes + (i * kThreads + thread_index()) * kLine;
       if (at + kLine <= size) store_once(reinterpret_cast<Line*>(bytes + at), Line{});
     }
     if (unit == 0 && thread_index() < size % kLine) bytes[size - 1 - thread_index()] = 0;
   }
 };
 
-template <class Job, class Keys>
+template <class Shape, class Job, class Keys>
 void run_sorted(Launcher& launcher, Arena& arena, Job job, Keys keys, int64_t tokens,
                 grouping::Slicing slicing) {
-  const Clear clear{reinterpret_cast<uint8_t*>(job.result),
-                    keys.rows * job.width * int64_t{sizeof(*job.result)}};
-  const Use* const sorted =
-      grouping::sort_uses(launcher, grouping::Unsorted<Keys>{keys}, keys.rows, {arena, tokens}, clear);
+  const Clear<Shape::kThreads> clear{reinterpret_cast<uint8_t*>(job.result),
+                                     keys.rows * job.width * int64_t{sizeof(*job.result)}};
+  const Use* const sorted = grouping::sort_uses(launcher, grouping::Unsorted<Keys>{keys}, keys.rows,
+                                                grouping::SortSpace<Shape>{arena, tokens}, clear);
   grouping::sum_segments(launcher, arena, job, sorted, tokens, keys.rows, slicing);
 }
 
 template <class Call>
 void dense_backward(const Call& call, Launcher& launcher, Arena& arena) {
+  static_assert(kOneOf<typename Call::dtype, double, float, float16, bfloat16>,
+                "the embedding backward takes a dtype of float64, float32, float16 or bfloat16");
+  static_assert(kOneOf<typename Call::index_dtype, int16_t, int32_t, int64_t, uint8_t>,
+                "the embedding backward takes an index_dtype of uint8, int16, int32 or int64");
   using T = typename Call::dtype;
   if (call.num_weights == 0 || call.D == 0) return;
   const SumRows<T, Call::whole_lines> job{call.grad, call.grad_weight, call.D, call.scale_grad_by_freq != 0};
@@ -54,9 +59,9 @@ void dense_backward(const Call& call, Launcher& launcher, Arena& arena) {
   const int64_t lines = ceil_div(call.D, kPerLine<T>), slices = ceil_div(lines, kSliceBytes / sizeof(Line));
   const grouping::Slicing slicing{static_cast<int>(slices), static_cast<int>(ceil_div(lines, slices))};
   if (Call::path == Path::direct || call.tokens == 0) {
-    run_direct(launcher, job, keys, call.tokens, slicing);
+    run_direct<Call::smem_tier>(launcher, job, keys, call.tokens, slicing);
   } else {
-    run_sorted(launcher, arena, job, keys, call.tokens, slicing);
+    run_sorted<grouping::SortShapeFor<Call::smem_tier>>(launcher, arena, job, keys, call.tokens, slicing);
   }
 }
 

@@ -102,6 +102,10 @@ struct Math<Engine::wgmma, T, false> {
 
 template <class Call>
 void rowwise_batched(const Call& call, Launcher& launcher, Arena& arena) {
+  static_assert(kOneOf<typename Call::dtype, float8_e4m3fn, float8_e4m3fnuz>,
+                "the FP8 product takes a dtype of float8_e4m3fn or float8_e4m3fnuz");
+  static_assert(kOneOf<typename Call::bias_dtype, float, bfloat16>,
+                "the FP8 product takes a bias_dtype of float32 or bfloat16");
   using T = typename Call::dtype;
   constexpr bool kFast = Call::use_fast_accum && Call::engine == Engine::wgmma;
   const gemm::Bias bias{call.bias, call.bias_rank == 2 ? call.N : 0,

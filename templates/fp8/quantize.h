@@ -119,6 +119,10 @@ WS_KERNEL(kThreads<Call>) quantize_rows(Call call) {
 
 template <class Call>
 void quantize_per_row(const Call& call, Launcher& launcher) {
+  static_assert(kOneOf<typename Call::dtype, double, float, float16, bfloat16>,
+                "row quantisation takes a dtype of float64, float32, float16 or bfloat16");
+  static_assert(kOneOf<typename Call::fp8_dtype, float8_e4m3fn, float8_e4m3fnuz>,
+                "row quantisation takes an fp8_dtype of float8_e4m3fn or float8_e4m3fnuz");
   constexpr int kRowsPerBlock = kThreads<Call> / Call::team;
   constexpr int64_t kRowsPerLaunch = Launcher::max_blocks(kThreads<Call>) * kRowsPerBlock;
   for (int64_t first = 0; first < call.rows; first += kRowsPerLaunch) {

@@ -5,7 +5,8 @@
 // block waits for another, so it needs no forward-progress guarantee.
 //
 // Sorting waits on latency and leaves the memory system idle, so each launch also runs a share of a side job:
-// a functor with `int64_t units`, whose operator()(unit) is called once for each, by a block of kSortThreads.
+// a functor with `int64_t units`, whose operator()(unit) is called once for each, by a block of the sort's
+// threads.
 #pragma once
 
 #include <type_traits>
@@ -16,24 +17,53 @@
 
 namespace ws::grouping {
 
-constexpr int kMaxDigitBits = 9;
-constexpr int kSortThreads = 1 << kMaxDigitBits;  // one for each value of a digit
-constexpr int kSortWarps = kSortThreads / kWarpSize;
 constexpr int kUsesPerThread = 8;
-constexpr int kSortTile = kSortThreads * kUsesPerThread;
 constexpr int kMaxSortBlocks = 128;  // each reads the counts of all the others
 
+// A block has one thread for each value of a digit. Wider digits mean fewer passes and larger tiles.
+template <int kBits>
+struct SortShape {
+  static constexpr int kDigitBits = kBits, kThreads = 1 << kBits;
+  static constexpr int kWarps = kThreads / kWarpSize, kTile = kThreads * kUsesPerThread;
+
+  struct Shared {
+    uint32_t in_all_blocks[kThreads], in_earlier_blocks[kThreads];
+    uint32_t warp_totals[kWarps];
+    uint32_t
+        distances[kThreads];  // for each digit, from a use's place in `sorted` to its place in the output
+    union {
+      uint32_t by_warp[kWarps][kThreads];
+      Use sorted[kTile];
+    };
+  };
+};
+
+// The widest digits that a tier has room for. Those of 10 bits would pass the 48 KiB of static shared memory.
+template <int kTier, int kBits = 9>
+constexpr int widest_digit() {
+  if constexpr (sizeof(typename SortShape<kBits>::Shared) <= kTier) {
+    return kBits;
+  } else {
+    static_assert(kBits > 6, "the sort needs an smem_tier of at least 5KiB");
+    return widest_digit<kTier, kBits - 1>();
+  }
+}
+
+template <int kTier>
+using SortShapeFor = SortShape<widest_digit<kTier>()>;
+
 // The scratch memory for sorting up to `capacity` uses.
+template <class Shape>
 struct SortSpace {
   int64_t capacity, blocks;
   Use* uses;         // two lists, which the passes alternate between
-  uint32_t* counts;  // [blocks, kSortThreads]
+  uint32_t* counts;  // [blocks, Shape::kThreads]
 
   SortSpace(Arena& arena, int64_t capacity)
       : capacity(capacity),
-        blocks(min<int64_t>(ceil_div(capacity, kSortTile), kMaxSortBlocks)),
+        blocks(min<int64_t>(ceil_div(capacity, Shape::kTile), kMaxSortBlocks)),
         uses(arena.take<Use>(2 * capacity)),
-        counts(arena.take<uint32_t>(blocks * kSortThreads)) {}
+        counts(arena.take<uint32_t>(blocks * Shape::kThreads)) {}
 
   // Where a kernel may write the unsorted list.
   Use* input() const { return uses + capacity; }
@@ -55,12 +85,15 @@ struct DeviceCount : NoSideJob {
   const uint32_t* count;
 };
 
+template <class Shape>
 WS_HOST_DEVICE uint32_t uses_per_block(int64_t count, int64_t blocks) {
-  return static_cast<uint32_t>(max<int64_t>(ceil_div(count, blocks * kSortTile), 1) * kSortTile);
+  return static_cast<uint32_t>(max<int64_t>(ceil_div(count, blocks * Shape::kTile), 1) * Shape::kTile);
 }
 
-template <class Input, class SideJob>
+template <class ShapeOfSort, class Input, class SideJob>
 struct Pass {
+  using Shape = ShapeOfSort;
+
   Input input;
   Use* output;
   uint32_t* counts;
@@ -72,7 +105,7 @@ struct Pass {
   WS_DEVICE void read_count() {
     if constexpr (std::is_same_v<SideJob, DeviceCount>) {
       count = *side_job.count;
-      per_block = uses_per_block(count, blocks);
+      per_block = uses_per_block<Shape>(count, blocks);
       blocks = static_cast<int>((count + per_block - 1) / per_block);
     }
   }
@@ -95,14 +128,15 @@ struct Pass {
 };
 
 template <class Pass>
-WS_KERNEL(kSortThreads) count_digits(Pass pass) {
+WS_KERNEL(Pass::Shape::kThreads) count_digits(Pass pass) {
+  using Shape = typename Pass::Shape;
   pass.read_count();
   if (block_index() >= pass.blocks) return pass.side_job(pass.first_unit + block_index() - pass.blocks);
-  auto& counts = static_shared<Array<uint32_t, kSortThreads>>();
+  auto& counts = static_shared<Array<uint32_t, Shape::kThreads>>();
   const int thread = thread_index();
   counts[thread] = 0;
   sync_block();
-  for (uint32_t tile = pass.begin(); tile < pass.end(); tile += kSortTile) {
+  for (uint32_t tile = pass.begin(); tile < pass.end(); tile += Shape::kTile) {
     const auto uses = pass.load(tile);
     WS_UNROLL
     for (int step = 0; step < kUsesPerThread; ++step) {
@@ -113,37 +147,28 @@ WS_KERNEL(kSortThreads) count_digits(Pass pass) {
   if (thread >> pass.bits == 0) pass.counts[(block_index() << pass.bits) + thread] = counts[thread];
 }
 
-struct ScatterShared {
-  uint32_t in_all_blocks[kSortThreads], in_earlier_blocks[kSortThreads];
-  uint32_t warp_totals[kSortWarps];
-  uint32_t
-      distances[kSortThreads];  // for each digit, from a use's place in `sorted` to its place in the output
-  union {
-    uint32_t by_warp[kSortWarps][kSortThreads];
-    Use sorted[kSortTile];
-  };
-};
-
 // The sum over all earlier threads of the block. A barrier must pass before the next call.
-WS_DEVICE uint32_t exclusive_sum(uint32_t value, ScatterShared& shared) {
+template <class Shape>
+WS_DEVICE uint32_t exclusive_sum(uint32_t value, typename Shape::Shared& shared) {
   const uint32_t through = inclusive_sum(value);
   if (lane_index() == kWarpSize - 1) shared.warp_totals[warp_index()] = through;
   sync_block();
   uint32_t sum = through - value;
   WS_UNROLL
-  for (int warp = 0; warp < kSortWarps; ++warp) sum += warp < warp_index() ? shared.warp_totals[warp] : 0;
+  for (int warp = 0; warp < Shape::kWarps; ++warp) sum += warp < warp_index() ? shared.warp_totals[warp] : 0;
   return sum;
 }
 
 // Where this block's first use with the digit thread_index() belongs.
 template <class Pass>
-WS_DEVICE uint32_t first_destination(const Pass& pass, ScatterShared& shared) {
+WS_DEVICE uint32_t first_destination(const Pass& pass, typename Pass::Shape::Shared& shared) {
+  using Shape = typename Pass::Shape;
   const int thread = thread_index(), digit = thread & ((1 << pass.bits) - 1);
   shared.in_all_blocks[thread] = shared.in_earlier_blocks[thread] = 0;
   sync_block();
   uint32_t all = 0, earlier = 0;
   WS_UNROLL_BY(16)
-  for (int i = thread; i < pass.blocks << pass.bits; i += kSortThreads) {
+  for (int i = thread; i < pass.blocks << pass.bits; i += Shape::kThreads) {
     const uint32_t count = pass.counts[i];
     all += count;
     earlier += i >> pass.bits < block_index() ? count : 0;
@@ -151,7 +176,7 @@ WS_DEVICE uint32_t first_destination(const Pass& pass, ScatterShared& shared) {
   atomic_add(&shared.in_all_blocks[digit], all);
   atomic_add(&shared.in_earlier_blocks[digit], earlier);
   sync_block();
-  return exclusive_sum(shared.in_all_blocks[thread], shared) + shared.in_earlier_blocks[thread];
+  return exclusive_sum<Shape>(shared.in_all_blocks[thread], shared) + shared.in_earlier_blocks[thread];
 }
 
 // Each use's rank among its warp's uses of the same digit. Leaves the warp's counts in `seen`.
@@ -165,7 +190,7 @@ WS_DEVICE Array<uint32_t, kUsesPerThread> rank_in_warp(const Pass& pass,
   WS_UNROLL
   for (int step = 0; step < kUsesPerThread; ++step) {
     const uint32_t digit = pass.digit(uses[step]);
-    const LaneMask peers = lanes_with_same<kMaxDigitBits>(digit, pass.bits);
+    const LaneMask peers = lanes_with_same<Pass::Shape::kDigitBits>(digit, pass.bits);
     ranks[step] = seen[digit] + count_lanes(peers & lanes_below());
     sync_warp();
     if (peers >> lane_index() == 1) seen[digit] = ranks[step] + 1;
@@ -176,17 +201,18 @@ WS_DEVICE Array<uint32_t, kUsesPerThread> rank_in_warp(const Pass& pass,
 
 // Each tile is sorted in shared memory first, so that it leaves in runs rather than use by use.
 template <class Pass>
-WS_RESIDENT_KERNEL(kSortThreads, 2) scatter_by_digit(Pass pass) {
+WS_RESIDENT_KERNEL(Pass::Shape::kThreads, 2) scatter_by_digit(Pass pass) {
+  using Shape = typename Pass::Shape;
   pass.read_count();
   if (block_index() >= pass.blocks) return pass.side_job(pass.first_unit + block_index() - pass.blocks);
-  auto& shared = static_shared<ScatterShared>();
+  auto& shared = static_shared<typename Shape::Shared>();
   const int thread = thread_index();
   const bool owns_a_digit = thread >> pass.bits == 0;
   uint32_t* const seen = shared.by_warp[warp_index()];
   auto uses = pass.load(pass.begin());
   uint32_t destination = first_destination(pass, shared);
 
-  for (uint32_t tile = pass.begin(); tile < pass.end(); tile += kSortTile) {
+  for (uint32_t tile = pass.begin(); tile < pass.end(); tile += Shape::kTile) {
     WS_UNROLL
     for (int step = 0; step < kUsesPerThread; ++step) {
       if (pass.index(tile, step) >= pass.count) uses[step].key = ~0u;  // sorts last, and is dropped
@@ -196,7 +222,7 @@ WS_RESIDENT_KERNEL(kSortThreads, 2) scatter_by_digit(Pass pass) {
     uint32_t total = 0;
     WS_UNROLL
     for (auto& counts : shared.by_warp) total += owns_a_digit ? counts[thread] : 0;
-    uint32_t place = exclusive_sum(total, shared);
+    uint32_t place = exclusive_sum<Shape>(total, shared);
     if (owns_a_digit) {
       shared.distances[thread] = destination - place;
       destination += total;
@@ -213,10 +239,10 @@ WS_RESIDENT_KERNEL(kSortThreads, 2) scatter_by_digit(Pass pass) {
     sync_block();
     WS_UNROLL
     for (int step = 0; step < kUsesPerThread; ++step) shared.sorted[ranks[step]] = uses[step];
-    if (tile + kSortTile < pass.end()) uses = pass.load(tile + kSortTile);
+    if (tile + Shape::kTile < pass.end()) uses = pass.load(tile + Shape::kTile);
     sync_block();
     WS_UNROLL
-    for (uint32_t step = 0; step < kSortTile; step += kSortThreads) {
+    for (uint32_t step = 0; step < Shape::kTile; step += Shape::kThreads) {
       const uint32_t i = step + thread;
       const Use use = shared.sorted[i];
       if (tile + i < pass.count) pass.output[shared.distances[pass.digit(use)] + i] = use;
@@ -227,17 +253,18 @@ WS_RESIDENT_KERNEL(kSortThreads, 2) scatter_by_digit(Pass pass) {
 
 // Sorts unsorted[i] for i < space.capacity, which is 1 to 2^31 - 1, and returns where in `space` the result
 // lies.
-template <class Input, class SideJob>
-Use* sort_uses(Launcher& launcher, Input unsorted, uint32_t largest_key, SortSpace space, SideJob side_job) {
+template <class Shape, class Input, class SideJob>
+Use* sort_uses(Launcher& launcher, Input unsorted, uint32_t largest_key, SortSpace<Shape> space,
+               SideJob side_job) {
   const int64_t count = space.capacity;
   const int key_bits = 32 - __builtin_clz(largest_key | 1);
-  const int passes = static_cast<int>(ceil_div(key_bits, kMaxDigitBits));
+  const int passes = static_cast<int>(ceil_div(key_bits, Shape::kDigitBits));
   const int bits = static_cast<int>(ceil_div(key_bits, passes));
-  const int64_t per_block = uses_per_block(count, space.blocks);
+  const int64_t per_block = uses_per_block<Shape>(count, space.blocks);
   const int blocks = static_cast<int>(ceil_div(count, per_block));
 
   const auto run_pass = [&](auto input, int index) {
-    using ThisPass = Pass<decltype(input), SideJob>;
+    using ThisPass = Pass<Shape, decltype(input), SideJob>;
     // Scattering takes longer than counting, so it gets three quarters of the pass's share.
     const auto unit = [&](int quarter) { return side_job.units * (4 * index + quarter) / (4 * passes); };
     ThisPass pass{input,
@@ -250,9 +277,9 @@ Use* sort_uses(Launcher& launcher, Input unsorted, uint32_t largest_key, SortSpa
                   bits,
                   side_job,
                   unit(0)};
-    launcher.launch<count_digits<ThisPass>>({blocks + unit(1) - unit(0), kSortThreads}, pass);
+    launcher.launch<count_digits<ThisPass>>({blocks + unit(1) - unit(0), Shape::kThreads}, pass);
     pass.first_unit = unit(1);
-    launcher.launch<scatter_by_digit<ThisPass>>({blocks + unit(4) - unit(1), kSortThreads}, pass);
+    launcher.launch<scatter_by_digit<ThisPass>>({blocks + unit(4) - unit(1), Shape::kThreads}, pass);
     return pass.output;
   };
   Use* sorted = run_pass(unsorted, 0);

@@ -47,6 +47,8 @@ WS_KERNEL((Tile<T, Layout::kGroupSize>::kThreads)) dequantize_kernel(DequantizeP
 
 template <class Call, class Layout>
 void dequantize(const Call& call, Layout input, Launcher& launcher) {
+  static_assert(kOneOf<typename Call::dtype, double, float, float16, bfloat16>,
+                "MX4 takes a dtype of float64, float32, float16 or bfloat16");
   using T = typename Call::dtype;
   const PaddedRows<T> values(call.values, call.rows, call.K, call.groups * Layout::kGroupSize);
   launcher.launch<dequantize_kernel<T, Layout>>(Tile<T, Layout::kGroupSize>::grid(call.rows * call.groups),

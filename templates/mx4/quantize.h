@@ -13,7 +13,7 @@
 
 namespace ws::mx4 {
 
-template <class T, class Layout>
+template <class T, class Layout, int kThreads>
 struct QuantizeParams {
   PaddedRows<const T> values;
   Layout output;
@@ -37,9 +37,10 @@ WS_DEVICE Line noise_for_line(int64_t seed, int64_t line) {
 }
 
 // Quantises the first `groups` groups of this block's tile into `output`.
-template <Rounding kRounding, class T, class Layout>
-WS_DEVICE void quantize_tile(const QuantizeParams<T, Layout>& params, Layout output, uint32_t groups) {
-  using Shape = Tile<T, Layout::kGroupSize>;
+template <Rounding kRounding, class T, class Layout, int kThreads>
+WS_DEVICE void quantize_tile(const QuantizeParams<T, Layout, kThreads>& params, Layout output,
+                             uint32_t groups) {
+  using Shape = Tile<T, Layout::kGroupSize, kThreads>;
   constexpr int kCount = Shape::kLinesPerThread;
   constexpr int kLanesPerGroup = min(Shape::kLinesPerGroup, kWarpSize);
   constexpr int kLinesPerLane = Shape::kLinesPerGroup / kLanesPerGroup;
@@ -96,19 +97,20 @@ WS_DEVICE void copy_bytes(uint8_t* to, const uint8_t* from, int count) {
   }
 }
 
-template <class T, class Layout>
-using Staging = Array<Line, Tile<T, Layout::kGroupSize>::kGroups * Layout::kGroupBytes / sizeof(Line) + 2>;
+template <class T, class Layout, int kThreads>
+using Staging =
+    Array<Line, Tile<T, Layout::kGroupSize, kThreads>::kGroups * Layout::kGroupBytes / sizeof(Line) + 2>;
 
-template <class T, class Layout, Rounding kRounding>
-WS_KERNEL((Tile<T, Layout::kGroupSize>::kThreads)) quantize_kernel(QuantizeParams<T, Layout> params) {
-  using Shape = Tile<T, Layout::kGroupSize>;
+template <class T, class Layout, Rounding kRounding, int kThreads>
+WS_KERNEL(kThreads) quantize_kernel(QuantizeParams<T, Layout, kThreads> params) {
+  using Shape = Tile<T, Layout::kGroupSize, kThreads>;
   const int64_t first_group = block_index() * Shape::kGroups;
   const auto groups = static_cast<uint32_t>(
       min<int64_t>(params.values.lines / Shape::kLinesPerGroup - first_group, Shape::kGroups));
   const Layout output = params.output.from(first_group);
   if constexpr (Layout::kInterleaved) {
     // Groups have an odd number of bytes. Assembled in shared memory, they leave as whole lines.
-    uint8_t* staged = reinterpret_cast<uint8_t*>(&static_shared<Staging<T, Layout>>()) +
+    uint8_t* staged = reinterpret_cast<uint8_t*>(&static_shared<Staging<T, Layout, kThreads>>()) +
                       reinterpret_cast<uintptr_t>(output.bytes) % sizeof(Line);
     quantize_tile<kRounding>(params, Layout{staged}, Shape::kGroups);
     sync_block();
@@ -118,25 +120,32 @@ WS_KERNEL((Tile<T, Layout::kGroupSize>::kThreads)) quantize_kernel(QuantizeParam
   }
 }
 
-template <class Call, class Layout>
+template <int kThreads, class Call, class Layout>
 void quantize(const Call& call, Layout output, Launcher& launcher) {
   using T = typename Call::dtype;
   const PaddedRows<const T> values(call.x, call.rows, call.K, call.groups * Layout::kGroupSize);
-  launcher.launch<quantize_kernel<T, Layout, Call::rounding>>(
-      Tile<T, Layout::kGroupSize>::grid(call.rows * call.groups),
-      QuantizeParams<T, Layout>{values, output, Call::scale_rule, call.generator});
+  launcher.launch<quantize_kernel<T, Layout, Call::rounding, kThreads>>(
+      Tile<T, Layout::kGroupSize, kThreads>::grid(call.rows * call.groups),
+      QuantizeParams<T, Layout, kThreads>{values, output, Call::scale_rule, call.generator});
 }
 
 template <class Call>
 void quantize_interleaved(const Call& call, Launcher& launcher) {
+  static_assert(kOneOf<typename Call::dtype, double, float, float16, bfloat16>,
+                "MX4 takes a dtype of float64, float32, float16 or bfloat16");
   using Layout = Interleaved<Call::group_size, uint8_t>;
-  static_assert(sizeof(Staging<typename Call::dtype, Layout>) <= Call::smem_tier);
-  quantize(call, Layout{call.packed}, launcher);
+  // The tier sizes the tile: 16KiB gives the usual threads, in whole warps of either width.
+  constexpr int kThreads = min(max(Call::smem_tier / 4096, 1), 16) * 64;
+  static_assert(sizeof(Staging<typename Call::dtype, Layout, kThreads>) <= Call::smem_tier,
+                "the tile does not fit its smem_tier");
+  quantize<kThreads>(call, Layout{call.packed}, launcher);
 }
 
 template <class Call>
 void quantize_planar(const Call& call, Launcher& launcher) {
-  quantize(call, Planar<uint8_t>{call.data, call.scales}, launcher);
+  static_assert(kOneOf<typename Call::dtype, double, float, float16, bfloat16>,
+                "MX4 takes a dtype of float64, float32, float16 or bfloat16");
+  quantize<kUsualThreads>(call, Planar<uint8_t>{call.data, call.scales}, launcher);
 }
 
 }  // namespace ws::mx4

@@ -5,13 +5,15 @@
 
 namespace ws::mx4 {
 
-template <class T, int kGroupSize>
+constexpr int kUsualThreads = 256;
+
+template <class T, int kGroupSize, int kThreadCount = kUsualThreads>
 struct Tile {
   static_assert(kGroupSize >= 8 && (kGroupSize & (kGroupSize - 1)) == 0,
                 "group_size must be a power of two, and at least 8");
   static_assert(kPerLine<T> <= 8, "a line's nibbles must fit 32 bits, so dtype needs at least 16");
 
-  static constexpr int kThreads = 256;
+  static constexpr int kThreads = kThreadCount;
   static constexpr int kLinesPerGroup = kGroupSize / kPerLine<T>;
   // Several lines in flight hide memory latency; a large group takes more, to stay within one warp.
   static constexpr int kLinesPerThread = max(4, kLinesPerGroup / kWarpSize);

@@ -6,16 +6,19 @@
 
 #include "primitives/gpu.h"
 
-// Limits registers so that this many blocks fit a multiprocessor.
+/// WS_KERNEL, with registers limited so that this many blocks fit a multiprocessor.
 #define WS_RESIDENT_KERNEL(threads, blocks) __global__ __launch_bounds__(threads, blocks) void
 
 namespace ws {
 
 static_assert(kWarpSize == 32, "NVIDIA warps have 32 lanes");
 
+/// Waits for every lane of the warp, and orders their memory accesses.
 WS_DEVICE void sync_warp() { __syncwarp(); }
+/// Ends the launch with an error.
 WS_DEVICE void trap() { __trap(); }
 
+/// For memory that the kernel does not write, and reads once: it stays out of the L1 cache.
 WS_DEVICE Line load_once(const Line* from) {
   Line line;
   asm("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
@@ -24,43 +27,46 @@ WS_DEVICE Line load_once(const Line* from) {
   return line;
 }
 
-// For memory that the kernel does not write, and may read again.
+/// For memory that the kernel does not write, and may read again.
 WS_DEVICE Line load_cached(const Line* from) {
   const uint4 line = __ldg(reinterpret_cast<const uint4*>(from));
   return {{line.x, line.y, line.z, line.w}};
 }
 
-// For an address that was itself loaded, which the compiler would not know to be in global memory.
+/// For an address that was itself loaded, which the compiler would not know to be in global memory.
 WS_DEVICE Line load_global(const Line* from) {
   const uint4 line = __ldca(reinterpret_cast<const uint4*>(from));
   return {{line.x, line.y, line.z, line.w}};
 }
 
+/// Starts to bring an address into the L2 cache.
 WS_DEVICE void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 
+/// For a result that the kernel will not read again.
 WS_DEVICE void store_once(Line* to, Line line) {
   __stcs(reinterpret_cast<uint4*>(to), uint4{line.words[0], line.words[1], line.words[2], line.words[3]});
 }
 
-// The larger of |a| and |b|, or a positive NaN if either is NaN.
+/// The larger of |a| and |b|, or a positive NaN if either is NaN.
 WS_DEVICE float max_magnitude(float a, float b) {
   float larger;
   asm("max.NaN.f32 %0, %1, %2;" : "=f"(larger) : "f"(fabsf(a)), "f"(fabsf(b)));
   return larger;
 }
 
-// Within two units in the last place.
+/// Within two units in the last place.
 WS_DEVICE float quick_sqrt(float value) {
   asm("sqrt.approx.f32 %0, %0;" : "+f"(value));
   return value;
 }
 
+/// a / b, within two units in the last place.
 WS_DEVICE float quick_divide(float a, float b) {
   asm("div.full.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
   return a;
 }
 
-// Shifts `word` left, and fills it from the top of `source`. 0 < count < 32.
+/// Shifts `word` left, and fills it from the top of `source`. `count` is 1 to 31.
 WS_DEVICE uint32_t shift_in(uint32_t word, uint32_t source, int count) {
   return __funnelshift_l(source, word, count);
 }
@@ -70,6 +76,9 @@ namespace backend {
 
 WS_DEVICE uint32_t shuffle(uint32_t value, int lane, Site) { return __shfl_sync(~0u, value, lane); }
 WS_DEVICE uint32_t shuffle_xor(uint32_t value, int mask, Site) { return __shfl_xor_sync(~0u, value, mask); }
+WS_DEVICE uint32_t shuffle_among(LaneMask lanes, uint32_t value, int lane, Site) {
+  return __shfl_sync(lanes, value, lane);
+}
 WS_DEVICE LaneMask ballot(bool vote, Site) { return __ballot_sync(~0u, vote); }
 WS_DEVICE int count_bits(LaneMask mask) { return __popc(mask); }
 
@@ -98,8 +107,8 @@ inline const char* describe(cudaError_t error) {
   return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
 }
 
-template <class Params>
-int64_t static_smem_of(void (*kernel)(Params)) {
+template <class... Params>
+int64_t static_smem_of(void (*kernel)(Params...)) {
   cudaFuncAttributes attributes{};
   // A failure here recurs, and is reported, at the launch.
   cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel));
@@ -124,11 +133,11 @@ const char* allow_dynamic_smem() {
   return describe(error);
 }
 
-template <class Params>
-const char* launch(void (*kernel)(Params), Grid grid, Params params, Stream stream) {
-  void* arguments[] = {&params};
-  return describe(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), grid.blocks, grid.threads,
-                                   arguments, grid.dynamic_smem, stream));
+template <class... Params>
+const char* launch(void (*kernel)(Params...), const Dims& dims, Stream stream, Site, Params... params) {
+  void* arguments[] = {&params..., nullptr};
+  return describe(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), as_dim3(dims.blocks),
+                                   as_dim3(dims.threads), arguments, dims.dynamic_smem, stream));
 }
 
 }  // namespace backend

@@ -10,16 +10,19 @@ class Batch {
  public:
   explicit Batch(Stream stream) : stream_(stream) {}
 
-  template <class Params>
-  const char* add(void (*kernel)(Params), Grid grid, const Params& params) {
-    if (launches_.count == kMaxLaunches || sizeof(Params) > kMaxParamBytes) {
-      const char* const error = submit();
-      return error ? error : launch(kernel, grid, params, stream_);
+  template <class... Params>
+  const char* add(void (*kernel)(Params...), const Dims& dims, Site site, const Params&... params) {
+    // Only a kernel with one argument can be held back.
+    if constexpr (sizeof...(Params) == 1 && (... && (sizeof(Params) <= kMaxParamBytes))) {
+      if (launches_.count < kMaxLaunches) {
+        Launch& next = launches_.items[launches_.count++];
+        next.kernel = reinterpret_cast<void*>(kernel), next.dims = dims;
+        (memcpy(next.params, &params, next.bytes = sizeof(Params)), ...);
+        return nullptr;
+      }
     }
-    Launch& next = launches_.items[launches_.count++];
-    next.kernel = reinterpret_cast<void*>(kernel), next.grid = grid, next.bytes = sizeof(Params);
-    memcpy(next.params, &params, sizeof(Params));
-    return nullptr;
+    const char* const error = submit();
+    return error ? error : launch(kernel, dims, stream_, site, params...);
   }
 
   const char* submit() {
@@ -43,17 +46,18 @@ class Batch {
 
   struct Launch {
     void *kernel, *argument;
-    Grid grid;
+    Dims dims;
     size_t bytes;
     alignas(16) char params[kMaxParamBytes];
 
     cudaKernelNodeParams node() {
       argument = params;
-      return {kernel, dim3(grid.blocks), dim3(grid.threads), unsigned(grid.dynamic_smem), &argument, nullptr};
+      return {kernel, as_dim3(dims.blocks), as_dim3(dims.threads), unsigned(dims.dynamic_smem), &argument,
+              nullptr};
     }
 
     bool repeats(const Launch& other) const {
-      return memcmp(&grid, &other.grid, sizeof(grid)) == 0 && memcmp(params, other.params, bytes) == 0;
+      return memcmp(&dims, &other.dims, sizeof(dims)) == 0 && memcmp(params, other.params, bytes) == 0;
     }
   };
 

@@ -26,6 +26,13 @@ namespace backend {
 
 WS_DEVICE uint32_t shuffle(uint32_t value, int lane, Site) { return __shfl(value, lane, kWarpSize); }
 WS_DEVICE uint32_t shuffle_xor(uint32_t value, int mask, Site) { return __shfl_xor(value, mask, kWarpSize); }
+// Lanes run in lockstep, so those that reach an exchange are the ones that take part.
+WS_DEVICE uint32_t shuffle_among(LaneMask, uint32_t value, int lane, Site) {
+  return __shfl(value, lane, kWarpSize);
+}
+WS_DEVICE LaneMask ballot_among(LaneMask lanes, bool vote, Site) {
+  return static_cast<LaneMask>(__ballot(vote)) & lanes;
+}
 WS_DEVICE LaneMask ballot(bool vote, Site) { return static_cast<LaneMask>(__ballot(vote)); }
 
 WS_DEVICE float widen(float16 value) { return static_cast<float>(__builtin_bit_cast(_Float16, value.bits)); }
@@ -41,19 +48,19 @@ WS_DEVICE uint32_t narrow(float value, float16) {
 
 using Stream = hipStream_t;
 
-template <class Params>
-int64_t static_smem_of(void (*kernel)(Params)) {
+template <class... Params>
+int64_t static_smem_of(void (*kernel)(Params...)) {
   hipFuncAttributes attributes{};
   // A failure here recurs, and is reported, at the launch.
   (void)hipFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel));
   return static_cast<int64_t>(attributes.sharedSizeBytes);
 }
 
-template <class Params>
-const char* launch(void (*kernel)(Params), Grid grid, Params params, Stream stream) {
-  void* arguments[] = {&params};
-  const hipError_t error = hipLaunchKernel(reinterpret_cast<const void*>(kernel), uint32_t(grid.blocks),
-                                           grid.threads, arguments, grid.dynamic_smem, stream);
+template <class... Params>
+const char* launch(void (*kernel)(Params...), const Dims& dims, Stream stream, Site, Params... params) {
+  void* arguments[] = {&params..., nullptr};
+  const hipError_t error = hipLaunchKernel(reinterpret_cast<const void*>(kernel), as_dim3(dims.blocks),
+                                           as_dim3(dims.threads), arguments, dims.dynamic_smem, stream);
   return error == hipSuccess ? nullptr : hipGetErrorString(error);
 }
 

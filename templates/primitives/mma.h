@@ -57,13 +57,18 @@ WS_DEVICE void mma_16x8(float* sums, const uint32_t* a, uint32_t b0, uint32_t b1
 
 namespace ws::mma {
 
+/// The rows of each factor. kWords is their depth, in 32-bit words.
 constexpr int kRows = 16, kWords = 8;
+/// The words of a factor that one lane holds. It holds kSumCount sums.
 constexpr int kFragmentWords = kRows * kWords / kWarpSize, kSumCount = kRows * kRows / kWarpSize;
 
+/// A lane's part of a factor.
 using Fragment = Array<uint32_t, kFragmentWords>;
+/// A lane's part of the 16 x 16 sums.
 using Sums = Array<float, kSumCount>;
 
 // Each lane takes neighbouring words, which on NVIDIA reorders k. Both factors are reordered alike.
+/// From 16 rows that are `pitch` words apart.
 WS_DEVICE Fragment load(const uint32_t* rows, int pitch) {
   const auto pair = [&](int row, int index) {
     return reinterpret_cast<const Words<2>*>(rows + row * pitch)[index];
@@ -77,15 +82,16 @@ WS_DEVICE Fragment load(const uint32_t* rows, int pitch) {
 #endif
 }
 
-// Where this lane's i-th sum lies: the row of A, and the row of B.
+/// The row of A that this lane's i-th sum belongs to.
 WS_DEVICE int row_of(int i) {
   return kWarpSize == 32 ? lane_index() / 4 + i / 2 % 2 * 8 : lane_index() / 16 * 4 + i;
 }
+/// The row of B that it belongs to.
 WS_DEVICE int column_of(int i) {
   return kWarpSize == 32 ? i / 4 * 8 + lane_index() % 4 * 2 + i % 2 : lane_index() % 16;
 }
 
-// The words hold elements of type T.
+/// Adds A times B transposed. The words hold elements of type T, which the GPU's matrix units must take.
 template <class T>
 WS_DEVICE void multiply_add(Sums& sums, const Fragment& a, const Fragment& b) {
 #if WS_WARP_SIZE == 64

@@ -7,6 +7,7 @@
 
 namespace ws {
 
+/// 128 random bits: block `counter` of Philox 4x32-10.
 WS_DEVICE Line philox_inline(uint64_t seed, uint64_t counter) {
   uint32_t key0 = static_cast<uint32_t>(seed), key1 = static_cast<uint32_t>(seed >> 32);
   Line state{{static_cast<uint32_t>(counter), static_cast<uint32_t>(counter >> 32), 0, 0}};
@@ -22,13 +23,13 @@ WS_DEVICE Line philox_inline(uint64_t seed, uint64_t counter) {
   return state;
 }
 
-// For a library of many variants, whose compile time it would otherwise dominate.
+/// The same, not inlined, for a library of many variants, whose compile time it would dominate.
 inline WS_DEVICE_OUTLINED Line philox(uint64_t seed, uint64_t counter) {
   return philox_inline(seed, counter);
 }
 
-// Moves each value to one of its two neighbours in the 16-bit type T, without bias: noise is added below the
-// last bit that stays. For float16, a factor first lines its denormals up with those of float.
+/// Moves each value to one of its two neighbours in the 16-bit type T, without bias: noise is added below the
+/// last bit that stays. For float16, a factor first lines its denormals up with those of float.
 template <class T>
 WS_DEVICE void round_stochastically(Array<float, 8>& values, Line noise) {
   constexpr bool kHalf = std::is_same_v<T, float16>;

@@ -2,18 +2,21 @@
 #pragma once
 
 #define WS_RESIDENT_KERNEL(threads, blocks) WS_KERNEL(threads)
+#ifndef WS_ACCESSOR
+#define WS_ACCESSOR WS_DEVICE
+#endif
 
 namespace ws {
 
 // By words: clang leaves a line that is only ever copied whole in scratch or shared memory.
-WS_DEVICE Line load_global(const Line* from) {
+WS_ACCESSOR Line load_global(const Line* from) {
   return {{from->words[0], from->words[1], from->words[2], from->words[3]}};
 }
 
-WS_DEVICE Line load_once(const Line* from) { return *from; }
-WS_DEVICE Line load_cached(const Line* from) { return *from; }
+WS_ACCESSOR Line load_once(const Line* from) { return *from; }
+WS_ACCESSOR Line load_cached(const Line* from) { return *from; }
 WS_DEVICE void prefetch(const void*) {}
-WS_DEVICE void store_once(Line* to, Line line) { *to = line; }
+WS_ACCESSOR void store_once(Line* to, Line line) { *to = line; }
 
 WS_DEVICE float max_magnitude(float a, float b) {
   const uint32_t a_bits = __builtin_bit_cast(uint32_t, a) & 0x7FFFFFFF;
@@ -52,9 +55,9 @@ const char* allow_dynamic_smem() {
 struct Batch {
   explicit Batch(Stream stream) : stream(stream) {}
 
-  template <class Params>
-  const char* add(void (*kernel)(Params), Grid grid, const Params& params) {
-    return launch(kernel, grid, params, stream);
+  template <class... Params>
+  const char* add(void (*kernel)(Params...), const Dims& dims, Site site, const Params&... params) {
+    return launch(kernel, dims, stream, site, params...);
   }
 
   const char* submit() { return nullptr; }

@@ -10,6 +10,8 @@
 
 #define WS_KERNEL(threads) void
 #define WS_DEVICE inline
+// What touches memory for a kernel is inlined, so that a report can name the kernel's own line.
+#define WS_ACCESSOR __attribute__((always_inline)) inline
 #define WS_DEVICE_OUTLINED
 #define WS_DEVICE_CONSTANT const
 #define WS_HOST_DEVICE inline
@@ -18,64 +20,165 @@
 
 #include "primitives/minifloat.h"
 
+namespace ws::simulator {
+
+// What _jit/dialect.py puts in place of a `__shared__` declaration is made of these.
+template <class T>
+WS_UNWATCHED T& bytes_of(SharedMemory::Object& object) {
+  return *reinterpret_cast<T*>(object.bytes);
+}
+
+WS_UNWATCHED inline Extent position_in(Extent extent, int64_t index) {
+  return {index % extent.x, index / extent.x % extent.y, index / extent.x / extent.y};
+}
+
+WS_UNWATCHED inline Extent thread_position() { return position_in(block.dims.threads, block.running->index); }
+WS_UNWATCHED inline Extent block_position() { return position_in(block.dims.blocks, block.index); }
+
+// Threads are never preempted, so any update is atomic.
+template <class T, class Update>
+WS_UNWATCHED __attribute__((noinline)) T update_atomically(T* address, Update update) {
+#ifdef WS_SANITIZE
+  check_access(address, sizeof(T), Access::atomic, WS_CALLER);
+#endif
+  const T old = *address;
+  *address = update(old);
+  return old;
+}
+
+template <class T>
+WS_UNWATCHED __attribute__((noinline)) void copy_racily(T* to, const T* from, bool is_store) {
+#ifdef WS_SANITIZE
+  is_store ? check_access(to, sizeof(T), Access::write, WS_CALLER, true)
+           : check_access(from, sizeof(T), Access::read, WS_CALLER, true);
+#endif
+  *to = *from;
+}
+
+}  // namespace ws::simulator
+
 namespace ws {
 
-WS_UNWATCHED inline int thread_index() { return simulator::block.running->index; }
-WS_UNWATCHED inline int64_t block_index() { return simulator::block.index; }
-WS_UNWATCHED inline int64_t block_count() { return simulator::block.grid.blocks; }
+WS_UNWATCHED inline int flat_thread_index() { return simulator::block.running->index; }
+WS_UNWATCHED inline int thread_count() { return simulator::block.thread_count; }
+WS_UNWATCHED inline int64_t block_count() { return simulator::block.dims.blocks.x; }
+
+WS_UNWATCHED inline int thread_index() {
+  const int index = flat_thread_index(), width = static_cast<int>(simulator::block.dims.threads.x);
+  return index < width ? index : index % width;
+}
+
+WS_UNWATCHED inline int64_t block_index() {
+  return simulator::block.index < block_count() ? simulator::block.index
+                                                : simulator::block.index % block_count();
+}
+
 inline void sync_block(Site site = {}) { simulator::stop_at(simulator::Stop::block_barrier, site); }
 inline void sync_warp(Site site = {}) { simulator::stop_at(simulator::Stop::warp_barrier, site); }
 inline void trap(Site site = {}) { simulator::fail("trap at %s:%d", site.file, site.line); }
+inline void fence_block() {}
+
+inline void fence_device() {
+#ifdef WS_SANITIZE
+  simulator::races.fence();
+#endif
+}
 
 template <class T>
-T& static_shared() {
-  static char tag;
-  return *static_cast<T*>(simulator::shared_memory.object(&tag, sizeof(T)));
+WS_UNWATCHED T& static_shared(Site site = {}) {
+  static auto& object = simulator::shared_memory.declare("a static_shared object", sizeof(T));
+  return *static_cast<T*>(simulator::shared_memory.use(object, site));
 }
 
 template <class T>
 WS_UNWATCHED T* dynamic_shared() {
-  return static_cast<T*>(simulator::shared_memory.object(nullptr, simulator::block.grid.dynamic_smem));
+  return reinterpret_cast<T*>(simulator::shared_memory.dynamic().bytes);
 }
 
-// Threads are never preempted, so any update is atomic.
 template <class T>
-WS_UNWATCHED T atomic_add(T* address, T value) {
-#ifdef WS_SANITIZE
-  simulator::check_access(address, sizeof(T), simulator::Access::atomic);
-#endif
-  const T old = *address;
-  *address = old + value;
-  return old;
+WS_ACCESSOR T atomic_add(T* address, T value) {
+  return simulator::update_atomically(address, [=](T old) {
+    if constexpr (std::is_integral_v<T>) {
+      return static_cast<T>(static_cast<std::make_unsigned_t<T>>(old) + value);
+    } else {
+      return old + value;
+    }
+  });
 }
 
-inline bool atomic_replace(uint32_t* address, uint32_t expected, uint32_t desired) {
-  if (atomic_add(address, 0u) != expected) return false;
-  atomic_add(address, desired - expected);
-  return true;
+WS_ACCESSOR bool atomic_replace(uint32_t* address, uint32_t expected, uint32_t desired) {
+  return simulator::update_atomically(
+             address, [=](uint32_t old) { return old == expected ? desired : old; }) == expected;
+}
+
+template <class T>
+WS_ACCESSOR T load_racy(const T* from) {
+  T value;
+  simulator::copy_racily(&value, from, false);
+  return value;
+}
+
+template <class T>
+WS_ACCESSOR void store_racy(T* to, T value) {
+  simulator::copy_racily(to, &value, true);
 }
 
 namespace backend {
 
-WS_UNWATCHED inline const simulator::Warp& exchange(uint32_t value, Site site) {
+using ws::sync_block;
+
+template <class T>
+WS_ACCESSOR T atomic_max(T* address, T value) {
+  return simulator::update_atomically(address, [=](T old) { return old < value ? value : old; });
+}
+
+template <class T>
+WS_ACCESSOR T atomic_min(T* address, T value) {
+  return simulator::update_atomically(address, [=](T old) { return value < old ? value : old; });
+}
+
+// Returns the lanes that came.
+WS_UNWATCHED inline uint64_t exchange(uint32_t value, Site site,
+                                      simulator::Party party = {simulator::Party::whole_warp, ~uint64_t{0}}) {
+  if (!(party.lanes >> flat_thread_index() % kWarpSize & 1))
+    simulator::fail("the mask at %s:%d leaves out the lane that gives it", site.file, site.line);
   simulator::block.running->offered = value;
-  simulator::stop_at(simulator::Stop::warp_exchange, site);
-  return simulator::block.warps[thread_index() / kWarpSize];
+  simulator::stop_at(simulator::Stop::warp_exchange, site, party);
+  return simulator::block.running->party.lanes;
+}
+
+WS_UNWATCHED inline const uint32_t* exchanged() {
+  return simulator::block.warps[flat_thread_index() / kWarpSize].values;
 }
 
 WS_UNWATCHED inline uint32_t shuffle(uint32_t value, int lane, Site site) {
   if (lane < 0 || lane >= kWarpSize) {
     simulator::fail("shuffle from lane %d of %d at %s:%d", lane, kWarpSize, site.file, site.line);
   }
-  return exchange(value, site).values[lane];
+  exchange(value, site);
+  return exchanged()[lane];
 }
 
 inline uint32_t shuffle_xor(uint32_t value, int mask, Site site) {
-  return shuffle(value, thread_index() % kWarpSize ^ mask, site);
+  return shuffle(value, flat_thread_index() % kWarpSize ^ mask, site);
 }
 
-WS_UNWATCHED inline LaneMask ballot(bool vote, Site site) {
-  return static_cast<LaneMask>(exchange(vote, site).ballot);
+// What comes from a lane that takes no part is undefined, and so here it is poison.
+WS_UNWATCHED inline uint32_t shuffle_among(LaneMask lanes, uint32_t value, int lane, Site site) {
+  return exchange(value, site, {simulator::Party::masked, lanes}) >> lane & 1 ? exchanged()[lane] : ~0u;
+}
+
+WS_UNWATCHED inline LaneMask votes_of(uint64_t present) {
+  LaneMask votes = 0;
+  for (int lane = 0; lane < kWarpSize; ++lane)
+    votes |= LaneMask{present >> lane & 1 && exchanged()[lane]} << lane;
+  return votes;
+}
+
+inline LaneMask ballot(bool vote, Site site) { return votes_of(exchange(vote, site)); }
+
+inline LaneMask ballot_among(LaneMask lanes, bool vote, Site site) {
+  return votes_of(exchange(vote, site, {simulator::Party::masked, lanes}));
 }
 
 inline float widen(float16 value) {
@@ -94,22 +197,20 @@ inline uint32_t narrow(float value, float16) {
 using Stream = void*;
 
 // Static shared memory is counted as the kernel reaches it.
-template <class Params>
-int64_t static_smem_of(void (*)(Params)) {
+template <class... Params>
+int64_t static_smem_of(void (*)(Params...)) {
   return 0;
 }
 
-template <class Params>
-const char* launch(void (*kernel)(Params), Grid grid, Params params, Stream) {
-  struct Bound {
-    void (*kernel)(Params);
-    Params params;
-  } bound{kernel, params};
-  const auto run = [](const void* erased) {
-    const auto& bound = *static_cast<const Bound*>(erased);
-    bound.kernel(bound.params);
-  };
-  return simulator::run_grid(grid, {run, {reinterpret_cast<uintptr_t>(&bound), sizeof(bound)}});
+template <class... Params>
+const char* launch(void (*kernel)(Params...), const Dims& dims, Stream, Site site, Params... params) {
+  const auto bound = [=] { kernel(params...); };
+  const auto run = [](const void* erased) { (*static_cast<decltype(&bound)>(erased))(); };
+  const char* const error = simulator::run_grid(dims, {run, &bound, sizeof(bound), site});
+#ifdef WS_SANITIZE
+  simulator::races.end_launch();
+#endif
+  return error;
 }
 
 }  // namespace backend

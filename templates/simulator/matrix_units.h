@@ -14,7 +14,7 @@ struct Factors {
 // Two for each warp, because a lane may reach the next instruction before another has read this one's.
 WS_UNWATCHED inline Factors& next_factors() {
   static Factors factors[kMaxThreads / kWarpSize][2];
-  const int warp = thread_index() / kWarpSize;
+  const int warp = block.running->index / kWarpSize;
   return factors[warp][block.warps[warp].exchanges % 2];
 }
 
@@ -40,7 +40,7 @@ namespace ws::backend {
 // PTX ISA, "Matrix Fragments for mma.m16n8k8", ".m16n8k16" and ".m16n8k32". Counted in words, they agree.
 template <class T>
 void mma_16x8(float* sums, const uint32_t* a, uint32_t b0, uint32_t b1, T, Site site = {}) {
-  const int group = thread_index() % 32 / 4, in_group = thread_index() % 4;
+  const int group = flat_thread_index() % 32 / 4, in_group = flat_thread_index() % 4;
   simulator::Factors& factors = simulator::next_factors();
   for (int i = 0; i < 4; ++i) simulator::place<T>(factors.a[group + i % 2 * 8], in_group + i / 2 * 4, a[i]);
   simulator::place<T>(factors.b[group], in_group, b0);
@@ -54,7 +54,7 @@ void mma_16x8(float* sums, const uint32_t* a, uint32_t b0, uint32_t b1, T, Site 
 // CDNA3 ISA, "Matrix Arithmetic Instructions": V_MFMA_F32_16X16X32_FP8_FP8 and V_MFMA_F32_16X16X8_XF32.
 template <class T>
 void mfma_16x16(float* sums, const uint32_t* a, const uint32_t* b, T, Site site = {}) {
-  const int quarter = thread_index() % 64 / 16, in_quarter = thread_index() % 16;
+  const int quarter = flat_thread_index() % 64 / 16, in_quarter = flat_thread_index() % 16;
   simulator::Factors& factors = simulator::next_factors();
   for (int i = 0; i < 2; ++i) {
     simulator::place<T>(factors.a[in_quarter], quarter * 2 + i, a[i]);

@@ -3,82 +3,72 @@
 // exact bounds and a GPU's barriers, and ends in an exception instead of an abort.
 #pragma once
 
-#include "simulator/scheduler.h"
-
-// The linker's names for the two ends of this library.
-extern "C" __attribute__((visibility("hidden"))) const char __ehdr_start[], _end[];
+#include "simulator/races.h"
 
 namespace ws::simulator {
 
-enum class Access { read, write, atomic };
-
-struct Touch {
-  uint64_t time : 48;
-  uint64_t thread : 16;
-};
-
-// For each byte of shared memory. Two readers, so that a thread's own read cannot hide another's.
-struct History {
-  Touch write, atomic, read, other_read;
-};
-
-inline History history[SharedMemory::kBytes];
-
-WS_UNWATCHED inline void check_ordered(Touch earlier, const char* verb) {
-  const int thread = block.running->index, other = earlier.thread;
-  if (other == thread || earlier.time < block.synchronised_at) return;
-  if (other / kWarpSize == thread / kWarpSize &&
-      earlier.time < block.warps[thread / kWarpSize].synchronised_at)
-    return;
-  fail("race in shared memory: thread %d %s the same byte, with no barrier between them", other, verb);
+WS_UNWATCHED inline bool holds(uintptr_t begin, size_t bytes, uintptr_t address, size_t size) {
+  return address >= begin && address + size <= begin + bytes;
 }
 
-WS_UNWATCHED inline void check_shared(size_t offset, size_t size, Access access) {
-  if (!shared_memory.in_an_object(offset, size))
-    fail("shared memory overrun: %zu bytes outside every object", size);
-  const Touch now{block.clock, static_cast<uint64_t>(block.running->index)};
-  for (History* byte = history + offset; byte < history + offset + size; ++byte) {
-    check_ordered(byte->write, "wrote");
-    if (access != Access::atomic) check_ordered(byte->atomic, "updated");
-    if (access == Access::read) {
-      if (byte->read.thread != now.thread) byte->other_read = byte->read;
-      byte->read = now;
-    } else {
-      check_ordered(byte->read, "read");
-      check_ordered(byte->other_read, "read");
-      (access == Access::write ? byte->write : byte->atomic) = now;
-    }
+WS_UNWATCHED inline void report_out_of_bounds(uintptr_t address, size_t size, Access access, uint32_t code) {
+  const Tensor* nearest = nullptr;
+  int64_t least = INT64_MAX;
+  for (const Tensor* tensor = tensors; tensor < tensors + tensor_count; ++tensor) {
+    const int64_t offset = address - tensor->begin, distance = offset < 0 ? -offset : offset - tensor->size;
+    if (distance < least) least = distance, nearest = tensor;
   }
+  const char* const verb = access == Access::read ? "read" : "write";
+  if (address < 4096 || !nearest || least > 1 << 20) {
+    fail("out of bounds: a %s of %zu bytes at @0x%x, %s", verb, size, code,
+         address < 4096 ? "through a null pointer" : "far outside every tensor");
+  }
+  const long long offset = address - nearest->begin, step = nearest->element_size;
+  fail(
+      "out of bounds: a %s of %zu bytes at @0x%x is outside every tensor, at element %lld of %s, which has "
+      "%lld",
+      verb, size, code, offset < 0 ? (offset - step + 1) / step : offset / step, nearest->name,
+      nearest->size / step);
 }
 
-WS_UNWATCHED inline bool holds(Span span, uintptr_t address, size_t size) {
-  return address >= span.begin && address + size <= span.begin + span.size;
-}
-
-WS_UNWATCHED inline void check_access(const volatile void* pointer, size_t size, Access access) {
+// An access that is meant to race is checked only for its bounds.
+WS_UNWATCHED inline void check_access(const volatile void* pointer, size_t size, Access access, uint32_t code,
+                                      bool may_race = false) {
   const auto address = reinterpret_cast<uintptr_t>(pointer);
   if (!block.running || block.running->fiber.on_stack(address)) return;
-  const size_t offset = shared_memory.offset_of(address);
-  if (offset < SharedMemory::kBytes) return check_shared(offset, size, access);
-  for (int i = 0; i < options.tensor_count; ++i) {
-    if (holds(options.tensors[i], address, size)) return;
-  }
-  for (int i = 0; i < scratch_count; ++i) {
-    if (holds(scratch[i], address, size)) return;
-  }
-  const Span constants{reinterpret_cast<uintptr_t>(__ehdr_start), static_cast<size_t>(_end - __ehdr_start)};
-  if (access == Access::read && (holds(kernel.params, address, size) || holds(constants, address, size)))
+  if (holds(reinterpret_cast<uintptr_t>(kernel.arguments), kernel.argument_bytes, address, size)) return;
+  races.settle_overwrite();
+  if (const SharedMemory::Object* const object = shared_memory.near(address)) {
+    const auto begin = reinterpret_cast<uintptr_t>(object->bytes);
+    if (!holds(begin, object->size, address, size)) {
+      fail("shared memory overrun: %zu bytes at @0x%x lie at byte %lld of %s, which has %zu", size, code,
+           static_cast<long long>(address - begin), object->name, object->size);
+    }
+    if (!may_race)
+      races.check({object->name, begin, object->size, 1, true, nullptr}, address, size, access, code);
     return;
-  fail("out of bounds: a %s of %zu bytes outside every tensor", access == Access::read ? "read" : "write",
-       size);
+  }
+  if (access == Access::atomic || may_race) races.acquire();
+  bool is_input = false;
+  for (const Tensor* tensor = tensors; tensor < tensors + tensor_count; ++tensor) {
+    if (!holds(tensor->begin, tensor->size, address, size)) continue;
+    is_input = true;
+    if (!tensor->is_written || may_race) continue;
+    const Region region{tensor->name, tensor->begin, size_t(tensor->size), size_t(tensor->element_size),
+                        false,        nullptr};
+    return races.check(region, address, size, access, code);
+  }
+  // The library itself holds constants and `__device__` variables.
+  if (!is_input && !holds(reinterpret_cast<uintptr_t>(__ehdr_start), _end - __ehdr_start, address, size))
+    report_out_of_bounds(address, size, access, code);
 }
 
 }  // namespace ws::simulator
 
 #define WS_HOOK extern "C" __attribute__((visibility("hidden"), used)) WS_UNWATCHED
-#define WS_ACCESS_HOOK(name, size, access)                                     \
-  WS_HOOK void __tsan_##name(void* address) {                                  \
-    ws::simulator::check_access(address, size, ws::simulator::Access::access); \
+#define WS_ACCESS_HOOK(name, size, access)                                                \
+  WS_HOOK void __tsan_##name(void* address) {                                             \
+    ws::simulator::check_access(address, size, ws::simulator::Access::access, WS_CALLER); \
   }
 #define WS_ACCESS_HOOKS(size)                      \
   WS_ACCESS_HOOK(read##size, size, read)           \
@@ -109,23 +99,22 @@ WS_UNDEFINED_HOOK(type_mismatch_v1, "a misaligned access")
 // clang-format on
 
 WS_HOOK void __tsan_read_range(void* address, size_t size) {
-  ws::simulator::check_access(address, size, ws::simulator::Access::read);
+  ws::simulator::check_access(address, size, ws::simulator::Access::read, WS_CALLER);
 }
 WS_HOOK void __tsan_write_range(void* address, size_t size) {
-  ws::simulator::check_access(address, size, ws::simulator::Access::write);
+  ws::simulator::check_access(address, size, ws::simulator::Access::write, WS_CALLER);
 }
 
 // Clang sends copies of whole objects here.
 WS_HOOK void* __tsan_memmove(void* to, const void* from, size_t size) {
-  __tsan_read_range(const_cast<void*>(from), size);
-  __tsan_write_range(to, size);
+  ws::simulator::check_access(from, size, ws::simulator::Access::read, WS_CALLER);
+  ws::simulator::check_access(to, size, ws::simulator::Access::write, WS_CALLER);
   return memmove(to, from, size);
 }
-WS_HOOK void* __tsan_memcpy(void* to, const void* from, size_t size) {
-  return __tsan_memmove(to, from, size);
-}
+extern "C" void* __tsan_memcpy(void* to, const void* from, size_t size)
+    __attribute__((alias("__tsan_memmove")));
 WS_HOOK void* __tsan_memset(void* to, int byte, size_t size) {
-  __tsan_write_range(to, size);
+  ws::simulator::check_access(to, size, ws::simulator::Access::write, WS_CALLER);
   return memset(to, byte, size);
 }
 

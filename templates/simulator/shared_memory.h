@@ -1,5 +1,10 @@
 // A block's shared memory: poisoned when it starts, with a guard zone around every object.
+//
+// An object keeps its address for good, so that a `__shared__` variable can be a static reference to it. It
+// counts against the limits of each block that reaches its declaration.
 #pragma once
+
+#include <stdlib.h>
 
 #include "simulator/state.h"
 
@@ -7,70 +12,100 @@ namespace ws::simulator {
 
 class SharedMemory {
  public:
-  static constexpr size_t kBytes = 512 * 1024, kGuardBytes = 2048;
-  static constexpr uint8_t kPoison = 0xFF, kGuard = 0xFB;
+  struct Object {
+    const char* name;
+    uint8_t* bytes;
+    size_t size;
+  };
 
-  WS_UNWATCHED void start_launch(int64_t limit) { limit_ = limit; }
+  struct Limits {
+    int64_t device, static_objects, tier;  // a tier of 0 is none
+  };
 
-  WS_UNWATCHED void start_block() {
-    count_ = allocated_ = 0;
-    end_ = kGuardBytes;
-    memset(bytes_, kGuard, kGuardBytes);
+  static constexpr size_t kGuardBytes = 2048, kMaxDynamicBytes = 256 * 1024;
+
+  WS_UNWATCHED void start_launch(Limits limits) { limits_ = limits; }
+
+  WS_UNWATCHED void start_block(Site launch) {
+    count_ = static_bytes_ = 0;
+    dynamic().size = block.dims.dynamic_smem;
+    use(dynamic(), launch);
+    for (int i = 0; i < global_count_; ++i) use(*globals_[i], launch);
   }
 
-  // The object that `tag` stands for, created at its first use.
-  WS_UNWATCHED void* object(const void* tag, size_t size) {
+  WS_UNWATCHED Object& dynamic() {
+    if (!dynamic_) dynamic_ = &declare("the dynamic shared memory", kMaxDynamicBytes);
+    return *dynamic_;
+  }
+
+  WS_UNWATCHED Object& declare(const char* name, size_t size) {
+    const size_t padded = (size + 2 * kGuardBytes + 1023) / 1024 * 1024;
+    return *new Object{name, static_cast<uint8_t*>(aligned_alloc(1024, padded)) + kGuardBytes, size};
+  }
+
+  // Adds the object to the running block, if this is its first use there.
+  WS_UNWATCHED void* use(Object& object, Site site) {
     for (int i = 0; i < count_; ++i) {
-      if (objects_[i].tag == tag) return bytes_ + objects_[i].begin;
+      if (used_[i] == &object) return object.bytes;
     }
-    allocated_ += size;
-    if (allocated_ > limit_ || count_ == kMaxObjects) {
-      fail("needs %lld bytes of shared memory per block in %d objects, and %lld are available",
-           static_cast<long long>(allocated_), count_ + 1, static_cast<long long>(limit_));
-    }
-    const size_t begin = end_;
-    end_ = (begin + size + kGuardBytes + 127) / 128 * 128;
-    memset(bytes_ + begin, kPoison, size);
-    memset(bytes_ + begin + size, kGuard, end_ - begin - size);
-    objects_[count_++] = {tag, begin, size};
-    return bytes_ + begin;
+    if (count_ == kMaxObjects) fail("more than %d shared objects", kMaxObjects);
+    used_[count_++] = &object;
+    static_bytes_ += &object == dynamic_ ? 0 : object.size;
+    check_limits(site);
+    memset(object.bytes - kGuardBytes, kGuard, object.size + 2 * kGuardBytes);
+    memset(object.bytes, kPoison, object.size);
+    return object.bytes;
+  }
+
+  // A declaration outside any function is reached once, as the library loads, and counts for every block.
+  WS_UNWATCHED bool reach(Object& object, Site site) {
+    if (block.running) return use(object, site);
+    if (global_count_ < kMaxObjects - 1) globals_[global_count_++] = &object;
+    return true;
   }
 
   WS_UNWATCHED void check_guards() const {
-    size_t at = 0;
-    for (int i = 0; i <= count_; ++i) {
-      for (; at < (i < count_ ? objects_[i].begin : end_); ++at) {
-        if (bytes_[at] != kGuard) return fail("shared memory overrun: a write fell outside every object");
-      }
-      if (i < count_) at += objects_[i].size;
-    }
-  }
-
-  // At least kBytes if the address lies elsewhere.
-  WS_UNWATCHED size_t offset_of(uintptr_t address) const {
-    return address - reinterpret_cast<uintptr_t>(bytes_);
-  }
-
-  WS_UNWATCHED bool in_an_object(size_t offset, size_t size) const {
     for (int i = 0; i < count_; ++i) {
-      if (offset >= objects_[i].begin && offset + size <= objects_[i].begin + objects_[i].size) return true;
+      const Object& object = *used_[i];
+      uint8_t changed = 0;
+      for (size_t at = 0; at < kGuardBytes; ++at)
+        changed |= (object.bytes[object.size + at] ^ kGuard) | (*(object.bytes - 1 - at) ^ kGuard);
+      if (changed) return fail("shared memory overrun: a write fell outside %s", object.name);
     }
-    return false;
+  }
+
+  // The block's object that the address is in or beside, or null.
+  WS_UNWATCHED const Object* near(uintptr_t address) const {
+    for (int i = 0; i < count_; ++i) {
+      const uintptr_t first = reinterpret_cast<uintptr_t>(used_[i]->bytes) - kGuardBytes;
+      if (address - first < used_[i]->size + 2 * kGuardBytes) return used_[i];
+    }
+    return nullptr;
   }
 
  private:
-  static constexpr int kMaxObjects = 64;
+  static constexpr int kMaxObjects = 66;
+  static constexpr uint8_t kGuard = 0xFB;
 
-  struct Object {
-    const void* tag;
-    size_t begin, size;
-  };
+  WS_UNWATCHED void check_limits(Site site) const {
+    const long long total = static_bytes_ + dynamic_->size;
+    if (total > limits_.device) {
+      fail("needs %lld bytes of shared memory per block at %s:%d, and %lld are available", total, site.file,
+           site.line, static_cast<long long>(limits_.device));
+    } else if (static_bytes_ > limits_.static_objects) {
+      fail("has %lld bytes of static shared memory at %s:%d, and the compiler allows %lld: make it dynamic",
+           static_cast<long long>(static_bytes_), site.file, site.line,
+           static_cast<long long>(limits_.static_objects));
+    } else if (limits_.tier && total > limits_.tier) {
+      fail("uses %lld bytes of shared memory per block at %s:%d, and its smem_tier is %lld", total, site.file,
+           site.line, static_cast<long long>(limits_.tier));
+    }
+  }
 
-  alignas(128) uint8_t bytes_[kBytes];
-  Object objects_[kMaxObjects];
-  int count_;
-  size_t end_;
-  int64_t allocated_, limit_;
+  Object *dynamic_, *used_[kMaxObjects], *globals_[kMaxObjects];
+  int count_, global_count_;
+  int64_t static_bytes_;
+  Limits limits_;
 };
 
 inline SharedMemory shared_memory;

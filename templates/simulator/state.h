@@ -1,40 +1,52 @@
-// The state of the one block that is running. _runtime/kernel.py lets one launch in at a time.
+// The state of the one block that is running. _runtime/simulated.py lets one launch in at a time.
 #pragma once
 
 #include <stdarg.h>
 
 #include "simulator/fiber.h"
 
+// The linker's names for the two ends of this library.
+extern "C" __attribute__((visibility("hidden"))) const char __ehdr_start[], _end[];
+
 namespace ws::simulator {
 
 constexpr int kMaxThreads = 1024;
+constexpr uint8_t kPoison = 0xFF;
 
 enum class Stop { none, warp_exchange, warp_barrier, block_barrier, exit };
 
+// The lanes that meet at an exchange or a warp barrier.
+struct Party {
+  // The ws:: primitives need the whole warp at one site. CUDA's take those in a mask that have not exited.
+  enum Kind { whole_warp, masked, converged } kind;
+  uint64_t lanes;
+};
+
 struct Thread {
   Fiber fiber;
-  int index;
+  int index;  // through all of the block's dimensions
   Stop stop;
   Site site;
+  Party party;       // afterwards, the lanes that came
   uint32_t offered;  // to a warp exchange
 };
 
 struct Warp {
-  uint32_t values[kWarpSize];  // of its last exchange
-  uint64_t ballot;
-  uint64_t synchronised_at;
+  uint32_t values[kWarpSize];  // of each lane's last exchange
+  uint32_t synchronised_at, exchanged_at;
   uint64_t exchanges;
 };
 
 struct Block {
-  Grid grid;
-  int64_t index;
+  Dims dims;
+  int64_t index;  // through all of the grid's dimensions
+  int thread_count;
   Thread threads[kMaxThreads];
   Warp warps[kMaxThreads / kWarpSize];
   Thread* running;
-  uint64_t clock;  // ticks at every barrier
-  uint64_t synchronised_at;
-  char error[400];
+  uint32_t clock;  // starts with each launch, and ticks at every barrier, exchange and fence
+  uint32_t started_at, synchronised_at;
+  char error[480];
 };
 
 inline Block block;
@@ -54,10 +66,31 @@ WS_UNWATCHED __attribute__((format(printf, 1, 2))) inline void fail(const char* 
   if (block.running) block.running->fiber.suspend();
 }
 
-WS_UNWATCHED inline void stop_at(Stop stop, Site site) {
+// Where a call returns to, as an offset into this library. In a message, Python turns @0x… into a source
+// line.
+#define WS_CALLER \
+  static_cast<uint32_t>(static_cast<const char*>(__builtin_return_address(0)) - __ehdr_start - 1)
+
+#ifdef WS_SANITIZE
+WS_UNWATCHED inline void end_turn();
+#else
+inline void end_turn() {}
+#endif
+
+WS_UNWATCHED inline void stop_at(Stop stop, Site site, Party party = {Party::whole_warp, ~uint64_t{0}}) {
+  end_turn();
   block.running->stop = stop;
   block.running->site = site;
+  block.running->party = party;
   block.running->fiber.suspend();
+}
+
+// _jit/dialect.py makes this the first statement of every kernel that has launch bounds.
+WS_UNWATCHED inline void check_launch_bounds(Site site, int64_t threads, int = 0, int = 0) {
+  if (block.thread_count > threads) {
+    fail("the kernel at %s:%d allows %lld threads in a block, and is launched with %d", site.file, site.line,
+         static_cast<long long>(threads), block.thread_count);
+  }
 }
 
 }  // namespace ws::simulator

@@ -98,7 +98,7 @@ void enqueue_backward(const Call& call, Launcher& launcher, Arena& arena) {
     return launcher.refuse("the state tensors are not those of this optimizer");
   }
 
-  const grouping::SortSpace space(arena, call.N);
+  const grouping::SortSpace<grouping::SortShapeFor<Call::smem_tier>> space(arena, call.N);
   const bool has_scales = call.batch.per_sample_weights || Call::pooling == Pooling::mean;
   const auto no_key = static_cast<uint32_t>(call.tables.rows);
   const ListParams<Index> list{
@@ -153,6 +153,8 @@ void enqueue_backward(const Call& call, Launcher& launcher, Arena& arena) {
 
 template <class Call>
 void backward(const Call& call, Launcher& launcher, Arena& arena) {
+  static_assert(kIsWeight<typename Call::dtype>, "tables take a dtype of float32, float16 or bfloat16");
+  static_assert(kHasIndices<Call>, "tables take indices and offsets of int32 or int64");
   launcher.together([&] { enqueue_backward(call, launcher, arena); });
 }
 

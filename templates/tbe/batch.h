@@ -8,6 +8,13 @@
 
 namespace ws::tbe {
 
+template <class T>
+constexpr bool kIsWeight = kOneOf<T, float, float16, bfloat16>;
+
+template <class Call>
+constexpr bool kHasIndices = kOneOf<typename Call::index_dtype, int32_t, int64_t> &&
+                             kOneOf<typename Call::offset_dtype, int32_t, int64_t>;
+
 enum class Pooling { sum, mean, none };
 
 constexpr int kThreads = grouping::kSumThreads;

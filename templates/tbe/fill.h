@@ -148,10 +148,11 @@ WS_KERNEL(kTransferThreads) fetch_misses(Fill fill) {
 template <class Call>
 void enqueue_fill(const Call& call, Launcher& launcher, Arena& arena) {
   using Index = typename Call::index_dtype;
-  const grouping::SortSpace misses(arena, call.N), victims(arena, min(call.N, call.slot_count));
+  using SortSpace = grouping::SortSpace<grouping::SortShapeFor<Call::smem_tier>>;
+  const SortSpace misses(arena, call.N), victims(arena, min(call.N, call.slot_count));
   Fill fill{cache_of(call), bags_of(call),   Call::cache_policy, call.ahead != 0, arena.take<Tally>(1),
             misses.input(), victims.input(), call.slots,         call.hit_rate};
-  const auto sort = [&](const grouping::SortSpace& space, const uint32_t* count) -> Use* {
+  const auto sort = [&](const SortSpace& space, const uint32_t* count) -> Use* {
     if (space.capacity == 0) return nullptr;
     return grouping::sort_uses(launcher, static_cast<const Use*>(space.input()),
                                static_cast<uint32_t>(call.tables.cached_rows - 1), space,
@@ -172,6 +173,8 @@ void enqueue_fill(const Call& call, Launcher& launcher, Arena& arena) {
 
 template <class Call>
 void fill(const Call& call, Launcher& launcher, Arena& arena) {
+  static_assert(kIsWeight<typename Call::dtype>, "tables take a dtype of float32, float16 or bfloat16");
+  static_assert(kHasIndices<Call>, "tables take indices and offsets of int32 or int64");
   launcher.together([&] { enqueue_fill(call, launcher, arena); });
 }
 

@@ -185,6 +185,10 @@ inline int64_t bags_per_block(int64_t bags, int64_t positions, int64_t average_l
 
 template <class Call>
 void forward(const Call& call, Launcher& launcher) {
+  static_assert(kIsWeight<typename Call::dtype>, "tables take a dtype of float32, float16 or bfloat16");
+  static_assert(kHasIndices<Call>, "tables take indices and offsets of int32 or int64");
+  static_assert(kIsWeight<typename Call::output_dtype>,
+                "tables take an output_dtype of float32, float16 or bfloat16");
   using T = typename Call::dtype;
   if (!call.slot_count != !call.hit_rate || (call.N > 0 && !call.slot_count != !call.slots)) {
     return launcher.refuse("a cache, slots and hit_rate go together");

@@ -17,7 +17,7 @@ struct Replacement {
   // Keeps a slot for this batch. Says whether that is a hit: once for each row, and not if a prefetch missed
   // it.
   WS_DEVICE bool touch(int slot) const {
-    const Mark old{marks[slot]};
+    const Mark old{load_racy(marks + slot)};
     if (old.age(tick) == 0) return false;
     const Mark fresh = Mark::of(tick, old.uses() + !ahead, old.dirty());
     return atomic_replace(marks + slot, old.bits, fresh.bits) && !ahead && old.uses() > 0;
@@ -34,7 +34,7 @@ struct Replacement {
   WS_DEVICE int claim(uint32_t first_slot, Mark& old) const {
     static_assert(kWays <= 32, "`lost` has a bit for each way");
     for (uint32_t lost = 0;;) {
-      const auto set = *reinterpret_cast<const Packed<Mark, kWays>*>(marks + first_slot);
+      const auto set = load_racy(reinterpret_cast<const Packed<Mark, kWays>*>(marks + first_slot));
       int best = -1;
       float highest = 0;
       WS_UNROLL

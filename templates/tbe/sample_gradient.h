@@ -68,6 +68,8 @@ WS_KERNEL(kThreads) sample_gradient_kernel(SampleParams<Index> params) {
 
 template <class Call>
 void sample_gradient(const Call& call, Launcher& launcher) {
+  static_assert(kIsWeight<typename Call::dtype>, "tables take a dtype of float32, float16 or bfloat16");
+  static_assert(kHasIndices<Call>, "tables take indices and offsets of int32 or int64");
   using T = typename Call::dtype;
   using Index = typename Call::index_dtype;
   const SampleParams<Index> params{stores_of<const Line>(call),

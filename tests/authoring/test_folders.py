@@ -1,16 +1,20 @@
 """`warpsmith new`, ws.load_ops, and the commands on a user's folder."""
 
+import json
 import re
 import shutil
+import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import jsonschema
 import pytest
 import torch
+import yaml
 
 import warpsmith as ws
-from support import ROOT, edit
+from support import ROOT, edit, run_python
 from warpsmith._cli import main
 from warpsmith._cli.selection import select_operator
 from warpsmith._jit.libraries import find_or_build
@@ -222,3 +226,39 @@ def test_a_rule_knows_a_gpu_by_its_former_name_unless_it_names_the_new_one(folde
     assert {name for name, target in TARGETS.items() if operator.variants(target)} == served
     guards = re.findall(r"WS_TARGET_(\w+)", (folder / "generated/cuda/scale.cu").read_text())
     assert set(map(str.lower, guards)) == served
+
+
+def test_loading_an_unchanged_folder_again_renders_nothing(folder, monkeypatch):
+    ops = ws.load_ops(folder)
+    monkeypatch.setattr("warpsmith.codegen.render.render_project", None)
+    assert ws.load_ops(folder) is ops
+
+
+def test_editors_find_the_schema_and_can_compile_a_header(folder):
+    spec = folder / "specs/scale.yaml"
+    schema = json.loads((spec.parent / re.search(r"\$schema=(\S+)", spec.read_text())[1]).read_text())
+    jsonschema.validate(yaml.safe_load(spec.read_text()), schema)
+    edit(
+        folder / "templates/scale.h",
+        "  if (i >=",
+        "  extern __shared__ float4 four[];\n  four[threadIdx.x].x = 0;\n  if (i >=",
+    )
+    flags = (folder / "compile_flags.txt").read_text().splitlines()
+    subprocess.run(["c++", *flags, "-fsyntax-only", "templates/scale.h"], cwd=folder, check=True)
+    (folder / "compile_flags.txt").write_text("-DMINE\n")
+    assert main(["generate", str(folder)]) == 0 and (folder / "compile_flags.txt").read_text() == "-DMINE\n"
+
+
+def test_a_folder_ships_as_a_wheel_as_the_manual_says(folder, tmp_path):
+    for name, text in re.findall(
+        r"`scale/(\S+)`:\n\n```\w+\n(.*?)```", (ROOT / "docs/own-operators.md").read_text(), re.DOTALL
+    ):
+        (folder / name).write_text(text)
+    run_python("-c", f"from setuptools import build_meta; build_meta.build_wheel({str(tmp_path)!r})", cwd=folder)
+    [wheel] = tmp_path.glob("*.whl")
+    shutil.unpack_archive(wheel, tmp_path / "site", "zip")
+    shutil.rmtree(folder)
+    script = (
+        "import torch, warpsmith as ws, scale\nwith ws.simulate(sanitize=True): print(scale.ops.scale(torch.ones(2)))"
+    )
+    assert "tensor([2., 2.])" in run_python("-c", script, cwd=tmp_path / "site")

@@ -184,3 +184,37 @@ def test_a_target_is_a_one_line_edit_that_changes_few_files(checkout):
     )
     written = int(re.search(r"(\d+) written", run_python(checkout / "build.py"))[1])
     assert written <= 4 and set(checkout.glob("generated/*/*")) == before
+
+
+def test_an_optimizer_takes_the_three_edits_that_the_manual_names(checkout):
+    edit(
+        checkout / "specs/tbe_backward.yaml",
+        "[sgd, adagrad, rowwise_adagrad, adam, partial_rowwise_adam, lamb]",
+        "[twin]",
+    )
+    header = checkout / "templates/tbe/optimizers.h"
+    edit(header, "enum class Optimizer { ", "enum class Optimizer { twin, ")
+    edit(header, "}  // namespace ws::tbe", "template <>\nstruct Rule<Optimizer::twin> : Rule<Optimizer::sgd> {};\n}")
+    edit(
+        checkout / "src/warpsmith/optim.py",
+        "def _of_variant",
+        'class Twin(SGD):\n    _variant = "twin"\n\n\ndef _of_variant',
+    )
+    run_in(
+        checkout,
+        """
+module, ids = ws.TableBatchedEmbedding([ws.Table(4, 4)], optimizer=ws.optim.Twin(0.5)), torch.arange(2)
+before = module.table_weights()[0].clone()
+module(ids, ids).sum().backward()
+torch.testing.assert_close(module.table_weights()[0][0], before[0] - 0.5)
+""",
+    )
+
+
+def test_the_page_of_primitives_has_every_one():
+    page = (ROOT / "docs/primitives.md").read_text()
+    for name in ("gpu", "cuda", "numeric", "warp", "block", "atomics", "philox", "mma"):
+        text = (ROOT / f"templates/primitives/{name}.h").read_text()
+        public = re.sub(r"(?s)namespace (ws::)?(backend|block_detail) \{.*?\}  // namespace \S+", "", text)
+        functions = re.findall(r"^(?:inline )?WS_\w*DEVICE\w* .*?(\w+)\(", public, re.MULTILINE)
+        assert functions and not [each for each in functions if not re.search(rf"[ .]{each}[(<]", page)]

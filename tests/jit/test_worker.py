@@ -51,7 +51,7 @@ from fixtures.minimal.generated.ops.fill import OPERATOR
 def build():
     ws._jit.libraries.find_or_build(OPERATOR.recipe({{"warp_size": 32}}, ws._targets.TARGETS["sm_90a"]))
 def build_while_holding_locks():
-    with ws._folders._lock, ws._runtime.overrides._lock, ws._runtime.kernel._simulator_lock:
+    with ws._folders._lock, ws._runtime.overrides._lock, ws._runtime.simulated._lock:
         build()
 builder = threading.Thread(target=build_while_holding_locks)
 builder.start()

@@ -27,7 +27,8 @@ def runs():
 
 
 @pytest.mark.parametrize(("sample", "where"), list(runs()))
-def test_samples_run(sample, where):
+def test_samples_run(sample, where, monkeypatch):
+    monkeypatch.chdir(ROOT)
     if "import torchrec" in sample and not os.environ.get("CI"):
         pytest.importorskip("torchrec")
     exec(sample, {"torch": torch, "ws": ws, "device": where})

@@ -11,7 +11,7 @@ from torch.utils import cpp_extension
 
 from warpsmith._errors import BuildError
 from warpsmith._jit.compilers import Compiler
-from warpsmith._jit.recipe import Snapshot
+from warpsmith._jit.recipe import SOURCES, Snapshot
 
 # `load` always links these. Our libraries use none of them, and a CPU-only torch lacks some, so they are empty.
 _UNUSED_LIBRARIES = "c10 c10_cuda c10_hip cudart torch torch_cpu torch_cuda torch_hip torch_python"
@@ -19,7 +19,7 @@ _EMPTY_ARCHIVE = b"!<arch>\n"
 
 # `load` quotes few paths, so all that it gets are relative to its folder. On ROCm it hipifies and renames every file
 # in there, so our files lie beside that folder, and it compiles a stub that includes them.
-_SOURCES, _TOOLKIT = "../sources", "../toolkit"
+_TOOLKIT = "../toolkit"
 
 _NOISE = re.compile(r"Error building extension|\[\d+/\d+\]|FAILED:|ninja:|.* -(isystem|shared) |.*/build/library\.")
 
@@ -27,7 +27,7 @@ _NOISE = re.compile(r"Error building extension|\[\d+/\d+\]|FAILED:|ninja:|.* -(i
 def compile_library(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> bytes:
     recipe, toolchain = snapshot.recipe, snapshot.recipe.toolchain
     flags = [*compiler.flags, *compiler.code_flags(recipe.target.arch), *toolchain.compile_flags(recipe.target)]
-    escaped = _escaped([*flags, f"-I{_SOURCES}"])
+    escaped = _escaped([*flags, *recipe.flags, f"-I{SOURCES}"])
     # Outside the cache, so that a build which is killed, or which runs on another host, leaves nothing there.
     with tempfile.TemporaryDirectory(prefix="warpsmith-") as folder:
         (build := Path(folder, "build")).mkdir()
@@ -58,8 +58,8 @@ def _escaped(flags: list[str]) -> list[str]:
 
 def _lay_out(snapshot: Snapshot, compiler: Compiler) -> Path:
     stub = Path(f"library{snapshot.recipe.toolchain.source_suffix}")
-    files = {stub: snapshot.recipe.stub.encode()}
-    files |= {Path(_SOURCES, name): file.content for name, file in snapshot.files.items()}
+    files = {stub: snapshot.stub.encode()}
+    files |= {Path(SOURCES, name): content for name, content in snapshot.compiled_files().items()}
     files |= {Path(f"lib{name}.a"): _EMPTY_ARCHIVE for name in _UNUSED_LIBRARIES.split()}
     for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -93,7 +93,7 @@ def _steer_torch(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> None
 
 
 def _diagnostics(output: str, snapshot: Snapshot) -> str:
-    """The compiler's own words, about the files that the user can edit rather than our copies."""
-    origins = {f"{_SOURCES}/{name}": str(file.origin) for name, file in snapshot.files.items()}
-    text = "\n".join(line for line in output.splitlines() if not _NOISE.match(line)) or output
-    return re.sub("|".join(map(re.escape, sorted(origins, key=len, reverse=True))), lambda m: origins[m[0]], text)
+    """The compiler's own words. After a failed static_assert, the rest is only its consequences."""
+    lines = [line for line in output.splitlines() if not _NOISE.match(line)]
+    assertions = [line for line in lines if re.search(r"error: static.assert", line)]
+    return snapshot.with_origins("\n".join(assertions[:1] or lines) or output)

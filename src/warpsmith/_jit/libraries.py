@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from warpsmith import _settings
-from warpsmith._errors import BuildError
+from warpsmith._errors import BuildError, CannotBuildHere
 from warpsmith._jit import pool
 from warpsmith._jit.cache import Entry
 from warpsmith._jit.orders import Obstacle, Started
@@ -68,7 +68,7 @@ def _last_resort(entry: Entry, obstacle: Obstacle) -> Path | BuildError:
     remarks = [f"{conflict}. " for conflict in map(recipe.toolchain.conflict, others) if conflict][:1]
     if not others and any(root.glob(f"{recipe.source.stem}-*/*/*.so")):
         remarks = ["The cache has this operator only for other variants or GPUs, or from another release. "]
-    return BuildError(
+    return CannotBuildHere(
         f"{recipe} is not in {root}, and {obstacle.reason}. {''.join(remarks)}"
         f"To build ahead: warpsmith prebuild {recipe.prebuild_argument} --target {recipe.target.arch}"
     )

@@ -10,10 +10,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from warpsmith._errors import BuildError
+from warpsmith._jit import dialect
 from warpsmith._jit.toolchains import Toolchain, toolchain_for
 from warpsmith._targets import Target
 
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.MULTILINE)
+SOURCES = "../sources"  # where a build has its copies of the files
+_OURS = ("primitives/", "simulator/", "dialect/")  # the portability layer itself
+# They would turn off the operators of CUDA's 16-bit types.
+_DEFINED_BY_LOAD = [
+    f"__CUDA_NO_{name}__" for name in ("HALF_OPERATORS", "HALF_CONVERSIONS", "BFLOAT16_CONVERSIONS", "HALF2_OPERATORS")
+]
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,7 @@ class Recipe:
     selection: tuple[str, ...]  # the source's variants to compile: their names, with * for any value of an axis
     include_dirs: tuple[Path, ...]
     target: Target
+    flags: tuple[str, ...] = ()  # the spec's own
     namespace: str = ""  # tells apart two loads of one folder, whose headers may differ
     # For a user's folder, what stands in for its generated/, by path.
     rendered: Mapping[str, str] | None = field(default=None, repr=False, compare=False)
@@ -42,18 +50,6 @@ class Recipe:
     @property
     def toolchain(self) -> Toolchain:
         return toolchain_for(self.target)
-
-    @property
-    def stub(self) -> str:
-        """What the compiler is given: the defines that pick one library from the source, and then the source."""
-        defines = {
-            f"WS_TARGET_{self.target.name.upper()}": 1,
-            "WS_WARP_SIZE": self.target.warp_size,
-            "WS_MAX_LAUNCH_THREADS": self.target.max_launch_threads,
-            "WS_SELECTION": ", ".join(f'"{pattern}"' for pattern in self.selection),
-        }
-        lines = [f"#define {name} {value}" for name, value in defines.items()]
-        return "\n".join([*lines, f"#include <{self.source.name}>\n"])
 
     def __str__(self) -> str:
         return f"{self.name} for {self.target.arch}"
@@ -77,11 +73,44 @@ class Snapshot:
         self._follow(source, "")
 
     @property
+    def stub(self) -> str:
+        """What the compiler is given: the defines that pick one library from the source, and then the source."""
+        recipe, target = self.recipe, self.recipe.target
+        defines = {
+            f"WS_TARGET_{target.name.upper()}": 1,
+            "WS_WARP_SIZE": target.warp_size,
+            "WS_MAX_LAUNCH_THREADS": target.max_launch_threads,
+            "WS_SELECTION": ", ".join(f'"{pattern}"' for pattern in recipe.selection),
+        }
+        if dialect.takes_cuda_warps(file.content for name, file in self.files.items() if not name.startswith(_OURS)):
+            defines["WS_CUDA_WARPS"] = 1
+        lines = [f"#undef {name}" for name in _DEFINED_BY_LOAD] + [
+            f"#define {name} {value}" for name, value in defines.items()
+        ]
+        return "\n".join([*lines, f"#include <{recipe.source.name}>\n"])
+
+    def compiled_files(self) -> dict[str, bytes]:
+        simulated = self.recipe.target.simulated
+        return {
+            name: dialect.for_simulator(file.content) if simulated and not name.startswith(_OURS) else file.content
+            for name, file in self.files.items()
+        }
+
+    @property
     def key(self) -> str:
         toolchain = self.recipe.toolchain
         settings = (platform.machine(), self.recipe.target.arch, *toolchain.fingerprint(self.recipe.target))
-        contents = [(name, file.content) for name, file in sorted(self.files.items())]
-        return hashlib.sha256(repr((settings, self.recipe.stub, contents)).encode()).hexdigest()[:24]
+        contents = sorted(self.compiled_files().items())
+        return hashlib.sha256(repr((settings, self.recipe.flags, self.stub, contents)).encode()).hexdigest()[:24]
+
+    def with_origins(self, message: str) -> str:
+        """Name the files that the user can edit, and not our copies."""
+
+        def origin(found: re.Match[str]) -> str:
+            file = self.files.get(posixpath.normpath(found[1]))
+            return str(file.origin) if file else found[0]
+
+        return re.sub(rf"{re.escape(SOURCES)}/([\w./+-]+)", origin, message)
 
     def _follow(self, file: File, folder: str) -> None:
         for included in _INCLUDE.findall(file.content):

@@ -90,7 +90,7 @@ class Simulator(Toolchain):
         flags += ["-U_FORTIFY_SOURCE", "-fno-threadsafe-statics"]
         if target.arch == SANITIZER:
             checks = "thread,shift-exponent,signed-integer-overflow,integer-divide-by-zero,bounds,alignment"
-            flags += ["-DWS_SANITIZE", f"-fsanitize={checks}"]
+            flags += ["-g1", "-DWS_SANITIZE", f"-fsanitize={checks}"]
         return flags
 
 

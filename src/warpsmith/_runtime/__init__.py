@@ -5,6 +5,7 @@ from math import prod as product
 from warpsmith._runtime import overrides
 from warpsmith._runtime.buckets import bucket
 from warpsmith._runtime.checks import (
+    bad_size,
     check_no_grad,
     check_no_tangent,
     check_seed,
@@ -15,15 +16,28 @@ from warpsmith._runtime.checks import (
     expect_out,
     failed_check,
     wrong_shape,
+    zero_divisor,
 )
+from warpsmith._runtime.devices import count_multiprocessors
 from warpsmith._runtime.eager import is_plain_call, is_tracked
 from warpsmith._runtime.execution import run_reference
 from warpsmith._runtime.kernel import HEADER_FORMAT
-from warpsmith._runtime.model import Argument, Axis, Buffer, Call, Group, Rule, ceil_div, itemsize, strides_of
+from warpsmith._runtime.model import (
+    Argument,
+    Axis,
+    Buffer,
+    Call,
+    Group,
+    Rule,
+    ceil_div,
+    itemsize,
+    optional_float,
+    strides_of,
+)
 from warpsmith._runtime.operator import Operator
 from warpsmith._runtime.plans import REFERENCE, Plans
 from warpsmith._runtime.registration import overload, register
-from warpsmith._runtime.staging import dense_copy, finish_writes, writable_copy
+from warpsmith._runtime.staging import dense_copy, fill_with_zeros, finish_writes, with_strides, writable_copy
 from warpsmith._settings import raw_smem_limit
 
 __all__ = [
@@ -37,22 +51,26 @@ __all__ = [
     "Operator",
     "Plans",
     "Rule",
+    "bad_size",
     "bucket",
     "ceil_div",
     "check_no_grad",
     "check_no_tangent",
     "check_seed",
     "check_tensor",
+    "count_multiprocessors",
     "dense_copy",
     "draw_seed",
     "expect",
     "expect_optional",
     "expect_out",
     "failed_check",
+    "fill_with_zeros",
     "finish_writes",
     "is_plain_call",
     "is_tracked",
     "itemsize",
+    "optional_float",
     "overload",
     "overrides",
     "product",
@@ -60,6 +78,8 @@ __all__ = [
     "register",
     "run_reference",
     "strides_of",
+    "with_strides",
     "writable_copy",
     "wrong_shape",
+    "zero_divisor",
 ]

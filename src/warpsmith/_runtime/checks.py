@@ -2,7 +2,7 @@
 
 import numbers
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import torch
 from torch.autograd import forward_ad
@@ -47,11 +47,11 @@ def _wrong_type(name: str, value: object, kind: type) -> TypeError:
     return TypeError(f"{name} is of type {type(value).__name__}; expected {kind.__name__}")
 
 
-def expect_out(name: str, out: object, count: int) -> list[torch.Tensor]:
+def expect_out(name: str, out: object, count: int, optional: bool = False) -> list[Any]:
     given = [out] if count == 1 else out
     if not isinstance(given, (tuple, list)) or len(given) != count:
         raise TypeError(f"{name} is of type {type(out).__name__}; expected a tuple of {count} tensors")
-    tensors = [expect(name, tensor, torch.Tensor) for tensor in given]
+    tensors = [(expect_optional if optional else expect)(name, tensor, torch.Tensor) for tensor in given]
     check_no_grad(name, *tensors)
     return tensors
 
@@ -72,6 +72,19 @@ def check_no_tangent(*tensors: torch.Tensor | None) -> None:
 def failed_check(why: str, rule: str, values: Mapping[str, object]) -> ValueError:
     given = ", ".join(f"{name} = {spelled(value)}" for name, value in values.items())
     return ValueError(f"{why}: expected {rule}, with {given}")
+
+
+class ZeroDivisor(ValueError, ZeroDivisionError):
+    """An expression of a spec divides by zero."""
+
+
+def zero_divisor(divisor: str, location: str) -> NoReturn:
+    raise ZeroDivisor(f"the expression at {location} divides by zero; expected {divisor} not to be 0")
+
+
+def bad_size(what: str, value: int, lowest: int, location: str) -> ValueError:
+    expected = "a count of 64 bits" if lowest == 0 else "an integer of 64 bits"
+    return ValueError(f"{what} is {value} by the expression at {location}; expected {expected}")
 
 
 def wrong_shape(name: str, tensor: torch.Tensor, shape: str) -> ValueError:

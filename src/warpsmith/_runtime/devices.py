@@ -41,6 +41,13 @@ def processor_for(device: torch.device) -> Processor | None:
     return processor if limit is None else replace(processor, smem_per_block=min(limit, processor.smem_per_block))
 
 
+def count_multiprocessors(device: torch.device) -> int:
+    """1 where no kernel runs. Only a kernel's own sizes can depend on it."""
+    if device.type == "cuda":
+        return gpu(device.index).multiprocessors
+    return _SIMULATED_MULTIPROCESSORS if overrides.current.simulation else 1
+
+
 @cache
 def gpu(index: int) -> Processor:
     properties: Any = torch.cuda.get_device_properties(index)

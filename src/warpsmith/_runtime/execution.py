@@ -9,9 +9,8 @@ from warpsmith._runtime import staging
 from warpsmith._runtime.checks import check_tensor
 from warpsmith._runtime.model import Call
 from warpsmith._runtime.operator import Operator
-from warpsmith._torch_private import increment_versions
 
-Tensors = Sequence[torch.Tensor]
+Tensors = Sequence[torch.Tensor | None]
 
 
 class Executor:
@@ -30,16 +29,14 @@ class Executor:
         self._check_targets(targets, operator.describe(*args), args[0].device)
         in_place = []
         for index, (target, output) in enumerate(zip(targets, operator.outputs, strict=True)):
-            staging.check_writable(operator.out, target, targets[:index])
-            in_place.append(target if staging.can_write(target, output.align, args) else None)
-        for target, result in zip(targets, as_tuple(operator.run(*args, in_place)), strict=True):
-            if result is not target:
-                staging.write_back(target, result)
-        increment_versions(targets)
+            if target is not None:
+                staging.check_writable(operator.out, target, (each for each in targets[:index] if each is not None))
+            in_place.append(target if target is not None and staging.can_write(target, output.align, args) else None)
+        staging.finish_writes(targets, as_tuple(operator, operator.run(*args, in_place)))
 
     def fake(self, *given: Any) -> Any:
         call = self._describe_fake((*given, *self._defaults[len(given) :]))
-        return _as_result([given[0].new_empty(shape, dtype=dtype) for shape, dtype in call.outputs])
+        return _as_result([each and given[0].new_empty(each[0], dtype=each[1]) for each in call.outputs])
 
     def fake_into(self, *given: Any) -> None:
         targets, args = self._split(given)
@@ -54,8 +51,15 @@ class Executor:
 
     def _check_targets(self, targets: Tensors, call: Call, device: torch.device) -> None:
         out = self._operator.out
-        for index, (shape, dtype) in enumerate(call.outputs):
-            check_tensor(out if len(targets) == 1 else f"{out}[{index}]", targets[index], shape, dtype, device)
+        for index, (target, buffer) in enumerate(zip(targets, call.outputs, strict=True)):
+            name = out if len(targets) == 1 else f"{out}[{index}]"
+            if (target is None) != (buffer is None):
+                found, expected = (
+                    ("None", "a tensor") if buffer else ("a tensor", "None, as this call has no such result")
+                )
+                raise ValueError(f"{name} is {found}; expected {expected}")
+            if buffer:
+                check_tensor(name, target, *buffer, device)
 
 
 def run_reference(operator: Operator, args: Sequence[Any]) -> Any:
@@ -63,12 +67,24 @@ def run_reference(operator: Operator, args: Sequence[Any]) -> Any:
         if argument.mutated and value is not None:
             staging.check_writable(argument.name, value, ())
     with torch.no_grad():
-        outputs = as_tuple(operator.function(operator.reference)(*operator.grouped(args)))
-    return _as_result([output if output.is_contiguous() else staging.dense_copy(output) for output in outputs])
+        outputs = reference_results(operator, args)
+    return _as_result([each if each is None or each.is_contiguous() else staging.dense_copy(each) for each in outputs])
 
 
-def as_tuple(result: Any) -> Tensors:
-    return (result,) if isinstance(result, torch.Tensor) else result or ()
+def reference_results(operator: Operator, args: Sequence[Any]) -> Tensors:
+    """The reference cannot see the spec's sizes, so it may return an optional output that the call leaves out."""
+    results = as_tuple(operator, operator.function(operator.reference)(*operator.grouped(args)))
+    if len(results) != len(operator.outputs) or not any(output.optional for output in operator.outputs):
+        return results
+    return [
+        result if buffer else None for result, buffer in zip(results, operator.describe(*args).outputs, strict=True)
+    ]
+
+
+def as_tuple(operator: Operator, result: Any) -> Tensors:
+    if result is None:
+        return [None] * len(operator.outputs)
+    return (result,) if isinstance(result, torch.Tensor) else result
 
 
 def _as_result(outputs: Tensors) -> Any:

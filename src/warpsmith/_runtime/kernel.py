@@ -11,23 +11,19 @@ from typing import Any
 import torch
 
 from warpsmith import _torch_private
-from warpsmith._errors import BuildError, LaunchError, SharedMemoryError, SimulationError
+from warpsmith._errors import BuildError, LaunchError, SharedMemoryError
 from warpsmith._jit.libraries import build_missing, find, find_or_build
 from warpsmith._jit.recipe import Recipe
-from warpsmith._locks import Lock
 from warpsmith._runtime.devices import Processor
 from warpsmith._runtime.operator import Operator, Variant
 
 HEADER_FORMAT = "24sP"  # a kernel's `header`, then the stream
 
 _OUT_OF_SHARED_MEMORY = -2
-_POISON = 0xFF  # NaN in most floating-point types
 
 Tensors = Sequence[torch.Tensor | None]
 
 _paths: dict[Recipe, Path] = {}
-_simulator_lock = Lock()
-_simulator_stacks = ctypes.c_void_p()  # shared by all libraries: see templates/simulator/fiber.h
 
 
 @cache
@@ -47,8 +43,6 @@ def _load(path: Path) -> ctypes.CDLL:
 
 class Kernel:
     """Planning makes many of these, so its library is built and loaded only when it first runs."""
-
-    _failure: type[LaunchError] = LaunchError
 
     def __init__(self, operator: Operator, variant: Variant, processor: Processor) -> None:
         self.operator, self.variant, self.processor = operator, variant, processor
@@ -89,8 +83,11 @@ class Kernel:
             scratch = self.allocate((status,), (1,), torch.uint8)
             status = self._library.ws_launch_with_scratch(packed, scratch.data_ptr(), status)
         if status:
-            error = SharedMemoryError if status == _OUT_OF_SHARED_MEMORY else self._failure
-            raise error(f"{self.name}: {self._library.ws_error().decode(errors='replace')}")
+            message = f"{self.name}: {self._library.ws_error().decode(errors='replace')}"
+            raise SharedMemoryError(message) if status == _OUT_OF_SHARED_MEMORY else self._failure(message)
+
+    def _failure(self, message: str) -> LaunchError:
+        return LaunchError(message)
 
     def _path(self) -> Path:
         """A prebuilt library serves. Else the siblings' parts are built too, so that no later size has to compile."""
@@ -110,30 +107,6 @@ class Kernel:
         if not (entry := library.ws_find(entry_name.encode())):
             raise BuildError(f"{recipe} has no variant '{entry_name}': generated/ is stale, so run python build.py")
         self.header = struct.pack("Pqq", entry, processor.smem_per_block, processor.multiprocessors)
-
-
-class SimulatedKernel(Kernel):
-    _failure = SimulationError
-
-    def launch(self, packed: bytes, inputs: Tensors, results: Tensors) -> None:
-        assert self.processor.simulation
-        for buffer in results:
-            if buffer is not None:
-                ctypes.memset(buffer.data_ptr(), _POISON, buffer.nbytes)
-        tensors = [tensor for tensor in (*inputs, *results) if tensor is not None]
-        spans = (ctypes.c_size_t * (2 * len(tensors)))(*(n for each in tensors for n in (each.data_ptr(), each.nbytes)))
-        reverse, smem = self.processor.simulation.reverse, self.processor.smem_per_block
-        addresses = ctypes.addressof(spans), ctypes.addressof(_simulator_stacks)
-        with _simulator_lock:
-            self._library.ws_configure_simulator(struct.pack("qqqPP", reverse, smem, len(tensors), *addresses))
-            super().launch(packed, inputs, results)
-
-
-def make_kernels(operator: Operator, variants: Iterable[Variant], processor: Processor) -> list[Kernel]:
-    kernels = [(SimulatedKernel if processor.simulation else Kernel)(operator, each, processor) for each in variants]
-    for kernel in kernels:
-        kernel.siblings = kernels
-    return kernels
 
 
 def build_together(kernels: Iterable[Kernel]) -> None:

@@ -20,6 +20,11 @@ def itemsize(dtype: torch.dtype) -> int:
     return dtype.itemsize
 
 
+def optional_float(value: float | None) -> tuple[float, bool]:
+    """The fields of a ws::Optional."""
+    return 0.0 if value is None else value, value is not None
+
+
 def strides_of(shape: Sequence[int]) -> tuple[int, ...]:
     """Of a contiguous tensor."""
     strides: tuple[int, ...] = ()
@@ -54,6 +59,10 @@ class Argument:
     default: object = None
     align: int = 1
     mutated: bool = False
+    layout: str = "contiguous"
+    zeroed: bool = False
+    saved: bool = False
+    differentiable: bool = True
 
 
 @dataclass(frozen=True)
@@ -119,4 +128,4 @@ class Call:
     """All that follows from one call's arguments."""
 
     values: Mapping[str, Any]  # sizes, integer arguments, and the axes that arguments set
-    outputs: Sequence[Buffer]
+    outputs: Sequence[Buffer | None]  # None for an optional one that this call leaves out

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from warpsmith._jit.recipe import Recipe
+from warpsmith._jit.toolchains import toolchain_for
 from warpsmith._runtime.model import Argument, Axis, Buffer, Call, Group, Rule
 from warpsmith._targets import Target
 
@@ -47,6 +48,7 @@ class Operator:
         out: str = "out",
         arguments: Sequence[Argument],
         outputs: Sequence[Argument],
+        workspaces: Sequence[Argument] = (),
         groups: Sequence[Group] = (),
         settled: Sequence[str] = (),
         variant_names: Sequence[str] = (),
@@ -54,11 +56,15 @@ class Operator:
         tiles: Sequence[Variant] = ({},),
         rules: Sequence[Rule] = (),
         library: str,
+        cuda_only: bool = False,
+        include_dirs: Sequence[str] = (),
+        flags: Mapping[str, tuple[str, ...]] | None = None,
     ) -> None:
         self.name, self.binding, self.describe, self.reference = name, binding, describe, reference
         self.arguments, self.outputs, self.groups, self.rules = arguments, outputs, groups, rules
         self.backward, self.cost, self.run, self.variant_names = backward, cost, run, variant_names
-        self.layouts, self.out, self.tiles = layouts, out, tiles
+        self.layouts, self.out, self.tiles, self.workspaces = layouts, out, tiles, workspaces
+        self.cuda_only, self._include_dirs, self._flags = cuda_only, include_dirs, flags or {}
         self.axes = {axis.name: axis for axis in axes}
         self._library, self._settled = library, settled  # the axes that arguments set
         self._entry_axes = [axis for axis in self.bound_at("module", "call") if axis.name != "warp_size"]
@@ -147,12 +153,15 @@ class Operator:
 
     def _recipe(self, variant: Variant, target: Target, fixed: Sequence[str]) -> Recipe:
         generated = self._root / "generated"
+        own_headers = self._root / "templates", generated, *(self._root / each for each in self._include_dirs)
+        stand_ins = [] if toolchain_for(target).name == "cuda" else [_SHIPPED_HEADERS[0] / "dialect/headers"]
         return Recipe(
             self._library.format_map(self.labels(variant)),
             generated / target.backend / f"{self.name}.{_SUFFIXES[target.backend]}",
             (self.entry_name({name: variant[name] for name in fixed if name in variant}),),
-            (self._root / "templates", generated, *_SHIPPED_HEADERS),
+            (*own_headers, *_SHIPPED_HEADERS, *stand_ins),
             target,
+            self._flags.get(toolchain_for(target).name, ()),
             self.namespace,
             self._rendered,
         )

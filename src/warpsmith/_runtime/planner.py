@@ -6,12 +6,13 @@ from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
-from warpsmith._errors import SharedMemoryError
+from warpsmith._errors import SharedMemoryError, SimulationError
 from warpsmith._runtime.buckets import rounded_up
 from warpsmith._runtime.devices import Processor
-from warpsmith._runtime.kernel import Kernel, make_kernels
+from warpsmith._runtime.kernel import Kernel
 from warpsmith._runtime.model import REGENERATE, Call, spelled
 from warpsmith._runtime.operator import Operator, Variant
+from warpsmith._runtime.simulated import SimulatedKernel
 from warpsmith._runtime.winners import Entry, Timings
 
 _Pairs = tuple[tuple[str, Any], ...]
@@ -30,7 +31,8 @@ class Choice:
         """Those that the rules allow at the call's exact sizes. If there is none, it raises and says why."""
         kernels, known = kernels or self._kernels, {**self.call.values, "target": self.processor.target}
         variants = _allowed_by_rules(self.operator, [kernel.variant for kernel in kernels], known)
-        return [kernel for kernel in kernels if kernel.variant in variants]
+        allowed = set(map(id, variants))
+        return [kernel for kernel in kernels if id(kernel.variant) in allowed]
 
     def estimate(self, kernel: Kernel) -> float:
         assert self.operator.cost
@@ -95,6 +97,8 @@ def _pinned(pinned: Variant, forced: Mapping[str, Any], operator: Operator) -> V
 @cache
 def _kernels(operator: Operator, settled: _Pairs, processor: Processor, forced: _Pairs) -> list[Kernel]:
     """Those that could serve, in the spec's order within each tier. Sizes play no part yet."""
+    if operator.cuda_only and processor.simulation:
+        raise SimulationError(f"{operator.name} cannot be simulated: its spec says that the kernel is cuda_only")
     lanes = processor.target.warp_size
     operator.axes["warp_size"].check(lanes, f"the warp size of {processor.name}")
     pinned = _pinned({**dict(settled), "warp_size": lanes}, dict(forced), operator)
@@ -106,7 +110,10 @@ def _kernels(operator: Operator, settled: _Pairs, processor: Processor, forced: 
     _that_fit(operator, candidates, processor)  # so that a rule about the tier cannot hide the figures
     candidates = _allowed_by_rules(operator, candidates, {"target": processor.target})
     fitting = sorted(_that_fit(operator, candidates, processor), key=_tier, reverse=True)
-    return make_kernels(operator, fitting, processor)
+    kernels = [(SimulatedKernel if processor.simulation else Kernel)(operator, each, processor) for each in fitting]
+    for kernel in kernels:
+        kernel.siblings = kernels
+    return kernels
 
 
 def _tier(variant: Variant) -> int:

@@ -23,7 +23,7 @@ LIBRARY = _library(SHIPPED)
 def register(operator: Operator) -> Executor:
     executor, library = Executor(operator), _library(operator.namespace)
     parameters = [argument.schema for argument in operator.arguments]
-    returns = ["Tensor"] * len(operator.outputs)
+    returns = ["Tensor?" if output.optional else "Tensor" for output in operator.outputs]
     define(operator.name, parameters, returns, executor.run, executor.fake, bool(operator.backward), library)
     if operator.backward:
         register_backward(library, operator, operator.backward)

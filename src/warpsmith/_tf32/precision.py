@@ -123,14 +123,14 @@ def _set_to_ieee(levels: Sequence[_Level]) -> Iterator[None]:
 
 def _own_value(levels: Sequence[_Level]) -> str:
     """PyTorch reports an inherited value like one that was set, so only clearing those above it tells them apart."""
-    value: str = _get(*levels[-1])
+    value = str(_get(*levels[-1]))
     if value != _get(*levels[-2]):
         return value
     cleared = []
     for level in levels[:-1]:
         cleared.append((level, _get(*level)))
         _set(*level, "none")
-    value = _get(*levels[-1])
+    value = str(_get(*levels[-1]))
     for level, own in reversed(cleared):
         _set(*level, own)
     return value

@@ -1,7 +1,6 @@
 """The ways to call one variant on one case, each of which raises if the result is wrong."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,52 +10,16 @@ from warpsmith._runtime import staging
 from warpsmith._runtime.registration import overload
 from warpsmith.testing._cases import Case
 from warpsmith.testing._memory import CONTIGUOUS, Guarded, copied_to
-
-Tolerance = float | Mapping[torch.dtype, float] | None
+from warpsmith.testing._tolerances import Tolerances, is_differentiable
 
 GRAPH = "replayed in a graph"
-
-# Relative and absolute, as torch.testing.assert_close has them.
-_USUAL = {
-    torch.float64: (1e-7, 1e-7),
-    torch.float32: (1.3e-6, 1e-5),
-    torch.float16: (1e-3, 1e-5),
-    torch.bfloat16: (1.6e-2, 1e-5),
-}
-
-
-@dataclass(frozen=True)
-class Tolerances:
-    rtol: Tolerance
-    atol: Tolerance
-
-    def __post_init__(self) -> None:
-        for name, given in vars(self).items():
-            for value in given.values() if isinstance(given, Mapping) else [given or 0]:
-                if not (isinstance(value, (int, float)) and value >= 0):
-                    raise ValueError(f"{name} is {given!r}; expected a number from 0 up, or one for each dtype")
-
-    def compare(self, name: str, actual: torch.Tensor, expected: torch.Tensor) -> None:
-        dtype, rtol, atol = expected.dtype, 0.0, 0.0
-        if dtype == torch.float4_e2m1fn_x2:
-            actual, expected = actual.view(torch.uint8), expected.view(torch.uint8)
-        elif dtype.is_floating_point:
-            rtol, atol = map(partial(_pick, dtype), (self.rtol, self.atol), _USUAL.get(dtype, (0.0, 0.0)))
-            if dtype.itemsize == 1:
-                actual, expected = actual.float(), expected.float()
-        message = f"{name} differs from the reference. {{}}".format
-        torch.testing.assert_close(actual, expected, rtol=rtol, atol=atol, equal_nan=True, msg=message)
-
-
-def _pick(dtype: torch.dtype, given: Tolerance, usual: float) -> float:
-    return given.get(dtype, usual) if isinstance(given, Mapping) else usual if given is None else given
 
 
 def check_call(case: Case, device: torch.device, way: str, tolerances: Tolerances) -> None:
     """`way` is a layout, or GRAPH. Outputs start poisoned, so an earlier call's result cannot pass for this one's."""
     operator, expected, layout = case.operator, case.expected, CONTIGUOUS if way == GRAPH else way
     memory = {name: Guarded(tensor.shape, tensor.dtype, device, layout) for name, tensor in expected.items()}
-    targets = [memory[output.name].tensor for output in operator.outputs]
+    targets = [memory[output.name].tensor if output.name in memory else None for output in operator.outputs]
     arguments = [memory[name].tensor if name in memory else value for name, value in case.arguments.items()]
     call = partial(overload(operator, "into" if targets else "default"), *targets, *arguments)
 
@@ -107,7 +70,7 @@ def check_registration(case: Case, device: torch.device) -> None:
     for value in case.arguments.values():
         if torch.is_tensor(value):
             value = copied_to(device, value)
-            value.requires_grad_(bool(operator.backward) and value.dtype in _USUAL)
+            value.requires_grad_(bool(operator.backward) and is_differentiable(value))
         arguments.append(value)
     checks = ["test_faketensor", "test_autograd_registration"]
     # The other two compare tensors. Neither can for floats of a byte or less, and the last takes NaN for a difference.

@@ -9,7 +9,8 @@ from typing import Any
 import torch
 
 from warpsmith._runtime import staging
-from warpsmith._runtime.execution import as_tuple
+from warpsmith._runtime.checks import ZeroDivisor
+from warpsmith._runtime.execution import reference_results
 from warpsmith._runtime.model import Call, parameters_of, spelled
 from warpsmith._runtime.operator import Operator, Variant
 from warpsmith._runtime.samples import STAND_INS, InputMaker, free_names, made_inputs, sample_arguments
@@ -40,11 +41,13 @@ class Case:
             name: staging.dense_copy(each) if torch.is_tensor(each) else each for name, each in self.arguments.items()
         }
         with torch.no_grad():
-            results = as_tuple(operator.function(operator.reference)(*operator.grouped(list(after.values()))))
-        found = [(tuple(tensor.shape), tensor.dtype) for tensor in results]
-        if found != (declared := [(tuple(shape), dtype) for shape, dtype in self.call.outputs]):
+            results = reference_results(operator, list(after.values()))
+        found = [None if tensor is None else (tuple(tensor.shape), tensor.dtype) for tensor in results]
+        if found != (declared := [each and (tuple(each[0]), each[1]) for each in self.call.outputs]):
             raise AssertionError(f"the reference returns {found}, and the spec declares {declared}")
-        outputs = {output.name: tensor for output, tensor in zip(operator.outputs, results, strict=True)}
+        outputs = {
+            each.name: result for each, result in zip(operator.outputs, results, strict=True) if result is not None
+        }
         return outputs | {name: value for name, value in after.items() if torch.is_tensor(value)}
 
 
@@ -65,7 +68,7 @@ class Cases:
         listed = [self._valid(each) for each in (self._sizes(dict(variant)) if callable(self._sizes) else self._sizes)]
         listed = [sizes for sizes in listed if self._applies(sizes, variant)]
         empty = [{**sizes, name: 0} for sizes in listed[:1] for name in self._free]
-        optional = any(each.type == "tensor" and each.optional for each in self._operator.arguments)
+        optional = any(each.type in ("tensor", "float") and each.optional for each in self._operator.arguments)
         for sizes, complete in itertools.product(listed + empty, [True, False] if optional else [True]):
             case = self._case(sizes, variant, complete)
             if sizes in listed and self._outcomes.get(spell(sizes), True):
@@ -119,7 +122,8 @@ class Cases:
         return True
 
     def _case(self, sizes: Values, variant: Variant, complete: bool) -> Case | ValueError:
-        required = [each for each in self._scalars.values() if each.default is None and each.type in STAND_INS]
+        unset = [each for each in self._scalars.values() if each.default is None and each.type in STAND_INS]
+        required = [each for each in unset if complete or not each.optional]
         relevant = {*parameters_of(self._operator.layouts), *sizes}
         given = {each.name: STAND_INS[each.type] for each in required} | dict(sizes)
         given |= {name: value for name, value in variant.items() if name in relevant}
@@ -127,7 +131,10 @@ class Cases:
             title = f"({spell(sizes)}){'' if complete else ' without optional tensors'}"
             with torch.random.fork_rng(devices=[]):
                 torch.default_generator.manual_seed(0)
+                guessed = [each.name for each in required if each.type == "float" and each.name not in sizes]
                 self._made[key] = self._make(title, given, complete)
+                if guessed and isinstance(self._made[key], ValueError):  # a check may ask for a probability
+                    self._made[key] = self._make(title, given | dict.fromkeys(guessed, 0.25), complete)
         return self._made[key]
 
     def _make(self, title: str, given: dict[str, Any], complete: bool) -> Case | ValueError:
@@ -136,16 +143,16 @@ class Cases:
         try:
             arguments |= sample_arguments(operator, given, torch.device("cpu"), optional=complete)
             call = self._describe(arguments)
+        except ZeroDivisor as error:
+            raise AssertionError(f"{operator.name}, case {title}: {error}") from None
         except ValueError as refusal:
             return refusal
-        except ZeroDivisionError:
-            raise AssertionError(f"{operator.name}, case {title}: a size in the spec divides by zero") from None
         if self._make_inputs:
             for name, value in made_inputs(operator, self._make_inputs, {**call.values, **given}).items():
                 if complete or arguments[name] is not None or not torch.is_tensor(value):
                     arguments[name] = value.detach().cpu() if torch.is_tensor(value) else value
             call = self._describe(arguments)
-        written = [shape for shape, _ in call.outputs]
+        written = [each[0] for each in call.outputs if each]
         empty = any(each.numel() == 0 for each in arguments.values() if torch.is_tensor(each))
         return Case(operator, title, arguments, call, empty or any(0 in shape for shape in written))
 

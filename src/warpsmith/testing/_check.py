@@ -3,13 +3,13 @@
 import itertools
 import os
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import torch
 
-from warpsmith._errors import SharedMemoryError
+from warpsmith._errors import BuildError, CannotBuildHere, SharedMemoryError
 from warpsmith._jit.libraries import build_missing
 from warpsmith._runtime.devices import gpu, processor_for
 from warpsmith._runtime.operator import Operator, Variant, find_operators, key_of
@@ -17,9 +17,11 @@ from warpsmith._runtime.overrides import force_variant, simulate
 from warpsmith._runtime.planner import Choice
 from warpsmith._runtime.samples import InputMaker
 from warpsmith._targets import SIMULATED_TARGETS, TARGETS, Target, simulated_target
-from warpsmith.testing._calls import GRAPH, Tolerance, Tolerances, check_call, check_registration
+from warpsmith.testing._calls import GRAPH, check_call, check_registration
 from warpsmith.testing._cases import Case, Cases, Sizes, spell
-from warpsmith.testing._memory import CONTIGUOUS, MISALIGNED, STRIDED
+from warpsmith.testing._gradients import check_backward
+from warpsmith.testing._memory import CONTIGUOUS, MISALIGNED, PITCHED, STRIDED, TRANSPOSED
+from warpsmith.testing._tolerances import Tolerance, Tolerances
 
 _GPU = "gpu"
 _MOST_LISTED = 8
@@ -35,26 +37,29 @@ def check_operator(
     atol: Tolerance = None,
     only: Mapping[str, Any] | None = None,
     targets: Sequence[str] | None = None,
+    backward: bool = True,
 ) -> None:
     """Raise AssertionError unless every variant of `op` is reached by a case and agrees with the reference.
 
     Each runs on empty, ragged, strided and misaligned tensors, and on a GPU in a replayed graph too. The operator
-    must also pass torch.library.opcheck.
+    must also pass torch.library.opcheck, and its `backward` must agree with autograd through the reference.
 
     Args:
         op: An operator or its name.
         sizes: The cases, or a function from a variant to them. Each is a dict of the spec's sizes and any scalar
             arguments. One that names an axis is for that value alone. Empty cases are added.
         make_inputs: A function from a case's sizes and axes to arguments that replace the random ones.
-        rtol: For floating-point results: a number, or a dict by dtype. By default as torch.testing.assert_close.
+        rtol: For floating-point results: a number, or a dict by dtype. By default as torch.testing.assert_close,
+            and one step for FP8.
         atol: The absolute tolerance, given as rtol is.
         only: Check just the variants with these values of axes.
         targets: "gpu", or names of GPUs to simulate. By default the GPU if there is one, then the simulator for the
             variants that are left, with a warning about any that neither can run.
+        backward: False skips the check of gradients, for one that is meant to differ, as a straight-through one is.
     """
     [operator] = find_operators([key_of(op)])
     cases, tolerances = Cases(operator, sizes, make_inputs), Tolerances(rtol, atol)
-    unreached, registration_checked = [], False
+    unreached, registration_checked, differentiated = [], False, set()
     schedule = _schedule(operator, _pins(operator, only or {}), targets)
     build_missing(operator.recipe(variant, _target_of(place)) for place, variant in schedule)
     for place, variant in schedule:
@@ -66,12 +71,19 @@ def check_operator(
                 for way in _ways(case, device, typical=case is typical):
                     with _blaming(f"{operator.name} {where}, case {case.title}, {way}"):
                         check_call(case, device, way, tolerances)
+            for case in _for_gradients(served) if backward and operator.backward else ():
+                if id(case) not in differentiated:
+                    differentiated.add(id(case))
+                    with _blaming(f"{operator.name} {where}, case {case.title}, backward"):
+                        check_backward(case, device, tolerances)
             if typical is None:
                 unreached.append(where)
             elif not registration_checked:
                 with _blaming(f"{operator.name} {where}, case {typical.title}, in opcheck"):
                     check_registration(typical, device)
                 registration_checked = True
+    if not schedule:
+        _check_that_it_compiles(operator)
     cases.check_all_accepted()
     if unreached:
         raise AssertionError(
@@ -79,6 +91,25 @@ def check_operator(
             "Give sizes that the spec's checks and rules allow. If a device axis has a fallback, a case must name "
             "each of its other values, and make_inputs must lead the kernel there"
         )
+
+
+def _check_that_it_compiles(operator: Operator) -> None:
+    """All that can be done for a kernel that is for CUDA only, without a GPU. Without nvcc too, nothing can."""
+    target = next(each for each in TARGETS.values() if operator.variants(each))
+    recipes = [operator.recipe(variant, target) for variant in operator.variants(target)]
+    for result in build_missing(recipes).values():
+        if isinstance(result, BuildError) and not isinstance(result, CannotBuildHere):
+            raise AssertionError(str(result))
+
+
+def _for_gradients(cases: Sequence[Case]) -> Iterable[Case]:
+    """The first with data of each kind: with and without the optional arguments, and with each flag both ways."""
+    kinds = {
+        tuple(value if type(value) is bool else value is None for value in case.arguments.values()): case
+        for case in reversed(cases)
+        if not case.empty
+    }
+    return kinds.values()
 
 
 def _pins(operator: Operator, only: Mapping[str, Any]) -> Variant:
@@ -99,7 +130,7 @@ def _variants(operator: Operator, target: Target, pins: Variant) -> list[Variant
 
 def _schedule(operator: Operator, pins: Variant, targets: Sequence[str] | None) -> list[tuple[str, Variant]]:
     places = {_GPU: _target_of(_GPU)} if torch.cuda.is_available() else {}
-    places |= SIMULATED_TARGETS
+    places |= {} if operator.cuda_only else SIMULATED_TARGETS
     if targets is None:
         first: dict[str, tuple[str, Variant]] = {}
         for place, target in places.items():
@@ -117,7 +148,7 @@ def _schedule(operator: Operator, pins: Variant, targets: Sequence[str] | None) 
         raise ValueError(f"targets is {targets!r}; expected a list of those that can run here: {', '.join(places)}")
     else:
         schedule = [(place, variant) for place in targets for variant in _variants(operator, places[place], pins)]
-    if not schedule:
+    if not schedule and not (operator.cuda_only and targets is None):
         raise AssertionError(f"{operator.name} has no variant to check on {', '.join(targets or places)}")
     return schedule
 
@@ -147,12 +178,16 @@ def _serves(variant: Variant, case: Case, device: torch.device) -> bool:
 
 
 def _ways(case: Case, device: torch.device, *, typical: bool) -> list[str]:
-    """A kernel never sees strides, nor a misaligned address unless it asks to, so for those one case is enough."""
+    """A kernel sees strides or a misaligned address only if it asks to. If it does not, one such case is enough."""
+    layouts = {argument.layout for argument in case.operator.arguments} if not case.empty else set()
+    asked = [PITCHED] * bool(layouts & {"rows", "any"}) + [TRANSPOSED] * ("any" in layouts)
     if typical:
         can_capture = device.type == "cuda" and os.environ.get("PYTORCH_NO_CUDA_MEMORY_CACHING") != "1"
-        return [CONTIGUOUS, MISALIGNED, STRIDED] + [GRAPH] * can_capture
+        return [CONTIGUOUS, MISALIGNED, STRIDED, *asked] + [GRAPH] * can_capture
     parts = (*case.operator.arguments, *case.operator.outputs)
-    return [CONTIGUOUS] + [MISALIGNED] * (not case.empty and any(p.type == "tensor" and p.align == 1 for p in parts))
+    return [CONTIGUOUS, *asked] + [MISALIGNED] * (
+        not case.empty and any(p.type == "tensor" and p.align == 1 for p in parts)
+    )
 
 
 @contextmanager

@@ -1,0 +1,157 @@
+"""The names of one spec: where each is declared, which have a value at a call, and the expressions over them."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+
+from .document import Document, Key
+from .errors import Location, SpecError
+from .expressions import Expression, Vocabulary
+from .headers import Headers
+from .model import Axis, Rule, Symbol, Target
+from .parsing import MAX_LENGTH, parse_expression, parse_syntax
+from .schema import RuleSection, SpecFile
+from .shared import Included
+from .solving import DIMENSION, solve, unknowns_of
+from .spelling import DTYPES, as_dtype, parse_name
+from .syntax import camel_case
+
+_MULTIPROCESSORS = "multiprocessors"
+
+Shapes = Sequence[tuple[str, str, Sequence[int | str]]]  # the section, name and shape of each required input
+
+
+class Names:
+    def __init__(
+        self,
+        document: Document,
+        spec: SpecFile,
+        axes: Mapping[str, Axis],
+        includes: Sequence[Included],
+        targets: Sequence[Target],
+        headers: Headers,
+    ) -> None:
+        self.spec, self.at, self.axes = spec, document.at, axes
+        # A value that the kernel knows may stay in a rule, or as a default, after it has left its axis.
+        self.words: dict[str, Collection[str]] = {
+            name: DTYPES
+            if axis.kind == "dtype"
+            else {*map(str, axis.values), *headers.enumerators.get(camel_case(name), ())}
+            for name, axis in self.axes.items()
+            if axis.kind in ("dtype", "enum")
+        }
+        self.words["target.name"] = {target.name for target in targets}
+        self.words["target.backend"] = {"cuda", "hip"}
+        self.words["target.features"] = {feature for target in targets for feature in target.features}
+        self.declared = {
+            name: self.at("tiles") if spec.tiles and name in spec.tiles[0] else self.at("axes", name)
+            for name in self.axes
+        }
+        self.constants: dict[str, int] = {}
+        for each in includes:
+            for name, value in each.shared.constants.items():
+                self.constants[self._declare_at(name, each.document.at("constants", name))] = value
+        self.scope: set[str] = set()  # the names that have a value once the arguments are known
+        self.symbols: dict[str, Symbol] = {}
+        positive = [
+            name for name, axis in self.axes.items() if all(type(each) is int and each > 0 for each in axis.values)
+        ]
+        self.vocabulary = Vocabulary(self.words, self.constants, spec.sizes, positive)
+        self.per_device: set[str] = set()  # `multiprocessors`, if the spec uses it, and the sizes that depend on it
+        for axis in self.axes.values():
+            for clash in (each for each in axis.values if axis.kind == "dtype" and each not in self.vocabulary.dtypes):
+                raise SpecError(axis.location, f"{clash} is both a dtype here and a name elsewhere", "rename that name")
+
+    def bind(self, shapes: Shapes) -> None:
+        """Plain names first, so that an expression is solved only for a name that no input gives directly."""
+        for shape in shapes:
+            self._bind_symbols(*shape)
+        while sum(self._solve_symbols(*shape) for shape in shapes):
+            pass
+
+    def declare(self, name: str, *path: Key) -> str:
+        return self._declare_at(name, self.at(*path))
+
+    def _declare_at(self, name: str, location: Location) -> str:
+        if earlier := self.declared.get(parse_name(name, location)):
+            where = f"on line {earlier.line}" if earlier.file == location.file else f"at {earlier}"
+            raise SpecError(location, f"{name!r} is already declared {where}", "rename one")
+        self.declared[name] = location
+        return name
+
+    def _bind_symbols(self, group: str, tensor: str, shape: Sequence[int | str]) -> None:
+        for position, item in enumerate(map(str, shape)):
+            name, batch = item.removesuffix("..."), item.endswith("...")
+            if name.isidentifier() and name not in {*self.scope, *self.spec.sizes, *self.constants}:
+                self._add_symbol(Symbol(name, tensor, position - len(shape) + batch, batch), group, position)
+
+    def _solve_symbols(self, group: str, tensor: str, shape: Sequence[int | str]) -> bool:
+        """Bind each name that is the only new one in a dimension. Says whether there was any."""
+        count = len(self.symbols)
+        for position, item in enumerate(map(str, shape)):
+            path = (group, tensor, "shape", position)
+            if item.endswith("...") or len(item) > MAX_LENGTH:
+                continue
+            tree = parse_syntax(item, self.at(*path))
+            unknowns = unknowns_of(tree, {*self.scope, *self.constants, "true", "false"})
+            if len(unknowns) != 1 or unknowns[0] in self.spec.sizes or self.is_word(unknowns[0]):
+                continue
+            if (solution := solve(tree, unknowns[0])) is None:
+                hint = "only +, - and * can be undone, so name the dimension and work the rest out under `sizes`"
+                raise SpecError(
+                    self.at(*path), f"unknown name {unknowns[0]!r}, and {item!r} cannot be solved for it", hint
+                )
+            expression = self.expression(solution, *path, scope={*self.scope, DIMENSION})
+            self._add_symbol(Symbol(unknowns[0], tensor, position - len(shape), False, expression), group, position)
+        return len(self.symbols) > count
+
+    def _add_symbol(self, symbol: Symbol, group: str, position: int) -> None:
+        axis = self.axes.get(symbol.name)
+        if symbol.batch or not axis or axis.kind != "int" or axis.bind == "device" or axis.name == "warp_size":
+            self.declare(symbol.name, group, symbol.tensor, "shape", position)
+        self.scope.add(symbol.name)
+        self.symbols[symbol.name] = symbol
+
+    def is_word(self, name: str) -> bool:
+        return any(name in words for words in self.words.values()) or bool(as_dtype(name))
+
+    def sizes(self) -> list[tuple[str, Expression]]:
+        """In the order written, except that each follows those that it uses."""
+        spec, sizes = self.spec, []
+        texts = [*spec.sizes.values(), *(each.rule for each in (*spec.checks, *spec.require))]
+        texts += [f"{each.shape} {each.when}" for each in spec.workspaces.values()]
+        texts += [f"{each.shape} {each.when}" for each in spec.outputs.values()]
+        is_free = _MULTIPROCESSORS not in {*self.declared, *spec.sizes} and not self.is_word(_MULTIPROCESSORS)
+        if is_free and any(re.search(rf"\b{_MULTIPROCESSORS}\b", str(text)) for text in texts):
+            self.per_device = {self.declare(_MULTIPROCESSORS, "sizes")}
+            self.scope |= self.per_device
+        waiting = {name: set(re.findall(r"\w+", str(source))) for name, source in spec.sizes.items()}
+        while waiting:
+            blocking = {name for name in waiting if not self.is_word(name)}
+            name = next((each for each, used in waiting.items() if used.isdisjoint(blocking)), next(iter(waiting)))
+            del waiting[name]
+            sizes.append((name, expression := self.expression(spec.sizes[name], "sizes", name)))
+            self.scope.add(self.declare(name, "sizes", name))
+            self.per_device |= set() if self.per_device.isdisjoint(expression.names) else {name}
+        return sizes
+
+    def portable(self, source: object, *path: Key) -> Expression:
+        """For what a caller and the reference see, which must be the same on every device."""
+        expression = self.expression(source, *path)
+        for name in sorted(self.per_device.intersection(expression.names)):
+            hint = "it can size a workspace, or the kernel's grid"
+            raise SpecError(expression.location, f"{name} differs between devices, and no input or output may", hint)
+        return expression
+
+    def expression(self, source: object, *path: Key, scope: Collection[str] | None = None) -> Expression:
+        return parse_expression(source, self.at(*path), self.scope if scope is None else scope, self.vocabulary)
+
+    def rules(
+        self, group: str, sections: Sequence[RuleSection], scope: Collection[str], floats: Collection[str] = ()
+    ) -> tuple[Rule, ...]:
+        return tuple(
+            Rule(
+                parse_expression(each.rule, self.at(group, index, "rule"), scope, self.vocabulary, floats),
+                each.why.strip(),
+            )
+            for index, each in enumerate(sections)
+        )

@@ -1,0 +1,83 @@
+"""The little of CUDA that no header can give a host compiler: `__shared__`, and launch bounds.
+
+For the simulator, each is rewritten in place. Every line keeps its number.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+_NOT_CODE = re.compile(
+    r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\\n])*'|^[ \t]*\#(?:\\\n|[^\n])*""",
+    re.DOTALL | re.MULTILINE,
+)
+_ALIGNMENT = r"(?:__align__|alignas)\s*\((?:[^()]|\([^()]*\))*\)"
+_SHARED = re.compile(rf"(?:(?:extern|static|volatile|__device__|{_ALIGNMENT})\s+)*\b__shared__\b")
+_BOUNDS = re.compile(r"\b(?:WS_KERNEL|WS_RESIDENT_KERNEL|__launch_bounds__)\s*\(")
+_CHEVRONS = '_Pragma("GCC error \\"launch it with launcher.launch<kernel>({blocks, threads}, arguments...)\\"") '
+_MEMORY = "::ws::simulator::shared_memory"
+
+Edit = tuple[int, int, str]  # from where, to where, and the new text
+
+
+def takes_cuda_warps(texts: Iterable[bytes]) -> bool:
+    """The code uses CUDA's warp functions, and shows no sign of knowing that a warp can have 64 lanes."""
+    found = [text for text in texts if re.search(rb"__(shfl\w*|ballot|any|all)_sync|__activemask", text)]
+    return bool(found) and not any(re.search(rb"__HIP|kWarpSize|WS_WARP_SIZE", text) for text in found)
+
+
+@lru_cache(maxsize=256)
+def for_simulator(content: bytes) -> bytes:
+    text = content.decode("latin-1")  # which keeps any bytes as they are
+    code = _NOT_CODE.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text)
+    chevrons = [(found.start(), found.start(), _CHEVRONS) for found in re.finditer(r"(?<!operator)<<<", code)]
+    for start, end, new in sorted([*_shared(code), *_bounds(code), *chevrons], reverse=True):
+        lines = "\n" * text.count("\n", start, end)
+        text = f"{text[:start]} {' '.join(new.split())}{lines}{text[end:]}"
+    return text.encode("latin-1")
+
+
+def _shared(code: str) -> Iterator[Edit]:
+    """The declaration becomes a typedef, and each of its names a reference into the simulator's shared memory."""
+    for found in _SHARED.finditer(code):
+        end = _next_at_top_level(code, found.end(), ";")
+        is_dynamic = re.search(r"\bextern\b", code[found.start() : end])
+        rest = re.sub(rf"\b(extern|static|__device__|__shared__)\b|{_ALIGNMENT}", "", code[found.start() : end])
+        aliases, statements = [], []
+        while rest:
+            comma = _next_at_top_level(rest, 0, ",", angles=True)
+            declarator, rest = rest[:comma], rest[comma + 1 :]
+            bracket = _next_at_top_level(declarator, 0, "[", angles=True)
+            front, name = re.findall(r"(?s)^(.*?)(\w*)\s*$", declarator[:bracket])[0]
+            alias = f"ws_{name}_{found.start()}"
+            aliases.append(f"{front}{alias}{declarator[bracket:]}")
+            statements.append(_reference(name, alias, is_dynamic=bool(is_dynamic)))
+        yield found.start(), end + 1, f"typedef {', '.join(aliases)}; {' '.join(statements)}"
+
+
+def _reference(name: str, alias: str, *, is_dynamic: bool) -> str:
+    memory = f"{_MEMORY}.dynamic()" if is_dynamic else f"{alias}_object"
+    reference = f"[[maybe_unused]] static {alias}& {name} = ::ws::simulator::bytes_of<{alias}>({memory});"
+    declared = f'static auto& {memory} = {_MEMORY}.declare("{name}", sizeof({alias}));'
+    reached = f"[[maybe_unused]] const bool {alias}_reached = {_MEMORY}.reach({memory}, {{}});"
+    return reference if is_dynamic else f"{declared} {reached} {reference}"
+
+
+def _bounds(code: str) -> Iterator[Edit]:
+    for found in _BOUNDS.finditer(code):
+        closing = _next_at_top_level(code, found.end(), ")")
+        body = _next_at_top_level(code, closing + 1, "{;")
+        if code[body : body + 1] == "{":
+            yield body + 1, body + 1, f"::ws::simulator::check_launch_bounds({{}}, {code[found.end() : closing]});"
+
+
+def _next_at_top_level(code: str, start: int, wanted: str, *, angles: bool = False) -> int:
+    """The first of these characters that is inside no bracket, or the end."""
+    depth = templates = 0
+    for position in range(start, len(code)):
+        char = code[position]
+        if char in wanted and depth == templates == 0:
+            return position
+        depth += (char in "([{") - (char in ")]}")
+        templates += angles and depth == 0 and (char == "<") - (char == ">")
+    return len(code)

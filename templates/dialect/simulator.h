@@ -1,0 +1,116 @@
+// What nvcc and hipcc give every kernel, for the simulator: qualifiers, indices, vectors, barriers and
+// atomics.
+#pragma once
+
+#include "dialect/math.h"
+#include "dialect/warp.h"
+
+#define __global__
+#define __device__
+#define __host__
+#define __constant__
+#define __grid_constant__
+#define __forceinline__ inline
+#define __noinline__
+#define __launch_bounds__(...)
+#define __align__(bytes) __attribute__((aligned(bytes)))
+// _jit/dialect.py replaces each declaration with one that the sanitizer can watch. This serves editors.
+#define __shared__ thread_local
+
+#define WS_VECTORS(name, T)                                                     \
+  struct name##1 { T x; };                                                      \
+  struct alignas(2 * sizeof(T)) name##2 { T x, y; };                            \
+  struct name##3 { T x, y, z; };                                                \
+  struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; }; \
+  inline name##1 make_##name##1(T x) { return {x}; }                            \
+  inline name##2 make_##name##2(T x, T y) { return {x, y}; }                    \
+  inline name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }            \
+  inline name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
+
+// clang-format off
+WS_VECTORS(char, signed char)   WS_VECTORS(uchar, unsigned char)
+WS_VECTORS(short, short)        WS_VECTORS(ushort, unsigned short)
+WS_VECTORS(int, int)            WS_VECTORS(uint, unsigned)
+WS_VECTORS(long, long)          WS_VECTORS(ulong, unsigned long)
+WS_VECTORS(longlong, long long) WS_VECTORS(ulonglong, unsigned long long)
+WS_VECTORS(float, float)        WS_VECTORS(double, double)
+
+struct dim3 {
+  unsigned x, y, z;
+  constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+  constexpr dim3(uint3 counts) : x(counts.x), y(counts.y), z(counts.z) {}
+};
+// clang-format on
+
+namespace ws::dialect {
+
+inline uint3 as_uint3(Extent extent) { return {unsigned(extent.x), unsigned(extent.y), unsigned(extent.z)}; }
+
+WS_UNWATCHED inline int count_over_block(bool vote, Site site) {
+  static int count;
+  sync_block(site);
+  count = 0;
+  sync_block(site);
+  count += vote;
+  sync_block(site);
+  return count;
+}
+
+template <class T>
+using Given = std::common_type_t<T>;  // not deduced, so that atomicAdd(floats, 1) works
+
+}  // namespace ws::dialect
+
+#define threadIdx (::ws::dialect::as_uint3(::ws::simulator::thread_position()))
+#define blockIdx (::ws::dialect::as_uint3(::ws::simulator::block_position()))
+#define blockDim (::dim3(::ws::dialect::as_uint3(::ws::simulator::block.dims.threads)))
+#define gridDim (::dim3(::ws::dialect::as_uint3(::ws::simulator::block.dims.blocks)))
+
+inline void __syncthreads(ws::Site site = {}) { ws::sync_block(site); }
+inline int __syncthreads_count(int vote, ws::Site site = {}) {
+  return ws::dialect::count_over_block(vote, site);
+}
+inline int __syncthreads_or(int vote, ws::Site site = {}) { return __syncthreads_count(vote, site) != 0; }
+inline int __syncthreads_and(int vote, ws::Site site = {}) { return __syncthreads_count(!vote, site) == 0; }
+inline void __threadfence_block() { ws::fence_block(); }
+inline void __threadfence() { ws::fence_device(); }
+inline void __threadfence_system() { ws::fence_device(); }
+inline void __trap(ws::Site site = {}) { ws::trap(site); }
+
+template <class T>
+WS_ACCESSOR T __ldg(const T* from) {
+  return *from;
+}
+
+template <class T>
+WS_ACCESSOR T atomicAdd(T* address, ws::dialect::Given<T> value) {
+  return ws::atomic_add(address, value);
+}
+
+#define WS_INTEGER_ATOMIC(name, updated)                                                              \
+  template <class T>                                                                                  \
+  WS_ACCESSOR T name(T* address, ws::dialect::Given<T> value) {                                       \
+    static_assert(std::is_integral_v<T> && sizeof(T) >= 4, #name " takes integers of 32 or 64 bits"); \
+    return ws::simulator::update_atomically(address, [=](T old) { return static_cast<T>(updated); }); \
+  }
+
+// clang-format off
+WS_INTEGER_ATOMIC(atomicSub, std::make_unsigned_t<T>(old) - value)
+WS_INTEGER_ATOMIC(atomicMin, value < old ? value : old)
+WS_INTEGER_ATOMIC(atomicMax, old < value ? value : old)
+WS_INTEGER_ATOMIC(atomicAnd, old & value)
+WS_INTEGER_ATOMIC(atomicOr, old | value)
+WS_INTEGER_ATOMIC(atomicXor, old ^ value)
+WS_INTEGER_ATOMIC(atomicInc, old >= value ? 0 : old + 1)
+WS_INTEGER_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1)
+// clang-format on
+
+template <class T>
+WS_ACCESSOR T atomicExch(T* address, ws::dialect::Given<T> value) {
+  return ws::simulator::update_atomically(address, [=](T) { return value; });
+}
+
+template <class T>
+WS_ACCESSOR T atomicCAS(T* address, ws::dialect::Given<T> expected, ws::dialect::Given<T> desired) {
+  return ws::simulator::update_atomically(address, [=](T old) { return old == expected ? desired : old; });
+}
