@@ -89,6 +89,7 @@ WS_DEVICE T add_atomically(T* address, T value) {
   WS_HALF_FUNCTION(T, T2, log, logf(x)) WS_HALF_FUNCTION(T, T2, log2, log2f(x))                      \
   WS_HALF_FUNCTION(T, T2, sqrt, sqrtf(x)) WS_HALF_FUNCTION(T, T2, rsqrt, 1 / sqrtf(x))               \
   WS_HALF_FUNCTION(T, T2, sin, sinf(x)) WS_HALF_FUNCTION(T, T2, cos, cosf(x))                        \
+  WS_HALF_FUNCTION(T, T2, tanh, tanhf(x)) WS_HALF_FUNCTION(T, T2, trunc, truncf(x))                  \
   WS_HALF_FUNCTION(T, T2, rcp, 1 / x) WS_HALF_FUNCTION(T, T2, rint, rintf(x))                        \
   WS_HALF_FUNCTION(T, T2, floor, floorf(x)) WS_HALF_FUNCTION(T, T2, ceil, ceilf(x))                  \
   WS_HOST_DEVICE T operator-(const T& a) { return -float(a); }                                       \
@@ -113,6 +114,12 @@ WS_DEVICE T add_atomically(T* address, T value) {
   WS_HOST_DEVICE float __##half##2float(T a) { return a; }                                           \
   WS_HOST_DEVICE T __float2##half(float a) { return a; }                                             \
   WS_HOST_DEVICE T __float2##half##_rn(float a) { return a; }                                        \
+  WS_HOST_DEVICE T __double2##half(double a) { return a; }                                           \
+  WS_DEVICE int __##half##2int_rn(T a) { return __float2int_rn(a); }                                 \
+  WS_DEVICE int __##half##2int_rz(T a) { return __float2int_rz(a); }                                 \
+  WS_HOST_DEVICE T2 __lows2##half##2(T2 a, T2 b) { return {a.x, b.x}; }                              \
+  WS_HOST_DEVICE T2 __highs2##half##2(T2 a, T2 b) { return {a.y, b.y}; }                             \
+  WS_HOST_DEVICE T2 __lowhigh2highlow(T2 a) { return {a.y, a.x}; }                                   \
   WS_HOST_DEVICE T __int2##half##_rn(int a) { return a; }                                            \
   WS_HOST_DEVICE float2 __##half##22float2(T2 a) { return make_float2(a.x, a.y); }                   \
   WS_HOST_DEVICE T2 __float22##half##2_rn(float2 a) { return {a.x, a.y}; }                           \

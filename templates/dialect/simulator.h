@@ -112,5 +112,5 @@ WS_ACCESSOR T atomicExch(T* address, ws::dialect::Given<T> value) {
 
 template <class T>
 WS_ACCESSOR T atomicCAS(T* address, ws::dialect::Given<T> expected, ws::dialect::Given<T> desired) {
-  return ws::simulator::update_atomically(address, [=](T old) { return old == expected ? desired : old; });
+  return ws::simulator::compare_and_swap<T>(address, expected, desired);
 }

@@ -79,6 +79,27 @@ WS_DEVICE int all(Mask mask, bool vote, Site site = {}) {
   return ballot(mask, !vote, site) == 0;
 }
 
+template <class Mask, class T>
+WS_DEVICE Votes match_any(Mask mask, T value, Site site = {}) {
+  Votes same = ballot(mask, true, site);
+  by_words(value, [&](uint32_t word) {
+    for (int bit = 0; bit < 32; ++bit) {
+      const Votes ones = ballot(mask, word >> bit & 1, site);
+      same &= word >> bit & 1 ? ones : ~ones;
+    }
+    return word;
+  });
+  return same;
+}
+
+template <class Mask, class T>
+WS_DEVICE T reduce_add(Mask mask, T value, Site site = {}) {
+  uint32_t sum = 0;
+  for (int bit = 0; bit < 32; ++bit)
+    sum += uint32_t(__builtin_popcountll(ballot(mask, uint32_t(value) >> bit & 1, site))) << bit;
+  return static_cast<T>(sum);
+}
+
 WS_DEVICE Votes active_mask(Site site = {}) {
 #ifdef WS_SIMULATOR
   return static_cast<Votes>(backend::exchange(0, site, {simulator::Party::converged, in_wave(~Votes{0})}) >>
@@ -107,5 +128,7 @@ WS_DEVICE void sync(Mask mask = ~Votes{0}, Site site = {}) {
 #define __ballot_sync ::ws::dialect::ballot
 #define __any_sync ::ws::dialect::any
 #define __all_sync ::ws::dialect::all
+#define __match_any_sync ::ws::dialect::match_any
+#define __reduce_add_sync ::ws::dialect::reduce_add
 #define __activemask ::ws::dialect::active_mask
 #define __syncwarp ::ws::dialect::sync

@@ -68,7 +68,8 @@ class Launcher {
   /// This is the pass that only measures an Arena: nothing is launched, and its pointers lead nowhere.
   bool is_sizing() const { return sizing_; }
 
-  /// Launches a kernel with these arguments. An empty grid is no launch at all.
+  /// Launches a kernel with these arguments, and refuses an integer that its parameter cannot hold. An empty
+  /// grid is no launch at all.
   template <auto kKernel, class... Arguments>
   void launch(Grid grid, const Arguments&... arguments) {
     start<kKernel>(kKernel, {{grid.blocks, 1, 1}, {grid.threads, 1, 1}, grid.dynamic_smem}, grid.site,
@@ -106,6 +107,8 @@ class Launcher {
     static const int64_t static_smem = backend::static_smem_of(kKernel);
     const int64_t smem = static_smem + dims.dynamic_smem;
     if (!fits(dims, smem)) return;
+    if (!(... && holds<Params>(arguments)))
+      return refuse("an integer is too large for the kernel's parameter");
     const char* error = smem > kSmemWithoutOptIn ? backend::allow_dynamic_smem<kKernel>() : nullptr;
     if (!error) {
       error = batch_
@@ -139,9 +142,17 @@ class Launcher {
   static bool within(int64_t count, int64_t most) { return 1 <= count && count <= most; }
 
   template <class Param, class Argument>
+  static bool holds(const Argument& argument) {
+    if constexpr (std::is_integral_v<Param> && std::is_integral_v<Argument> && !std::is_same_v<Param, bool>) {
+      return static_cast<Argument>(static_cast<Param>(argument)) == argument;
+    }
+    return true;
+  }
+
+  template <class Param, class Argument>
   static Param as_parameter(const Argument& argument) {
     if constexpr (std::is_convertible_v<const Argument&, Param>) {
-      return argument;
+      return static_cast<Param>(argument);
     } else {
       return native(argument);
     }

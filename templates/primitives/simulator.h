@@ -47,6 +47,14 @@ WS_UNWATCHED __attribute__((noinline)) T update_atomically(T* address, Update up
 }
 
 template <class T>
+WS_ACCESSOR T compare_and_swap(T* address, T expected, T desired) {
+#ifdef WS_SANITIZE
+  races.forgive_guess(address);
+#endif
+  return update_atomically(address, [=](T old) { return old == expected ? desired : old; });
+}
+
+template <class T>
 WS_UNWATCHED __attribute__((noinline)) void copy_racily(T* to, const T* from, bool is_store) {
 #ifdef WS_SANITIZE
   is_store ? check_access(to, sizeof(T), Access::write, WS_CALLER, true)
@@ -107,8 +115,7 @@ WS_ACCESSOR T atomic_add(T* address, T value) {
 }
 
 WS_ACCESSOR bool atomic_replace(uint32_t* address, uint32_t expected, uint32_t desired) {
-  return simulator::update_atomically(
-             address, [=](uint32_t old) { return old == expected ? desired : old; }) == expected;
+  return simulator::compare_and_swap(address, expected, desired) == expected;
 }
 
 template <class T>

@@ -1,7 +1,8 @@
 // Finds two accesses to one byte, at least one of them a write, that nothing puts in order.
 //
 // A block barrier orders a block's accesses, and a warp barrier a warp's. Between blocks only a handshake
-// does: the earlier block fences after its access, and the later one makes an atomic access before its own.
+// does: the earlier block follows its access with a fence and then an atomic, and the later one makes an
+// atomic access before its own.
 #pragma once
 
 #include "simulator/scheduler.h"
@@ -34,23 +35,60 @@ class RaceDetector {
  public:
   WS_UNWATCHED void end_launch() {
     for (int i = 0; i < region_count_; ++i) munmap(regions_[i].history, regions_[i].size * sizeof(History));
-    region_count_ = fence_count_ = acquired_at_ = overwrite_.size = 0;
+    region_count_ = fence_count_ = acquired_at_ = fenced_at_ = overwrite_.size = read_.size = 0;
   }
 
   WS_UNWATCHED void fence() {
+    settle();
+    fenced_at_ = block.clock++;
+  }
+
+  // An atomic access to global memory: it publishes what its block has fenced, and takes what others have.
+  WS_UNWATCHED void shake_hands() {
+    acquired_at_ = block.clock;
+    if (fenced_at_ < block.started_at) return;
     if (!fence_count_ || fences_[fence_count_ - 1].first != block.started_at) {
       fences_ = static_cast<Fenced*>(realloc(fences_, ++fence_count_ * sizeof(Fenced)));
     }
-    fences_[fence_count_ - 1] = {block.started_at, block.clock++};
+    fences_[fence_count_ - 1] = {block.started_at, fenced_at_};
   }
 
-  WS_UNWATCHED void acquire() { acquired_at_ = block.clock; }
+  // A read waits for the thread's next access. If that is a compare-and-swap there, the read was only its
+  // guess.
+  WS_UNWATCHED void note(const Region& where, uintptr_t address, size_t size, Access access, uint32_t code) {
+    if (access == Access::read) {
+      read_ = {where, address, size, code};
+    } else {
+      check(where, address, size, access, code);
+    }
+  }
 
+  WS_UNWATCHED void forgive_guess(const volatile void* address) {
+    if (read_.address == reinterpret_cast<uintptr_t>(address)) read_.size = 0;
+  }
+
+  // Finishes with the thread's last access.
+  WS_UNWATCHED void settle() {
+    settle_overwrite();
+    if (const size_t size = read_.size) {
+      read_.size = 0;
+      check(read_.region, read_.address, size, Access::read, read_.code);
+    }
+  }
+
+ private:
   WS_UNWATCHED void check(const Region& where, uintptr_t address, size_t size, Access access, uint32_t code) {
     const Region& region = watched(where);
     const Touch now{block.clock, static_cast<uint64_t>(block.running->index), code};
     for (size_t at = address - region.begin; at < address + size - region.begin; ++at) {
       History& byte = region.history[at];
+      const bool is_unset = byte.write.time < block.started_at && byte.atomic.time < block.started_at;
+      if (access == Access::atomic && region.is_shared && is_unset &&
+          *reinterpret_cast<uint8_t*>(region.begin + at) == kPoison) {
+        fail(
+            "uninitialised shared memory: an atomic update of byte %zu of %s at @0x%x, which nothing has set",
+            at, region.name, code);
+      }
       if (races_with(byte.write, region, false)) {
         if (access != Access::write) report(region, at, now, access, byte.write, "wrote");
         if (!overwrite_.size)
@@ -74,7 +112,7 @@ class RaceDetector {
   }
 
   // A write is reported before it happens. So whether it changed what another thread wrote shows only later:
-  // many threads may well store one value in global memory, such as a flag.
+  // many threads may well store one value, such as a flag.
   WS_UNWATCHED void settle_overwrite() {
     const size_t size = overwrite_.size;
     overwrite_.size = 0;
@@ -83,9 +121,15 @@ class RaceDetector {
       report(overwrite_.region, overwrite_.at, overwrite_.now, Access::write, overwrite_.earlier, "wrote");
   }
 
- private:
   struct Fenced {
     uint32_t first, last;  // the times of one block's accesses before its last fence
+  };
+
+  struct Read {
+    Region region;
+    uintptr_t address;
+    size_t size;
+    uint32_t code;
   };
 
   struct Overwrite {
@@ -131,8 +175,7 @@ class RaceDetector {
 
   WS_UNWATCHED void suspect_overwrite(const Region& region, size_t at, size_t size, Touch now,
                                       Touch earlier) {
-    if (region.is_shared || size > sizeof(overwrite_.before))
-      report(region, at, now, Access::write, earlier, "wrote");
+    if (size > sizeof(overwrite_.before)) report(region, at, now, Access::write, earlier, "wrote");
     overwrite_ = {region, at, size, now, earlier, {}};
     memcpy(overwrite_.before, reinterpret_cast<const void*>(region.begin + at), size);
   }
@@ -156,12 +199,13 @@ class RaceDetector {
   Region* regions_;
   Fenced* fences_;
   int region_count_, fence_count_;
-  uint32_t acquired_at_;
+  uint32_t acquired_at_, fenced_at_;
+  Read read_;
   Overwrite overwrite_;
 };
 
 inline RaceDetector races;
 
-WS_UNWATCHED inline void end_turn() { races.settle_overwrite(); }
+WS_UNWATCHED inline void end_turn() { races.settle(); }
 
 }  // namespace ws::simulator

@@ -37,7 +37,7 @@ WS_UNWATCHED inline void check_access(const volatile void* pointer, size_t size,
   const auto address = reinterpret_cast<uintptr_t>(pointer);
   if (!block.running || block.running->fiber.on_stack(address)) return;
   if (holds(reinterpret_cast<uintptr_t>(kernel.arguments), kernel.argument_bytes, address, size)) return;
-  races.settle_overwrite();
+  races.settle();
   if (const SharedMemory::Object* const object = shared_memory.near(address)) {
     const auto begin = reinterpret_cast<uintptr_t>(object->bytes);
     if (!holds(begin, object->size, address, size)) {
@@ -45,10 +45,10 @@ WS_UNWATCHED inline void check_access(const volatile void* pointer, size_t size,
            static_cast<long long>(address - begin), object->name, object->size);
     }
     if (!may_race)
-      races.check({object->name, begin, object->size, 1, true, nullptr}, address, size, access, code);
+      races.note({object->name, begin, object->size, 1, true, nullptr}, address, size, access, code);
     return;
   }
-  if (access == Access::atomic || may_race) races.acquire();
+  if (access == Access::atomic || may_race) races.shake_hands();
   bool is_input = false;
   for (const Tensor* tensor = tensors; tensor < tensors + tensor_count; ++tensor) {
     if (!holds(tensor->begin, tensor->size, address, size)) continue;
@@ -56,7 +56,7 @@ WS_UNWATCHED inline void check_access(const volatile void* pointer, size_t size,
     if (!tensor->is_written || may_race) continue;
     const Region region{tensor->name, tensor->begin, size_t(tensor->size), size_t(tensor->element_size),
                         false,        nullptr};
-    return races.check(region, address, size, access, code);
+    return races.note(region, address, size, access, code);
   }
   // The library itself holds constants and `__device__` variables.
   if (!is_input && !holds(reinterpret_cast<uintptr_t>(__ehdr_start), _end - __ehdr_start, address, size))

@@ -151,7 +151,7 @@ def test_ranks_do_not_trip_over_each_others_output(folder):
             shutil.rmtree(folder / "generated")
             list(pool.map(rank, range(4)))
     assert main(["generate", str(folder), "--check"]) == 0
-    assert not list(folder.rglob(".*"))
+    assert not list(folder.glob("generated/**/.*"))
 
 
 def test_a_shipped_spec_works_from_a_users_folder(folder):

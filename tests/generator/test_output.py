@@ -93,8 +93,8 @@ x, fp8 = torch.ones(1, 32), torch.float8_e4m3fn
 pytest.raises(ImportError, ws.mx4_quantize, x).match("the spec of mx4_quantize names .*quantise")
 planar = ws.mxfp4_quantize(x)
 with ws.simulate():
-    pytest.raises(ws.BuildError, ws.mxfp4_dequantize, *planar, dtype=fp8).match("at least 16")
-    pytest.raises(ws.BuildError, ws.embedding_dense_backward, x.to(fp8), torch.tensor([0]), 1).match("at least 16")
+    pytest.raises(ws.BuildError, ws.mxfp4_dequantize, *planar, dtype=fp8).match("MX4 takes a dtype of")
+    pytest.raises(ws.BuildError, ws.embedding_dense_backward, x.to(fp8), torch.tensor([0]), 1).match("MX4 takes a dtype of")
 """
     run_in(checkout, script)
 

@@ -43,7 +43,7 @@ def failure(spec, capsys):
         ("values: [4, 1]", "values: [4, one]", "'one' does not fit", "integers"),
         ("bind: device", "bind: gpu", "cannot be 'gpu'", "'module', 'call' or 'device'"),
         ("{bind: module, values: [32", "{bind: call, values: [32", "cannot be bound at call", "module"),
-        ("schema: 1", "schema: 2", "schema cannot be 2", "write 1"),
+        ("schema: 1", "schema: 0", "schema cannot be 0", "write 1"),
         ("op: probe", "op: my-probe", "not an identifier", "'my_probe'"),
         ("op: probe", "op: ../probe", "not an identifier", "'probe'"),
         ("  negate:", "  class:", "keyword", "class_"),

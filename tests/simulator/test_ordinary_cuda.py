@@ -81,6 +81,21 @@ def test_each_form_of_declaration(project):
     assert (x == 25).all()
 
 
+def test_an_integer_that_a_parameter_cannot_hold_is_refused(project):
+    edit(project / "templates/fill.h", "fill_kernel(Call call)", "fill_kernel(Call call, uint8_t)")
+    edit(project / "templates/fill.h", "{1, 64}, call)", "{1, 64}, call, call.n)")
+    with ws.simulate():
+        ws.load_ops(project).fill(torch.zeros(255), 1.0)
+        with pytest.raises(ws.LaunchError, match="an integer is too large"):
+            ws.load_ops(project).fill(torch.zeros(256), 1.0)
+
+
+def test_what_only_nvcc_has_is_pointed_to_cuda_only(project):
+    edit(project / "templates/fill.h", "static_cast<float>(call.value)", "__dp4a(1, 2, 3)")
+    with ws.simulate(), pytest.raises(ws.BuildError, match="cuda_only: true"):
+        ws.load_ops(project).fill(torch.zeros(1), 1.0)
+
+
 def test_a_launch_with_chevrons_is_told_what_to_write(project):
     edit(
         project / "templates/fill.h",
@@ -93,7 +108,12 @@ def test_a_launch_with_chevrons_is_told_what_to_write(project):
 
 @pytest.mark.parametrize(
     ("code", "expected"),
-    [(b"__shfl_down_sync(~0u, x, warpSize / 2)", True), (b"warpSize", False), (b"__any_sync(m, x); kWarpSize", False)],
+    [
+        (b"__shfl_down_sync(~0u, x, warpSize / 2)", True),
+        (b"warpSize", False),
+        (b"__syncwarp(); // kWarpSize", True),
+        (b"__any_sync(m, x); kWarpSize", False),
+    ],
 )
 def test_only_code_that_knows_no_other_width_gets_warps_of_32(code, expected):
     assert dialect.takes_cuda_warps([b"", code]) == expected

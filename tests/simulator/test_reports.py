@@ -30,6 +30,8 @@ def line_of(name):
         (6, "shared without a barrier", "race in shared memory: .* of first"),
         (7, "over the tier", "uses 16896 bytes of shared memory .* smem_tier is 1024"),
         (9, "atomic past the end", "element 256 of y"),
+        (13, "a fence too late", "element 0 of y .* no fence and atomic"),
+        (14, "never set", "uninitialised shared memory: .* of most"),
         (10, "bounds", "allows 64 threads in a block, and is launched with 128"),
     ],
 )
@@ -57,4 +59,11 @@ def test_harmless_code_is_not_reported_even_after_a_report():
         with pytest.raises(ws.SimulationError):
             broken(X, 2)
         assert broken(X, 11)[0] == 5
+        assert broken(X, 15)[0] == 256
         assert torch.equal(broken(X, 12)[:128], 2 * X[:128])
+
+
+@pytest.mark.parametrize("lanes", [32, 64])
+def test_cudas_warps_have_32_lanes_at_either_width(lanes):
+    with ws.simulate(lanes, sanitize=True, reverse=lanes == 64):
+        assert broken(X, 16)[:64].tolist() == [sum(range(32)) + 8] * 32 + [sum(range(32, 64)) + 8] * 32

@@ -23,9 +23,8 @@ axes:
   dtype: {bind: module, values: [bfloat16, float16, float32]}
 tiles:  # `resident` blocks stay on each multiprocessor, and take rows in turn
   - {threads: 128, held: 1, resident: 8}
-  - {threads: 512, held: 1, resident: 2}
-  - {threads: 256, held: 2, resident: 2}
   - {threads: 256, held: 2, resident: 3}
+  - {threads: 512, held: 1, resident: 2}
   - {threads: 512, held: 2, resident: 1}
   - {threads: 1024, held: 4, resident: 1}
 require:

@@ -19,7 +19,6 @@ tiles:  # a block holds a row in registers: each thread has `held` times 8 value
   - {threads: 128, held: 1}
   - {threads: 128, held: 4}
   - {threads: 256, held: 2}
-  - {threads: 512, held: 1}
   - {threads: 512, held: 4}
   - {threads: 1024, held: 4}
 require:

@@ -21,6 +21,7 @@ _EMPTY_ARCHIVE = b"!<arch>\n"
 # in there, so our files lie beside that folder, and it compiles a stub that includes them.
 _TOOLKIT = "../toolkit"
 
+_UNKNOWN_NAME = r"not declared|no arguments to|undeclared|No such file|file not found"
 _NOISE = re.compile(r"Error building extension|\[\d+/\d+\]|FAILED:|ninja:|.* -(isystem|shared) |.*/build/library\.")
 
 
@@ -96,4 +97,6 @@ def _diagnostics(output: str, snapshot: Snapshot) -> str:
     """The compiler's own words. After a failed static_assert, the rest is only its consequences."""
     lines = [line for line in output.splitlines() if not _NOISE.match(line)]
     assertions = [line for line in lines if re.search(r"error: static.assert", line)]
+    if snapshot.recipe.toolchain.name != "cuda" and re.search(_UNKNOWN_NAME, output):
+        lines.append("If this is CUDA that only nvcc has, put `cuda_only: true` under `kernel` in the spec.")
     return snapshot.with_origins("\n".join(assertions[:1] or lines) or output)

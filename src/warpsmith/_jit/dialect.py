@@ -14,6 +14,7 @@ _NOT_CODE = re.compile(
 _ALIGNMENT = r"(?:__align__|alignas)\s*\((?:[^()]|\([^()]*\))*\)"
 _SHARED = re.compile(rf"(?:(?:extern|static|volatile|__device__|{_ALIGNMENT})\s+)*\b__shared__\b")
 _BOUNDS = re.compile(r"\b(?:WS_KERNEL|WS_RESIDENT_KERNEL|__launch_bounds__)\s*\(")
+_WARP_FUNCTIONS = rb"__(shfl\w*|ballot|any|all|match_any|reduce_\w+)_sync|__activemask|__syncwarp"
 _CHEVRONS = '_Pragma("GCC error \\"launch it with launcher.launch<kernel>({blocks, threads}, arguments...)\\"") '
 _MEMORY = "::ws::simulator::shared_memory"
 
@@ -22,8 +23,23 @@ Edit = tuple[int, int, str]  # from where, to where, and the new text
 
 def takes_cuda_warps(texts: Iterable[bytes]) -> bool:
     """The code uses CUDA's warp functions, and shows no sign of knowing that a warp can have 64 lanes."""
-    found = [text for text in texts if re.search(rb"__(shfl\w*|ballot|any|all)_sync|__activemask", text)]
-    return bool(found) and not any(re.search(rb"__HIP|kWarpSize|WS_WARP_SIZE", text) for text in found)
+    found = [code for code in map(_without_comments, texts) if re.search(_WARP_FUNCTIONS, code)]
+    return bool(found) and not any(map(_knows_other_widths, found))
+
+
+def is_ordinary_cuda(texts: Iterable[bytes]) -> bool:
+    return any(re.search(rb"\b(__global__|threadIdx)\b", code) for code in map(_without_comments, texts))
+
+
+def _knows_other_widths(code: bytes) -> bool:
+    """A kWarpSize that the code defines for itself is not ours."""
+    takes_ours = re.search(rb"\bkWarpSize\b", code) and not re.search(rb"\bkWarpSize\s*[={]\s*\d", code)
+    return bool(takes_ours or re.search(rb"__HIP|WS_WARP_SIZE|ws::kWarpSize", code))
+
+
+@lru_cache(maxsize=256)
+def _without_comments(text: bytes) -> bytes:
+    return re.sub(rb"(?s)//[^\n]*|/\*.*?\*/", b"", text)
 
 
 @lru_cache(maxsize=256)

@@ -82,11 +82,16 @@ class Snapshot:
             "WS_MAX_LAUNCH_THREADS": target.max_launch_threads,
             "WS_SELECTION": ", ".join(f'"{pattern}"' for pattern in recipe.selection),
         }
-        if dialect.takes_cuda_warps(file.content for name, file in self.files.items() if not name.startswith(_OURS)):
+        texts = [file.content for name, file in self.files.items() if not name.startswith(_OURS)]
+        if dialect.takes_cuda_warps(texts):
             defines["WS_CUDA_WARPS"] = 1
         lines = [f"#undef {name}" for name in _DEFINED_BY_LOAD] + [
             f"#define {name} {value}" for name, value in defines.items()
         ]
+        if recipe.toolchain.name == "hip" and dialect.is_ordinary_cuda(texts):  # which narrows as nvcc lets it
+            lines += [
+                f'#pragma clang diagnostic ignored "-W{name}"' for name in ("shorten-64-to-32", "c++11-narrowing")
+            ]
         return "\n".join([*lines, f"#include <{recipe.source.name}>\n"])
 
     def compiled_files(self) -> dict[str, bytes]:

@@ -11,7 +11,7 @@ Tolerance = float | Mapping[torch.dtype, float] | None
 
 _FP8 = (torch.float8_e4m3fn, torch.float8_e4m3fnuz, torch.float8_e5m2)
 # Of a gradient's largest element. Sums in another order, and rounded intermediates, move the small ones a long way.
-_OF_GRADIENTS = {torch.float64: 1e-6, torch.float32: 1e-4, torch.float16: 1e-2, torch.bfloat16: 5e-2}
+_OF_GRADIENTS = {torch.float64: 1e-6, torch.float32: 1e-4, torch.float16: 5e-3, torch.bfloat16: 3e-2}
 _SHARE_OF_TIES = 0.01
 
 # Relative and absolute, as torch.testing.assert_close has them.
