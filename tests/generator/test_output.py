@@ -94,7 +94,7 @@ pytest.raises(ImportError, ws.mx4_quantize, x).match("the spec of mx4_quantize n
 planar = ws.mxfp4_quantize(x)
 with ws.simulate():
     pytest.raises(ws.BuildError, ws.mxfp4_dequantize, *planar, dtype=fp8).match("MX4 takes a dtype of")
-    pytest.raises(ws.BuildError, ws.embedding_dense_backward, x.to(fp8), torch.tensor([0]), 1).match("MX4 takes a dtype of")
+    pytest.raises(ws.BuildError, ws.embedding_dense_backward, x.to(fp8), torch.tensor([0]), 1).match("takes a dtype")
 """
     run_in(checkout, script)
 

@@ -15,7 +15,8 @@ from fixtures.probe.generated.ops import probe
 from support import misaligned, run_python
 from warpsmith import _torch_private
 from warpsmith._runtime import devices
-from warpsmith._runtime.kernel import HEADER_FORMAT, SimulatedKernel
+from warpsmith._runtime.kernel import HEADER_FORMAT
+from warpsmith._runtime.simulated import SimulatedKernel
 
 OPS = torch.ops.warpsmith
 
