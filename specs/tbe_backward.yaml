@@ -12,12 +12,10 @@ inputs:
   state: {group: OptimizerState, mutated: true, trusted: true}
   cache_index: {group: CacheIndex, mutated: true, trusted: true}
   tables: {group: Tables, trusted: true}
-  batch: {group: Batch}
   update: {group: UpdateRule, trusted: true}
-  grad: {dtype: float32, shape: [output_rows, columns]}
-  max_gradient: {type: float}
-checks:
-  - {rule: output_rows * columns < 4294967296, why: the output has too many elements to train}
+  gradient: {group: Gradient}
+  grouping: {group: Grouping}
+  batch: {group: Batch}  # without a grouping, it is grouped here, which spares a small batch a second call
 
 axes:
   optimizer: {bind: call, values: [sgd, adagrad, rowwise_adagrad, adam, partial_rowwise_adam, lamb]}

@@ -11,14 +11,14 @@ inputs:
   weights: {group: Weights, trusted: true}
   tables: {group: Tables, trusted: true}
   batch: {group: Batch}
-  bad: {record: BadIndices, shape: [], mutated: true}
   output_dtype: {type: axis}
+  bad: {group: BadIndices, mutated: true, trusted: true}
   slots: {dtype: int32, shape: [N], optional: true, doc: "With a cache, the slots that tbe_fill returned."}
   hit_rate: {dtype: int32, shape: [1], optional: true, doc: "With a cache, the hit rate that tbe_fill returned."}
 outputs:
-  output: {dtype: output_dtype, shape: [output_rows, columns]}
+  output: {dtype: output_dtype, shape: [output_rows, output_width]}
 
 axes:
   output_dtype:   {bind: call,   values: [float32, float16, bfloat16]}
-  smem_tier:      {bind: call,   values: [8KiB]}
+  smem_tier:      {bind: call,   values: [12KiB]}
   cache_hit_rate: {bind: device, values: [none, mixed, all], fallback: mixed}

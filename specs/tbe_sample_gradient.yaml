@@ -12,8 +12,7 @@ inputs:
   cache_index: {group: CacheIndex, trusted: true}
   tables: {group: Tables, trusted: true}
   batch: {group: Batch}
-  grad: {dtype: float32, shape: [output_rows, columns]}
-  max_gradient: {type: float}
+  gradient: {group: Gradient}
 outputs:
   result: {dtype: float32, shape: [N]}
 

@@ -12,10 +12,11 @@ namespace generated {
 using namespace ws::tbe;
 
 // One variant as constants, and one call's arguments as fields, in the order that the binding packs.
-template <class kDtype, int kSmemTier>
+template <class kDtype, bool kWholeLines, int kSmemTier>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;
   using dtype = kDtype;
+  static constexpr bool whole_lines = kWholeLines;
   static constexpr int smem_tier = kSmemTier;
 
   ::ws::tbe::Weights<dtype, true> weights;
@@ -35,9 +36,12 @@ struct Call {
 WS_HOST_FUNCTION(ws::tbe::flush);
 
 const ws::Entry kEntries[] = {
-    WS_VARIANT("float32 4KiB", Call<float, 4096>),
-    WS_VARIANT("float16 4KiB", Call<ws::float16, 4096>),
-    WS_VARIANT("bfloat16 4KiB", Call<ws::bfloat16, 4096>),
+    WS_VARIANT("float32 true 4KiB", Call<float, true, 4096>),
+    WS_VARIANT("float32 false 4KiB", Call<float, false, 4096>),
+    WS_VARIANT("float16 true 4KiB", Call<ws::float16, true, 4096>),
+    WS_VARIANT("float16 false 4KiB", Call<ws::float16, false, 4096>),
+    WS_VARIANT("bfloat16 true 4KiB", Call<ws::bfloat16, true, 4096>),
+    WS_VARIANT("bfloat16 false 4KiB", Call<ws::bfloat16, false, 4096>),
     {},
 };
 

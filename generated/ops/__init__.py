@@ -12,7 +12,11 @@ from .tbe_backward import tbe_backward
 from .tbe_fill import tbe_fill
 from .tbe_flush import tbe_flush
 from .tbe_forward import tbe_forward
+from .tbe_group import tbe_group
+from .tbe_read_rows import tbe_read_rows
+from .tbe_row_gradients import tbe_row_gradients
 from .tbe_sample_gradient import tbe_sample_gradient
+from .tbe_write_rows import tbe_write_rows
 from .tf32_mm import tf32_mm
 
 __all__ = [
@@ -27,6 +31,10 @@ __all__ = [
     "tbe_fill",
     "tbe_flush",
     "tbe_forward",
+    "tbe_group",
+    "tbe_read_rows",
+    "tbe_row_gradients",
     "tbe_sample_gradient",
+    "tbe_write_rows",
     "tf32_mm",
 ]

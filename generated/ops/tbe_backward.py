@@ -20,10 +20,10 @@ def tbe_backward(
     state: _tbe_shared.OptimizerState,
     cache_index: _tbe_shared.CacheIndex,
     tables: _tbe_shared.Tables,
-    batch: _tbe_shared.Batch,
     update: _tbe_shared.UpdateRule,
-    grad: torch.Tensor,
-    max_gradient: float,
+    gradient: _tbe_shared.Gradient,
+    grouping: _tbe_shared.Grouping,
+    batch: _tbe_shared.Batch,
 ) -> None:
     """Update each row that a batch used, once.
 
@@ -32,18 +32,20 @@ def tbe_backward(
         state: The states of each element lie beside its weight, and are laid out alike.
         cache_index:
         tables: The module's layout, which the kernels trust.
-        batch: B bags for each of the T features, in FBGEMM's layout.
         update: The fused optimizer, and the settings of any.
-        grad: [output_rows, columns].
-        max_gradient:
+        gradient: The gradient of the output.
+        grouping: What tbe_group returned.
+        batch: B bags for each of the T features, in FBGEMM's layout, or as many as `spans` say.
     """
     (on_device, on_host, in_cache) = weights if _type(weights) is _tbe_shared.Weights else _rt.expect("weights", weights, _tbe_shared.Weights)
     (device_states, host_states, cache_states, row_states, progress) = state if _type(state) is _tbe_shared.OptimizerState else _rt.expect("state", state, _tbe_shared.OptimizerState)
     (tags, marks, ledger) = cache_index if _type(cache_index) is _tbe_shared.CacheIndex else _rt.expect("cache_index", cache_index, _tbe_shared.CacheIndex)
-    (by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
-    (indices, offsets, pooling, per_sample_weights) = batch if _type(batch) is _tbe_shared.Batch else _rt.expect("batch", batch, _tbe_shared.Batch)
+    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled) = update if _type(update) is _tbe_shared.UpdateRule else _rt.expect("update", update, _tbe_shared.UpdateRule)
-    _direct = on_device is not None and indices is not None and offsets is not None and grad is not None and _rt.is_plain_call(on_device, indices, offsets, per_sample_weights, grad)
+    (grad, max_gradient, scaling) = gradient if _type(gradient) is _tbe_shared.Gradient else _rt.expect("gradient", gradient, _tbe_shared.Gradient)
+    (uses, scales, use_count) = grouping if _type(grouping) is _tbe_shared.Grouping else _rt.expect("grouping", grouping, _tbe_shared.Grouping)
+    (indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size) = batch if _type(batch) is _tbe_shared.Batch else _rt.expect("batch", batch, _tbe_shared.Batch)
+    _direct = on_device is not None and grad is not None and indices is not None and offsets is not None and _rt.is_plain_call(on_device, grad, scaling, uses, scales, indices, offsets, per_sample_weights, spans)
     if not _direct:
         _rt.expect("on_device", on_device, torch.Tensor)
         _rt.expect("on_host", on_host, torch.Tensor)
@@ -58,16 +60,26 @@ def tbe_backward(
         _rt.expect("ledger", ledger, torch.Tensor)
         _rt.expect("by_table", by_table, torch.Tensor)
         _rt.expect("by_feature", by_feature, torch.Tensor)
+        _rt.expect("learning_rate", learning_rate, torch.Tensor)
+        _rt.expect("grad", grad, torch.Tensor)
+        _rt.expect_optional("scaling", scaling, torch.Tensor)
+        _rt.expect_optional("uses", uses, torch.Tensor)
+        _rt.expect_optional("scales", scales, torch.Tensor)
         _rt.expect("indices", indices, torch.Tensor)
         _rt.expect("offsets", offsets, torch.Tensor)
         _rt.expect_optional("per_sample_weights", per_sample_weights, torch.Tensor)
-        _rt.expect("learning_rate", learning_rate, torch.Tensor)
-        _rt.expect("grad", grad, torch.Tensor)
-    if _type(pooling) is not str:
-        pooling = _rt.expect("pooling", pooling, str)
+        _rt.expect_optional("spans", spans, torch.Tensor)
     if _type(max_gradient) is not float:
         max_gradient = _rt.expect("max_gradient", max_gradient, float)
-    _run(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, _trusting=True) if _direct else _call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient)
+    if _type(use_count) is not int or not -(2**63) <= use_count < 2**63:
+        use_count = _rt.expect("use_count", use_count, int)
+    if _type(pooling) is not str:
+        pooling = _rt.expect("pooling", pooling, str)
+    if _type(ranks) is not int or not -(2**63) <= ranks < 2**63:
+        ranks = _rt.expect("ranks", ranks, int)
+    if _type(flat_size) is not int or not -(2**63) <= flat_size < 2**63:
+        flat_size = _rt.expect("flat_size", flat_size, int)
+    _run(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, _trusting=True) if _direct else _call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size)
 
 
 def _measure(
@@ -86,13 +98,10 @@ def _measure(
     by_feature: torch.Tensor,
     rows: int,
     cached_rows: int,
+    max_rows: int,
     columns: int,
     max_dim: int,
     whole_lines: bool,
-    indices: torch.Tensor,
-    offsets: torch.Tensor,
-    pooling: str,
-    per_sample_weights: torch.Tensor | None,
     learning_rate: torch.Tensor,
     optimizer: str,
     stochastic_rounding: bool,
@@ -103,6 +112,17 @@ def _measure(
     decoupled: bool,
     grad: torch.Tensor,
     max_gradient: float,
+    scaling: torch.Tensor | None,
+    uses: torch.Tensor | None,
+    scales: torch.Tensor | None,
+    use_count: int,
+    indices: torch.Tensor,
+    offsets: torch.Tensor,
+    pooling: str,
+    per_sample_weights: torch.Tensor | None,
+    spans: torch.Tensor | None,
+    ranks: int,
+    flat_size: int,
     min: _typing.Any = min,
     max: _typing.Any = max,
     _trusting: bool = False,
@@ -112,6 +132,11 @@ def _measure(
     dtype = on_device.dtype
     if dtype not in (torch.float32, torch.float16, torch.bfloat16):
         OPERATOR.axes["dtype"].check(dtype, "the dtype of on_device")
+    if whole_lines not in (True, False):
+        OPERATOR.axes["whole_lines"].check(whole_lines, "whole_lines")
+    grad_dtype = grad.dtype
+    if grad_dtype not in (torch.float32, torch.float16, torch.bfloat16):
+        OPERATOR.axes["grad_dtype"].check(grad_dtype, "the dtype of grad")
     index_dtype = indices.dtype
     if index_dtype not in (torch.int32, torch.int64):
         OPERATOR.axes["index_dtype"].check(index_dtype, "the dtype of indices")
@@ -145,12 +170,18 @@ def _measure(
     stateful_rows = _shape[-1]
     _shape = by_table.shape
     if _len(_shape) != 2:
-        raise _rt.wrong_shape("by_table", by_table, "[table_count, 8]")
+        raise _rt.wrong_shape("by_table", by_table, "[table_count, 9]")
     table_count = _shape[-2]
     _shape = by_feature.shape
     if _len(_shape) != 2:
-        raise _rt.wrong_shape("by_feature", by_feature, "[T, 8]")
+        raise _rt.wrong_shape("by_feature", by_feature, "[T, 9]")
     T = _shape[-2]
+    _shape = grad.shape
+    if _len(_shape) < 1:
+        raise _rt.wrong_shape("grad", grad, "[grad_rows..., grad_width]")
+    _grad_rows_dims = _shape[:-1]
+    grad_rows = _rt.product(_grad_rows_dims)
+    grad_width = _shape[-1]
     _shape = indices.shape
     if _len(_shape) != 1:
         raise _rt.wrong_shape("indices", indices, "[N]")
@@ -161,26 +192,35 @@ def _measure(
     offset_count = _shape[-1]
     B = (offset_count - 1) // max(T, 1)
     if _type(B) is int and not -(2**63) <= B < 2**63:
-        raise _rt.bad_size("B", B, -(2**63), "specs/shared/tbe.yaml:84")
-    output_rows = N if pooling == 'none' else B
+        raise _rt.bad_size("B", B, -(2**63), "specs/shared/tbe.yaml:94")
+    output_rows = N if pooling == 'none' else 1 if ranks > 0 else B
+    output_width = flat_size if ranks > 0 and pooling != 'none' else columns
     if not (slot_width * _rt.itemsize(dtype) % 16 == 0):
         raise _rt.failed_check("slots must be whole lines", "slot_width * itemsize(dtype) % 16 == 0", {"slot_width": slot_width, "dtype": dtype})
     if not (slot_count % 32 == 0):
         raise _rt.failed_check("a cache is whole sets", "slot_count % ways == 0", {"slot_count": slot_count})
-    if not (T > 0 and offset_count == T * B + 1 and (B >= 0)):
-        raise _rt.failed_check("offsets needs one entry for each bag of each feature and one more", "T > 0 and offset_count == T * B + 1 and B >= 0", {"T": T, "offset_count": offset_count, "B": B})
+    if not (grad_rows * grad_width < 4294967296):
+        raise _rt.failed_check("the output has too many elements to train", "grad_rows * grad_width < 4294967296", {"grad_rows": grad_rows, "grad_width": grad_width})
+    if not (T > 0 and B >= 0 and (ranks > 0 or offset_count == T * B + 1)):
+        raise _rt.failed_check("offsets needs one entry for each bag of each feature and one more", "T > 0 and B >= 0 and (ranks > 0 or offset_count == T * B + 1)", {"T": T, "B": B, "ranks": ranks, "offset_count": offset_count})
     if not (N < 2147483648 and offset_count < 2147483648):
         raise _rt.failed_check("the batch is too large", "N < 2147483648 and offset_count < 2147483648", {"N": N, "offset_count": offset_count})
-    if not (output_rows * columns < 4294967296):
-        raise _rt.failed_check("the output has too many elements to train", "output_rows * columns < 4294967296", {"output_rows": output_rows, "columns": columns})
+    if grad.device != _device:
+        _rt.check_tensor("grad", grad, (*_grad_rows_dims, grad_width), grad_dtype, _device)
+    if scaling is not None and (scaling.dtype is not torch.float32 or scaling.device != _device or scaling.shape != (3,)):
+        _rt.check_tensor("scaling", scaling, (3,), torch.float32, _device)
+    if uses is not None and (uses.dtype is not torch.int32 or uses.device != _device or uses.shape != (use_count, 2)):
+        _rt.check_tensor("uses", uses, (use_count, 2), torch.int32, _device)
+    if scales is not None and (scales.dtype is not torch.float32 or scales.device != _device or scales.shape != (use_count,)):
+        _rt.check_tensor("scales", scales, (use_count,), torch.float32, _device)
     if indices.device != _device:
         _rt.check_tensor("indices", indices, (N,), index_dtype, _device)
     if offsets.device != _device:
         _rt.check_tensor("offsets", offsets, (offset_count,), offset_dtype, _device)
     if per_sample_weights is not None and (per_sample_weights.dtype is not torch.float32 or per_sample_weights.device != _device or per_sample_weights.shape != (N,)):
         _rt.check_tensor("per_sample_weights", per_sample_weights, (N,), torch.float32, _device)
-    if grad.dtype is not torch.float32 or grad.device != _device or grad.shape != (output_rows, columns):
-        _rt.check_tensor("grad", grad, (output_rows, columns), torch.float32, _device)
+    if spans is not None and (spans.dtype is not torch.int64 or spans.device != _device or spans.shape != (T * ranks + 1, 2)):
+        _rt.check_tensor("spans", spans, (T * ranks + 1, 2), torch.int64, _device)
     if not _trusting:
         if on_host.dtype is not dtype or on_host.device != _device:
             _rt.check_tensor("on_host", on_host, (host_elements,), dtype, _device)
@@ -202,13 +242,13 @@ def _measure(
             _rt.check_tensor("marks", marks, (slot_count,), torch.int32, _device)
         if ledger.dtype is not torch.int64 or ledger.device != _device or ledger.shape != (7,):
             _rt.check_tensor("ledger", ledger, (7,), torch.int64, _device)
-        if by_table.dtype is not torch.int64 or by_table.device != _device or by_table.shape != (table_count, 8):
-            _rt.check_tensor("by_table", by_table, (table_count, 8), torch.int64, _device)
-        if by_feature.dtype is not torch.int64 or by_feature.device != _device or by_feature.shape != (T, 8):
-            _rt.check_tensor("by_feature", by_feature, (T, 8), torch.int64, _device)
+        if by_table.dtype is not torch.int64 or by_table.device != _device or by_table.shape != (table_count, 9):
+            _rt.check_tensor("by_table", by_table, (table_count, 9), torch.int64, _device)
+        if by_feature.dtype is not torch.int64 or by_feature.device != _device or by_feature.shape != (T, 9):
+            _rt.check_tensor("by_feature", by_feature, (T, 9), torch.int64, _device)
         if learning_rate.dtype is not torch.float32 or learning_rate.device != _device or learning_rate.shape != (1,):
             _rt.check_tensor("learning_rate", learning_rate, (1,), torch.float32, _device)
-    return (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, N, offset_count, B, output_rows)
+    return (_device, dtype, grad_dtype, index_dtype, offset_dtype, _grad_rows_dims, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, grad_rows, grad_width, N, offset_count, B, output_rows, output_width)
 
 
 def _describe(
@@ -227,13 +267,10 @@ def _describe(
     by_feature: torch.Tensor,
     rows: int,
     cached_rows: int,
+    max_rows: int,
     columns: int,
     max_dim: int,
     whole_lines: bool,
-    indices: torch.Tensor,
-    offsets: torch.Tensor,
-    pooling: str,
-    per_sample_weights: torch.Tensor | None,
     learning_rate: torch.Tensor,
     optimizer: str,
     stochastic_rounding: bool,
@@ -244,20 +281,30 @@ def _describe(
     decoupled: bool,
     grad: torch.Tensor,
     max_gradient: float,
+    scaling: torch.Tensor | None,
+    uses: torch.Tensor | None,
+    scales: torch.Tensor | None,
+    use_count: int,
+    indices: torch.Tensor,
+    offsets: torch.Tensor,
+    pooling: str,
+    per_sample_weights: torch.Tensor | None,
+    spans: torch.Tensor | None,
+    ranks: int,
+    flat_size: int,
     min: _typing.Any = min,
     max: _typing.Any = max,
 ) -> _rt.Call:
-    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, N, offset_count, B, output_rows) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, min, max)
+    (_device, dtype, grad_dtype, index_dtype, offset_dtype, _grad_rows_dims, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, grad_rows, grad_width, N, offset_count, B, output_rows, output_width) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, min, max)
     return _rt.Call(
-        values={"dtype": dtype, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "optimizer": optimizer, "rows": rows, "cached_rows": cached_rows, "columns": columns, "max_dim": max_dim, "whole_lines": whole_lines, "stochastic_rounding": stochastic_rounding, "decoupled": decoupled, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "states": states, "stateful_rows": stateful_rows, "table_count": table_count, "T": T, "N": N, "offset_count": offset_count, "B": B, "output_rows": output_rows},
+        values={"dtype": dtype, "whole_lines": whole_lines, "grad_dtype": grad_dtype, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "optimizer": optimizer, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "stochastic_rounding": stochastic_rounding, "decoupled": decoupled, "use_count": use_count, "ranks": ranks, "flat_size": flat_size, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "states": states, "stateful_rows": stateful_rows, "table_count": table_count, "T": T, "grad_rows": grad_rows, "grad_width": grad_width, "N": N, "offset_count": offset_count, "B": B, "output_rows": output_rows, "output_width": output_width},
         outputs=[],
     )
 
 
-def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, states: _typing.Any, stateful_rows: _typing.Any, table_count: _typing.Any, T: _typing.Any, N: _typing.Any, offset_count: _typing.Any, dtype: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, optimizer: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, whole_lines: _typing.Any, stochastic_rounding: _typing.Any, decoupled: _typing.Any) -> dict[str, _rt.Buffer]:
+def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, states: _typing.Any, stateful_rows: _typing.Any, table_count: _typing.Any, T: _typing.Any, grad_rows: _typing.Any, grad_width: _typing.Any, N: _typing.Any, offset_count: _typing.Any, dtype: _typing.Any, whole_lines: _typing.Any, grad_dtype: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, optimizer: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, stochastic_rounding: _typing.Any, decoupled: _typing.Any, use_count: _typing.Any, ranks: _typing.Any, flat_size: _typing.Any) -> dict[str, _rt.Buffer]:
     """The reverse: the shapes and dtypes of tensors that have these sizes."""
-    B = (offset_count - 1) // max(T, 1)
-    output_rows = N if pooling == 'none' else B
+    _grad_rows_dims = (grad_rows,)
     return {
         "on_device": ((elements,), dtype),
         "on_host": ((host_elements,), dtype),
@@ -270,13 +317,17 @@ def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typ
         "tags": ((slot_count,), torch.int32),
         "marks": ((slot_count,), torch.int32),
         "ledger": ((7,), torch.int64),
-        "by_table": ((table_count, 8), torch.int64),
-        "by_feature": ((T, 8), torch.int64),
+        "by_table": ((table_count, 9), torch.int64),
+        "by_feature": ((T, 9), torch.int64),
+        "learning_rate": ((1,), torch.float32),
+        "grad": ((*_grad_rows_dims, grad_width), grad_dtype),
+        "scaling": ((3,), torch.float32),
+        "uses": ((use_count, 2), torch.int32),
+        "scales": ((use_count,), torch.float32),
         "indices": ((N,), index_dtype),
         "offsets": ((offset_count,), offset_dtype),
         "per_sample_weights": ((N,), torch.float32),
-        "learning_rate": ((1,), torch.float32),
-        "grad": ((output_rows, columns), torch.float32),
+        "spans": ((T * ranks + 1, 2), torch.int64),
     }
 
 
@@ -296,13 +347,10 @@ def _run(
     by_feature: torch.Tensor,
     rows: int,
     cached_rows: int,
+    max_rows: int,
     columns: int,
     max_dim: int,
     whole_lines: bool,
-    indices: torch.Tensor,
-    offsets: torch.Tensor,
-    pooling: str,
-    per_sample_weights: torch.Tensor | None,
     learning_rate: torch.Tensor,
     optimizer: str,
     stochastic_rounding: bool,
@@ -313,29 +361,48 @@ def _run(
     decoupled: bool,
     grad: torch.Tensor,
     max_gradient: float,
+    scaling: torch.Tensor | None,
+    uses: torch.Tensor | None,
+    scales: torch.Tensor | None,
+    use_count: int,
+    indices: torch.Tensor,
+    offsets: torch.Tensor,
+    pooling: str,
+    per_sample_weights: torch.Tensor | None,
+    spans: torch.Tensor | None,
+    ranks: int,
+    flat_size: int,
     _out: _typing.Any = None,
     _plan: _typing.Any = None,
     _trusting: bool = False,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, N, offset_count, B, output_rows) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, min, max, _trusting)
-    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, index_dtype, offset_dtype, pooling, optimizer)
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient))
+    (_device, dtype, grad_dtype, index_dtype, offset_dtype, _grad_rows_dims, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, grad_rows, grad_width, N, offset_count, B, output_rows, output_width) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, min, max, _trusting)
+    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, whole_lines, grad_dtype, index_dtype, offset_dtype, pooling, optimizer)
+    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size))
     if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient))
+        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size))
     _kernel = _plan[0]
     if not _kernel.is_ready():
-        return _kernel.prepare_and_run((on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient), _out)
+        return _kernel.prepare_and_run((on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size), _out)
 
     _given = (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger)
+    if not grad.is_contiguous() or grad.data_ptr() % 16:
+        grad = _rt.dense_copy(grad)
+    if scaling is not None and (not scaling.is_contiguous() or scaling.data_ptr() % 16):
+        scaling = _rt.dense_copy(scaling)
+    if uses is not None and (not uses.is_contiguous() or uses.data_ptr() % 16):
+        uses = _rt.dense_copy(uses)
+    if scales is not None and (not scales.is_contiguous() or scales.data_ptr() % 16):
+        scales = _rt.dense_copy(scales)
     if not indices.is_contiguous():
         indices = _rt.dense_copy(indices)
     if not offsets.is_contiguous():
         offsets = _rt.dense_copy(offsets)
     if per_sample_weights is not None and (not per_sample_weights.is_contiguous()):
         per_sample_weights = _rt.dense_copy(per_sample_weights)
-    if not grad.is_contiguous() or grad.data_ptr() % 16:
-        grad = _rt.dense_copy(grad)
+    if spans is not None and (not spans.is_contiguous() or spans.data_ptr() % 16):
+        spans = _rt.dense_copy(spans)
     if not _trusting:
         if not on_device.is_contiguous() or on_device.data_ptr() % 16:
             on_device = _rt.writable_copy("on_device", on_device)
@@ -384,12 +451,9 @@ def _run(
             by_feature.data_ptr(),
             rows,
             cached_rows,
+            max_rows,
             columns,
             max_dim,
-            whole_lines,
-            indices.data_ptr(),
-            offsets.data_ptr(),
-            0 if per_sample_weights is None else per_sample_weights.data_ptr(),
             learning_rate.data_ptr(),
             stochastic_rounding,
             eps,
@@ -399,6 +463,16 @@ def _run(
             decoupled,
             grad.data_ptr(),
             max_gradient,
+            0 if scaling is None else scaling.data_ptr(),
+            0 if uses is None else uses.data_ptr(),
+            0 if scales is None else scales.data_ptr(),
+            use_count,
+            indices.data_ptr(),
+            offsets.data_ptr(),
+            0 if per_sample_weights is None else per_sample_weights.data_ptr(),
+            0 if spans is None else spans.data_ptr(),
+            ranks,
+            flat_size,
             elements,
             host_elements,
             slot_count,
@@ -407,12 +481,15 @@ def _run(
             stateful_rows,
             table_count,
             T,
+            grad_rows,
+            grad_width,
             N,
             offset_count,
             B,
             output_rows,
+            output_width,
         ),
-        (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, indices, offsets, per_sample_weights, learning_rate, grad),
+        (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, learning_rate, grad, scaling, uses, scales, indices, offsets, per_sample_weights, spans),
         (),
     )
     _rt.finish_writes(_given, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger))
@@ -444,13 +521,10 @@ OPERATOR = _rt.Operator(
         _rt.Argument("by_feature", "tensor", torch.Tensor, "Tensor by_feature", align=16),
         _rt.Argument("rows", "int", int, "SymInt rows"),
         _rt.Argument("cached_rows", "int", int, "SymInt cached_rows"),
+        _rt.Argument("max_rows", "int", int, "SymInt max_rows"),
         _rt.Argument("columns", "int", int, "SymInt columns"),
         _rt.Argument("max_dim", "int", int, "SymInt max_dim"),
-        _rt.Argument("whole_lines", "bool", bool, "bool whole_lines"),
-        _rt.Argument("indices", "tensor", torch.Tensor, "Tensor indices"),
-        _rt.Argument("offsets", "tensor", torch.Tensor, "Tensor offsets"),
-        _rt.Argument("pooling", "axis", str, "str pooling"),
-        _rt.Argument("per_sample_weights", "tensor", torch.Tensor, "Tensor? per_sample_weights", optional=True),
+        _rt.Argument("whole_lines", "axis", bool, "bool whole_lines"),
         _rt.Argument("learning_rate", "tensor", torch.Tensor, "Tensor learning_rate", align=16),
         _rt.Argument("optimizer", "axis", str, "str optimizer"),
         _rt.Argument("stochastic_rounding", "bool", bool, "bool stochastic_rounding"),
@@ -461,6 +535,17 @@ OPERATOR = _rt.Operator(
         _rt.Argument("decoupled", "bool", bool, "bool decoupled"),
         _rt.Argument("grad", "tensor", torch.Tensor, "Tensor grad", align=16),
         _rt.Argument("max_gradient", "float", float, "float max_gradient"),
+        _rt.Argument("scaling", "tensor", torch.Tensor, "Tensor? scaling", optional=True, align=16),
+        _rt.Argument("uses", "tensor", torch.Tensor, "Tensor? uses", optional=True, align=16),
+        _rt.Argument("scales", "tensor", torch.Tensor, "Tensor? scales", optional=True, align=16),
+        _rt.Argument("use_count", "int", int, "SymInt use_count", default=0),
+        _rt.Argument("indices", "tensor", torch.Tensor, "Tensor indices"),
+        _rt.Argument("offsets", "tensor", torch.Tensor, "Tensor offsets"),
+        _rt.Argument("pooling", "axis", str, "str pooling"),
+        _rt.Argument("per_sample_weights", "tensor", torch.Tensor, "Tensor? per_sample_weights", optional=True),
+        _rt.Argument("spans", "tensor", torch.Tensor, "Tensor? spans", optional=True, align=16),
+        _rt.Argument("ranks", "int", int, "SymInt ranks", default=0),
+        _rt.Argument("flat_size", "int", int, "SymInt flat_size", default=0),
     ],
     outputs=[
     ],
@@ -469,57 +554,71 @@ OPERATOR = _rt.Operator(
         _rt.Group("state", _tbe_shared.OptimizerState, 3),
         _rt.Group("cache_index", _tbe_shared.CacheIndex, 8),
         _rt.Group("tables", _tbe_shared.Tables, 11),
-        _rt.Group("batch", _tbe_shared.Batch, 18),
-        _rt.Group("update", _tbe_shared.UpdateRule, 22),
+        _rt.Group("update", _tbe_shared.UpdateRule, 19),
+        _rt.Group("gradient", _tbe_shared.Gradient, 27),
+        _rt.Group("grouping", _tbe_shared.Grouping, 30),
+        _rt.Group("batch", _tbe_shared.Batch, 33),
     ],
-    settled=("dtype", "index_dtype", "offset_dtype", "pooling", "optimizer"),
+    settled=("dtype", "whole_lines", "grad_dtype", "index_dtype", "offset_dtype", "pooling", "optimizer"),
     axes=[
         _rt.Axis(
             "dtype",
             "module",
             {torch.float32: "float32", torch.float16: "float16", torch.bfloat16: "bfloat16"},
-            "specs/shared/tbe.yaml:50",
+            "specs/shared/tbe.yaml:54",
+        ),
+        _rt.Axis(
+            "whole_lines",
+            "call",
+            {True: "true", False: "false"},
+            "specs/shared/tbe.yaml:82",
+        ),
+        _rt.Axis(
+            "grad_dtype",
+            "call",
+            {torch.float32: "float32", torch.float16: "float16", torch.bfloat16: "bfloat16"},
+            "specs/shared/tbe.yaml:124",
         ),
         _rt.Axis(
             "index_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/shared/tbe.yaml:91",
+            "specs/shared/tbe.yaml:102",
         ),
         _rt.Axis(
             "offset_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/shared/tbe.yaml:92",
+            "specs/shared/tbe.yaml:103",
         ),
         _rt.Axis(
             "pooling",
             "call",
             {"sum": "sum", "mean": "mean", "none": "none"},
-            "specs/shared/tbe.yaml:93",
+            "specs/shared/tbe.yaml:104",
         ),
         _rt.Axis(
             "optimizer",
             "call",
             {"sgd": "sgd", "adagrad": "adagrad", "rowwise_adagrad": "rowwise_adagrad", "adam": "adam", "partial_rowwise_adam": "partial_rowwise_adam", "lamb": "lamb"},
-            "specs/tbe_backward.yaml:23",
+            "specs/tbe_backward.yaml:21",
         ),
         _rt.Axis(
             "smem_tier",
             "call",
             {49152: "48KiB"},
-            "specs/tbe_backward.yaml:24",
+            "specs/tbe_backward.yaml:22",
         ),
         _rt.Axis(
             "warp_size",
             "module",
             {32: "32", 64: "64"},
-            "specs/tbe_backward.yaml:22",
+            "specs/tbe_backward.yaml:20",
         ),
     ],
     library="tbe_backward-{dtype}-warp{warp_size}",
 )
 _PLANS = _rt.Plans(OPERATOR)
-_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPPPPPPqqqqqPPPPqddddqPdqqqqqqqqqqqq").pack
+_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPPPPPPqqqqqPqddddqPdPPPqPPPPqqqqqqqqqqqqqqqqq").pack
 _rt.register(OPERATOR)
 _call: _typing.Callable[..., None] = _rt.overload(OPERATOR, "default")

@@ -33,7 +33,7 @@ def tbe_fill(
         state: The states of each element lie beside its weight, and are laid out alike.
         cache_index:
         tables: The module's layout, which the kernels trust.
-        batch: B bags for each of the T features, in FBGEMM's layout.
+        batch: B bags for each of the T features, in FBGEMM's layout, or as many as `spans` say.
         cache_policy:
         ahead: This is a prefetch.
         out: Where to write the result.
@@ -45,9 +45,9 @@ def tbe_fill(
     (on_device, on_host, in_cache) = weights if _type(weights) is _tbe_shared.Weights else _rt.expect("weights", weights, _tbe_shared.Weights)
     (device_states, host_states, cache_states, row_states, progress) = state if _type(state) is _tbe_shared.OptimizerState else _rt.expect("state", state, _tbe_shared.OptimizerState)
     (tags, marks, ledger) = cache_index if _type(cache_index) is _tbe_shared.CacheIndex else _rt.expect("cache_index", cache_index, _tbe_shared.CacheIndex)
-    (by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
-    (indices, offsets, pooling, per_sample_weights) = batch if _type(batch) is _tbe_shared.Batch else _rt.expect("batch", batch, _tbe_shared.Batch)
-    _direct = on_device is not None and indices is not None and offsets is not None and _rt.is_plain_call(on_device, indices, offsets, per_sample_weights)
+    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
+    (indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size) = batch if _type(batch) is _tbe_shared.Batch else _rt.expect("batch", batch, _tbe_shared.Batch)
+    _direct = on_device is not None and indices is not None and offsets is not None and _rt.is_plain_call(on_device, indices, offsets, per_sample_weights, spans)
     if not _direct:
         _rt.expect("on_device", on_device, torch.Tensor)
         _rt.expect("on_host", on_host, torch.Tensor)
@@ -65,17 +65,22 @@ def tbe_fill(
         _rt.expect("indices", indices, torch.Tensor)
         _rt.expect("offsets", offsets, torch.Tensor)
         _rt.expect_optional("per_sample_weights", per_sample_weights, torch.Tensor)
+        _rt.expect_optional("spans", spans, torch.Tensor)
     if _type(pooling) is not str:
         pooling = _rt.expect("pooling", pooling, str)
+    if _type(ranks) is not int or not -(2**63) <= ranks < 2**63:
+        ranks = _rt.expect("ranks", ranks, int)
+    if _type(flat_size) is not int or not -(2**63) <= flat_size < 2**63:
+        flat_size = _rt.expect("flat_size", flat_size, int)
     if _type(cache_policy) is not str:
         cache_policy = _rt.expect("cache_policy", cache_policy, str)
     if _type(ahead) is not bool:
         ahead = _rt.expect("ahead", ahead, bool)
     if out is None:
-        _result: tuple[torch.Tensor, torch.Tensor] = _run(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, cache_policy, ahead, _trusting=True) if _direct else _call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, cache_policy, ahead)
+        _result: tuple[torch.Tensor, torch.Tensor] = _run(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, cache_policy, ahead, _trusting=True) if _direct else _call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, cache_policy, ahead)
         return _result
     _targets = _rt.expect_out("out", out, 2)
-    (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, cache_policy, ahead)
+    (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, cache_policy, ahead)
     return out
 
 
@@ -95,6 +100,7 @@ def _measure(
     by_feature: torch.Tensor,
     rows: int,
     cached_rows: int,
+    max_rows: int,
     columns: int,
     max_dim: int,
     whole_lines: bool,
@@ -102,6 +108,9 @@ def _measure(
     offsets: torch.Tensor,
     pooling: str,
     per_sample_weights: torch.Tensor | None,
+    spans: torch.Tensor | None,
+    ranks: int,
+    flat_size: int,
     cache_policy: str,
     ahead: bool,
     min: _typing.Any = min,
@@ -113,6 +122,8 @@ def _measure(
     dtype = on_device.dtype
     if dtype not in (torch.float32, torch.float16, torch.bfloat16):
         OPERATOR.axes["dtype"].check(dtype, "the dtype of on_device")
+    if whole_lines not in (True, False):
+        OPERATOR.axes["whole_lines"].check(whole_lines, "whole_lines")
     index_dtype = indices.dtype
     if index_dtype not in (torch.int32, torch.int64):
         OPERATOR.axes["index_dtype"].check(index_dtype, "the dtype of indices")
@@ -146,11 +157,11 @@ def _measure(
     stateful_rows = _shape[-1]
     _shape = by_table.shape
     if _len(_shape) != 2:
-        raise _rt.wrong_shape("by_table", by_table, "[table_count, 8]")
+        raise _rt.wrong_shape("by_table", by_table, "[table_count, 9]")
     table_count = _shape[-2]
     _shape = by_feature.shape
     if _len(_shape) != 2:
-        raise _rt.wrong_shape("by_feature", by_feature, "[T, 8]")
+        raise _rt.wrong_shape("by_feature", by_feature, "[T, 9]")
     T = _shape[-2]
     _shape = indices.shape
     if _len(_shape) != 1:
@@ -162,14 +173,15 @@ def _measure(
     offset_count = _shape[-1]
     B = (offset_count - 1) // max(T, 1)
     if _type(B) is int and not -(2**63) <= B < 2**63:
-        raise _rt.bad_size("B", B, -(2**63), "specs/shared/tbe.yaml:84")
-    output_rows = N if pooling == 'none' else B
+        raise _rt.bad_size("B", B, -(2**63), "specs/shared/tbe.yaml:94")
+    output_rows = N if pooling == 'none' else 1 if ranks > 0 else B
+    output_width = flat_size if ranks > 0 and pooling != 'none' else columns
     if not (slot_width * _rt.itemsize(dtype) % 16 == 0):
         raise _rt.failed_check("slots must be whole lines", "slot_width * itemsize(dtype) % 16 == 0", {"slot_width": slot_width, "dtype": dtype})
     if not (slot_count % 32 == 0):
         raise _rt.failed_check("a cache is whole sets", "slot_count % ways == 0", {"slot_count": slot_count})
-    if not (T > 0 and offset_count == T * B + 1 and (B >= 0)):
-        raise _rt.failed_check("offsets needs one entry for each bag of each feature and one more", "T > 0 and offset_count == T * B + 1 and B >= 0", {"T": T, "offset_count": offset_count, "B": B})
+    if not (T > 0 and B >= 0 and (ranks > 0 or offset_count == T * B + 1)):
+        raise _rt.failed_check("offsets needs one entry for each bag of each feature and one more", "T > 0 and B >= 0 and (ranks > 0 or offset_count == T * B + 1)", {"T": T, "B": B, "ranks": ranks, "offset_count": offset_count})
     if not (N < 2147483648 and offset_count < 2147483648):
         raise _rt.failed_check("the batch is too large", "N < 2147483648 and offset_count < 2147483648", {"N": N, "offset_count": offset_count})
     if not (slot_count > 0):
@@ -180,6 +192,8 @@ def _measure(
         _rt.check_tensor("offsets", offsets, (offset_count,), offset_dtype, _device)
     if per_sample_weights is not None and (per_sample_weights.dtype is not torch.float32 or per_sample_weights.device != _device or per_sample_weights.shape != (N,)):
         _rt.check_tensor("per_sample_weights", per_sample_weights, (N,), torch.float32, _device)
+    if spans is not None and (spans.dtype is not torch.int64 or spans.device != _device or spans.shape != (T * ranks + 1, 2)):
+        _rt.check_tensor("spans", spans, (T * ranks + 1, 2), torch.int64, _device)
     if not _trusting:
         if on_host.dtype is not dtype or on_host.device != _device:
             _rt.check_tensor("on_host", on_host, (host_elements,), dtype, _device)
@@ -201,11 +215,11 @@ def _measure(
             _rt.check_tensor("marks", marks, (slot_count,), torch.int32, _device)
         if ledger.dtype is not torch.int64 or ledger.device != _device or ledger.shape != (7,):
             _rt.check_tensor("ledger", ledger, (7,), torch.int64, _device)
-        if by_table.dtype is not torch.int64 or by_table.device != _device or by_table.shape != (table_count, 8):
-            _rt.check_tensor("by_table", by_table, (table_count, 8), torch.int64, _device)
-        if by_feature.dtype is not torch.int64 or by_feature.device != _device or by_feature.shape != (T, 8):
-            _rt.check_tensor("by_feature", by_feature, (T, 8), torch.int64, _device)
-    return (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, N, offset_count, B, output_rows)
+        if by_table.dtype is not torch.int64 or by_table.device != _device or by_table.shape != (table_count, 9):
+            _rt.check_tensor("by_table", by_table, (table_count, 9), torch.int64, _device)
+        if by_feature.dtype is not torch.int64 or by_feature.device != _device or by_feature.shape != (T, 9):
+            _rt.check_tensor("by_feature", by_feature, (T, 9), torch.int64, _device)
+    return (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, N, offset_count, B, output_rows, output_width)
 
 
 def _describe(
@@ -224,6 +238,7 @@ def _describe(
     by_feature: torch.Tensor,
     rows: int,
     cached_rows: int,
+    max_rows: int,
     columns: int,
     max_dim: int,
     whole_lines: bool,
@@ -231,19 +246,22 @@ def _describe(
     offsets: torch.Tensor,
     pooling: str,
     per_sample_weights: torch.Tensor | None,
+    spans: torch.Tensor | None,
+    ranks: int,
+    flat_size: int,
     cache_policy: str,
     ahead: bool,
     min: _typing.Any = min,
     max: _typing.Any = max,
 ) -> _rt.Call:
-    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, N, offset_count, B, output_rows) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, cache_policy, ahead, min, max)
+    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, N, offset_count, B, output_rows, output_width) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, cache_policy, ahead, min, max)
     return _rt.Call(
-        values={"dtype": dtype, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "cache_policy": cache_policy, "rows": rows, "cached_rows": cached_rows, "columns": columns, "max_dim": max_dim, "whole_lines": whole_lines, "ahead": ahead, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "states": states, "stateful_rows": stateful_rows, "table_count": table_count, "T": T, "N": N, "offset_count": offset_count, "B": B, "output_rows": output_rows},
+        values={"dtype": dtype, "whole_lines": whole_lines, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "cache_policy": cache_policy, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "ranks": ranks, "flat_size": flat_size, "ahead": ahead, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "states": states, "stateful_rows": stateful_rows, "table_count": table_count, "T": T, "N": N, "offset_count": offset_count, "B": B, "output_rows": output_rows, "output_width": output_width},
         outputs=[((N,), torch.int32), ((1,), torch.int32)],
     )
 
 
-def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, states: _typing.Any, stateful_rows: _typing.Any, table_count: _typing.Any, T: _typing.Any, N: _typing.Any, offset_count: _typing.Any, dtype: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, cache_policy: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, whole_lines: _typing.Any, ahead: _typing.Any) -> dict[str, _rt.Buffer]:
+def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, states: _typing.Any, stateful_rows: _typing.Any, table_count: _typing.Any, T: _typing.Any, N: _typing.Any, offset_count: _typing.Any, dtype: _typing.Any, whole_lines: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, cache_policy: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, ranks: _typing.Any, flat_size: _typing.Any, ahead: _typing.Any) -> dict[str, _rt.Buffer]:
     """The reverse: the shapes and dtypes of tensors that have these sizes."""
     return {
         "on_device": ((elements,), dtype),
@@ -257,11 +275,12 @@ def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typ
         "tags": ((slot_count,), torch.int32),
         "marks": ((slot_count,), torch.int32),
         "ledger": ((7,), torch.int64),
-        "by_table": ((table_count, 8), torch.int64),
-        "by_feature": ((T, 8), torch.int64),
+        "by_table": ((table_count, 9), torch.int64),
+        "by_feature": ((T, 9), torch.int64),
         "indices": ((N,), index_dtype),
         "offsets": ((offset_count,), offset_dtype),
         "per_sample_weights": ((N,), torch.float32),
+        "spans": ((T * ranks + 1, 2), torch.int64),
     }
 
 
@@ -281,6 +300,7 @@ def _run(
     by_feature: torch.Tensor,
     rows: int,
     cached_rows: int,
+    max_rows: int,
     columns: int,
     max_dim: int,
     whole_lines: bool,
@@ -288,6 +308,9 @@ def _run(
     offsets: torch.Tensor,
     pooling: str,
     per_sample_weights: torch.Tensor | None,
+    spans: torch.Tensor | None,
+    ranks: int,
+    flat_size: int,
     cache_policy: str,
     ahead: bool,
     _out: _typing.Any = None,
@@ -295,14 +318,14 @@ def _run(
     _trusting: bool = False,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, N, offset_count, B, output_rows) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, cache_policy, ahead, min, max, _trusting)
-    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, index_dtype, offset_dtype, pooling, cache_policy)
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, cache_policy, ahead))
+    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, N, offset_count, B, output_rows, output_width) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, cache_policy, ahead, min, max, _trusting)
+    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, whole_lines, index_dtype, offset_dtype, pooling, cache_policy)
+    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, cache_policy, ahead))
     if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, cache_policy, ahead))
+        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, cache_policy, ahead))
     _kernel = _plan[0]
     if not _kernel.is_ready():
-        return _kernel.prepare_and_run((on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, cache_policy, ahead), _out)
+        return _kernel.prepare_and_run((on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, cache_policy, ahead), _out)
 
     _given = (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger)
     if not indices.is_contiguous():
@@ -311,6 +334,8 @@ def _run(
         offsets = _rt.dense_copy(offsets)
     if per_sample_weights is not None and (not per_sample_weights.is_contiguous()):
         per_sample_weights = _rt.dense_copy(per_sample_weights)
+    if spans is not None and (not spans.is_contiguous() or spans.data_ptr() % 16):
+        spans = _rt.dense_copy(spans)
     if not _trusting:
         if not on_device.is_contiguous() or on_device.data_ptr() % 16:
             on_device = _rt.writable_copy("on_device", on_device)
@@ -359,12 +384,15 @@ def _run(
             by_feature.data_ptr(),
             rows,
             cached_rows,
+            max_rows,
             columns,
             max_dim,
-            whole_lines,
             indices.data_ptr(),
             offsets.data_ptr(),
             0 if per_sample_weights is None else per_sample_weights.data_ptr(),
+            0 if spans is None else spans.data_ptr(),
+            ranks,
+            flat_size,
             slots.data_ptr(),
             hit_rate.data_ptr(),
             ahead,
@@ -380,8 +408,9 @@ def _run(
             offset_count,
             B,
             output_rows,
+            output_width,
         ),
-        (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, indices, offsets, per_sample_weights),
+        (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, indices, offsets, per_sample_weights, spans),
         (slots, hit_rate),
     )
     _rt.finish_writes(_given, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger))
@@ -413,13 +442,17 @@ OPERATOR = _rt.Operator(
         _rt.Argument("by_feature", "tensor", torch.Tensor, "Tensor by_feature", align=16),
         _rt.Argument("rows", "int", int, "SymInt rows"),
         _rt.Argument("cached_rows", "int", int, "SymInt cached_rows"),
+        _rt.Argument("max_rows", "int", int, "SymInt max_rows"),
         _rt.Argument("columns", "int", int, "SymInt columns"),
         _rt.Argument("max_dim", "int", int, "SymInt max_dim"),
-        _rt.Argument("whole_lines", "bool", bool, "bool whole_lines"),
+        _rt.Argument("whole_lines", "axis", bool, "bool whole_lines"),
         _rt.Argument("indices", "tensor", torch.Tensor, "Tensor indices"),
         _rt.Argument("offsets", "tensor", torch.Tensor, "Tensor offsets"),
         _rt.Argument("pooling", "axis", str, "str pooling"),
         _rt.Argument("per_sample_weights", "tensor", torch.Tensor, "Tensor? per_sample_weights", optional=True),
+        _rt.Argument("spans", "tensor", torch.Tensor, "Tensor? spans", optional=True, align=16),
+        _rt.Argument("ranks", "int", int, "SymInt ranks", default=0),
+        _rt.Argument("flat_size", "int", int, "SymInt flat_size", default=0),
         _rt.Argument("cache_policy", "axis", str, "str cache_policy"),
         _rt.Argument("ahead", "bool", bool, "bool ahead"),
     ],
@@ -432,9 +465,9 @@ OPERATOR = _rt.Operator(
         _rt.Group("state", _tbe_shared.OptimizerState, 3),
         _rt.Group("cache_index", _tbe_shared.CacheIndex, 8),
         _rt.Group("tables", _tbe_shared.Tables, 11),
-        _rt.Group("batch", _tbe_shared.Batch, 18),
+        _rt.Group("batch", _tbe_shared.Batch, 19),
     ],
-    settled=("dtype", "index_dtype", "offset_dtype", "pooling", "cache_policy"),
+    settled=("dtype", "whole_lines", "index_dtype", "offset_dtype", "pooling", "cache_policy"),
     axes=[
         _rt.Axis(
             "dtype",
@@ -443,22 +476,28 @@ OPERATOR = _rt.Operator(
             "specs/tbe_fill.yaml:25",
         ),
         _rt.Axis(
+            "whole_lines",
+            "call",
+            {True: "true", False: "false"},
+            "specs/shared/tbe.yaml:82",
+        ),
+        _rt.Axis(
             "index_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/shared/tbe.yaml:91",
+            "specs/shared/tbe.yaml:102",
         ),
         _rt.Axis(
             "offset_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/shared/tbe.yaml:92",
+            "specs/shared/tbe.yaml:103",
         ),
         _rt.Axis(
             "pooling",
             "call",
             {"sum": "sum", "mean": "mean", "none": "none"},
-            "specs/shared/tbe.yaml:93",
+            "specs/shared/tbe.yaml:104",
         ),
         _rt.Axis(
             "cache_policy",
@@ -482,7 +521,7 @@ OPERATOR = _rt.Operator(
     library="tbe_fill-warp{warp_size}",
 )
 _PLANS = _rt.Plans(OPERATOR)
-_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPPPPPPqqqqqPPPPPqqqqqqqqqqqqq").pack
+_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPPPPPPqqqqqPPPPqqPPqqqqqqqqqqqqqq").pack
 _run_into: _typing.Callable[..., None] = _rt.register(OPERATOR).run_into
 _call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")
 _call: _typing.Callable[..., tuple[torch.Tensor, torch.Tensor]] = _rt.overload(OPERATOR, "default")

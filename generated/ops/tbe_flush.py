@@ -32,7 +32,7 @@ def tbe_flush(
     (on_device, on_host, in_cache) = weights if _type(weights) is _tbe_shared.Weights else _rt.expect("weights", weights, _tbe_shared.Weights)
     (device_states, host_states, cache_states, row_states, progress) = state if _type(state) is _tbe_shared.OptimizerState else _rt.expect("state", state, _tbe_shared.OptimizerState)
     (tags, marks, ledger) = cache_index if _type(cache_index) is _tbe_shared.CacheIndex else _rt.expect("cache_index", cache_index, _tbe_shared.CacheIndex)
-    (by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
+    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     _direct = on_device is not None and _rt.is_plain_call(on_device)
     if not _direct:
         _rt.expect("on_device", on_device, torch.Tensor)
@@ -48,7 +48,7 @@ def tbe_flush(
         _rt.expect("ledger", ledger, torch.Tensor)
         _rt.expect("by_table", by_table, torch.Tensor)
         _rt.expect("by_feature", by_feature, torch.Tensor)
-    _run(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, _trusting=True) if _direct else _call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines)
+    _run(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, _trusting=True) if _direct else _call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines)
 
 
 def _measure(
@@ -67,6 +67,7 @@ def _measure(
     by_feature: torch.Tensor,
     rows: int,
     cached_rows: int,
+    max_rows: int,
     columns: int,
     max_dim: int,
     whole_lines: bool,
@@ -79,6 +80,8 @@ def _measure(
     dtype = on_device.dtype
     if dtype not in (torch.float32, torch.float16, torch.bfloat16):
         OPERATOR.axes["dtype"].check(dtype, "the dtype of on_device")
+    if whole_lines not in (True, False):
+        OPERATOR.axes["whole_lines"].check(whole_lines, "whole_lines")
     _shape = on_device.shape
     if _len(_shape) != 1:
         raise _rt.wrong_shape("on_device", on_device, "[elements]")
@@ -102,11 +105,11 @@ def _measure(
     stateful_rows = _shape[-1]
     _shape = by_table.shape
     if _len(_shape) != 2:
-        raise _rt.wrong_shape("by_table", by_table, "[table_count, 8]")
+        raise _rt.wrong_shape("by_table", by_table, "[table_count, 9]")
     table_count = _shape[-2]
     _shape = by_feature.shape
     if _len(_shape) != 2:
-        raise _rt.wrong_shape("by_feature", by_feature, "[T, 8]")
+        raise _rt.wrong_shape("by_feature", by_feature, "[T, 9]")
     T = _shape[-2]
     if not (slot_width * _rt.itemsize(dtype) % 16 == 0):
         raise _rt.failed_check("slots must be whole lines", "slot_width * itemsize(dtype) % 16 == 0", {"slot_width": slot_width, "dtype": dtype})
@@ -133,10 +136,10 @@ def _measure(
             _rt.check_tensor("marks", marks, (slot_count,), torch.int32, _device)
         if ledger.dtype is not torch.int64 or ledger.device != _device or ledger.shape != (7,):
             _rt.check_tensor("ledger", ledger, (7,), torch.int64, _device)
-        if by_table.dtype is not torch.int64 or by_table.device != _device or by_table.shape != (table_count, 8):
-            _rt.check_tensor("by_table", by_table, (table_count, 8), torch.int64, _device)
-        if by_feature.dtype is not torch.int64 or by_feature.device != _device or by_feature.shape != (T, 8):
-            _rt.check_tensor("by_feature", by_feature, (T, 8), torch.int64, _device)
+        if by_table.dtype is not torch.int64 or by_table.device != _device or by_table.shape != (table_count, 9):
+            _rt.check_tensor("by_table", by_table, (table_count, 9), torch.int64, _device)
+        if by_feature.dtype is not torch.int64 or by_feature.device != _device or by_feature.shape != (T, 9):
+            _rt.check_tensor("by_feature", by_feature, (T, 9), torch.int64, _device)
     return (_device, dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T)
 
 
@@ -156,20 +159,21 @@ def _describe(
     by_feature: torch.Tensor,
     rows: int,
     cached_rows: int,
+    max_rows: int,
     columns: int,
     max_dim: int,
     whole_lines: bool,
     min: _typing.Any = min,
     max: _typing.Any = max,
 ) -> _rt.Call:
-    (_device, dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, min, max)
+    (_device, dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, min, max)
     return _rt.Call(
-        values={"dtype": dtype, "rows": rows, "cached_rows": cached_rows, "columns": columns, "max_dim": max_dim, "whole_lines": whole_lines, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "states": states, "stateful_rows": stateful_rows, "table_count": table_count, "T": T},
+        values={"dtype": dtype, "whole_lines": whole_lines, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "states": states, "stateful_rows": stateful_rows, "table_count": table_count, "T": T},
         outputs=[],
     )
 
 
-def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, states: _typing.Any, stateful_rows: _typing.Any, table_count: _typing.Any, T: _typing.Any, dtype: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, whole_lines: _typing.Any) -> dict[str, _rt.Buffer]:
+def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, states: _typing.Any, stateful_rows: _typing.Any, table_count: _typing.Any, T: _typing.Any, dtype: _typing.Any, whole_lines: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any) -> dict[str, _rt.Buffer]:
     """The reverse: the shapes and dtypes of tensors that have these sizes."""
     return {
         "on_device": ((elements,), dtype),
@@ -183,8 +187,8 @@ def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typ
         "tags": ((slot_count,), torch.int32),
         "marks": ((slot_count,), torch.int32),
         "ledger": ((7,), torch.int64),
-        "by_table": ((table_count, 8), torch.int64),
-        "by_feature": ((T, 8), torch.int64),
+        "by_table": ((table_count, 9), torch.int64),
+        "by_feature": ((T, 9), torch.int64),
     }
 
 
@@ -204,6 +208,7 @@ def _run(
     by_feature: torch.Tensor,
     rows: int,
     cached_rows: int,
+    max_rows: int,
     columns: int,
     max_dim: int,
     whole_lines: bool,
@@ -212,14 +217,14 @@ def _run(
     _trusting: bool = False,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines, min, max, _trusting)
-    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype)
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines))
+    (_device, dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, min, max, _trusting)
+    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, whole_lines)
+    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines))
     if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines))
+        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines))
     _kernel = _plan[0]
     if not _kernel.is_ready():
-        return _kernel.prepare_and_run((on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, columns, max_dim, whole_lines), _out)
+        return _kernel.prepare_and_run((on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines), _out)
 
     _given = (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger)
     if not _trusting:
@@ -268,9 +273,9 @@ def _run(
             by_feature.data_ptr(),
             rows,
             cached_rows,
+            max_rows,
             columns,
             max_dim,
-            whole_lines,
             elements,
             host_elements,
             slot_count,
@@ -312,9 +317,10 @@ OPERATOR = _rt.Operator(
         _rt.Argument("by_feature", "tensor", torch.Tensor, "Tensor by_feature", align=16),
         _rt.Argument("rows", "int", int, "SymInt rows"),
         _rt.Argument("cached_rows", "int", int, "SymInt cached_rows"),
+        _rt.Argument("max_rows", "int", int, "SymInt max_rows"),
         _rt.Argument("columns", "int", int, "SymInt columns"),
         _rt.Argument("max_dim", "int", int, "SymInt max_dim"),
-        _rt.Argument("whole_lines", "bool", bool, "bool whole_lines"),
+        _rt.Argument("whole_lines", "axis", bool, "bool whole_lines"),
     ],
     outputs=[
     ],
@@ -324,13 +330,19 @@ OPERATOR = _rt.Operator(
         _rt.Group("cache_index", _tbe_shared.CacheIndex, 8),
         _rt.Group("tables", _tbe_shared.Tables, 11),
     ],
-    settled=("dtype",),
+    settled=("dtype", "whole_lines"),
     axes=[
         _rt.Axis(
             "dtype",
             "call",
             {torch.float32: "float32", torch.float16: "float16", torch.bfloat16: "bfloat16"},
             "specs/tbe_flush.yaml:17",
+        ),
+        _rt.Axis(
+            "whole_lines",
+            "call",
+            {True: "true", False: "false"},
+            "specs/shared/tbe.yaml:82",
         ),
         _rt.Axis(
             "smem_tier",

@@ -6,19 +6,30 @@
 namespace ws::tbe {
 
 constexpr int kWays = 32;
+constexpr int kWidestRow = 4096;
+constexpr int kSumTile = 512;
+constexpr int kSumThreads = 256;
+constexpr int kSliceColumns = 128;
 
 enum class Location : int64_t { device, host, cached };
 
 // Where a table lies, or one feature's view of that. Lines and keys are numbered through all tables, so that placement changes no result.
 struct Table {
-  int64_t first_line;  // Rows are zero-padded to whole 16-byte lines.
+  int64_t first_line;  // Lines number the 16-byte parts of all rows, of which a row's last may be short.
   int64_t first_key;  // Keys number the rows of all tables.
   int64_t rows;
   int64_t dim;
   Location location;
-  int64_t stored_line;  // Where it begins in device memory, or else in host memory.
+  int64_t stored_line;  // Where it begins in device memory, or else in host memory. Its rows are not padded.
   int64_t first_tag;  // Tags number the rows of the cached tables.
   int64_t column;  // A feature's first, in the output.
+  int64_t place;  // A feature's, when features are ordered by table. A table has its first feature's.
+};
+
+// The bags of one feature on one rank, in a variable batch.
+struct Span {
+  int64_t first_bag;
+  int64_t first_output;  // An element of the flat output.
 };
 
 // The counters behind cache_stats(), and what else of the cache outlasts a call.
@@ -37,17 +48,23 @@ struct Progress {
   int64_t seed;  // Of stochastic rounding.
 };
 
+// Where bad indices and offsets are reported, if anywhere.
+template <bool kMutated = false>
 struct BadIndices {
-  int64_t total;  // Of bad indices and offsets.
-  int64_t flag_address;  // Of an int32 that the host reads without synchronising, or 0.
+  ::ws::WritableIf<kMutated, int64_t>* total;  // [1], or null
+  ::ws::WritableIf<kMutated, int32_t>* flag;  // [1], or null
+  int64_t allows_holes;
 };
 
-// B bags for each of the T features, in FBGEMM's layout.
+// B bags for each of the T features, in FBGEMM's layout, or as many as `spans` say.
 template <class index_dtype, class offset_dtype, bool kMutated = false>
 struct Batch {
   ::ws::WritableIf<kMutated, index_dtype>* indices;  // [N]
   ::ws::WritableIf<kMutated, offset_dtype>* offsets;  // [offset_count]
   ::ws::WritableIf<kMutated, float>* per_sample_weights;  // [N], or null
+  ::ws::WritableIf<kMutated, ::ws::tbe::Span>* spans;  // [T * ranks + 1, 2], or null
+  int64_t ranks;
+  int64_t flat_size;
 };
 
 template <bool kMutated = false>
@@ -55,6 +72,22 @@ struct CacheIndex {
   ::ws::WritableIf<kMutated, int32_t>* tags;  // [slot_count]
   ::ws::WritableIf<kMutated, int32_t>* marks;  // [slot_count]
   ::ws::WritableIf<kMutated, ::ws::tbe::Ledger>* ledger;  // [7]
+};
+
+// The gradient of the output.
+template <class grad_dtype, bool kMutated = false>
+struct Gradient {
+  ::ws::WritableIf<kMutated, grad_dtype>* grad;  // [grad_rows..., grad_width]
+  double max_gradient;
+  ::ws::WritableIf<kMutated, float>* scaling;  // [3], or null
+};
+
+// What tbe_group returned.
+template <bool kMutated = false>
+struct Grouping {
+  ::ws::WritableIf<kMutated, int32_t>* uses;  // [use_count, 2], or null
+  ::ws::WritableIf<kMutated, float>* scales;  // [use_count], or null
+  int64_t use_count;
 };
 
 // The states of each element lie beside its weight, and are laid out alike.
@@ -70,13 +103,13 @@ struct OptimizerState {
 // The module's layout, which the kernels trust.
 template <bool kMutated = false>
 struct Tables {
-  ::ws::WritableIf<kMutated, ::ws::tbe::Table>* by_table;  // [table_count, 8]
-  ::ws::WritableIf<kMutated, ::ws::tbe::Table>* by_feature;  // [T, 8]
+  ::ws::WritableIf<kMutated, ::ws::tbe::Table>* by_table;  // [table_count, 9]
+  ::ws::WritableIf<kMutated, ::ws::tbe::Table>* by_feature;  // [T, 9]
   int64_t rows;
   int64_t cached_rows;
+  int64_t max_rows;
   int64_t columns;
   int64_t max_dim;
-  int64_t whole_lines;
 };
 
 // The fused optimizer, and the settings of any.

@@ -7,6 +7,10 @@ import typing as _typing
 import torch
 
 WAYS = 32
+WIDEST_ROW = 4096
+SUM_TILE = 512
+SUM_THREADS = 256
+SLICE_COLUMNS = 128
 
 
 class Location(_enum.IntEnum):
@@ -18,14 +22,22 @@ class Location(_enum.IntEnum):
 class Table(_typing.NamedTuple):
     """Where a table lies, or one feature's view of that. Lines and keys are numbered through all tables, so that placement changes no result."""
 
-    first_line: int  # Rows are zero-padded to whole 16-byte lines.
+    first_line: int  # Lines number the 16-byte parts of all rows, of which a row's last may be short.
     first_key: int  # Keys number the rows of all tables.
     rows: int
     dim: int
     location: int
-    stored_line: int  # Where it begins in device memory, or else in host memory.
+    stored_line: int  # Where it begins in device memory, or else in host memory. Its rows are not padded.
     first_tag: int  # Tags number the rows of the cached tables.
     column: int  # A feature's first, in the output.
+    place: int  # A feature's, when features are ordered by table. A table has its first feature's.
+
+
+class Span(_typing.NamedTuple):
+    """The bags of one feature on one rank, in a variable batch."""
+
+    first_bag: int
+    first_output: int  # An element of the flat output.
 
 
 class Ledger(_typing.NamedTuple):
@@ -46,23 +58,45 @@ class Progress(_typing.NamedTuple):
 
 
 class BadIndices(_typing.NamedTuple):
-    total: int  # Of bad indices and offsets.
-    flag_address: int  # Of an int32 that the host reads without synchronising, or 0.
+    """Where bad indices and offsets are reported, if anywhere."""
+
+    total: torch.Tensor | None = None
+    flag: torch.Tensor | None = None  # In host memory, so reading it does not synchronise.
+    allows_holes: bool = False  # A lookup does not report -1, FBGEMM's mark of a pruned id.
 
 
 class Batch(_typing.NamedTuple):
-    """B bags for each of the T features, in FBGEMM's layout."""
+    """B bags for each of the T features, in FBGEMM's layout, or as many as `spans` say."""
 
     indices: torch.Tensor
     offsets: torch.Tensor
     pooling: str
     per_sample_weights: torch.Tensor | None = None
+    spans: torch.Tensor | None = None  # By feature, then by rank, and the end.
+    ranks: int = 0  # It is 0 without spans.
+    flat_size: int = 0  # With spans and pooling, the output is one row of this size.
 
 
 class CacheIndex(_typing.NamedTuple):
     tags: torch.Tensor  # The row in each slot, or -1.
     marks: torch.Tensor  # Each slot's age, uses and dirty bit.
     ledger: torch.Tensor
+
+
+class Gradient(_typing.NamedTuple):
+    """The gradient of the output."""
+
+    grad: torch.Tensor
+    max_gradient: float
+    scaling: torch.Tensor | None = None  # A factor before max_gradient, a factor after it, and whether to skip the step.
+
+
+class Grouping(_typing.NamedTuple):
+    """What tbe_group returned."""
+
+    uses: torch.Tensor | None = None
+    scales: torch.Tensor | None = None
+    use_count: int = 0
 
 
 class OptimizerState(_typing.NamedTuple):
@@ -82,6 +116,7 @@ class Tables(_typing.NamedTuple):
     by_feature: torch.Tensor
     rows: int  # Of all tables.
     cached_rows: int  # Of all cached tables.
+    max_rows: int
     columns: int  # The width of the output.
     max_dim: int
     whole_lines: bool  # Every dim is a whole number of lines.

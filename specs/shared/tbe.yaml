@@ -3,6 +3,10 @@ schema: 1
 namespace: ws::tbe
 constants:
   ways: 32  # the slots in each set of the cache
+  widest_row: 4096
+  sum_tile: 512  # the sorted uses that one block sums
+  sum_threads: 256
+  slice_columns: 128  # the most of a row that one block sums
 enums:
   Location: [device, host, cached]
 
@@ -12,14 +16,18 @@ records:
       Where a table lies, or one feature's view of that. Lines and keys are numbered through all tables, so that
       placement changes no result.
     fields:
-      first_line: {doc: Rows are zero-padded to whole 16-byte lines.}
+      first_line: {doc: "Lines number the 16-byte parts of all rows, of which a row's last may be short."}
       first_key: {doc: Keys number the rows of all tables.}
       rows: {}
       dim: {}
       location: {type: Location}
-      stored_line: {doc: "Where it begins in device memory, or else in host memory."}
+      stored_line: {doc: "Where it begins in device memory, or else in host memory. Its rows are not padded."}
       first_tag: {doc: Tags number the rows of the cached tables.}
       column: {doc: "A feature's first, in the output."}
+      place: {doc: "A feature's, when features are ordered by table. A table has its first feature's."}
+  Span:
+    doc: The bags of one feature on one rank, in a variable batch.
+    fields: {first_bag: {}, first_output: {doc: An element of the flat output.}}
   Ledger:
     doc: The counters behind cache_stats(), and what else of the cache outlasts a call.
     fields:
@@ -32,10 +40,6 @@ records:
       bags_overlap: {doc: It is 0 between fills.}
   Progress:
     fields: {steps: {}, seed: {doc: Of stochastic rounding.}}
-  BadIndices:
-    fields:
-      total: {doc: Of bad indices and offsets.}
-      flag_address: {doc: "Of an int32 that the host reads without synchronising, or 0."}
 
 groups:
   Weights:
@@ -70,27 +74,60 @@ groups:
       by_feature: {record: Table, shape: [T]}
       rows: {type: int, doc: Of all tables.}
       cached_rows: {type: int, doc: Of all cached tables.}
+      max_rows: {type: int}
       columns: {type: int, doc: The width of the output.}
       max_dim: {type: int}
-      whole_lines: {type: bool, doc: Every dim is a whole number of lines.}
+      whole_lines: {type: axis, doc: Every dim is a whole number of lines.}
+    axes:
+      whole_lines: {bind: call, values: [true, false]}
   Batch:
-    doc: B bags for each of the T features, in FBGEMM's layout.
+    doc: B bags for each of the T features, in FBGEMM's layout, or as many as `spans` say.
     arguments:
       indices: {dtype: index_dtype, shape: [N], align: 1}
       offsets: {dtype: offset_dtype, shape: [offset_count], align: 1}
       pooling: {type: axis}
       per_sample_weights: {dtype: float32, shape: [N], align: 1, optional: true}
+      spans: {record: Span, shape: [T * ranks + 1], optional: true, doc: "By feature, then by rank, and the end."}
+      ranks: {type: int, default: 0, doc: It is 0 without spans.}
+      flat_size: {type: int, default: 0, doc: "With spans and pooling, the output is one row of this size."}
     sizes:
       B: (offset_count - 1) // max(T, 1)
-      output_rows: N if pooling == none else B
+      output_rows: N if pooling == none else 1 if ranks > 0 else B
+      output_width: flat_size if ranks > 0 and pooling != none else columns
     checks:
-      - rule: T > 0 and offset_count == T * B + 1 and B >= 0
+      - rule: T > 0 and B >= 0 and (ranks > 0 or offset_count == T * B + 1)
         why: offsets needs one entry for each bag of each feature and one more
       - {rule: N < 2147483648 and offset_count < 2147483648, why: the batch is too large}
     axes:
       index_dtype:  {bind: call, values: [int32, int64]}
       offset_dtype: {bind: call, values: [int32, int64]}
       pooling:      {bind: call, values: [sum, mean, none]}
+  BadIndices:
+    doc: Where bad indices and offsets are reported, if anywhere.
+    arguments:
+      total: {dtype: int64, shape: [1], optional: true}
+      flag: {dtype: int32, shape: [1], optional: true, doc: "In host memory, so reading it does not synchronise."}
+      allows_holes: {type: bool, default: false, doc: "A lookup does not report -1, FBGEMM's mark of a pruned id."}
+  Gradient:
+    doc: The gradient of the output.
+    arguments:
+      grad: {dtype: grad_dtype, shape: [grad_rows..., grad_width]}
+      max_gradient: {type: float}
+      scaling:
+        dtype: float32
+        shape: [3]
+        optional: true
+        doc: "A factor before max_gradient, a factor after it, and whether to skip the step."
+    checks:
+      - {rule: grad_rows * grad_width < 4294967296, why: the output has too many elements to train}
+    axes:
+      grad_dtype: {bind: call, values: [float32, float16, bfloat16]}
+  Grouping:
+    doc: What tbe_group returned.
+    arguments:
+      uses: {dtype: int32, shape: [use_count, 2], optional: true}
+      scales: {dtype: float32, shape: [use_count], optional: true}
+      use_count: {type: int, default: 0}
   UpdateRule:
     doc: The fused optimizer, and the settings of any.
     arguments:

@@ -1,6 +1,7 @@
-"""The optimizers that TableBatchedEmbedding fuses into its backward pass.
+"""The optimizers that TableBatchedEmbedding fuses into its update, and TableOptimizer, which decides when that is.
 
-Each is the twin of a struct in templates/tbe/optimizers.h. Its `_update` is the definition, and serves CPU tables.
+Each fused one is the twin of a struct in templates/tbe/optimizers.h. Its `_update` is the definition, and serves
+CPU tables.
 """
 
 import math
@@ -10,8 +11,9 @@ from typing import ClassVar
 import torch
 
 from warpsmith._runtime import expect
+from warpsmith._tbe.table_optimizer import TableOptimizer
 
-__all__ = ["SGD", "Adagrad", "Adam", "Lamb", "PartialRowwiseAdam", "RowwiseAdagrad"]
+__all__ = ["SGD", "Adagrad", "Adam", "Lamb", "PartialRowwiseAdam", "RowwiseAdagrad", "TableOptimizer"]
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,8 @@ void run_sorted(Launcher& launcher, Arena& arena, Job job, Keys keys, int64_t to
                                      keys.rows * job.width * int64_t{sizeof(*job.result)}};
   const Use* const sorted = grouping::sort_uses(launcher, grouping::Unsorted<Keys>{keys}, keys.rows,
                                                 grouping::SortSpace<Shape>{arena, tokens}, clear);
-  grouping::sum_segments(launcher, arena, job, sorted, tokens, keys.rows, slicing);
+  grouping::sum_segments(launcher, arena, job, sorted, tokens, keys.rows, slicing,
+                         grouping::tile_for<Job>(tokens, slicing));
 }
 
 template <class Call>

@@ -53,10 +53,10 @@ WS_DEVICE void sum_own_rows(const Params& params, const ThreadKeys<Params>& keys
   }
   sync_block();
   grouping::sort_in_block<kSumThreads>(shared.uses, shared.count);
-  grouping::sum_runs_in_block(shared.uses, shared.count, place, params.job.source(place),
-                              [&](grouping::Run run, const auto& sum) {
-                                params.job.finish(place, run.key, sum, run.end - run.begin);
-                              });
+  const auto source = params.job.source(place);
+  grouping::sum_runs_in_block(
+      shared.uses, shared.count, place, source,
+      [&](grouping::Run run, const auto& sum) { params.job.finish(source, run, sum); });
 }
 
 // Each block takes one stretch of the result, counted in slices of rows.

@@ -6,6 +6,7 @@
 namespace ws::embedding {
 
 using grouping::Place;
+using grouping::Use;
 
 // An index's row, or `rows` if it is the padding or out of range.
 template <class Index>
@@ -68,16 +69,23 @@ struct SumRows {
   static_assert(sizeof(T) >= 2,
                 "the sums that a block keeps in shared memory need a dtype of at least 16 bits");
   using Wide = decltype(widen(T{}));
+  using Item = Use;
+  static constexpr int kMaxTile = 2048;
+  static constexpr bool kSelects = false;
 
   struct Source {
     using Sum = grouping::Sum<Wide, kPerLine<T>>;
     static constexpr int kInFlight = kWholeLines ? 8 : 4;
 
+    static constexpr uint32_t end_key = ~0u;
+    static constexpr bool has_slice = true, kExpectsLongRuns = false;
+
+    Place place;
     const T* grad;
     Columns<T, kWholeLines> columns;
 
-    WS_DEVICE Line load(uint32_t position) const { return columns.load(grad, position); }
-    WS_DEVICE static void add(Sum& sum, Line line, uint32_t) { sum += unpack<T, Wide>(line); }
+    WS_DEVICE Line load(Use use) const { return columns.load(grad, use.position); }
+    WS_DEVICE static void add(Sum& sum, Line line, Use) { sum += unpack<T, Wide>(line); }
   };
 
   const T* grad;
@@ -85,14 +93,14 @@ struct SumRows {
   int64_t width;
   bool take_mean;
 
-  WS_DEVICE Source source(Place place) const { return {grad, {width, place}}; }
+  WS_DEVICE Source source(Place place, uint32_t = 0) const { return {place, grad, {width, place}}; }
 
-  WS_DEVICE void finish(Place place, uint32_t row, typename Source::Sum sum, uint32_t count) const {
+  WS_DEVICE void finish(const Source& source, grouping::Run run, typename Source::Sum sum) const {
     if (take_mean) {
       WS_UNROLL
-      for (int i = 0; i < kPerLine<T>; ++i) sum[i] /= static_cast<Wide>(count);
+      for (int i = 0; i < kPerLine<T>; ++i) sum[i] /= static_cast<Wide>(run.length());
     }
-    source(place).columns.store(result, row, pack<T, Wide>(sum));
+    source.columns.store(result, run.key, pack<T, Wide>(sum));
   }
 
   WS_DEVICE void clear(Place place, uint32_t row) const { source(place).columns.store(result, row, Line{}); }

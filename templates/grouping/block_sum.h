@@ -3,9 +3,10 @@
 // Columns are cut into slices, one to a block. A block's threads form teams, each as wide as the slice. Teams
 // take equal shares of the list, however long its runs are, so a hot key slows nothing down.
 //
-// A Source says what a use adds, as one thread sees it:
-//   Sum, kInFlight                              an accumulator, zero when value-initialised; loads to overlap
-//   load(position), add(sum, loaded, position)  the two halves of adding one use
+// The list's items have a `key`. A Source says what an item adds, as one thread sees it:
+//   Sum, kInFlight                      an accumulator, zero when value-initialised; loads to overlap
+//   kExpectsLongRuns                    then loads overlap only within a run, whose end is found first
+//   load(item), add(sum, loaded, item)  the two halves of adding one
 #pragma once
 
 #include "grouping/uses.h"
@@ -40,7 +41,18 @@ struct Slicing {
 struct Run {
   uint32_t key;
   int begin, end;
+
+  WS_DEVICE int length() const { return end - begin; }
 };
+
+template <int kCount, class Source, class Item>
+WS_DEVICE void add_together(typename Source::Sum& sum, const Source& source, const Item* items) {
+  decltype(source.load(*items)) loaded[kCount];
+  WS_UNROLL
+  for (int i = 0; i < kCount; ++i) loaded[i] = source.load(items[i]);
+  WS_UNROLL
+  for (int i = 0; i < kCount; ++i) source.add(sum, loaded[i], items[i]);
+}
 
 // The whole block calls this. For each run, every lane of one team calls emit(run, sum).
 template <class Uses, class Source, class Emit>
@@ -61,24 +73,40 @@ WS_DEVICE void sum_runs_in_block(const Uses& uses, int count, Place place, const
     continuations.sums[thread_index()] = sum;
     continuations.ends[thread_index()] = run.end;
   };
+  const auto begin_run_at = [&](int i, uint32_t key) {
+    run.end = i;
+    continues ? hand_over() : emit(run, sum);
+    run = {key, i, end};
+    sum = {};
+    continues = false;
+  };
 
-  for (int first = begin; first < end; first += Source::kInFlight) {
-    decltype(source.load(0)) loaded[Source::kInFlight];
-    WS_UNROLL
-    for (int i = 0; i < Source::kInFlight; ++i) {
-      if (first + i < end) loaded[i] = source.load(uses[first + i].position);
+  if constexpr (Source::kExpectsLongRuns) {
+    constexpr int kMany = Source::kInFlight, kFew = kMany / 2;
+    while (run.begin < end) {
+      const int stop = uses[end - 1].key == run.key
+                           ? end
+                           : run.begin + lower_bound(uses + run.begin, end - run.begin, run.key + 1);
+      int next = run.begin;
+      for (; next + kMany <= stop; next += kMany) add_together<kMany>(sum, source, uses + next);
+      if (next + kFew <= stop) add_together<kFew>(sum, source, uses + next), next += kFew;
+      for (; next < stop; ++next) add_together<1>(sum, source, uses + next);
+      if (stop == end) break;
+      begin_run_at(stop, uses[stop].key);
     }
-    WS_UNROLL
-    for (int i = 0; i < Source::kInFlight; ++i) {
-      if (first + i >= end) break;
-      if (const uint32_t key = uses[first + i].key; key != run.key) {
-        run.end = first + i;
-        continues ? hand_over() : emit(run, sum);
-        run = {key, first + i, end};
-        sum = {};
-        continues = false;
+  } else {
+    for (int first = begin; first < end; first += Source::kInFlight) {
+      decltype(source.load(uses[0])) loaded[Source::kInFlight];
+      WS_UNROLL
+      for (int i = 0; i < Source::kInFlight; ++i) {
+        if (first + i < end) loaded[i] = source.load(uses[first + i]);
       }
-      source.add(sum, loaded[i], uses[first + i].position);
+      WS_UNROLL
+      for (int i = 0; i < Source::kInFlight; ++i) {
+        if (first + i >= end) break;
+        if (const uint32_t key = uses[first + i].key; key != run.key) begin_run_at(first + i, key);
+        source.add(sum, loaded[i], uses[first + i]);
+      }
     }
   }
   if (continues) hand_over();

@@ -15,7 +15,8 @@ struct alignas(8) Use {
 };
 
 // The first of `count` sorted uses whose key is at least `key`, or `count`.
-WS_DEVICE int lower_bound(const Use* uses, int count, uint32_t key) {
+template <class Item>
+WS_DEVICE int lower_bound(const Item* uses, int count, uint32_t key) {
   int low = 0;
   for (int high = count; low < high;) {
     const int middle = (low + high) >> 1;

@@ -73,6 +73,11 @@ WS_DEVICE bool atomic_replace(uint32_t* address, uint32_t expected, uint32_t des
   return atomicCAS(address, expected, desired) == expected;
 }
 
+/// The same for 64 bits.
+WS_DEVICE bool atomic_replace(uint64_t* address, uint64_t expected, uint64_t desired) {
+  return atomicCAS(reinterpret_cast<unsigned long long*>(address), expected, desired) == expected;
+}
+
 /// A plain load that is meant to race with other threads' writes, so the sanitizer lets it.
 template <class T>
 WS_DEVICE T load_racy(const T* from) {

@@ -118,6 +118,10 @@ WS_ACCESSOR bool atomic_replace(uint32_t* address, uint32_t expected, uint32_t d
   return simulator::compare_and_swap(address, expected, desired) == expected;
 }
 
+WS_ACCESSOR bool atomic_replace(uint64_t* address, uint64_t expected, uint64_t desired) {
+  return simulator::compare_and_swap(address, expected, desired) == expected;
+}
+
 template <class T>
 WS_ACCESSOR T load_racy(const T* from) {
   T value;

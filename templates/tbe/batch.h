@@ -1,15 +1,13 @@
-// Tables, and a batch of bags in FBGEMM's layout, as every table-batched kernel sees them.
+// A batch of bags in FBGEMM's layout, and the search for the bag that holds a position of `indices`.
+//
+// Offsets may be anything. They are clamped, and every search keeps a range that holds the position, so it
+// ends on a bag that has it even if offsets go back.
 #pragma once
 
-#include "grouping/block_sum.h"
-#include "primitives/launcher.h"
 #include "primitives/warp.h"
-#include "shared/tbe.h"
+#include "tbe/tables.h"
 
 namespace ws::tbe {
-
-template <class T>
-constexpr bool kIsWeight = kOneOf<T, float, float16, bfloat16>;
 
 template <class Call>
 constexpr bool kHasIndices = kOneOf<typename Call::index_dtype, int32_t, int64_t> &&
@@ -17,57 +15,22 @@ constexpr bool kHasIndices = kOneOf<typename Call::index_dtype, int32_t, int64_t
 
 enum class Pooling { sum, mean, none };
 
-constexpr int kThreads = grouping::kSumThreads;
-
-template <class T>
-WS_DEVICE int lines_for(uint32_t dim) {
-  return (dim + kPerLine<T> - 1) / kPerLine<T>;
-}
-
-template <class T>
-WS_DEVICE int lines_of(const Table& table) {
-  return lines_for<T>(static_cast<uint32_t>(table.dim));
-}
-
-template <class T>
-WS_DEVICE int64_t lines_before(const Table& table, uint32_t row) {
-  return uint64_t{row} * static_cast<uint32_t>(lines_of<T>(table));
-}
-
-WS_DEVICE bool has_row(const Table& table, int64_t index) {
-  return static_cast<uint64_t>(index) < static_cast<uint64_t>(table.rows);
-}
-
-// The table that a key belongs to, or a tag.
-template <int64_t Table::* kFirst>
-WS_DEVICE int table_with(const Table* tables, int count, uint32_t number) {
-  int low = 0;
-  for (int high = count; high - low > 1;) {
-    const int middle = (low + high) >> 1;
-    (tables[middle].*kFirst <= number ? low : high) = middle;
-  }
-  return low;
-}
-
-// How a block's threads share rows of this many lines: in as few equal slices as keep a team within 32 lanes.
-WS_DEVICE grouping::Place place_in_block(int lines, int& slices) {
-  slices = (lines + 31) / 32;
-  const int lanes = (lines + slices - 1) / slices;
-  return {0, 0, thread_index() / lanes, kThreads / lanes, thread_index() % lanes, lanes};
-}
-
 // What one position of `indices` stands for.
 struct Lookup {
-  int feature;  // -1 if no bag holds the position
-  int64_t output_row;
+  int feature;   // -1 if no bag holds the position
+  uint32_t bag;  // without pooling, the position
   uint32_t divisor;
 };
 
+// This many lanes search for one position together.
+constexpr int kProbes = 16;
+
 struct Bags {
   const void* offsets;
+  const Span* spans;  // null unless the batch is variable
   bool wide_offsets;
   Pooling pooling;
-  uint32_t features, batch, positions;
+  uint32_t features, batch, ranks, count, positions, columns;
 
   WS_DEVICE int64_t raw_offset(uint32_t bag) const {
     return wide_offsets ? static_cast<const int64_t*>(offsets)[bag]
@@ -83,50 +46,91 @@ struct Bags {
     return raw_offset(bag) != offset(bag) || goes_back(bag);
   }
 
-  // Some consecutive bags, or without pooling some features, and the positions that they hold.
+  WS_DEVICE uint32_t first_bag(uint32_t feature) const {
+    return spans ? static_cast<uint32_t>(spans[feature * ranks].first_bag) : feature * batch;
+  }
+
+  // The element of the output where a position's row is added.
+  WS_DEVICE int64_t output_of(Lookup lookup, const Table& table) const {
+    if (pooling == Pooling::none) return int64_t{lookup.bag} * columns;
+    if (!spans) return int64_t{lookup.bag - lookup.feature * batch} * columns + table.column;
+    const Span* const own = spans + lookup.feature * ranks;
+    const Span span =
+        own[last_where(ranks, [&](uint32_t rank) { return own[rank].first_bag <= lookup.bag; })];
+    return span.first_output + (lookup.bag - span.first_bag) * table.dim;
+  }
+
+  // Some consecutive features or bags, and the positions that they hold.
   struct Range {
     uint32_t low, high, begin, end;
 
     WS_DEVICE bool holds(uint32_t position) const { return begin <= position && position < end; }
   };
 
-  WS_DEVICE Range everything() const {
-    return {0, pooling == Pooling::none ? features : features * batch, offset(0), offset(features * batch)};
-  }
-
-  // The range goes on holding the position, so this ends on a bag that has it even if offsets go back.
-  WS_DEVICE Range narrow_to(uint32_t position, Range range) const {
-    const uint32_t stride = pooling == Pooling::none ? batch : 1;
+  template <class Start>
+  WS_DEVICE static Range narrow_to(uint32_t position, Range range, Start start_of) {
     while (range.high - range.low > 1) {
-      const uint32_t middle = (range.low + range.high) / 2, at = offset(middle * stride);
+      const uint32_t middle = (range.low + range.high) / 2, at = start_of(middle);
       range = at <= position ? Range{middle, range.high, at, range.end}
                              : Range{range.low, middle, range.begin, at};
     }
     return range;
   }
 
-  WS_DEVICE Lookup find(uint32_t position, Range within) const {
-    if (!within.holds(position)) return {-1, 0, 1};
-    const Range bag = narrow_to(position, within);
-    if (pooling == Pooling::none) return {static_cast<int>(bag.low), position, 1};
-    return {static_cast<int>(bag.low / batch), bag.low % batch,
-            pooling == Pooling::mean ? bag.end - bag.begin : 1};
+  WS_DEVICE Range all_features() const { return {0, features, offset(0), max(offset(0), offset(count))}; }
+
+  WS_DEVICE Range feature_with(uint32_t position, Range within) const {
+    return narrow_to(position, within, [&](uint32_t feature) { return offset(first_bag(feature)); });
   }
 
-  WS_DEVICE Lookup find(uint32_t position) const { return find(position, everything()); }
+  // The positions for which feature_with() gives this feature. Those of two features never overlap.
+  WS_DEVICE Range positions_of(uint32_t feature) const {
+    Range range = all_features();
+    while (range.high - range.low > 1) {
+      const uint32_t middle = (range.low + range.high) / 2;
+      const uint32_t at = min(max(offset(first_bag(middle)), range.begin), range.end);
+      range = middle <= feature ? Range{middle, range.high, at, range.end}
+                                : Range{range.low, middle, range.begin, at};
+    }
+    return range;
+  }
 
-  // The whole warp finds the bags of the positions [first, last], to shorten the search for each of those.
-  WS_DEVICE Range around(uint32_t first, uint32_t last) const {
-    const Range all = everything();
-    if (!all.holds(first) || !all.holds(last)) return all;
-    const Range own = narrow_to(lane_index() == 0 ? first : last, all);
-    return {shuffle(own.low, 0), shuffle(own.high, 1), shuffle(own.begin, 0), shuffle(own.end, 1)};
+  WS_DEVICE Range bags_of(Range feature) const {
+    return {first_bag(feature.low), first_bag(feature.high), feature.begin, feature.end};
+  }
+
+  WS_DEVICE Lookup find_among(uint32_t position, uint32_t feature, Range bags) const {
+    if (pooling == Pooling::none) return {static_cast<int>(feature), position, 1};
+    const Range bag = narrow_to(position, bags, [&](uint32_t i) { return offset(i); });
+    return {static_cast<int>(feature), bag.low, pooling == Pooling::mean ? bag.end - bag.begin : 1};
+  }
+
+  WS_DEVICE Lookup find(uint32_t position) const {
+    const Range all = all_features();
+    if (!all.holds(position)) return {-1, 0, 1};
+    const Range feature = feature_with(position, all);
+    return find_among(position, feature.low, bags_of(feature));
+  }
+
+  // The whole warp calls this with the same bags, and each kProbes lanes with the same position. Such a
+  // search waits for memory a quarter as often as a bisection.
+  WS_DEVICE uint32_t probe_for(uint32_t position, uint32_t low, uint32_t high) const {
+    const int probe = lane_index() % kProbes;
+    for (uint32_t step = high - low; step > 1;) {
+      step = (step + kProbes - 1) / kProbes;
+      const uint32_t bag = low + (probe + 1) * step;
+      const LaneMask votes = ballot(bag < high && offset(bag) <= position) >> (lane_index() - probe);
+      low += (count_lanes(votes ^ (votes + 1)) - 1) * step;  // the last probe never votes
+      high = min(low + step, high);
+    }
+    return low;
   }
 };
 
 constexpr int kVisitedPerThread = 4, kVisitedPerBlock = kVisitedPerThread * kThreads;
 
-// The whole block calls visit(position, lookup, index) for each position of one share of the batch.
+// The whole block calls visit(position, lookup, index) for each position of one share of the batch. A warp
+// first finds the bags of its first and last positions, which leaves little to search for the others.
 template <class Index, class Visit>
 WS_DEVICE void visit_positions(const Bags& bags, const Index* all_indices, int64_t share, Visit visit) {
   constexpr uint32_t kPerWarp = kVisitedPerThread * kWarpSize;
@@ -137,55 +141,41 @@ WS_DEVICE void visit_positions(const Bags& bags, const Index* all_indices, int64
   WS_UNROLL
   for (int i = 0; i < kVisitedPerThread; ++i)
     indices[i] = all_indices[min(first + i * kWarpSize + lane_index(), last)];
-  const Bags::Range nearby = bags.around(first, last);
+
+  const uint32_t own_end = lane_index() < kProbes ? first : last;
+  const Bags::Range all = bags.all_features(), feature = bags.feature_with(own_end, all);
+  Bags::Range nearby{};
+  if (all.holds(first) && all.holds(last) && shuffle(feature.low, 0) == shuffle(feature.low, kProbes)) {
+    nearby = bags.bags_of(feature);
+    if (bags.pooling != Pooling::none) {
+      const uint32_t bag = bags.probe_for(own_end, nearby.low, nearby.high);
+      const uint32_t low = shuffle(bag, 0), high = shuffle(bag, kProbes) + 1;
+      if (low < high) nearby = {low, high, bags.offset(low), bags.offset(high)};
+    }
+  }
   WS_UNROLL
   for (int i = 0; i < kVisitedPerThread; ++i) {
     const uint32_t position = first + i * kWarpSize + lane_index();
     if (position > last) break;
-    visit(position, bags.find(position, nearby), indices[i]);
+    visit(position,
+          nearby.holds(position) ? bags.find_among(position, feature.low, nearby) : bags.find(position),
+          indices[i]);
   }
 }
 
 template <class Call>
 Bags bags_of(const Call& call) {
-  static_assert(sizeof(*call.batch.offsets) >= 4 && sizeof(*call.batch.indices) >= 4,
-                "indices and offsets are int32 or int64");
-  static_assert(sizeof(typename Call::dtype) == 2 || sizeof(typename Call::dtype) == 4,
-                "weights have 16 or 32 bits");
+  static_assert(kHasIndices<Call>, "tables take indices and offsets of int32 or int64");
   return {call.batch.offsets,
+          call.batch.spans,
           sizeof(*call.batch.offsets) == 8,
           Call::pooling,
           static_cast<uint32_t>(call.T),
           static_cast<uint32_t>(call.B),
-          static_cast<uint32_t>(call.N)};
-}
-
-template <class T>
-using Floats = grouping::Sum<float, kPerLine<T>>;
-
-// One line's worth of a gradient row, of which `valid` elements exist.
-template <class T, bool kWholeLines>
-WS_DEVICE Floats<T> load_floats(const float* from, int valid) {
-  if constexpr (kWholeLines) {
-    return *reinterpret_cast<const Floats<T>*>(from);
-  } else {
-    Floats<T> values;
-    WS_UNROLL
-    for (int i = 0; i < kPerLine<T>; ++i) values[i] = i < valid ? from[i] : 0;
-    return values;
-  }
-}
-
-// Adds scale * clamp(values, -limit, limit). A NaN stays one.
-template <int N>
-WS_DEVICE void add_clamped(Array<float, N>& sum, Array<float, N> values, float scale, float limit) {
-  if (__builtin_expect(limit < INFINITY, 0)) {
-    WS_UNROLL
-    for (int i = 0; i < N; ++i)
-      values[i] = fabsf(values[i]) > limit ? copysignf(limit, values[i]) : values[i];
-  }
-  WS_UNROLL
-  for (int i = 0; i < N; ++i) sum[i] = fmaf(scale, values[i], sum[i]);
+          static_cast<uint32_t>(call.batch.ranks),
+          static_cast<uint32_t>(call.offset_count - 1),
+          static_cast<uint32_t>(call.N),
+          static_cast<uint32_t>(call.tables.columns)};
 }
 
 }  // namespace ws::tbe

@@ -5,13 +5,12 @@
 #pragma once
 
 #include "grouping/radix_sort.h"
+#include "tbe/batch.h"
 #include "tbe/replacement.h"
 #include "tbe/rows.h"
 #include "tbe/transfer.h"
 
 namespace ws::tbe {
-
-using grouping::Use;
 
 struct Tally {
   uint32_t misses, victims;
@@ -42,7 +41,7 @@ struct Fill {
 WS_KERNEL(kThreads) begin_fill(Fill fill) {
   const int64_t bag = block_index() * kThreads + thread_index();
   if (bag == 0) *fill.tally = {}, ++fill.cache.ledger->tick;
-  if (bag <= fill.bags.features * fill.bags.batch && fill.bags.goes_back(static_cast<uint32_t>(bag))) {
+  if (bag <= fill.bags.count && fill.bags.goes_back(static_cast<uint32_t>(bag))) {
     fill.cache.ledger->bags_overlap = 1;
   }
 }
@@ -174,7 +173,6 @@ void enqueue_fill(const Call& call, Launcher& launcher, Arena& arena) {
 template <class Call>
 void fill(const Call& call, Launcher& launcher, Arena& arena) {
   static_assert(kIsWeight<typename Call::dtype>, "tables take a dtype of float32, float16 or bfloat16");
-  static_assert(kHasIndices<Call>, "tables take indices and offsets of int32 or int64");
   launcher.together([&] { enqueue_fill(call, launcher, arena); });
 }
 

@@ -1,74 +1,96 @@
 // The forward pass of all tables in one launch. A block takes some bags of one feature, and cuts its threads
 // into teams as wide as that feature's rows, so that narrow rows leave no lane idle. Each team takes a bag,
-// except that all share a very long one. A lane keeps four 16-byte loads in flight and reads the next indices
-// meanwhile; the bounds check and the cache lookup only select an address, so the loop has no branch
-// (rows.h).
+// except that all share a long one, and several blocks a very long one (split_bags.h). A lane keeps four
+// 16-byte loads in flight and reads the next indices meanwhile; the bounds check and the cache lookup only
+// select an address, so the loop has no branch (rows.h).
 #pragma once
 
-#include <type_traits>
-
 #include "tbe/rows.h"
+#include "tbe/split_bags.h"
 
 namespace ws::tbe {
 
 constexpr uint32_t kLongBag = 256;
 
-// Its type is a uniform branch at the end of each bag, which costs less than compiling the kernel for each.
+template <bool kWholeLines>
 struct Output {
-  enum class Type { single, half, brain };
-
   void* data;
-  Type type;
-  int64_t columns;
-  bool whole_lines;
-
-  template <class Out>
-  static Output of(Out* data, int64_t columns, bool whole_lines) {
-    static_assert(sizeof(Out) == 2 || std::is_same_v<Out, float>,
-                  "the output is float32, float16 or bfloat16");
-    const Type type = sizeof(Out) == 4               ? Type::single
-                      : std::is_same_v<Out, float16> ? Type::half
-                                                     : Type::brain;
-    return {data, type, columns, whole_lines};
-  }
+  Format format;
 
   template <int N>
   WS_DEVICE void store(int64_t at, const Array<float, N>& values, int valid) const {
-    if (type == Type::single) return store_as<float>(at, values, valid);
-    type == Type::half ? store_as<float16>(at, values, valid) : store_as<bfloat16>(at, values, valid);
+    if (format == Format::single) return store_as<float>(at, values, valid);
+    format == Format::half ? store_as<float16>(at, values, valid) : store_as<bfloat16>(at, values, valid);
   }
 
   template <class Out, int N>
   WS_DEVICE void store_as(int64_t at, const Array<float, N>& values, int valid) const {
-    Out* const to = static_cast<Out*>(data) + at;
     Packed<Out, N> narrowed;
     WS_UNROLL
     for (int i = 0; i < N; ++i) narrowed[i] = narrow<Out>(values[i]);
-    if (whole_lines) {
-      *reinterpret_cast<Packed<Out, N>*>(to) = narrowed;
-    } else {
-      WS_UNROLL
-      for (int i = 0; i < N; ++i) {
-        if (i < valid) to[i] = narrowed[i];
-      }
-    }
+    store_part<kWholeLines>(static_cast<Out*>(data) + at, narrowed, valid);
   }
 };
 
-template <class Index, class HitRateSwitch>
+// A block's bags, or without pooling its positions. Bag b goes to the element `base + b * pitch` of the
+// output.
+struct Assignment {
+  uint32_t feature, first_bag, end_bag, pitch;
+  int64_t base;
+};
+
+template <class T, class Index, bool kWhole, class HitRateSwitch>
 struct ForwardParams {
-  Rows<Index> rows;
+  static constexpr bool kWholeLines = kWhole;
+
+  Rows<T, Index, kWholeLines> rows;
   const Table* features;
   Bags bags;
-  Output output;
-  uint32_t bags_per_block, blocks_per_feature;
-  BadIndices* bad;
+  Pieces pieces;
+  Output<kWholeLines> output;
+  uint32_t bags_per_block, blocks_per_feature, first_piece_block;
+  Alarm alarm;
+  bool allows_holes;
   const int32_t* hit_rate;
   HitRateSwitch with_hit_rate;
 
-  WS_DEVICE void count_bad(uint32_t count) const {
-    atomic_add(&bad->total, int64_t{count});
-    if (bad->flag_address) *reinterpret_cast<volatile int32_t*>(bad->flag_address) = 1;
+  WS_DEVICE Assignment in_feature(uint32_t feature, uint32_t first_bag) const {
+    const int64_t start = feature * bags.batch;
+    return {feature, first_bag, min(first_bag + bags_per_block, (feature + 1) * bags.batch), bags.columns,
+            features[feature].column - start * bags.columns};
+  }
+
+  WS_DEVICE Assignment in_span(uint32_t index, uint32_t first_bag) const {
+    const Span span = bags.spans[index];
+    const uint32_t feature = index / bags.ranks, dim = static_cast<uint32_t>(features[feature].dim);
+    const auto end = static_cast<uint32_t>(bags.spans[index + 1].first_bag);
+    return {feature, first_bag, min(first_bag + bags_per_block, end), dim,
+            span.first_output - span.first_bag * dim};
+  }
+
+  WS_DEVICE Assignment of_block(uint32_t block) const {
+    if (bags.pooling == Pooling::none) {
+      const uint32_t first = block * bags_per_block;
+      return {0, first, min(first + bags_per_block, bags.positions), bags.columns, 0};
+    }
+    if (!bags.spans) {
+      const uint32_t feature = block / blocks_per_feature;
+      return in_feature(feature, feature * bags.batch + block % blocks_per_feature * bags_per_block);
+    }
+    // This leaves each span enough blocks, and at most one too many.
+    const auto first_bag = [&](uint32_t span) { return static_cast<uint32_t>(bags.spans[span].first_bag); };
+    const auto first_block = [&](uint32_t span) { return first_bag(span) / bags_per_block + span; };
+    const uint32_t span =
+        last_where(bags.features * bags.ranks, [&](uint32_t i) { return first_block(i) <= block; });
+    return in_span(span, first_bag(span) + (block - first_block(span)) * bags_per_block);
+  }
+
+  WS_DEVICE Assignment of_bag(uint32_t bag) const {
+    const auto starts_by = [&](uint32_t span) { return bags.spans[span].first_bag <= bag; };
+    Assignment alone = bags.spans ? in_span(last_where(bags.features * bags.ranks, starts_by), bag)
+                                  : in_feature(bag / bags.batch, bag);
+    alone.end_bag = bag + 1;
+    return alone;
   }
 };
 
@@ -76,100 +98,164 @@ struct ForwardParams {
 template <class T, bool kWeighted, CacheHitRate kRate, class Params>
 struct Pooler {
   const Params& params;
-  Source table;
+  Source<T> table;
+  Assignment work;
+  grouping::Place place;
 
+  WS_DEVICE Pooler(const Params& params, Assignment work, Source<T> table)
+      : params(params), table(table), work(work) {
+    int slices;
+    place = place_in_block(table.lines(), slices);
+  }
+
+  template <int kInFlight>
   WS_DEVICE Floats<T> sum(int line, uint32_t begin, uint32_t end) const {
     if (begin >= end) return {};
     uint32_t bad = 0;
-    const auto total = end - begin == 1
-                           ? sum_rows<T, kWeighted, kRate, 1>(params.rows, table, line, begin, end, bad)
-                           : sum_rows<T, kWeighted, kRate, 4>(params.rows, table, line, begin, end, bad);
-    if (bad && line == 0) params.count_bad(bad);
+    const auto total = sum_rows<kWeighted, kRate, kInFlight>(params.rows, table, line, begin, end, bad);
+    if (bad && line == 0) {
+      WS_UNROLL_BY(1)
+      for (uint32_t i = begin; params.allows_holes && i < end; ++i) bad -= params.rows.indices[i] == -1;
+      if (bad) params.alarm.count(bad);
+    }
     return total;
   }
 
-  WS_DEVICE void finish(uint32_t row, int line, Floats<T> total, uint32_t begin, uint32_t end) const {
+  WS_DEVICE void finish(uint32_t bag, int line, Floats<T> total, uint32_t begin, uint32_t end) const {
     if (params.bags.pooling == Pooling::mean && begin < end) {
       const float share = 1 / static_cast<float>(end - begin);
       WS_UNROLL
       for (int i = 0; i < kPerLine<T>; ++i) total[i] *= share;
     }
     const int column = line * kPerLine<T>;
-    params.output.store(row * params.output.columns + table.column + column, total,
+    params.output.store(work.base + int64_t{bag} * work.pitch + column, total,
                         static_cast<int>(table.dim) - column);
   }
 
   // Without pooling, each position is a bag of its own.
-  WS_DEVICE void pool_in_teams(uint32_t first_bag, uint32_t first_row, uint32_t end_row,
-                               grouping::Place place) {
+  WS_DEVICE void pool_in_teams() {
     const Bags& bags = params.bags;
-    for (uint32_t row = first_row + place.team; place.in_a_team() && row < end_row; row += place.teams) {
-      uint32_t begin = row, end = row;
+    for (uint32_t bag = work.first_bag + place.team; place.in_a_team() && bag < work.end_bag;
+         bag += place.teams) {
+      uint32_t begin = bag, end = bag;
       if (bags.pooling != Pooling::none) {
-        begin = bags.offset(first_bag + row), end = bags.offset(first_bag + row + 1);
+        begin = bags.offset(bag), end = bags.offset(bag + 1);
         if (end > begin + kLongBag) continue;
-      } else if (const int feature = bags.find(row).feature; feature >= 0) {
-        table = params.rows.source_of(params.features[feature]);
+      } else if (const Bags::Range all = bags.all_features(); all.holds(bag)) {
+        table = params.rows.source_of(params.features[bags.feature_with(bag, all).low]);
         ++end;
       }
-      for (int line = place.lane; line < table.lines<T>(); line += place.lanes) {
-        finish(row, line, sum(line, begin, end), begin, end);
+      for (int line = place.lane; line < table.lines(); line += place.lanes) {
+        finish(bag, line, end - begin == 1 ? sum<1>(line, begin, end) : sum<4>(line, begin, end), begin, end);
       }
     }
   }
 
-  WS_DEVICE void pool_in_block(uint32_t row, uint32_t begin, uint32_t end, grouping::Place place) const {
+  // Teams share [begin, end) evenly. For each line, one thread gives `emit` the total of their sum_of().
+  template <class SumOf, class Emit>
+  WS_DEVICE void sum_in_block(uint32_t begin, uint32_t end, SumOf sum_of, Emit emit) const {
     auto& shares = static_shared<Array<Floats<T>, kThreads>>();
     const uint32_t length = (end - begin + place.teams - 1) / place.teams, from = begin + place.team * length;
-    for (int first_line = 0; first_line < table.lines<T>(); first_line += place.lanes) {
+    for (int first_line = 0; first_line < table.lines(); first_line += place.lanes) {
       const int line = first_line + place.lane;
-      if (line < table.lines<T>()) shares[thread_index()] = sum(line, from, min(from + length, end));
+      if (line < table.lines()) shares[thread_index()] = sum_of(line, from, min(from + length, end));
       sync_block();
-      if (place.team == 0 && line < table.lines<T>()) {
+      if (place.team == 0 && line < table.lines()) {
         Floats<T> total{};
         for (int team = 0; team < place.teams; ++team) total += shares[team * place.lanes + place.lane];
-        finish(row, line, total, begin, end);
+        emit(line, total);
       }
       sync_block();
     }
+  }
+
+  WS_DEVICE void pool_in_block(uint32_t bag, uint32_t begin, uint32_t end) const {
+    const Pieces& pieces = params.pieces;
+    const bool is_piece = block_index() >= params.first_piece_block;
+    if (pieces.splits(params.bags, bag, begin, end) != is_piece) return;
+    const uint32_t piece = static_cast<uint32_t>(block_index()) - params.first_piece_block;
+    const uint32_t first = pieces.first_from(begin), stop = pieces.first_from(end);
+    const auto stored = [&](uint32_t i, int line) -> Floats<T>& {
+      return reinterpret_cast<Floats<T>*>(pieces.sums + i * pieces.width)[line];
+    };
+    const auto finish_bag = [&](int line, const Floats<T>& total) { finish(bag, line, total, begin, end); };
+    sum_in_block(
+        is_piece && piece > first ? piece * pieces.length : begin,
+        is_piece ? min((piece + 1) * pieces.length, end) : end,
+        [&](int line, uint32_t from, uint32_t to) { return sum<4>(line, from, to); },
+        [&](int line, const Floats<T>& total) {
+          is_piece ? void(stored(piece, line) = total) : finish_bag(line, total);
+        });
+    if (!is_piece || !pieces.is_last_of(first, stop)) return;
+    const auto sum_of_pieces = [&](int line, uint32_t from, uint32_t to) {
+      Floats<T> total{};
+      for (uint32_t i = from; i < to; ++i) total += stored(i, line);
+      return total;
+    };
+    sum_in_block(first, stop, sum_of_pieces, finish_bag);
   }
 };
 
+// The rare path. It works the block's bags out anew, so that the usual one keeps no registers for it.
 template <class T, bool kWeighted, class Params>
-WS_RESIDENT_KERNEL(kThreads, 4) forward_kernel(Params params) {
+WS_DEVICE void pool_long_bags(const Params& params) {
+  const Bags& bags = params.bags;
+  const auto block = static_cast<uint32_t>(block_index());
+  Assignment work;
+  if (block < params.first_piece_block) {
+    work = params.of_block(block);
+  } else {
+    const uint32_t piece = block - params.first_piece_block, bag = params.pieces.bag_at(bags, piece);
+    const Bags::Range range{bag, bag + 1, bags.offset(bag), bags.offset(bag + 1)};
+    if (!range.holds(piece * params.pieces.length) || range.end - range.begin <= params.pieces.length) return;
+    work = params.of_bag(bag);
+  }
+  const Pooler<T, kWeighted, CacheHitRate::mixed, Params> pooler(
+      params, work, params.rows.source_of(params.features[work.feature]));
+  for (uint32_t bag = work.first_bag; bag < work.end_bag; ++bag) {
+    const uint32_t begin = bags.offset(bag), end = bags.offset(bag + 1);
+    if (end > begin + kLongBag) pooler.pool_in_block(bag, begin, end);
+  }
+}
+
+// Says whether it left any long ones.
+template <class T, bool kWeighted, class Params>
+WS_DEVICE bool pool_short_bags(const Params& params) {
   const Bags& bags = params.bags;
   const bool pooled = bags.pooling != Pooling::none;
-  const auto block = static_cast<uint32_t>(block_index());
-  const uint32_t feature = block / params.blocks_per_feature, first_bag = feature * bags.batch;
-  const uint32_t first_row = block % params.blocks_per_feature * params.bags_per_block;
-  const uint32_t end_row = min(first_row + params.bags_per_block, pooled ? bags.batch : bags.positions);
-  const Source table = params.rows.source_of(params.features[feature]);
-  const bool may_hit = params.hit_rate && (!pooled || params.features[feature].location == Location::cached);
+  const Assignment work = params.of_block(static_cast<uint32_t>(block_index()));
+  const bool may_hit =
+      params.hit_rate && (!pooled || params.features[work.feature].location == Location::cached);
+  const Source<T> table = params.rows.source_of(params.features[work.feature]);
 
   // Every warp looks for long bags itself, so that a block without any needs no barrier.
   bool has_long_bag = false;
-  for (uint32_t row = first_row + lane_index(); pooled && row < end_row; row += kWarpSize) {
-    const uint32_t begin = bags.offset(first_bag + row), end = bags.offset(first_bag + row + 1);
+  for (uint32_t bag = work.first_bag + lane_index(); pooled && bag < work.end_bag; bag += kWarpSize) {
+    const uint32_t begin = bags.offset(bag), end = bags.offset(bag + 1);
     has_long_bag |= end > begin + kLongBag;
     if (begin < end && warp_index() == 0) prefetch(params.rows.indices + begin);
   }
-  for (int64_t i = block_index() * kThreads + thread_index(); i <= bags.features * bags.batch;
-       i += block_count() * kThreads) {
-    if (bags.is_bad_offset(static_cast<uint32_t>(i))) params.count_bad(1);
+  for (int64_t i = block_index() * kThreads + thread_index(); i <= bags.count;
+       i += int64_t{params.first_piece_block} * kThreads) {
+    if (bags.is_bad_offset(static_cast<uint32_t>(i))) params.alarm.count(1);
   }
   has_long_bag = ballot(has_long_bag) != 0;
 
-  int slices;
-  const grouping::Place place = place_in_block(table.lines<T>(), slices);
-  const auto hit_rate = may_hit ? static_cast<CacheHitRate>(*params.hit_rate) : CacheHitRate::none;
-  params.with_hit_rate(hit_rate, [&](auto rate) {
-    Pooler<T, kWeighted, decltype(rate)::value, Params> pooler{params, table};
-    pooler.pool_in_teams(first_bag, first_row, end_row, place);
-    for (uint32_t row = first_row; has_long_bag && row < end_row; ++row) {
-      const uint32_t begin = bags.offset(first_bag + row), end = bags.offset(first_bag + row + 1);
-      if (end > begin + kLongBag) pooler.pool_in_block(row, begin, end, place);
-    }
-  });
+  const auto pool = [&](auto rate) {
+    Pooler<T, kWeighted, decltype(rate)::value, Params>(params, work, table).pool_in_teams();
+  };
+  if constexpr (Params::kWholeLines) {
+    params.with_hit_rate(may_hit ? static_cast<CacheHitRate>(*params.hit_rate) : CacheHitRate::none, pool);
+  } else {  // its loads have branches anyway, and three copies would take long to compile
+    pool(Constant<CacheHitRate::mixed>{});
+  }
+  return has_long_bag;
+}
+
+template <class T, bool kWeighted, class Params>
+WS_RESIDENT_KERNEL(kThreads, 4) forward_kernel(Params params) {
+  if (block_index() >= params.first_piece_block || pool_short_bags<T, kWeighted>(params))
+    pool_long_bags<T, kWeighted>(params);
 }
 
 // Enough bags for each team of an average feature to read some tens of rows, if the GPU still fills.
@@ -184,35 +270,39 @@ inline int64_t bags_per_block(int64_t bags, int64_t positions, int64_t average_l
 }
 
 template <class Call>
-void forward(const Call& call, Launcher& launcher) {
-  static_assert(kIsWeight<typename Call::dtype>, "tables take a dtype of float32, float16 or bfloat16");
-  static_assert(kHasIndices<Call>, "tables take indices and offsets of int32 or int64");
+void forward(const Call& call, Launcher& launcher, Arena& arena) {
   static_assert(kIsWeight<typename Call::output_dtype>,
                 "tables take an output_dtype of float32, float16 or bfloat16");
   using T = typename Call::dtype;
   if (!call.slot_count != !call.hit_rate || (call.N > 0 && !call.slot_count != !call.slots)) {
     return launcher.refuse("a cache, slots and hit_rate go together");
   }
+  const Bags bags = bags_of(call);
   const bool pooled = Call::pooling != Pooling::none;
-  const int64_t features = pooled ? call.T : 1, rows = pooled ? call.B : call.N;
+  const int64_t features = pooled ? call.T : 1, count = pooled ? bags.count : call.N;
   const int64_t average_lines = ceil_div(call.tables.columns, features * kPerLine<T>);
-  const int64_t per_block =
-      bags_per_block(features * rows, call.N, average_lines, launcher.multiprocessors());
-  const int64_t blocks_per_feature = max<int64_t>(ceil_div(rows, per_block), 1);
+  const int64_t per_block = bags_per_block(count, call.N, average_lines, launcher.multiprocessors());
+  const int64_t blocks_per_feature = max<int64_t>(ceil_div(count / features, per_block), 1);
+  const int64_t blocks =
+      pooled && bags.spans ? count / per_block + call.T * bags.ranks : features * blocks_per_feature;
 
-  using Params = ForwardParams<typename Call::index_dtype, decltype(call.cache_hit_rate)>;
+  using Params =
+      ForwardParams<T, typename Call::index_dtype, Call::whole_lines, decltype(call.cache_hit_rate)>;
   const Params params{
-      {stores_of<const Line>(call), call.batch.indices, call.batch.per_sample_weights, call.slots},
+      {stores_of<const T>(call), call.batch.indices, call.batch.per_sample_weights, call.slots},
       call.tables.by_feature,
-      bags_of(call),
-      Output::of(call.output, call.tables.columns, call.tables.whole_lines),
+      bags,
+      Pieces::of(arena, bags, lines_for<T>(static_cast<uint32_t>(call.tables.max_dim)) * kPerLine<T>),
+      {call.output, kFormatOf<typename Call::output_dtype>},
       static_cast<uint32_t>(per_block),
       static_cast<uint32_t>(blocks_per_feature),
-      call.bad,
+      static_cast<uint32_t>(blocks),
+      {call.bad.total, call.bad.flag},
+      call.bad.allows_holes != 0,
       call.hit_rate,
       call.cache_hit_rate,
   };
-  const Grid grid{features * blocks_per_feature, kThreads};
+  const Grid grid{blocks + params.pieces.count, kThreads};
   call.batch.per_sample_weights ? launcher.launch<forward_kernel<T, true, Params>>(grid, params)
                                 : launcher.launch<forward_kernel<T, false, Params>>(grid, params);
 }

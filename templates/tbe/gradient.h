@@ -1,140 +1,164 @@
-// A row's gradient, as the sum of a run of sorted uses. The team that updates a row adds up a short run
-// itself. Two kernels sum the long runs beforehand: first the tiles that lie wholly inside one, then each
-// run's pieces.
+// The gradient of the output, and how the grouped uses add it up into the gradients of rows.
 #pragma once
 
-#include "tbe/batch.h"
+#include "grouping/segmented_sum.h"
+#include "tbe/tables.h"
 
 namespace ws::tbe {
 
-using grouping::Use;
-
-constexpr uint32_t kShortRun = 64;
-constexpr uint32_t kTile = 512;
-
-// What one use adds: `scale` times the output gradient from this element on.
-struct alignas(8) Term {
-  uint32_t offset;
-  float scale;
+// As the Gradient group's `scaling`.
+struct Factors {
+  float unscale, clip, skip;
 };
 
-struct Gradients {
+template <bool kWholeLines>
+struct OutputGradient {
+  const void* data;
+  Format format;
+  float limit;
+  const Factors* factors;  // or null
+
+  // Sums are taken of the scaled gradient, so the limit is scaled too, and each sum is multiplied by gain().
+  WS_DEVICE float scaled_limit() const { return factors ? limit / factors->unscale : limit; }
+  WS_DEVICE float gain() const { return factors ? factors->unscale * factors->clip : 1; }
+
+  // N elements as they lie in memory, so that nothing waits for them yet.
+  template <int N>
+  WS_DEVICE Words<N> load(uint32_t element, int valid) const {
+    if (format == Format::single)
+      return load_part<N, kWholeLines>(static_cast<const float*>(data) + element, valid);
+    const auto halves = load_part<N, kWholeLines>(static_cast<const uint16_t*>(data) + element, valid);
+    Words<N> loaded{};
+    WS_UNROLL
+    for (int i = 0; i < N / 2; ++i) loaded[i] = halves[i];
+    return loaded;
+  }
+
+  // Adds scale * clamp(loaded, -limit, limit). A NaN stays one.
+  template <int N>
+  WS_DEVICE void add(Array<float, N>& sum, const Words<N>& loaded, float scale) const {
+    auto values = bit_cast<Array<float, N>>(loaded);
+    if (format != Format::single) {
+      WS_UNROLL
+      for (int i = 0; i < N; ++i) {
+        const auto bits = static_cast<uint16_t>(loaded[i / 2] >> (i % 2 * 16));
+        values[i] = format == Format::half ? widen(float16{bits}) : widen(bfloat16{bits});
+      }
+    }
+    if (__builtin_expect(limit < INFINITY, 0)) {
+      WS_UNROLL
+      for (int i = 0; i < N; ++i)
+        values[i] = fabsf(values[i]) > limit ? copysignf(limit, values[i]) : values[i];
+    }
+    WS_UNROLL
+    for (int i = 0; i < N; ++i) sum[i] = fmaf(scale, values[i], sum[i]);
+  }
+};
+
+template <class Call>
+OutputGradient<Call::whole_lines> gradient_of(const Call& call) {
+  static_assert(kIsWeight<typename Call::grad_dtype>,
+                "tables take a grad_dtype of float32, float16 or bfloat16");
+  return {call.gradient.grad, kFormatOf<typename Call::grad_dtype>,
+          static_cast<float>(call.gradient.max_gradient),
+          reinterpret_cast<const Factors*>(call.gradient.scaling)};
+}
+
+// A batch's uses as group.h leaves them: a Use's position is the element of the output where it was added.
+struct Grouped {
   const Table* tables;
   int table_count;
   const Use* uses;
+  const float* scales;  // null if all are 1
   uint32_t count, no_key;
-  const Term* terms;  // by Use::position. If every scale is 1, this is null and the position is the offset
-  const float* grad;
-  float limit;
-  float* sums;
-  int64_t sum_width;
-  uint32_t* long_runs;  // how many, then where each begins
 
-  WS_DEVICE uint32_t key_at(uint32_t i) const { return i < count ? uses[i].key : no_key; }
-  WS_DEVICE Term term(uint32_t position) const { return terms ? terms[position] : Term{position, 1}; }
-
-  // Long runs begin more than kShortRun apart, and none begins inside another's tile.
-  WS_DEVICE float* sum_of_run(uint32_t begin) const { return sums + begin / kShortRun * sum_width; }
-  WS_DEVICE float* sum_of_tile(uint32_t tile) const { return sum_of_run(tile * kTile + kShortRun); }
-
+  WS_DEVICE Use use_at(uint32_t i) const { return i < count ? uses[i] : Use{no_key, 0}; }
+  WS_DEVICE float scale_at(uint32_t i) const { return scales && i < count ? scales[i] : 1; }
   WS_DEVICE int table_of(uint32_t key) const {
     return table_with<&Table::first_key>(tables, table_count, key);
   }
 };
 
-// Some terms, then the sums of some tiles: both the uses and the Source of a block sum.
-template <class T, bool kWholeLines>
-struct Pieces {
-  using Sum = Floats<T>;
-  static constexpr int kInFlight = 32 / kPerLine<T>;
+template <class Call>
+Grouped grouped_of(const Call& call) {
+  return {call.tables.by_table,
+          static_cast<int>(call.table_count),
+          reinterpret_cast<const Use*>(call.grouping.uses),
+          call.grouping.scales,
+          static_cast<uint32_t>(call.grouping.use_count),
+          static_cast<uint32_t>(call.tables.rows)};
+}
 
-  const Gradients& gradients;
-  const Term* terms;
-  uint32_t term_count, first_tile;
-  int column, valid;
+// The Job of grouping/segmented_sum.h for the runs of more than kShort uses. Each lane has four columns,
+// whatever the tables' dtype. `sink(run, column, valid, sum)` takes them.
+template <bool kWholeLines, Format kFormat, int kShort, class Sink>
+struct SumRuns {
+  static constexpr int kMaxTile = kSumTile, kShortRun = kShort;
+  static constexpr bool kSelects = true;
+  static_assert(kSumThreads == grouping::kSumThreads && kSliceColumns == 32 * kPerLine<float>);
 
-  WS_DEVICE Use operator[](int i) const { return {0, static_cast<uint32_t>(i)}; }
+  struct alignas(16) Item {
+    uint32_t key, offset, index;
+    float scale;
+  };
 
-  WS_DEVICE Sum load(uint32_t i) const {
-    const float* row = i < term_count ? gradients.grad + terms[i].offset
-                                      : gradients.sum_of_tile(first_tile + i - term_count);
-    return load_floats<T, kWholeLines>(row + (valid > 0 ? column : 0), valid);
+  struct Source {
+    using Sum = Floats<float>;
+    static constexpr int kInFlight = kWholeLines ? 8 : 4;
+    static constexpr bool kExpectsLongRuns = kShort > 0;
+
+    grouping::Place place;
+    uint32_t end_key;
+    bool has_slice;
+    int column, valid;
+    OutputGradient<kWholeLines> gradient;
+
+    WS_DEVICE Words<4> load(const Item& item) const {
+      return gradient.template load<4>(item.offset + column, valid);
+    }
+    WS_DEVICE void add(Sum& sum, const Words<4>& loaded, const Item& item) const {
+      gradient.add(sum, loaded, item.scale);
+    }
+  };
+
+  Grouped grouped;
+  OutputGradient<kWholeLines> gradient;
+  Sink sink;
+
+  WS_DEVICE Item item(Use use, uint32_t index) const {
+    return {use.key, use.position, index, grouped.scale_at(index)};
   }
 
-  WS_DEVICE void add(Sum& sum, const Sum& loaded, uint32_t i) const {
-    add_clamped(sum, loaded, i < term_count ? terms[i].scale : 1,
-                i < term_count ? gradients.limit : INFINITY);
+  WS_DEVICE Source source(grouping::Place in_grid, uint32_t key) const {
+    const Table& table = grouped.tables[grouped.table_of(key)];
+    const int dim = static_cast<int>(table.dim);
+    int slices;
+    grouping::Place place = place_in_block(lines_for<float>(dim), slices);
+    place.part = in_grid.part, place.slice = in_grid.slice;
+    const int column = (place.slice * place.lanes + place.lane) * kPerLine<float>;
+    return {place,
+            static_cast<uint32_t>(table.first_key + table.rows),
+            place.slice < slices,
+            column < dim ? column : 0,
+            max(dim - column, 0),
+            {gradient.data, kFormat, gradient.scaled_limit()}};
+  }
+
+  WS_DEVICE void finish(const Source& source, grouping::Run run, const Floats<float>& sum) const {
+    if (source.valid > 0) sink(run, source.column, source.valid, sum);
   }
 };
 
-// The whole block sums the uses [begin, end), of which the tiles [first_tile, end_tile) are summed already.
-template <class T, bool kWholeLines>
-WS_DEVICE void sum_in_block(const Gradients& gradients, uint32_t begin, uint32_t end, uint32_t first_tile,
-                            uint32_t end_tile, float* result) {
-  auto& terms = static_shared<Array<Term, 2 * kTile>>();
-  const uint32_t tiles = end_tile - first_tile, term_count = end - begin - tiles * kTile;
-  for (uint32_t i = thread_index(); i < term_count; i += kThreads) {
-    const uint32_t skipped = begin + i >= first_tile * kTile ? tiles * kTile : 0;
-    terms[i] = gradients.term(gradients.uses[begin + i + skipped].position);
-  }
-  const Table table = gradients.tables[gradients.table_of(gradients.uses[begin].key)];
-  int slices;
-  const grouping::Place place = place_in_block(lines_of<T>(table), slices);
-  for (int slice = 0; slice < slices; ++slice) {
-    sync_block();
-    const int column = (slice * place.lanes + place.lane) * kPerLine<T>,
-              valid = static_cast<int>(table.dim) - column;
-    const Pieces<T, kWholeLines> pieces{gradients, terms.items, term_count, first_tile, column, valid};
-    grouping::sum_runs_in_block(pieces, term_count + tiles, place, pieces,
-                                [&](grouping::Run, const Floats<T>& sum) {
-                                  if (valid > 0) *reinterpret_cast<Floats<T>*>(result + column) = sum;
-                                });
-  }
-}
-
-// Also lists the long runs. The list's order varies, and no result depends on it.
-template <class T, bool kWholeLines>
-WS_RESIDENT_KERNEL(kThreads, 4) sum_whole_tiles(Gradients gradients) {
-  const uint32_t tile = static_cast<uint32_t>(block_index()), begin = tile * kTile, end = begin + kTile;
-  const uint32_t first_key = gradients.key_at(begin), last_key = gradients.key_at(end - 1);
-  WS_UNROLL
-  for (uint32_t step = 0; step < kTile; step += kThreads) {
-    const uint32_t i = begin + step + thread_index(), key = gradients.key_at(i),
-                   before = gradients.key_at(i - 1);
-    if (key == gradients.key_at(i + kShortRun) && key != before && key != gradients.no_key) {
-      gradients.long_runs[1 + atomic_add(gradients.long_runs, 1u)] = i;
-    }
-  }
-  if (first_key == last_key && first_key != gradients.no_key) {
-    sum_in_block<T, kWholeLines>(gradients, begin, end, 0, 0, gradients.sum_of_tile(tile));
-  }
-}
-
-// The whole block finds where a run ends. Each round narrows the range by a factor of kThreads.
-WS_DEVICE uint32_t end_of_run(const Gradients& gradients, uint32_t begin) {
-  auto& last_known = static_shared<Array<uint32_t, 2>>();
-  const uint32_t key = gradients.uses[begin].key;
-  const auto inside = [&](uint64_t i) { return i < gradients.count && gradients.uses[i].key == key; };
-  uint64_t step = 1;
-  while (inside(begin + step * kThreads)) step *= kThreads;
-  uint32_t last = begin;
-  for (int round = 0; step > 0; step /= kThreads, round ^= 1) {
-    const uint64_t i = last + thread_index() * step;
-    if (inside(i) && !inside(i + step)) last_known[round] = static_cast<uint32_t>(i);
-    sync_block();
-    last = last_known[round];
-  }
-  return last + 1;
-}
-
-template <class T, bool kWholeLines>
-WS_RESIDENT_KERNEL(kThreads, 4) sum_long_runs(Gradients gradients) {
-  for (int64_t i = block_index(); i < gradients.long_runs[0]; i += block_count()) {
-    const uint32_t begin = gradients.long_runs[1 + i], end = end_of_run(gradients, begin);
-    const uint32_t first_tile = (begin + kTile - 1) / kTile;
-    sum_in_block<T, kWholeLines>(gradients, begin, end, first_tile, max(end / kTile, first_tile),
-                                 gradients.sum_of_run(begin));
-  }
+// Its loop does little else, so unlike the others it is compiled for the gradient's format.
+template <int kShortRun, Format kFormat, bool kWholeLines, class Sink>
+void sum_runs(Launcher& launcher, Arena& arena, Grouped grouped, OutputGradient<kWholeLines> gradient,
+              int64_t max_dim, Sink sink) {
+  const grouping::Slicing slicing{
+      static_cast<int>(ceil_div(max_dim, kSliceColumns)),
+      lines_for<float>(static_cast<uint32_t>(min<int64_t>(max_dim, kSliceColumns)))};
+  grouping::sum_segments(launcher, arena,
+                         SumRuns<kWholeLines, kFormat, kShortRun, Sink>{grouped, gradient, sink},
+                         grouped.uses, grouped.count, grouped.no_key, slicing);
 }
 
 }  // namespace ws::tbe

@@ -2,7 +2,7 @@
 // host's.
 #pragma once
 
-#include "tbe/batch.h"
+#include "tbe/tables.h"
 
 namespace ws::tbe {
 
@@ -60,31 +60,56 @@ Directory directory_of(const Call& call) {
           static_cast<uint32_t>(call.slot_count / kWays)};
 }
 
-// The weights. L is Line or const Line.
-template <class L>
+// The weights. T may be const.
+template <class T>
 struct Stores {
-  L *device, *host, *cache;
-  uint32_t lines_per_slot;
+  T *device, *host, *cache;
+  uint32_t slot_width;
 
-  WS_DEVICE L* home_of(const Table& table) const {
-    return (table.location == Location::device ? device : host) + table.stored_line;
+  WS_DEVICE T* home_of(const Table& table) const {
+    return (table.location == Location::device ? device : host) + table.stored_line * kPerLine<T>;
   }
 
-  WS_DEVICE L* in_slot(int slot) const {
-    return cache + uint64_t{lines_per_slot} * static_cast<uint32_t>(slot);
-  }
+  WS_DEVICE T* in_slot(int slot) const { return cache + uint64_t{slot_width} * static_cast<uint32_t>(slot); }
 
-  template <class T>
-  WS_DEVICE L* row_at(const Table& table, uint32_t row, int slot) const {
-    return slot >= 0 ? in_slot(slot) : home_of(table) + lines_before<T>(table, row);
+  WS_DEVICE T* row_at(const Table& table, uint32_t row, int slot) const {
+    return slot >= 0 ? in_slot(slot) : home_of(table) + uint64_t{row} * static_cast<uint32_t>(table.dim);
   }
 };
 
-template <class L, class Call>
-Stores<L> stores_of(const Call& call) {
-  return {reinterpret_cast<L*>(call.weights.on_device), reinterpret_cast<L*>(call.weights.on_host),
-          reinterpret_cast<L*>(call.weights.in_cache),
-          static_cast<uint32_t>(call.slot_width / kPerLine<typename Call::dtype>)};
+template <class T, class Call>
+Stores<T> stores_of(const Call& call) {
+  static_assert(kIsWeight<typename Call::dtype>, "tables take a dtype of float32, float16 or bfloat16");
+  return {call.weights.on_device, call.weights.on_host, call.weights.in_cache,
+          static_cast<uint32_t>(call.slot_width)};
+}
+
+// The per-element optimizer states of one row, each `stride` floats after the one before.
+struct RowStates {
+  float* first;
+  int64_t stride;
+};
+
+// The per-element states. Each is laid out like the weights of its store.
+struct States {
+  RowStates device, host, cache;
+
+  template <class T>
+  WS_DEVICE RowStates beside(const T* row, const Stores<T>& stores, bool in_cache, bool on_host) const {
+    const auto within = [&](const T* weights, RowStates all) {
+      return RowStates{all.first + (row - weights), all.stride};
+    };
+    return in_cache  ? within(stores.cache, cache)
+           : on_host ? within(stores.host, host)
+                     : within(stores.device, device);
+  }
+};
+
+template <class Call>
+States states_of(const Call& call) {
+  return {{call.state.device_states, call.elements},
+          {call.state.host_states, call.host_elements},
+          {call.state.cache_states, call.slot_count * call.slot_width}};
 }
 
 }  // namespace ws::tbe

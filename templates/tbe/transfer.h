@@ -4,39 +4,41 @@
 // ones, if few are in flight, so the grid is small and its warps take neighbouring rows.
 #pragma once
 
+#include "primitives/warp.h"
 #include "tbe/stores.h"
 
 namespace ws::tbe {
 
 constexpr int kTransferBlocks = 48, kTransferThreads = 256;
 
-// Host memory or the cache, in lines.
+// Host memory or the cache. All is moved as pairs of bytes, so that one kernel serves every dtype.
 struct Side {
-  Line *weights, *states;
-  int64_t lines;  // of weights
+  uint16_t *weights, *states;
+  int64_t elements;
 };
 
 struct Link {
   const Table* tables;
   int table_count;
   Side host, cache;
-  uint32_t lines_per_slot;
+  uint32_t slot_width;
   int per_line, states;  // weights in a line; states of each weight
+  bool whole_lines;
 };
 
 template <class Call>
 Link link_of(const Call& call) {
-  constexpr int kPer = kPerLine<typename Call::dtype>;
   const auto side = [](auto* weights, float* states, int64_t elements) {
-    return Side{reinterpret_cast<Line*>(weights), reinterpret_cast<Line*>(states), elements / kPer};
+    return Side{reinterpret_cast<uint16_t*>(weights), reinterpret_cast<uint16_t*>(states), elements};
   };
   return {call.tables.by_table,
           static_cast<int>(call.table_count),
           side(call.weights.on_host, call.state.host_states, call.host_elements),
           side(call.weights.in_cache, call.state.cache_states, call.slot_count * call.slot_width),
-          static_cast<uint32_t>(call.slot_width / kPer),
-          kPer,
-          static_cast<int>(call.states)};
+          static_cast<uint32_t>(call.slot_width),
+          kPerLine<typename Call::dtype>,
+          static_cast<int>(call.states),
+          Call::whole_lines};
 }
 
 // A slot of -1 stands for nothing to move.
@@ -48,40 +50,47 @@ struct RowMove {
 enum class Toward { cache, host };
 
 struct alignas(16) Route {
-  int64_t host_line;
-  int slot, lines;
+  int64_t host_element;
+  int slot, dim;
 };
 
 WS_DEVICE Route route_of(const Link& link, RowMove move) {
   if (move.slot < 0) return {0, 0, 0};
   const Table& table = link.tables[table_with<&Table::first_tag>(link.tables, link.table_count, move.tag)];
-  const int lines = (static_cast<int>(table.dim) + link.per_line - 1) / link.per_line;
-  return {table.stored_line + (move.tag - table.first_tag) * lines, move.slot, lines};
+  return {table.stored_line * link.per_line + (move.tag - table.first_tag) * table.dim, move.slot,
+          static_cast<int>(table.dim)};
 }
 
-// The whole warp moves one row.
-template <Toward kToward>
+// The whole warp moves one row: the lines of its weights, and then those of each state.
+template <Toward kToward, bool kWholeLines>
 WS_DEVICE void move_row(const Link& link, Route route) {
-  constexpr int kInFlight = 4;
-  const int growth = link.per_line / kPerLine<float>, per_state = route.lines * growth;
-  const int total = route.lines + link.states * per_state;
-  const auto line_on = [&](bool host, int i) {
+  constexpr int kInFlight = kWholeLines ? 4 : 2, kPer = kPerLine<uint16_t>;
+  const int per_weight = link.per_line == kPer ? 1 : 2;
+  const int lines = lines_for<uint16_t>(route.dim * per_weight), per_state = lines_for<float>(route.dim);
+  const int total = lines + link.states * per_state;
+  const auto line_on = [&](bool host, int i, int& valid) {
     const Side& side = host ? link.host : link.cache;
-    const int64_t first = host ? route.host_line : int64_t{route.slot} * link.lines_per_slot;
-    if (i < route.lines) return side.weights + first + i;
-    const int state = (i - route.lines) / per_state;
-    return side.states + (state * side.lines + first) * growth + (i - route.lines - state * per_state);
+    const int64_t first = host ? route.host_element : int64_t{route.slot} * link.slot_width;
+    if (i < lines)
+      return valid = route.dim * per_weight - i * kPer, side.weights + first * per_weight + i * kPer;
+    const int state = (i - lines) / per_state, line = i - lines - state * per_state;
+    return valid = route.dim * 2 - line * kPer,
+           side.states + (state * side.elements + first) * 2 + line * kPer;
   };
   for (int first = lane_index(); first < total; first += kInFlight * kWarpSize) {
-    Line lines[kInFlight];
+    Line loaded[kInFlight];
+    int valid;
     WS_UNROLL
     for (int i = 0; i < kInFlight; ++i) {
-      if (first + i * kWarpSize < total)
-        lines[i] = load_global(line_on(kToward == Toward::cache, first + i * kWarpSize));
+      if (first + i * kWarpSize >= total) break;
+      const uint16_t* const from = line_on(kToward == Toward::cache, first + i * kWarpSize, valid);
+      loaded[i] = load_line<kWholeLines>(from, valid);
     }
     WS_UNROLL
     for (int i = 0; i < kInFlight; ++i) {
-      if (first + i * kWarpSize < total) *line_on(kToward == Toward::host, first + i * kWarpSize) = lines[i];
+      if (first + i * kWarpSize >= total) break;
+      uint16_t* const to = line_on(kToward == Toward::host, first + i * kWarpSize, valid);
+      store_part<kWholeLines>(to, loaded[i], valid);
     }
   }
 }
@@ -99,7 +108,9 @@ WS_DEVICE void move_rows(const Link& link, uint32_t count, RowMoveAt move_at) {
     routes[lane_index()] = route_of(link, i < count ? move_at(i) : RowMove{0, -1});
     sync_warp();
     for (int next = 0; next < kWarpSize; ++next) {
-      if (routes[next].lines) move_row<kToward>(link, routes[next]);
+      if (routes[next].dim == 0) continue;
+      link.whole_lines ? move_row<kToward, true>(link, routes[next])
+                       : move_row<kToward, false>(link, routes[next]);
     }
     sync_warp();
   }

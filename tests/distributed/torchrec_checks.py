@@ -225,6 +225,11 @@ def check_float16_tables(rank, ranks):
     assert_train_alike(*models, tolerance=2e-3)
 
 
+def check_rows_that_are_no_whole_lines(rank, ranks):
+    tables = TABLES | {"a": (101, 14, ["a0", "a1"], SUM), "c": (3, 28, ["c0"], SUM)}
+    assert_like_unsharded(*beside_unsharded(["rows", 0, 1], tables), random_batch())
+
+
 def check_the_cache_never_hides_a_checkpoint(rank, ranks):
     stock, ours = pair(PLANS["row-wise"], ADAGRAD, "fused_uvm_caching")
     batches = [random_batch() for _ in range(2)]
@@ -312,9 +317,6 @@ def check_plans_and_options_that_we_lack(rank, ranks):
         Ours().shard(Model().sparse, {}, object.__new__(ShardingEnv2D))
     with pytest.raises(NotImplementedError, match="cannot reshard"):
         Ours().reshard()
-    narrow = Model(data_type=torchrec.DataType.FP16, tables=TABLES | {"b": (40, 4, ["b0"], SUM)})
-    with pytest.raises(ValueError, match="table 'b' is 4; expected a multiple of 8"):
-        shard(Ours(), PLANS["table-wise"], narrow)
     for option in ("use_virtual_table", "stash_weights"):
         model = Model()
         setattr(model.sparse.embedding_bag_configs()[0], option, True)

@@ -1,7 +1,5 @@
 import pytest
 
-from jit.support import WatchedCompiler
-
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
@@ -11,6 +9,8 @@ def cache(tmp_path, monkeypatch):
 
 @pytest.fixture
 def nvcc(tmp_path, monkeypatch):
+    from jit.support import WatchedCompiler  # it imports a fixture, which is generated after this file has loaded
+
     compiler = WatchedCompiler(tmp_path / "the toolkit")
     monkeypatch.setenv("CUDA_HOME", str(compiler.home))
     yield compiler

@@ -182,4 +182,4 @@ print("forward is over", file=sys.stderr)
 output.sum().backward()
 """
     before, after = run_python("-c", script).split("forward is over")
-    assert (before.count("building"), after.count("building")) == (3, 0)
+    assert (before.count("building"), after.count("building")) == (4, 0)

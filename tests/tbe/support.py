@@ -18,6 +18,10 @@ OPTIMIZERS = [
 ]
 
 
+def assert_same(first, second):
+    torch.testing.assert_close(first.state_dict(), second.state_dict(), rtol=0, atol=0)
+
+
 def through_a_file(value):
     torch.save(value, file := io.BytesIO())
     return torch.load(io.BytesIO(file.getvalue()), weights_only=isinstance(value, dict))

@@ -359,9 +359,9 @@ def test_the_estimate_counts_tables_states_and_the_cache():
     need = ws.TableBatchedEmbedding.estimate_memory(
         tables, dtype=torch.float16, optimizer=ws.optim.PartialRowwiseAdam(), cache_fraction=0.01
     )
-    assert need.host_bytes == (10**9 * 64 + 10**8 * 32) * (2 + 4)
+    assert need.host_bytes == (10**9 * 64 + 10**8 * 30) * (2 + 4)
     assert 0 < need.device_bytes - (10**7 * 16 * 6 + 10**7 * (64 * 6 + 8) + 111 * 10**7 * 4) < 1000
-    assert str(need) == "8.68 GiB of device memory and 375.51 GiB of host memory"
+    assert str(need) == "8.68 GiB of device memory and 374.39 GiB of host memory"
 
 
 @pytest.mark.parametrize("where", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])

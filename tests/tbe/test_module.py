@@ -9,7 +9,7 @@ from torch.distributed.checkpoint.state_dict import get_model_state_dict
 import warpsmith as ws
 from support import FIXTURES
 from tbe import oracle
-from tbe.support import through_a_file
+from tbe.support import assert_same, through_a_file
 
 TABLES = [ws.Table(30, 6), ws.Table(20, 16)]
 
@@ -24,10 +24,6 @@ def batch(device="cpu", size=5):
 
 def step(module, *inputs):
     module(*inputs).square().sum().backward()
-
-
-def assert_same(first, second):
-    torch.testing.assert_close(first.state_dict(), second.state_dict(), rtol=0, atol=0)
 
 
 def test_a_checkpoint_resumes_exactly(device):

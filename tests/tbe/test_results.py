@@ -12,7 +12,7 @@ from support import declared
 from tbe import oracle
 from tbe.support import OPTIMIZERS
 from warpsmith._tbe import reference
-from warpsmith.generated.shared.tbe import Batch
+from warpsmith.generated.shared.tbe import BadIndices, Batch
 
 DTYPES, POOLINGS = declared("tbe_forward", "dtype"), declared("tbe_forward", "pooling")
 
@@ -124,6 +124,16 @@ def test_a_row_that_is_hit_a_million_times_in_one_bag(device):
     assert table[:, 0].tolist() == [3, 2, 3]
 
 
+@pytest.mark.parametrize(("dim", "pooling"), [(8, "sum"), (301, "mean")])
+@pytest.mark.parametrize("lengths", [(4096, 4097, 0, 8192), (3, 13_000, 300, 4100)])
+def test_bags_that_several_blocks_share(device, lengths, dim, pooling):
+    batch = torch.randint(50, (sum(lengths),)), torch.tensor([0, *lengths]).cumsum(0)
+    module = ws.TableBatchedEmbedding([ws.Table(50, dim), ws.Table(50, 4)], pooling=pooling, device=device)
+    exact = oracle.forward([table.cpu().double() for table in module.table_weights()], [0, 1], *batch, pooling)
+    for _ in range(2):  # the second finds the first one's counters in its scratch memory
+        close(module(*(each.to(device) for each in batch)), exact, spread=20)
+
+
 @pytest.mark.parametrize("pooling", ["sum", "mean"])
 def test_an_empty_batch(device, pooling):
     module = ws.TableBatchedEmbedding([ws.Table(5, 4)], pooling=pooling, optimizer=OPTIMIZERS[4], device=device)
@@ -157,11 +167,14 @@ def test_bad_indices_and_offsets_add_nothing_train_nothing_and_are_counted(devic
 def test_kernels_read_any_offsets_as_the_reference_does(kernel_device, offsets, pooling):
     module = ones_and_nines(kernel_device, on_bad_index="ignore", pooling=pooling)
     indices, offsets = torch.arange(11) % 6 - 1, torch.tensor(offsets)
-    (weights, _, _, tables), bad = ones_and_nines("cpu", pooling=pooling)._storage.operands(), torch.tensor([0, 0])
-    expected = reference.forward(weights, tables, Batch(indices, offsets, pooling), bad, torch.float32, None, None)
+    (weights, _, _, tables), bad = (
+        ones_and_nines("cpu", pooling=pooling)._storage.operands(),
+        BadIndices(torch.tensor([0])),
+    )
+    expected = reference.forward(weights, tables, Batch(indices, offsets, pooling), torch.float32, bad, None, None)
     output = module(indices.to(kernel_device), offsets.to(kernel_device))
     torch.testing.assert_close(output.cpu(), expected)
-    assert module.bad_index_count() == bad[0]
+    assert module.bad_index_count() == bad.total
     output.sum().backward()
     assert all(table.isfinite().all() for table in module.table_weights())
 

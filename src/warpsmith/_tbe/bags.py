@@ -8,12 +8,14 @@ import torch
 from warpsmith._tbe.layout import PlacedTable
 from warpsmith.generated.shared.tbe import Batch
 
+HOLE = -1
+
 
 class Lookups(NamedTuple):
-    """One feature's positions in `indices`, with the output row and the weight in it of each."""
+    """One feature's positions in `indices`. Each has the element of the output where its row goes, and a weight."""
 
     positions: torch.Tensor
-    output_rows: torch.Tensor
+    elements: torch.Tensor
     shares: torch.Tensor
 
     def where(self, mask: torch.Tensor) -> "Lookups":
@@ -25,61 +27,55 @@ def bad_offsets(offsets: torch.Tensor, positions: int) -> torch.Tensor:
     return (clamped != offsets) | (clamped.diff(prepend=clamped[:1]) < 0)
 
 
-def lookups(features: int, positions: int, offsets: torch.Tensor, pooling: str, *, training: bool) -> Iterator[Lookups]:
+def in_range(table: PlacedTable, indices: torch.Tensor) -> torch.Tensor:
+    return (indices >= 0) & (indices.long() < table.rows)
+
+
+def first_bags(batch: Batch, features: int) -> torch.Tensor:
+    """Of each feature, and then the count of bags."""
+    if batch.spans is not None:
+        return batch.spans[:: batch.ranks, 0]
+    return torch.arange(features + 1, device=batch.offsets.device) * ((batch.offsets.shape[0] - 1) // features)
+
+
+def lookups(features: Sequence[PlacedTable], batch: Batch, *, training: bool) -> Iterator[Lookups]:
     """Offsets that go back make bags overlap. Pooling reads each bag in full; anything else gives a position one."""
-    batch, offsets = (len(offsets) - 1) // features, offsets.long().clamp(0, positions)
+    count, firsts = len(batch.indices), first_bags(batch, len(features))
+    offsets = batch.offsets.long().clamp(0, count)
     lengths = offsets.diff().clamp(min=0)
-    if pooling == "none" or training:
-        at = torch.arange(positions, device=offsets.device)
+    if batch.pooling == "none" or training:
+        at = torch.arange(count, device=offsets.device)
         at = at[(offsets[0] <= at) & (at < offsets[-1])]
-        bags = _bisect(offsets[:: max(batch, 1)], at) * batch if pooling == "none" else _bisect(offsets, at)
+        owners = _bisect(offsets[firsts], at, torch.zeros_like(at), torch.full_like(at, len(features)))
+        bags = _bisect(offsets, at, firsts[owners], firsts[owners + 1])
     else:
         bags = torch.repeat_interleave(lengths)
         at = torch.arange(len(bags), device=offsets.device) + (offsets[:-1] - lengths.cumsum(0) + lengths)[bags]
-    shares = 1 / lengths[bags].float() if pooling == "mean" else torch.ones_like(at, dtype=torch.float32)
-    everything = Lookups(at, at if pooling == "none" else bags % max(batch, 1), shares)
-    for feature in range(features):
-        yield everything.where(bags // max(batch, 1) == feature)
+        owners = torch.bucketize(bags, firsts.contiguous(), right=True) - 1
+    shares = 1 / lengths[bags].float() if batch.pooling == "mean" else torch.ones_like(at, dtype=torch.float32)
+
+    dims, columns = offsets.new_tensor([[table.dim, table.column] for table in features]).T
+    if batch.pooling == "none":
+        elements = at * dims[0]
+    elif batch.spans is None:
+        elements = (bags - firsts[owners]) * dims.sum() + columns[owners]
+    else:
+        spans = batch.spans[torch.bucketize(bags, batch.spans[:, 0].contiguous(), right=True) - 1]
+        elements = spans[:, 1] + (bags - spans[:, 0]) * dims[owners]
+    everything = Lookups(at, elements, shares)
+    for feature in range(len(features)):
+        yield everything.where(owners == feature)
 
 
-def _bisect(bounds: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:
-    low, high = torch.zeros_like(positions), torch.full_like(positions, len(bounds) - 1)
+def good_lookups(features: Sequence[PlacedTable], batch: Batch) -> Iterator[tuple[PlacedTable, Lookups]]:
+    """Those that train."""
+    for table, found in zip(features, lookups(features, batch, training=True), strict=True):
+        yield table, found.where(in_range(table, batch.indices[found.positions]))
+
+
+def _bisect(bounds: torch.Tensor, positions: torch.Tensor, low: torch.Tensor, high: torch.Tensor) -> torch.Tensor:
     for _ in range(len(bounds).bit_length()):
         middle = (low + high) // 2
         above = bounds[middle] <= positions
         low, high = middle.where(above, low), high.where(above, middle)
     return low
-
-
-def in_range(table: PlacedTable, indices: torch.Tensor) -> torch.Tensor:
-    return (indices >= 0) & (indices.long() < table.rows)
-
-
-def training_terms(
-    features: Sequence[PlacedTable], batch: Batch, grad: torch.Tensor, max_gradient: float
-) -> Iterator[tuple[PlacedTable, torch.Tensor, torch.Tensor]]:
-    """For each feature: its good positions, and what each adds to its row's gradient before its own weight."""
-    indices, offsets, pooling, _ = batch
-    for table, found in zip(
-        features, lookups(len(features), len(indices), offsets, pooling, training=True), strict=True
-    ):
-        good = found.where(in_range(table, indices[found.positions]))
-        terms = grad[good.output_rows, table.column : table.column + table.dim].clamp(-max_gradient, max_gradient)
-        yield table, good.positions, terms * good.shares[:, None]
-
-
-def table_gradients(
-    features: Sequence[PlacedTable], batch: Batch, grad: torch.Tensor, max_gradient: float
-) -> dict[PlacedTable, torch.Tensor]:
-    """The sparse float32 gradient of each table that a feature reads, with each row at most once."""
-    indices, per_sample_weights = batch.indices, batch.per_sample_weights
-    pieces: dict[PlacedTable, list[tuple[torch.Tensor, torch.Tensor]]] = {}
-    for table, positions, terms in training_terms(features, batch, grad, max_gradient):
-        weighted = terms if per_sample_weights is None else terms * per_sample_weights[positions, None]
-        pieces.setdefault(table._replace(column=0), []).append((indices[positions].long(), weighted))
-    gradients = {}
-    for table, parts in pieces.items():
-        rows, values = (torch.cat(column) for column in zip(*parts, strict=True))
-        shape = (table.rows, table.dim)
-        gradients[table] = torch.sparse_coo_tensor(rows[None], values, shape, check_invariants=False).coalesce()
-    return gradients

@@ -1,5 +1,7 @@
 """The cache's tensors, its counters, and the order in which threads and streams may use it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import torch
@@ -35,6 +37,12 @@ class Cache:
     @property
     def nbytes(self) -> int:
         return sum(tensor.nbytes for tensor in (self.rows, self.states, self.tags, self.marks))
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        with self.lock:
+            self.take_turn()
+            yield
 
     def take_turn(self) -> None:
         """Make the current stream wait for whichever used the cache last. Hold `lock` until the use is enqueued."""

@@ -74,7 +74,7 @@ class _Cache(NamedTuple):
         for table in (table for table in placed(self.tables) if table.location == CACHED):
             own = bags.in_range(table, tags - table.first_tag)
             for host, cache in zip([self.host, *self.host_states], [self.cache, *self.cache_states], strict=True):
-                home, rows = table.padded_rows_in(host, host, self.host.dtype), tags[own] - table.first_tag
+                home, rows = table.rows_in(host, host, self.host.dtype), tags[own] - table.first_tag
                 if to_host:
                     home[rows] = cache[slots[own], : home.shape[1]]
                 else:
@@ -117,7 +117,7 @@ def fill(
     policy: str,
     ahead: bool,
 ) -> tuple[Tensor, Tensor]:
-    (indices, offsets, pooling, _), features = batch, tables.by_feature
+    (indices, offsets, pooling, *_), features = batch, placed(tables.by_feature)
     cache = _Cache.of(weights, state, cache_index, tables)
     cache.ledger[_TICK] += 1
     slots = torch.full_like(indices, -1, dtype=torch.int32, memory_format=torch.contiguous_format)
@@ -126,8 +126,7 @@ def fill(
         return slots, slots.new_zeros(1)
 
     tag_at, counted = slots.long(), torch.zeros_like(slots, dtype=torch.bool)
-    every_feature = bags.lookups(len(features), len(indices), offsets, pooling, training=True)
-    for table, found in zip(placed(features), every_feature, strict=True):
+    for table, found in zip(features, bags.lookups(features, batch, training=True), strict=True):
         counted[found.positions] = table.location == CACHED or pooling == "none"
         if table.location == CACHED:
             good = found.positions[bags.in_range(table, indices[found.positions])]

@@ -1,30 +1,50 @@
 """The state_dict of a TableBatchedEmbedding, which loads whole or not at all."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import torch
 
+from warpsmith._tbe.layout import PlacedTable
 from warpsmith._tbe.storage import SEED, STEPS, Storage
 
 FORMAT_VERSION = 1
 VERSION_KEY = "format_version"
 
+Getters = dict[str, Callable[[], torch.Tensor]]
+
+
+def getters(storage: Storage) -> Getters:
+    """What gives a live view of each entry, under names that say nothing of placement."""
+
+    def weights(table: PlacedTable) -> torch.Tensor:
+        return table.rows_in(storage.weights, storage.host.cpu, storage.layout.dtype)
+
+    def state(table: PlacedTable, name: str) -> torch.Tensor:
+        return storage.states_of(table, storage.host_states.cpu)[name]
+
+    tables = list(enumerate(storage.layout.tables))
+    found: Getters = {VERSION_KEY: lambda: torch.tensor(FORMAT_VERSION, device="cpu")}
+    found |= {f"weight_{index}": partial(weights, table) for index, table in tables}
+    if optimizer := storage.optimizer:
+        names = (*optimizer._element_states, *optimizer._row_states)
+        found |= {
+            f"{optimizer._variant}_{name}_{index}": partial(state, table, name)
+            for index, table in tables
+            for name in names
+        }
+        found |= {
+            "step": lambda: storage.progress[STEPS],
+            "seed": lambda: storage.progress[SEED],
+            "learning_rate": lambda: storage.learning_rate[0],
+        }
+    return found
+
 
 def entries(storage: Storage) -> dict[str, torch.Tensor]:
-    """Live views, under names that say nothing of placement or padding."""
-    views = {VERSION_KEY: torch.tensor(FORMAT_VERSION, device="cpu")}
-    views |= {f"weight_{index}": view for index, view in enumerate(storage.table_weights())}
-    if storage.optimizer:
-        for index, states in enumerate(storage.optimizer_states()):
-            views |= {f"{storage.optimizer._variant}_{name}_{index}": view for name, view in states.items()}
-        views |= {
-            "step": storage.progress[STEPS],
-            "seed": storage.progress[SEED],
-            "learning_rate": storage.learning_rate[0],
-        }
-    return views
+    return {name: getter() for name, getter in getters(storage).items()}
 
 
 def load(targets: Mapping[str, torch.Tensor], stored: Mapping[str, Any], prefix: str) -> None:
@@ -34,8 +54,12 @@ def load(targets: Mapping[str, torch.Tensor], stored: Mapping[str, Any], prefix:
         raise RuntimeError(f"the checkpoint does not fit this TableBatchedEmbedding, which is unchanged:\n{lines}")
     with torch.no_grad():
         for name, target in targets.items():
-            if not (target.device == stored[name].device and target.is_set_to(stored[name])):
+            if _location(target) != _location(stored[name]):
                 target.copy_(stored[name])
+
+
+def _location(tensor: torch.Tensor) -> tuple[object, ...]:
+    return tensor.device, tensor.data_ptr(), tensor.stride()
 
 
 def _problems(targets: Mapping[str, torch.Tensor], stored: Mapping[str, Any]) -> list[str]:

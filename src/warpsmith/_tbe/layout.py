@@ -1,5 +1,6 @@
 """Where tables lie in device memory, in host memory and in the cache."""
 
+import bisect
 import itertools
 import math
 from collections.abc import Sequence
@@ -9,9 +10,8 @@ import torch
 
 from warpsmith._runtime import ceil_div, expect
 from warpsmith.generated.shared import tbe as records
-from warpsmith.generated.shared.tbe import WAYS, Location
+from warpsmith.generated.shared.tbe import WAYS, WIDEST_ROW, Location
 
-MAX_DIM = 4096
 LOCATIONS = {location.name.lower(): location.value for location in Location}
 DEVICE, HOST, CACHED = LOCATIONS["device"], LOCATIONS["host"], LOCATIONS["cached"]
 _LINE_BYTES = 16
@@ -31,8 +31,8 @@ class Table:
     def __post_init__(self) -> None:
         if expect("rows", self.rows, int) < 1:
             raise ValueError(f"rows is {self.rows}; expected at least 1")
-        if not 1 <= expect("dim", self.dim, int) <= MAX_DIM:
-            raise ValueError(f"dim is {self.dim}; expected 1 to {MAX_DIM}")
+        if not 1 <= expect("dim", self.dim, int) <= WIDEST_ROW:
+            raise ValueError(f"dim is {self.dim}; expected 1 to {WIDEST_ROW}")
         if self.location not in tuple(LOCATIONS):
             raise ValueError(f"location is {self.location!r}; expected 'device', 'host' or 'cached'")
 
@@ -53,13 +53,10 @@ class PlacedTable(records.Table):
         """How many lines a row takes."""
         return ceil_div(self.dim, per_line(dtype))
 
-    def padded_rows_in(self, device: torch.Tensor, host: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
-        """A view of the weights, or of a state that is laid out like weights of this dtype."""
-        start, width = self.stored_line * per_line(dtype), self.lines(dtype) * per_line(dtype)
-        return (device if self.location == DEVICE else host)[start : start + self.rows * width].view(self.rows, width)
-
     def rows_in(self, device: torch.Tensor, host: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
-        return self.padded_rows_in(device, host, dtype)[:, : self.dim]
+        """A view of the weights, or of a state that is laid out like weights of this dtype."""
+        start = self.stored_line * per_line(dtype)
+        return (device if self.location == DEVICE else host)[start : start + self.rows * self.dim].view(-1, self.dim)
 
     def row_states_in(self, row_states: torch.Tensor) -> torch.Tensor:
         return row_states[self.first_key : self.first_key + self.rows]
@@ -83,18 +80,19 @@ def cache_slots(tables: Sequence[Table], fraction: float, rows: int | None) -> i
 
 
 class Layout:
-    """Rows are zero-padded to whole 16-byte lines, so that a table of any dim is read with wide loads."""
+    """Each table begins on a 16-byte line. Its rows are not padded, so that views of it are contiguous."""
 
     def __init__(
         self, tables: Sequence[Table], table_of_feature: Sequence[int], dtype: torch.dtype, pooled: bool, slots: int
     ) -> None:
         self.tables: list[PlacedTable] = []
-        device_lines = host_lines = self.rows = self.cached_rows = self.slot_width = 0
-        for table in tables:
+        device_lines = host_lines = lines = self.rows = self.cached_rows = self.slot_width = 0
+        by_table = sorted(range(len(table_of_feature)), key=table_of_feature.__getitem__)
+        for index, table in enumerate(tables):
             location = HOST if table.location == "cached" and not slots else LOCATIONS[table.location]
             stored, rows = device_lines if location == DEVICE else host_lines, int(table.rows)
             placed = PlacedTable(
-                first_line=device_lines + host_lines,
+                first_line=lines,
                 first_key=self.rows,
                 rows=rows,
                 dim=int(table.dim),
@@ -102,13 +100,15 @@ class Layout:
                 stored_line=stored,
                 first_tag=self.cached_rows,
                 column=0,
+                place=bisect.bisect_left(by_table, index, key=table_of_feature.__getitem__),
             )
             self.tables.append(placed)
             self.rows += rows
+            lines += rows * placed.lines(dtype)
             if location == DEVICE:
-                device_lines += rows * placed.lines(dtype)
+                device_lines += ceil_div(rows * placed.dim, per_line(dtype))
             else:
-                host_lines += rows * placed.lines(dtype)
+                host_lines += ceil_div(rows * placed.dim, per_line(dtype))
             if location == CACHED:
                 self.cached_rows += rows
                 self.slot_width = max(self.slot_width, placed.lines(dtype) * per_line(dtype))
@@ -121,9 +121,12 @@ class Layout:
         if not pooled and len(set(dims)) > 1:
             raise ValueError(f"tables have the dims {sorted(set(dims))}; expected equal ones, as pooling is 'none'")
         columns = list(itertools.accumulate(dims, initial=0)) if pooled else [0] * len(dims) + dims[:1]
+        places = {feature: place for place, feature in enumerate(by_table)}
         self.features = [
-            self.tables[t]._replace(column=column) for t, column in zip(table_of_feature, columns, strict=False)
+            self.tables[table]._replace(column=columns[feature], place=places[feature])
+            for feature, table in enumerate(table_of_feature)
         ]
-        self.table_of_feature = list(table_of_feature)
+        self.table_of_feature, self.feature_dims = list(table_of_feature), dims
         self.columns, self.max_dim = columns[-1], max(dims)
+        self.max_rows = max(feature.rows for feature in self.features)
         self.whole_lines = all(dim % per_line(dtype) == 0 for dim in dims)

@@ -11,22 +11,30 @@ from warpsmith import optim
 from warpsmith._runtime import expect
 from warpsmith._runtime.operator import OPERATORS
 from warpsmith._tbe import bad_indices, checkpoint, pickling
-from warpsmith._tbe.autograd import Lookup
+from warpsmith._tbe.accumulation import Accumulator
+from warpsmith._tbe.autograd import ANCHOR, Lookup, Trainer
 from warpsmith._tbe.cache import CacheStats
+from warpsmith._tbe.exposure import Exposed
 from warpsmith._tbe.layout import Layout, Table, cache_slots
 from warpsmith._tbe.memory import MemoryEstimate
+from warpsmith._tbe.opaque import Handle, OpaqueLookup
 from warpsmith._tbe.passes import Passes, Settings
+from warpsmith._tbe.row_access import RowIds, Rows
 from warpsmith._tbe.storage import Storage
+from warpsmith._tbe.variable import Sizes
+from warpsmith._torch_private import is_exporting
+from warpsmith.generated.shared.tbe import BadIndices
 
 _DEFAULT_OPTIMIZER = optim.SGD(lr=0.01)
 # The attributes that a pickle leaves out.
 _REBUILT = (
-    "_addresses",
-    "_alarm",
+    "_accumulator",
     "_arguments",
     "_compiled_call_impl",
-    "_keys",
+    "_getters",
+    "_handle",
     "_layout",
+    "_leaf_offsets",
     "_on_bad_index",
     "_optimizer",
     "_passes",
@@ -35,7 +43,7 @@ _REBUILT = (
 )
 
 
-class TableBatchedEmbedding(torch.nn.Module):
+class TableBatchedEmbedding(Exposed):
     """Many embedding tables, looked up in one launch and trained inside the backward pass.
 
     Args:
@@ -52,7 +60,10 @@ class TableBatchedEmbedding(torch.nn.Module):
         cache_policy: "lfu" keeps rows longer the more batches use them; "lru" evicts the least recently used.
         on_bad_index: "warn" at a later call, "raise" at the cost of a synchronisation, or "ignore".
         device: By default, torch's default device.
+        update: "backward" updates the rows during each backward pass. "step" leaves that to an optim.TableOptimizer.
     """
+
+    _allows_holes = False  # an index of -1 is skipped in silence, as FBGEMM's interface needs
 
     def __init__(
         self,
@@ -70,6 +81,7 @@ class TableBatchedEmbedding(torch.nn.Module):
         cache_policy: str = "lfu",
         on_bad_index: str = "warn",
         device: torch.device | str | int | None = None,
+        update: str = "backward",
     ) -> None:
         super().__init__()
         axes = OPERATORS["tbe_forward"].axes
@@ -84,6 +96,10 @@ class TableBatchedEmbedding(torch.nn.Module):
             raise ValueError(f"max_gradient is {max_gradient}; expected a positive number, or None")
         if on_bad_index not in ("warn", "raise", "ignore"):
             raise ValueError(f"on_bad_index is {on_bad_index!r}; expected 'warn', 'raise' or 'ignore'")
+        if update not in ("backward", "step"):
+            raise ValueError(f"update is {update!r}; expected 'backward' or 'step'")
+        if update == "step" and optimizer is None:
+            raise ValueError("optimizer is None; expected one of warpsmith.optim, which update='step' applies")
 
         tables = [expect("an item of tables", table, Table) for table in tables]
         if optimizer is None and any(table.location != "device" for table in tables):
@@ -102,7 +118,9 @@ class TableBatchedEmbedding(torch.nn.Module):
             "optimizer": optimizer,
             "cache_rows": slots,
             "on_bad_index": on_bad_index,
+            "update": update,
         }
+        self._accumulator = Accumulator(limit) if update == "step" else None
         with torch.inference_mode(False):  # even a lookup writes, to its count of bad indices
             place = torch.get_default_device() if device is None else torch.device(device)
             self._storage = Storage(self._layout, optimizer, place)
@@ -114,26 +132,51 @@ class TableBatchedEmbedding(torch.nn.Module):
         return cls(tables, **{**options, "device": "meta"})._storage.estimate()
 
     def forward(
-        self, indices: torch.Tensor, offsets: torch.Tensor, per_sample_weights: torch.Tensor | None = None
+        self,
+        indices: torch.Tensor,
+        offsets: torch.Tensor,
+        per_sample_weights: torch.Tensor | None = None,
+        *,
+        batch_sizes: Sizes | None = None,
     ) -> torch.Tensor:
-        """With T features and a batch of B, bag (t, b) is indices[offsets[t * B + b] : offsets[t * B + b + 1]]."""
-        weights = per_sample_weights
+        """With T features and a batch of B, bag (t, b) is indices[offsets[t * B + b] : offsets[t * B + b + 1]].
+
+        With `batch_sizes`, feature t has batch_sizes[t][r] bags on rank r. Bags go by feature and then by rank. The
+        pooled result is flat, and goes by rank, then by feature, then by bag.
+        """
+        weights, passes = per_sample_weights, self._passes
         if weights is not None and expect("per_sample_weights", weights, torch.Tensor).is_floating_point():
             weights = weights.float()
-        leaves, tracked = self._leaves(), torch.is_grad_enabled()
-        if not torch.compiler.is_compiling():
-            self._passes.build_for(indices, offsets, weights, tracked and leaves[0].requires_grad)
-            if self._on_bad_index == "warn":
-                self._alarm.warn_if_raised()
-        count = self.bad_index_count() if self._on_bad_index == "raise" else 0
+        count = self.bad_index_count() if self._on_bad_index == "raise" and not is_exporting() else 0
         output: torch.Tensor
-        if tracked:
-            output = Lookup.apply(self._passes, indices, offsets, weights, *leaves)  # type: ignore[no-untyped-call]
+        if torch.compiler.is_compiling():
+            output = self._traced(indices, offsets, weights, batch_sizes)
         else:
-            output = self._passes.forward(indices, offsets, weights)
+            leaves, tracked = self._leaves(), torch.is_grad_enabled()
+            passes.build_for(indices, offsets, weights, tracked and leaves[0].requires_grad)
+            if self._on_bad_index == "warn":
+                passes.alarm.warn_if_raised()
+            if tracked:
+                output = Lookup.apply(self._handle.trainer, indices, offsets, weights, batch_sizes, *leaves)  # type: ignore[no-untyped-call]
+            else:
+                output = passes.forward(passes.batch_of(indices, offsets, weights, batch_sizes))
         if self._on_bad_index == "raise" and self.bad_index_count() != count:
-            bad_indices.raise_for(self._layout, indices, offsets, self._settings.pooling)
+            bad_indices.raise_for(self._layout, passes.batch_of(indices, offsets, None, batch_sizes), self._allows_holes)
         return output
+
+    def read_rows(self, table: int, rows: RowIds) -> torch.Tensor:
+        """A copy of these rows, [len(rows), dim]. The three row methods keep the cache, and do not synchronise."""
+        return Rows(self._passes, table, rows, self._on_bad_index == "raise").read()
+
+    def write_rows(self, table: int, rows: RowIds, values: torch.Tensor) -> None:
+        """Their optimizer state stays. Of a row that is named twice, the last values count."""
+        Rows(self._passes, table, rows, self._on_bad_index == "raise").write(values)
+        self._note_change(table)
+
+    def reset_rows(self, table: int, rows: RowIds) -> None:
+        """Draw new first weights for these rows, and zero their optimizer state."""
+        Rows(self._passes, table, rows, self._on_bad_index == "raise").reset()
+        self._note_change(table)
 
     def table_weights(self) -> list[torch.Tensor]:
         """A live [rows, dim] view of each table, after a flush(). Those in host memory are CPU tensors."""
@@ -151,14 +194,20 @@ class TableBatchedEmbedding(torch.nn.Module):
             raise ValueError("optimizer is None; set the learning rate on the PyTorch optimizer instead")
         optim._check_number("lr", lr)
         self._storage.learning_rate.fill_(lr)
+        if self._accumulator:
+            self._accumulator.learning_rate = lr
+            if group := self._accumulator.find_group():
+                group["lr"] = lr
 
     def bad_index_count(self) -> int:
         """How many bad indices and offsets all forward passes have met. This synchronises."""
-        return int(self._storage.bad[bad_indices.TOTAL])
+        return int(self._storage.bad)
 
-    def prefetch(self, indices: torch.Tensor, offsets: torch.Tensor) -> None:
+    def prefetch(self, indices: torch.Tensor, offsets: torch.Tensor, *, batch_sizes: Sizes | None = None) -> None:
         """Start to bring a later batch's rows into the cache, on another stream. No result depends on it."""
-        self._passes.prefetch(indices, offsets)
+        indices, offsets = expect("indices", indices, torch.Tensor), expect("offsets", offsets, torch.Tensor)
+        if not torch.compiler.is_compiling():
+            self._passes.prefetch(self._passes.batch_of(indices, offsets, None, batch_sizes))
 
     def flush(self) -> None:
         """Write the cache back and empty it. If any table is in host memory, this synchronises."""
@@ -171,46 +220,102 @@ class TableBatchedEmbedding(torch.nn.Module):
     def reset_parameters(self) -> None:
         """Draw weights as torch.nn.EmbeddingBag does, and start the optimizer afresh."""
         self._storage.reset()
+        if self._accumulator:
+            self._accumulator.clear()
 
     def extra_repr(self) -> str:
         layout, pooling = self._layout, self._settings.pooling
         cache = f", cache_rows={layout.slots}" if layout.slots else ""
         return f"{len(layout.tables)} tables, {layout.rows} rows, pooling={pooling}, optimizer={self._optimizer}{cache}"
 
-    def __getattr__(self, name: str) -> Any:
-        # PyTorch's checkpoint tools look each key up as an attribute.
-        if name in self.__dict__.get("_keys", ()):
-            return self._checkpoint()[name]
-        return super().__getattr__(name)
+    def _traced(
+        self, indices: torch.Tensor, offsets: torch.Tensor, weights: torch.Tensor | None, sizes: Sizes | None
+    ) -> torch.Tensor:
+        passes, leaves = self._passes, list(self._parameters.values())
+        if is_exporting():
+            self._check_exportable(sizes)
+            return passes.look_up(passes.batch_of(indices, offsets, weights, None), BadIndices())
+        output: torch.Tensor
+        if torch.is_grad_enabled() and any(each is not None and each.requires_grad for each in (weights, *leaves)):
+            if self._optimizer is None and any(leaf is not None and leaf.requires_grad for leaf in leaves):
+                apply = torch.compiler.disable(Lookup.apply, reason="the tables' gradients are sparse")
+                output = apply(self._handle.trainer, indices, offsets, weights, sizes, *leaves)
+            else:
+                output = OpaqueLookup.apply(self._handle, indices, offsets, weights, sizes, leaves[0])  # type: ignore[no-untyped-call]
+            return output
+        if self._layout.host_elements or sizes is not None:
+            return self._handle.forward(indices, offsets, weights, sizes)
+        bad = BadIndices(self._storage.bad, None, self._allows_holes)
+        return passes.look_up(passes.batch_of(indices, offsets, weights, None), bad)
+
+    def _check_exportable(self, sizes: Sizes | None) -> None:
+        for is_so, what, remedy in [
+            (self._layout.host_elements, "tables in host memory", "load its state_dict() into one with device tables"),
+            (self._on_bad_index == "raise", "on_bad_index='raise'", "load its state_dict() into one with 'ignore'"),
+            (sizes is not None, "batch_sizes", "export it with one batch size for all features"),
+        ]:
+            if is_so:
+                raise NotImplementedError(f"a TableBatchedEmbedding with {what} cannot be exported; {remedy}")
+
+    def _learning_rate(self) -> float:
+        """The current one, as it was spelled if it has not changed. This synchronises."""
+        assert self._optimizer and self._accumulator
+        stored, first = self._storage.learning_rate, self._optimizer.lr
+        self._accumulator.learning_rate = first if stored.is_meta or stored == first else float(stored)
+        return self._accumulator.learning_rate
+
+    def _follow_learning_rate(self, lr: float | torch.Tensor) -> None:
+        """That of this module's parameter group, before a step."""
+        assert self._accumulator
+        if isinstance(lr, torch.Tensor):
+            self._storage.learning_rate.copy_(lr.view(1))
+        elif not (self._storage.learning_rate.is_cuda and torch.cuda.is_current_stream_capturing()):
+            self.set_learning_rate(lr)
+        elif lr != self._accumulator.learning_rate:
+            raise RuntimeError(f"lr has changed to {lr}; call the module's set_learning_rate() before the capture")
+
+    def _note_change(self, table: int) -> None:
+        if self._optimizer is None:
+            torch.autograd.graph.increment_version(getattr(self, f"weight_{table}"))
 
     def _connect(self) -> None:
         """Set up all that depends on where the storage is."""
-        self._alarm = bad_indices.Alarm(self._storage.bad)
-        self._passes = Passes(self._storage, self._settings)
+        device = self._storage.device
+        self._passes = Passes(self._storage, self._settings, self._accumulator, self._allows_holes)
         if self._optimizer is None:
             leaves = {f"weight_{index}": view for index, view in enumerate(self.table_weights())}
         else:
-            # An empty parameter makes autograd call us, and lets the usual ways of freezing a model work.
-            leaves = {"_trainable": torch.empty(0, device=self._storage.bad.device)}
+            leaves = {ANCHOR: torch.zeros(1, dtype=getattr(self._parameters.get(ANCHOR), "dtype", None), device=device)}
         for name, data in leaves.items():
             old = self._parameters.get(name)
             if old is None or old.is_meta != data.is_meta:
                 self.register_parameter(name, torch.nn.Parameter(data, old is None or old.requires_grad))
-            else:
+            elif type(old) is torch.nn.Parameter:  # and not a shard of fully_shard's
                 grad, old.grad, old.data = old.grad, None, data
                 old.grad = None if grad is None else grad.to(data.device)
-        self._addresses = [data.data_ptr() for data in leaves.values()]
-        self._keys = frozenset(checkpoint.entries(self._storage).keys() - leaves.keys())
+        self._leaf_offsets = [data.storage_offset() * data.itemsize for data in leaves.values()]
+        self._getters = {name: each for name, each in checkpoint.getters(self._storage).items() if name not in leaves}
+        self._handle = Handle(Trainer(self._passes), self._parameters.get(ANCHOR))
+        if self._accumulator:
+            self._accumulator.move_to(device)
+            self._accumulator.watch(self.get_parameter(ANCHOR))
 
     def _leaves(self) -> list[Any]:
         leaves: list[Any] = list(self._parameters.values())
-        checks = self._optimizer is None and not torch.compiler.is_compiling()
-        if checks and [leaf.data_ptr() for leaf in leaves] != self._addresses:
-            raise RuntimeError("a table's parameter was replaced, and lookups would miss it; use copy_() instead")
+        if self._optimizer is None:
+            start = self._storage.weights.data_ptr()
+            if [leaf.data_ptr() - start for leaf in leaves] != self._leaf_offsets:
+                raise RuntimeError(
+                    "a table's parameter was replaced, and lookups would miss it; use copy_() instead, and keep "
+                    "tables with optimizer=None among fully_shard's ignored_params"
+                )
         return leaves
 
     def _apply(self, fn: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True) -> "TableBatchedEmbedding":
-        if self._storage.follow(fn):
+        moved = self._storage.follow(fn)
+        if self._optimizer:
+            super()._apply(fn, recurse)  # type: ignore[no-untyped-call]
+        if moved:
             self._connect()
         return self
 
@@ -242,25 +347,6 @@ class TableBatchedEmbedding(torch.nn.Module):
         memo.update({id(each): each for each in state[pickling.KEY]["buffers"] if each.data_ptr() in in_host_memory})
         twin.__setstate__(copy.deepcopy(state, memo))
         return twin
-
-    def _checkpoint(self) -> dict[str, torch.Tensor]:
-        self.flush()
-        return checkpoint.entries(self._storage)
-
-    def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
-        entries = self._checkpoint() | (dict(self.named_parameters()) if keep_vars and not self._optimizer else {})
-        destination.update({prefix + name: tensor for name, tensor in entries.items()})
-
-    def _load_from_state_dict(
-        self, state_dict: dict[str, Any], prefix: str, metadata: object, strict: bool, missing: list[str], *_: object
-    ) -> None:
-        stored = {key.removeprefix(prefix): value for key, value in state_dict.items() if key.startswith(prefix)}
-        if not stored:
-            missing += [prefix + name for name in self._checkpoint()]
-        elif self._storage.weights.is_meta:
-            raise RuntimeError("this TableBatchedEmbedding is on the meta device; call to_empty() before loading")
-        else:
-            checkpoint.load(self._checkpoint(), stored, prefix)
 
 
 def _checked_map(feature_table_map: Sequence[int] | None, tables: int) -> list[int]:

@@ -1,6 +1,6 @@
-"""The kernel calls of a forward and of a backward pass."""
+"""The kernel calls of a forward pass, a backward pass and a step."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import asdict, dataclass
 
 import torch
@@ -11,13 +11,20 @@ from warpsmith._runtime.devices import processor_for
 from warpsmith._runtime.kernel import build_together
 from warpsmith._runtime.operator import OPERATORS
 from warpsmith._runtime.planner import kernels_for
-from warpsmith._tbe import opaque
+from warpsmith._tbe import grouping as groupings
+from warpsmith._tbe.accumulation import Accumulator
+from warpsmith._tbe.bad_indices import Alarm
 from warpsmith._tbe.prefetch import Prefetcher
+from warpsmith._tbe.sparse import table_gradients
 from warpsmith._tbe.storage import Storage
-from warpsmith.generated.ops import tbe_backward, tbe_fill, tbe_forward, tbe_sample_gradient
-from warpsmith.generated.shared.tbe import Batch, UpdateRule
+from warpsmith._tbe.variable import Shapes, Sizes
+from warpsmith.generated.ops import tbe_backward, tbe_fill, tbe_forward, tbe_row_gradients, tbe_sample_gradient
+from warpsmith.generated.shared.tbe import BadIndices, Batch, Gradient, Grouping, UpdateRule
 
 Tensor = torch.Tensor
+
+_UNGROUPED = Grouping()
+_NO_CACHE = nullcontext()
 
 
 @dataclass(frozen=True)
@@ -32,18 +39,21 @@ class Settings:
 
 
 class Passes:
-    def __init__(self, storage: Storage, settings: Settings) -> None:
-        layout, optimizer = storage.layout, storage.optimizer
-        self.layout, self.settings, self.fused = layout, settings, optimizer is not None
-        self._operands, self._bad = storage.operands(), storage.bad
+    def __init__(self, storage: Storage, settings: Settings, accumulator: Accumulator | None, allows_holes: bool) -> None:
+        layout, optimizer, self.device = storage.layout, storage.optimizer, storage.device
+        self.layout, self.settings, self.fused, self.accumulator = layout, settings, optimizer is not None, accumulator
+        self.operands, self.alarm = storage.operands(), Alarm(storage.bad, allows_holes)
+        self._shapes = Shapes(layout.feature_dims, self.device)
         if optimizer:
             hyper = asdict(optimizer._hyper())
             self._update = UpdateRule(storage.learning_rate, optimizer._variant, settings.stochastic_rounding, **hyper)
+        if accumulator:
+            self._no_batch = Batch(storage.bad.new_zeros(0), storage.bad.new_zeros(1), settings.pooling)
         self._built: set[object] = set()
         self._cache = storage.cache if layout.slots else None
         if self._cache:
-            self._prefetcher = Prefetcher(self._operands, settings.cache_policy, self._cache)
-        self._handle: opaque.Handle | None = opaque.Handle(self, storage.device) if layout.host_elements else None
+            self._prefetcher = Prefetcher(self.operands, settings.cache_policy, self._cache)
+        self._side = groupings.SideStream(self.operands.tables) if self.device.type == "cuda" else None
 
     def build_for(self, indices: Tensor, offsets: Tensor, sample_weights: Tensor | None, trains: bool) -> None:
         """At the first step of its kind, build its kernels side by side, and not as each is reached."""
@@ -52,64 +62,88 @@ class Passes:
         if kind in self._built:
             return
         self._built.add(kind)
-        trains = trains and self.fused
-        needed = {"forward": True, "fill": bool(self._cache), "sample_gradient": to_samples, "backward": trains}
-        axes = vars(self.settings) | {"dtype": self.layout.dtype, "index_dtype": kind[0], "offset_dtype": kind[1]}
-        axes |= {"optimizer": self._update.optimizer} if trains else {}
+        axes = vars(self.settings) | {"dtype": self.layout.dtype, "whole_lines": self.layout.whole_lines}
+        axes |= {"grad_dtype": self.settings.output_dtype, "index_dtype": kind[0], "offset_dtype": kind[1]}
+        needed: dict[str, object] = {"forward": True, "fill": self._cache, "sample_gradient": to_samples}
+        needed["group"] = trains and (self._side or self.accumulator or not self.fused)
+        needed["row_gradients"] = trains and (self.accumulator or not self.fused)
+        jobs = {name: axes for name, is_needed in needed.items() if is_needed}
+        if trains and self.fused:
+            of_step = {"index_dtype": torch.int64, "offset_dtype": torch.int64} if self.accumulator else {}
+            jobs["backward"] = axes | of_step | {"optimizer": self._update.optimizer}
         with suppress(ValueError, LaunchError):  # the call itself will say what is wrong
-            if not self._bad.is_meta and (processor := processor_for(self._bad.device)):
-                operators = [OPERATORS[f"tbe_{name}"] for name, is_needed in needed.items() if is_needed]
-                build_together(kernel for each in operators for kernel in kernels_for(each, axes, processor))
+            if self.device.type != "meta" and (processor := processor_for(self.device)):
+                build_together(
+                    kernel for name in jobs for kernel in kernels_for(OPERATORS[f"tbe_{name}"], jobs[name], processor)
+                )
 
-    def forward(self, indices: Tensor, offsets: Tensor, sample_weights: Tensor | None) -> Tensor:
-        if self._handle and torch.compiler.is_compiling():
-            bags = (offsets.shape[0] - 1) // len(self.layout.features)
-            shape = [indices.shape[0] if self.settings.pooling == "none" else bags, self.layout.columns]
-            return self._handle.forward(indices, offsets, sample_weights, shape, self.settings.output_dtype)
-        batch = Batch(indices, offsets, self.settings.pooling, sample_weights)
+    def batch_of(self, indices: Tensor, offsets: Tensor, sample_weights: Tensor | None, sizes: Sizes | None) -> Batch:
+        shape = () if sizes is None else self._shapes.of(sizes, expect("offsets", offsets, Tensor))
+        return Batch(indices, offsets, self.settings.pooling, sample_weights, *shape)
+
+    def turn(self) -> AbstractContextManager[object]:
+        """Whatever uses the cache runs inside this."""
+        return self._cache.turn() if self._cache else _NO_CACHE
+
+    def forward(self, batch: Batch) -> Tensor:
         if self._cache is None:
-            return self._look_up(batch)
-        with self._cache.lock:
-            self._cache.take_turn()
-            output = self._look_up(batch, *self._fill(batch))
-            self._prefetcher.after_lookup(indices)
+            return self.look_up(batch, self.alarm.operands)
+        with self.turn():
+            output = self.look_up(batch, self.alarm.operands, *self._fill(batch))
+            self._prefetcher.after_lookup(batch.indices)
         return output
 
-    def backward(
-        self,
-        indices: Tensor,
-        offsets: Tensor,
-        grad: Tensor,
-        sample_weights: Tensor | None,
-        to_samples: bool,
-        train: bool,
-    ) -> Tensor | None:
-        """Returns the gradient of the per-sample weights, if asked. Rows are found anew, as they may have moved."""
-        if self._handle and torch.compiler.is_compiling():
-            return self._handle.backward(indices, offsets, grad, sample_weights, to_samples, train)
-        batch = Batch(indices, offsets, self.settings.pooling, sample_weights)
-        if self._cache is None:
-            return self._backward(batch, grad, to_samples, train)
-        with self._cache.lock:
-            self._cache.take_turn()
-            return self._backward(batch, grad, to_samples, train)
+    def forward_and_group(self, batch: Batch) -> tuple[Tensor, groupings.Underway | None]:
+        """Only a large batch is grouped now."""
+        if self._side is None or not isinstance(batch.indices, Tensor):
+            return self.forward(batch), None
+        fork = self._side.fork() if batch.indices.numel() >= groupings.FEWEST_TO_OVERLAP else None
+        output = self.forward(batch)
+        return output, self._side.group(batch, fork) if fork and output.numel() <= groupings.MOST_ELEMENTS else None
 
-    def prefetch(self, indices: Tensor, offsets: Tensor) -> None:
-        indices, offsets = expect("indices", indices, Tensor), expect("offsets", offsets, Tensor)
-        if self._cache and not torch.compiler.is_compiling():
+    def look_up(
+        self, batch: Batch, bad: BadIndices, slots: Tensor | None = None, hit_rate: Tensor | None = None
+    ) -> Tensor:
+        weights, _, _, tables = self.operands
+        output = tbe_forward(weights, tables, batch, self.settings.output_dtype, bad, slots, hit_rate)
+        return output.squeeze_(0) if batch.ranks and batch.pooling != "none" else output
+
+    def prefetch(self, batch: Batch) -> None:
+        if self._cache:
             with self._cache.lock:
-                self._prefetcher.hint(Batch(indices, offsets, self.settings.pooling))
+                self._prefetcher.hint(batch)
+
+    def sample_gradient(self, batch: Batch, grad: Tensor) -> Tensor:
+        """Rows are found anew, as they may have moved."""
+        weights, _, cache_index, tables = self.operands
+        with self.turn():
+            return tbe_sample_gradient(weights, cache_index, tables, batch, Gradient(grad, self.settings.max_gradient))
+
+    def train(self, batch: Batch, grouping: Grouping | None, grad: Tensor, may_borrow: bool) -> None:
+        """Update the rows now, or keep what a later step needs."""
+        if self.accumulator:
+            self.accumulator.add(grouping or groupings.group(self.operands.tables, batch), grad, may_borrow)
+        else:
+            self._update_rows(Gradient(grad, self.settings.max_gradient), grouping or _UNGROUPED, batch)
+
+    def table_gradients(self, batch: Batch, grouping: Grouping | None, grad: Tensor) -> list[Tensor | None]:
+        tables, gradient = self.operands.tables, Gradient(grad, self.settings.max_gradient)
+        return table_gradients(self.layout, tables, gradient, grouping or groupings.group(tables, batch))
+
+    def gradient_norm(self) -> Tensor:
+        assert self.accumulator
+        _, squares = tbe_row_gradients(self.operands.tables, *self.accumulator.summed(), None, None)
+        assert squares is not None
+        return squares.sum().sqrt()
+
+    def step(self, skip: Tensor | None) -> None:
+        assert self.accumulator
+        self._update_rows(*self.accumulator.summed(skip), self._no_batch)
+        self.accumulator.clear(keep_captured=bool(self._side) and not torch.cuda.is_current_stream_capturing())
 
     def _fill(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        return tbe_fill(*self._operands, batch, self.settings.cache_policy, ahead=False)
+        return tbe_fill(*self.operands, batch, self.settings.cache_policy, ahead=False)
 
-    def _look_up(self, batch: Batch, slots: Tensor | None = None, hit_rate: Tensor | None = None) -> Tensor:
-        weights, _, _, tables = self._operands
-        return tbe_forward(weights, tables, batch, self._bad, self.settings.output_dtype, slots, hit_rate)
-
-    def _backward(self, batch: Batch, grad: Tensor, to_samples: bool, train: bool) -> Tensor | None:
-        (weights, state, cache_index, tables), limit = self._operands, self.settings.max_gradient
-        of_samples = tbe_sample_gradient(weights, cache_index, tables, batch, grad, limit) if to_samples else None
-        if train:
-            tbe_backward(weights, state, cache_index, tables, batch, self._update, grad, limit)
-        return of_samples
+    def _update_rows(self, gradient: Gradient, grouping: Grouping, batch: Batch) -> None:
+        with self.turn():
+            tbe_backward(*self.operands, self._update, gradient, grouping, batch)

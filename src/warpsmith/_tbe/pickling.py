@@ -10,7 +10,6 @@ from typing import Any
 import torch
 
 from warpsmith._tbe import checkpoint
-from warpsmith._tbe.bad_indices import TOTAL
 from warpsmith._tbe.storage import Storage
 from warpsmith.generated.shared.tbe import Ledger
 
@@ -24,7 +23,7 @@ _FIRST_LAYOUT = ("_layout", "_optimizer", "_on_bad_index", "_settings", "_storag
 
 def pickled(arguments: Mapping[str, Any], storage: Storage) -> Pickled:
     storage.flush()
-    counts = {} if storage.weights.is_meta else {"bad": int(storage.bad[TOTAL]), **storage.cache_stats()._asdict()}
+    counts = {} if storage.weights.is_meta else {"bad": int(storage.bad), **storage.cache_stats()._asdict()}
     return {"layout": LAYOUT, "arguments": dict(arguments), "counts": counts, **_packed(checkpoint.entries(storage))}
 
 
@@ -54,17 +53,17 @@ def restore(storage: Storage, stored: Pickled) -> None:
     storage.take_over(adopted, views.get("step", views["weight_0"]).device)
     if not storage.weights.is_meta:
         checkpoint.load(checkpoint.entries(storage), views, "")
-        storage.bad[TOTAL] = stored["counts"]["bad"]
+        storage.bad.fill_(stored["counts"]["bad"])
         storage.ledger.copy_(torch.tensor([stored["counts"].get(name, 0) for name in Ledger._fields], device="cpu"))
 
 
 def _packed(entries: Mapping[str, torch.Tensor]) -> Pickled:
     """Each storage once, and the entries as views of those. Plain pickle would store one for each view."""
     buffers: list[torch.Tensor] = []
-    views = {}
+    views, indices = {}, dict[int, int]()
     for name, entry in entries.items():
         storage = entry.untyped_storage()
-        index = next((i for i, buffer in enumerate(buffers) if buffer.untyped_storage() is storage), len(buffers))
+        index = indices.setdefault(id(storage) if entry.is_meta else storage.data_ptr(), len(buffers))
         if index == len(buffers):
             buffers.append(entry.new_empty(0).set_(storage))
         views[name] = (index, tuple(entry.shape), entry.stride(), entry.storage_offset())

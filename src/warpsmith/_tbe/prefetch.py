@@ -3,6 +3,7 @@
 import torch
 
 from warpsmith._tbe.cache import Cache
+from warpsmith._tbe.grouping import record_stream
 from warpsmith._tbe.storage import Operands
 from warpsmith.generated.ops.tbe_fill import OPERATOR, tbe_fill
 from warpsmith.generated.shared.tbe import Batch
@@ -25,9 +26,7 @@ class Prefetcher:
             self._stream = torch.cuda.Stream(cache.tags.device, priority=-1)
             # Only PyTorch's own allocations can be recorded. Host memory waits for the GPU before it is freed.
             on_host = operands.weights.on_host, operands.state.host_states
-            for value in self._fixed:
-                if isinstance(value, torch.Tensor) and not any(value is each for each in on_host):
-                    value.record_stream(self._stream)
+            record_stream(self._stream, *(each for each in self._fixed if not any(each is own for own in on_host)))
 
     def hint(self, batch: Batch) -> None:
         OPERATOR.describe(*self._fixed, *batch, self._policy, True)  # a fetch that is put off would raise too late
@@ -48,7 +47,7 @@ class Prefetcher:
             self._fetch(waiting)
 
     def _fetch(self, batch: Batch) -> None:
-        indices, offsets = batch.indices, batch.offsets
+        indices = batch.indices
         self._fetched = [*self._fetched[-1:], indices]
         if self._stream is None:
             tbe_fill(*self._operands, batch, self._policy, ahead=True)
@@ -57,5 +56,4 @@ class Prefetcher:
             with torch.cuda.stream(self._stream):
                 self._cache.take_turn()
                 tbe_fill(*self._operands, batch, self._policy, ahead=True)
-            indices.record_stream(self._stream)
-            offsets.record_stream(self._stream)
+            record_stream(self._stream, *batch)

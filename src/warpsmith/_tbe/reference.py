@@ -1,49 +1,95 @@
 """The table-batched embedding's operators."""
 
+from collections.abc import Iterator
+
 import torch
 
 from warpsmith import optim
 from warpsmith._philox import rounding_noise
+from warpsmith._runtime import ceil_div
 from warpsmith._tbe import bags
-from warpsmith._tbe.bad_indices import TOTAL
 from warpsmith._tbe.cache_reference import DIRTY, Stores, placed, slots_of
+from warpsmith._tbe.grouping import keys_of, unsigned
 from warpsmith._tbe.layout import PlacedTable
 from warpsmith._tbe.storage import STEPS
-from warpsmith.generated.shared.tbe import Batch, CacheIndex, OptimizerState, Progress, Tables, UpdateRule, Weights
+from warpsmith.generated.shared.tbe import (
+    SLICE_COLUMNS,
+    SUM_THREADS,
+    SUM_TILE,
+    BadIndices,
+    Batch,
+    CacheIndex,
+    Gradient,
+    Grouping,
+    OptimizerState,
+    Progress,
+    Tables,
+    UpdateRule,
+    Weights,
+)
+
+Tensor = torch.Tensor
 
 
 def forward(
     weights: Weights,
     tables: Tables,
     batch: Batch,
-    bad: torch.Tensor,
     output_dtype: torch.dtype,
-    slots: torch.Tensor | None,
-    hit_rate: torch.Tensor | None,
-) -> torch.Tensor:
-    (indices, offsets, pooling, per_sample_weights), features = batch, placed(tables.by_feature)
+    bad: BadIndices,
+    slots: Tensor | None,
+    hit_rate: Tensor | None,
+) -> Tensor:
+    (indices, offsets, pooling, per_sample_weights, *_), features = batch, placed(tables.by_feature)
     stores, slots = Stores(*weights, weights.on_device.dtype), torch.full_like(indices, -1) if slots is None else slots
     rows = len(indices) if pooling == "none" else (len(offsets) - 1) // len(features)
-    output = indices.new_zeros(rows, tables.columns, dtype=torch.float32)
-    bad[TOTAL] += bags.bad_offsets(offsets, len(indices)).sum()
-    every_feature = bags.lookups(len(features), len(indices), offsets, pooling, training=False)
-    for table, found in zip(features, every_feature, strict=True):
+    shape = (1, batch.flat_size) if batch.ranks and pooling != "none" else (rows, tables.columns)
+    output = indices.new_zeros(shape, dtype=torch.float32)
+    _report(bad, int(bags.bad_offsets(offsets, len(indices)).sum()))
+    for table, found in zip(features, bags.lookups(features, batch, training=False), strict=True):
         good = found.where(bags.in_range(table, indices[found.positions]))
-        bad[TOTAL] += len(found.positions) - len(good.positions)
+        holes = int((indices[found.positions] == bags.HOLE).sum()) if bad.allows_holes else 0
+        _report(bad, len(found.positions) - len(good.positions) - holes)
         values = stores.read(table, indices[good.positions], slots[good.positions])
         scales = good.shares if per_sample_weights is None else good.shares * per_sample_weights[good.positions]
-        output[:, table.column : table.column + table.dim].index_add_(0, good.output_rows, values * scales[:, None])
+        elements, sums = _sums_by(good.elements, values * scales[:, None])
+        output.view(-1)[elements[:, None] + torch.arange(table.dim, device=output.device)] = sums
     return output.to(output_dtype)
 
 
+def group(tables: Tables, batch: Batch, scaled: bool) -> tuple[Tensor, Tensor]:
+    uses = batch.indices.new_tensor([tables.rows, 0], dtype=torch.int64).repeat(len(batch.indices), 1)
+    scales = uses.new_zeros(len(uses), dtype=torch.float32)
+    for table, (at, elements, shares) in bags.good_lookups(placed(tables.by_feature), batch):
+        uses[at] = torch.stack([table.first_key + batch.indices[at].long(), elements], 1)
+        scales[at] = shares if batch.per_sample_weights is None else shares * batch.per_sample_weights[at]
+    order = uses[:, 0].argsort(stable=True)
+    return uses[order].int(), scales[order]
+
+
 def sample_gradient(
-    weights: Weights, cache_index: CacheIndex, tables: Tables, batch: Batch, grad: torch.Tensor, max_gradient: float
-) -> torch.Tensor:
-    result, stores = grad.new_zeros(len(batch.indices)), Stores(*weights, weights.on_device.dtype)
-    for table, at, terms in bags.training_terms(placed(tables.by_feature), batch, grad, max_gradient):
+    weights: Weights, cache_index: CacheIndex, tables: Tables, batch: Batch, gradient: Gradient
+) -> Tensor:
+    result = gradient.grad.new_zeros(len(batch.indices), dtype=torch.float32)
+    stores = Stores(*weights, weights.on_device.dtype)
+    for table, (at, elements, shares) in bags.good_lookups(placed(tables.by_feature), batch):
         rows = batch.indices[at]
-        result[at] = (terms * stores.read(table, rows, slots_of(cache_index.tags, table, rows))).sum(1)
+        values = stores.read(table, rows, slots_of(cache_index.tags, table, rows))
+        result[at] = (_terms(gradient, elements, table.dim) * shares[:, None] * values).sum(1)
     return result
+
+
+def row_gradients(
+    tables: Tables, gradient: Gradient, grouping: Grouping, places: Tensor | None, size: int | None
+) -> tuple[Tensor, Tensor]:
+    cells = ceil_div(grouping.use_count, SUM_TILE) * ceil_div(tables.max_dim, SLICE_COLUMNS) * SUM_THREADS
+    values, squares = (gradient.grad.new_zeros(count, dtype=torch.float32) for count in (size or 0, cells))
+    for table, rows, sums in _row_sums(tables, gradient, grouping):
+        squares[0] += sums.square().sum()
+        if places is not None:  # a table's rows follow each other
+            start = int(places[keys_of(grouping) == table.first_key + rows[0]][0])
+            values[start : start + sums.numel()] = sums.flatten()
+    return values, squares
 
 
 def backward(
@@ -51,22 +97,23 @@ def backward(
     state: OptimizerState,
     cache_index: CacheIndex,
     tables: Tables,
-    batch: Batch,
     update: UpdateRule,
-    grad: torch.Tensor,
-    max_gradient: float,
+    gradient: Gradient,
+    grouping: Grouping,
+    batch: Batch,
 ) -> None:
+    if gradient.scaling is not None and gradient.scaling[2]:
+        return
     state.progress[STEPS] += 1
     progress, dtype, row_states = Progress(*state.progress.tolist()), weights.on_device.dtype, state.row_states
     hyper = optim._Hyper(update.eps, update.beta1, update.beta2, update.weight_decay, update.decoupled)
-    flats = [weights, *zip(state.device_states, state.host_states, state.cache_states, strict=True)]
-    stores = [Stores(*each, dtype) for each in flats]
-    for table, gradient in bags.table_gradients(placed(tables.by_feature), batch, grad, max_gradient).items():
-        used = gradient.indices()[0]
+    stores = _all_stores(weights, state)
+    grouping = grouping if grouping.use_count else Grouping(*group(tables, batch, True), len(batch.indices))
+    for table, used, sums in _row_sums(tables, gradient, grouping):
         slots = slots_of(cache_index.tags, table, used)
         w, *states = (store.read(table, used, slots).float() for store in stores)
         states += [table.row_states_in(row_states)[used, None]] if len(row_states) else []
-        rows = optim._Rows(w, gradient.values(), states, float(update.learning_rate), progress.steps)
+        rows = optim._Rows(w, sums, states, float(update.learning_rate), progress.steps)
         optim._of_variant(update.optimizer)._update(rows, hyper)
         if update.stochastic_rounding and dtype.itemsize == 2:
             w = _round_stochastically(w, dtype, table, used, progress.seed + progress.steps)
@@ -75,6 +122,79 @@ def backward(
         if len(row_states):
             table.row_states_in(row_states)[used] = states[-1][:, 0]
         cache_index.marks[slots[slots >= 0]] |= DIRTY
+
+
+def read_rows(
+    weights: Weights, cache_index: CacheIndex, tables: Tables, bad: BadIndices, index: int, dim: int, ids: Tensor
+) -> Tensor:
+    table, values = PlacedTable(*tables.by_table[index].tolist()), weights.on_device.new_zeros(len(ids), dim)
+    good = bags.in_range(table, ids)
+    _report(bad, int((~good).sum()))
+    values[good] = Stores(*weights, values.dtype).read(table, ids[good], slots_of(cache_index.tags, table, ids[good]))
+    return values
+
+
+def write_rows(
+    weights: Weights,
+    state: OptimizerState,
+    cache_index: CacheIndex,
+    tables: Tables,
+    bad: BadIndices,
+    index: int,
+    ids: Tensor,
+    sources: Tensor,
+    values: Tensor,
+    clears_state: bool,
+) -> None:
+    table = PlacedTable(*tables.by_table[index].tolist())
+    good = bags.in_range(table, ids)
+    _report(bad, int((~good).sum()))
+    good[:-1] &= ids[:-1] != ids[1:]
+    rows, values, (of_weights, *of_states) = ids[good], values[sources[good]], _all_stores(weights, state)
+    slots = slots_of(cache_index.tags, table, rows)
+    of_weights.write(table, rows, slots, values)
+    cache_index.marks[slots[slots >= 0]] |= DIRTY
+    if clears_state:
+        for store in of_states:
+            store.write(table, rows, slots, torch.zeros_like(values))
+        if len(state.row_states):
+            table.row_states_in(state.row_states)[rows] = 0
+
+
+def _report(bad: BadIndices, count: int) -> None:
+    if count and bad.total is not None:
+        bad.total.add_(count)
+    if count and bad.flag is not None:
+        bad.flag.fill_(1)
+
+
+def _all_stores(weights: Weights, state: OptimizerState) -> list[Stores]:
+    flats = [weights, *zip(state.device_states, state.host_states, state.cache_states, strict=True)]
+    return [Stores(*each, weights.on_device.dtype) for each in flats]
+
+
+def _sums_by(labels: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
+    distinct, inverse = labels.unique(return_inverse=True)
+    return distinct, values.new_zeros(len(distinct), values.shape[1]).index_add_(0, inverse, values)
+
+
+def _terms(gradient: Gradient, elements: Tensor, dim: int) -> Tensor:
+    """The output's true gradient, clamped, from each of these elements on."""
+    grad, limit, scaling = gradient
+    terms = (grad.flatten().unfold(0, dim, 1)[elements] if len(elements) else grad.new_empty(0, dim)).float()
+    return terms.clamp(-limit, limit) if scaling is None else (terms * scaling[0]).clamp(-limit, limit) * scaling[1]
+
+
+def _row_sums(tables: Tables, gradient: Gradient, grouping: Grouping) -> Iterator[tuple[PlacedTable, Tensor, Tensor]]:
+    """For each table that was used: its distinct rows, and their gradients."""
+    if grouping.uses is None:
+        return
+    keys, elements = unsigned(grouping.uses).T
+    for table in placed(tables.by_table):
+        if (own := bags.in_range(table, keys - table.first_key)).any():
+            terms = _terms(gradient, elements[own], table.dim)
+            terms = terms if grouping.scales is None else terms * grouping.scales[own, None]
+            yield table, *_sums_by(keys[own] - table.first_key, terms)
 
 
 def _round_stochastically(

@@ -9,12 +9,13 @@ from typing import NamedTuple
 import torch
 
 from warpsmith import optim
+from warpsmith._tbe.aliases import movable
 from warpsmith._tbe.cache import Cache, CacheStats
 from warpsmith._tbe.host_memory import HostTensor
-from warpsmith._tbe.layout import Layout
+from warpsmith._tbe.layout import Layout, PlacedTable
 from warpsmith._tbe.memory import MemoryEstimate, allocating
 from warpsmith.generated.ops import tbe_flush
-from warpsmith.generated.shared.tbe import BadIndices, CacheIndex, Ledger, OptimizerState, Progress, Tables, Weights
+from warpsmith.generated.shared.tbe import CacheIndex, Ledger, OptimizerState, Progress, Tables, Weights
 
 STEPS, SEED = map(Progress._fields.index, ("steps", "seed"))
 
@@ -58,7 +59,7 @@ class Storage:
     def operands(self) -> Operands:
         layout, cache, device = self.layout, self.cache, self.device
         host, host_states = self.host.seen_from(device), self.host_states.seen_from(device)
-        sizes = layout.rows, layout.cached_rows, layout.columns, layout.max_dim, layout.whole_lines
+        sizes = layout.rows, layout.cached_rows, layout.max_rows, layout.columns, layout.max_dim, layout.whole_lines
         return Operands(
             Weights(self.weights, host, cache.rows),
             OptimizerState(self.element_states, host_states, cache.states, self.row_states, self.progress),
@@ -72,27 +73,25 @@ class Storage:
         return [table.rows_in(self.weights, host, self.layout.dtype) for table in self.layout.tables]
 
     def optimizer_states(self, on_device: bool = False) -> list[dict[str, torch.Tensor]]:
-        if not self.optimizer:
-            return [{} for _ in self.layout.tables]
         host_states = self.host_states.seen_from(self.device) if on_device else self.host_states.cpu
-        pairs = list(zip(self.optimizer._element_states, self.element_states, host_states, strict=True))
-        return [
-            {name: table.rows_in(device, host, self.layout.dtype) for name, device, host in pairs}
-            | {name: table.row_states_in(self.row_states) for name in self.optimizer._row_states}
-            for table in self.layout.tables
-        ]
+        return [self.states_of(table, host_states) for table in self.layout.tables]
+
+    def states_of(self, table: PlacedTable, host_states: torch.Tensor) -> dict[str, torch.Tensor]:
+        if not self.optimizer:
+            return {}
+        flats = zip(self.optimizer._element_states, self.element_states, host_states, strict=True)
+        states = {name: table.rows_in(device, host, self.layout.dtype) for name, device, host in flats}
+        return states | {name: table.row_states_in(self.row_states) for name in self.optimizer._row_states}
 
     def flush(self) -> None:
         """Afterwards the CPU may read and write host memory, and the cache holds nothing that could go stale."""
         if self.layout.slots and not self.weights.is_meta:
-            with self.cache.lock:
-                self.cache.take_turn()
+            with self.cache.turn():
                 tbe_flush(*self.operands())
         self._wait_for_host_memory()
 
     def cache_stats(self) -> CacheStats:
-        with self.cache.lock:
-            self.cache.take_turn()
+        with self.cache.turn():
             ledger = Ledger(*self.ledger.tolist())
         return CacheStats(*(getattr(ledger, name) for name in CacheStats._fields))
 
@@ -129,7 +128,7 @@ class Storage:
             result = convert(bits)
             result = result if result.dtype == bits.dtype else bits.to(result.device)
             if result is not bits:
-                moved[name] = result.view(tensor.dtype)
+                moved[name] = movable(result.view(tensor.dtype))
         if not moved:
             return False
         self.flush()
@@ -141,7 +140,6 @@ class Storage:
         else:
             vars(self).update({name: getattr(self, name).to(self.device) for name in _COUNTERS})
             self._furnish()
-            self._clear_padding()
         return True
 
     def trained(self) -> dict[str, torch.Tensor]:
@@ -155,14 +153,15 @@ class Storage:
             need._replace(device_bytes=need.device_bytes - sum(t.nbytes for t in tensors.values())), device
         ):
             for name, planned in self.trained().items():
-                setattr(self, name, tensors[name] if name in tensors else torch.zeros_like(planned, device=device))
+                given = tensors[name] if name in tensors else torch.zeros_like(planned, device=device)
+                setattr(self, name, movable(given))
             self._start()
 
     def _start(self) -> None:
         meta, elements = self.weights.is_meta, self.layout.host_elements
         self.host = HostTensor((elements,), self.layout.dtype, meta)
         self.host_states = HostTensor((len(self.element_states), elements), torch.float32, meta)
-        self.bad, self.ledger = (self.progress.new_zeros(len(record._fields)) for record in (BadIndices, Ledger))
+        self.bad, self.ledger = self.progress.new_zeros(1), self.progress.new_zeros(len(Ledger._fields))
         self._furnish()
 
     def _furnish(self) -> None:
@@ -174,9 +173,3 @@ class Storage:
     def _wait_for_host_memory(self) -> None:
         if self.layout.host_elements and self.weights.is_cuda:
             torch.cuda.synchronize(self.device)
-
-    def _clear_padding(self) -> None:
-        """The kernels rely on zeros there, and to_empty() leaves anything."""
-        for table in self.layout.tables:
-            for flats in zip([self.weights, *self.element_states], [self.host.cpu, *self.host_states.cpu], strict=True):
-                table.padded_rows_in(*flats, self.layout.dtype)[:, table.dim :] = 0

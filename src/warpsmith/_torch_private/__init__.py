@@ -5,6 +5,7 @@ way to a slower public route or, if there is none, to an error in the one featur
 """
 
 import functools
+import inspect
 import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -55,10 +56,39 @@ set_fp32_precision = _find("_C._set_fp32_precision_setter")
 storage_at_address = _find("_C._construct_storage_from_data_pointer")
 destroy_library = _find("library.Library._destroy")
 stall_gpu = _find("cuda._sleep")
+version_of = _find("Tensor._version.__get__")
+running_node = _find("_C._current_autograd_node")
+will_run_node = _find("_C._will_engine_execute_node")  # it raises for a leaf that autograd.grad() was asked for
+running_ddp = _find("nn.parallel.DistributedDataParallel._get_active_ddp_module")
+
+
+_HAS_EXPORT_FLAG = hasattr(torch.compiler, "_is_exporting_flag")
 
 
 def in_forward_mode() -> bool:
     return getattr(forward_ad, "_current_level", 0) >= 0
+
+
+def is_exporting() -> bool:
+    """Under torch.compile, 2.11 takes the public function to be true as well."""
+    return torch.compiler._is_exporting_flag if _HAS_EXPORT_FLAG else torch.compiler.is_exporting()
+
+
+def is_called_from(module: str, function: str) -> bool:
+    """For the few tools of PyTorch's that nothing but the stack tells apart."""
+    frame = inspect.currentframe()
+    while frame and (frame.f_code.co_name != function or frame.f_globals.get("__name__") != module):
+        frame = frame.f_back
+    return frame is not None
+
+
+def _in_distributed_checkpoint(function: str) -> Callable[[], bool]:
+    return functools.partial(is_called_from, "torch.distributed.checkpoint.state_dict", function)
+
+
+is_mapping_parameters = _in_distributed_checkpoint("_verify_options")
+is_getting_optimizer_state = _in_distributed_checkpoint("_get_optim_state_dict")
+is_setting_model_state = _in_distributed_checkpoint("_load_model_state_dict")
 
 
 def is_dynamo_imported() -> bool:

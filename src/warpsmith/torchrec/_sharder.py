@@ -10,12 +10,11 @@ from torchrec.distributed import embeddingbag
 from torchrec.distributed.embedding_lookup import GroupedPooledEmbeddingsLookup
 from torchrec.distributed.embedding_types import GroupedEmbeddingConfig
 from torchrec.distributed.types import ParameterSharding, ShardingEnv, ShardingEnv2D, ShardingType
-from torchrec.modules.embedding_configs import PoolingType, data_type_to_dtype
+from torchrec.modules.embedding_configs import PoolingType
 from torchrec.modules.embedding_modules import EmbeddingBagCollection
 from torchrec.sparse.jagged_tensor import KeyedJaggedTensor
 from torchrec.sparse.tensor_dict import maybe_td_to_kjt
 
-from warpsmith._tbe.layout import per_line
 from warpsmith.compat.fbgemm._arguments import lacking, require
 from warpsmith.torchrec._kernel import Kernel
 from warpsmith.torchrec._means import divided, divisors
@@ -151,9 +150,3 @@ def _check_plan(module: EmbeddingBagCollection, plan: Mapping[str, ParameterShar
         # Stock TorchRec divides by the sum of the weights here, and by the bag's length under any other plan.
         if module.is_weighted() and table.pooling == PoolingType.MEAN and plan[table.name].sharding_type == "row_wise":
             raise lacking(f"table {table.name!r}", "a weighted MEAN and row_wise", "table_wise, or SUM pooling")
-        # A ShardedTensor must be contiguous, so rows can have no padding.
-        if table.embedding_dim % (multiple := per_line(data_type_to_dtype(table.data_type))):
-            raise ValueError(
-                f"the embedding_dim of table {table.name!r} is {table.embedding_dim}; "
-                f"expected a multiple of {multiple} for {table.data_type.name}"
-            )

@@ -10,7 +10,7 @@ from warpsmith._tbe.module import TableBatchedEmbedding
 from warpsmith._tbe.storage import STEPS
 from warpsmith.compat.fbgemm import _options
 from warpsmith.compat.fbgemm._arguments import lacking, member, require, translated
-from warpsmith.compat.fbgemm._batches import VariableBatch, detach_features, hide_spare_rows
+from warpsmith.compat.fbgemm._batches import detach_features, hide_spare_rows
 from warpsmith.compat.fbgemm._enums import (
     DTYPES,
     BoundsCheckMode,
@@ -170,15 +170,17 @@ class SplitTableBatchedEmbeddingBagsCodegen(torch.nn.Module):
             vbe_output=vbe_output,
             vbe_output_offsets=vbe_output_offsets,
         )
-        variable = self._variable_batch(batch_size_per_feature_per_rank)
-        offsets = variable.padded(offsets) if variable else offsets
-        features = self.tables._layout.features
+        sizes = batch_size_per_feature_per_rank
         if per_sample_weights is not None and feature_requires_grad is not None:
-            per_sample_weights = detach_features(per_sample_weights, offsets, feature_requires_grad, len(features))
+            batch = self.tables._passes.batch_of(indices, offsets, None, sizes)
+            features = len(self.feature_table_map)
+            per_sample_weights = detach_features(per_sample_weights, batch, feature_requires_grad, features)
         if not all(self._rows_of_feature):
-            indices = hide_spare_rows(indices, offsets, self._rows_of_feature)
-        pooled: torch.Tensor = self.tables(indices, offsets, per_sample_weights)
-        return variable.flattened(pooled, [feature.dim for feature in features]) if variable else pooled
+            indices = hide_spare_rows(
+                self.tables._passes.batch_of(indices, offsets, None, sizes), self._rows_of_feature
+            )
+        pooled: torch.Tensor = self.tables(indices, offsets, per_sample_weights, batch_sizes=sizes)
+        return pooled
 
     def prefetch(
         self,
@@ -188,12 +190,10 @@ class SplitTableBatchedEmbeddingBagsCodegen(torch.nn.Module):
         batch_size_per_feature_per_rank: Sequence[Sequence[int]] | None = None,
     ) -> None:
         """A hint, which needs no forward pass to match it."""
-        variable = self._variable_batch(batch_size_per_feature_per_rank)
-        offsets = variable.padded(offsets) if variable else offsets
         if forward_stream is not None and self.current_device.type == "cuda":
             # The fetch may be put off until the next lookup, and then follows that stream alone.
             forward_stream.wait_stream(torch.cuda.current_stream(self.current_device))
-        self.tables.prefetch(indices, offsets)
+        self.tables.prefetch(indices, offsets, batch_sizes=batch_size_per_feature_per_rank)
 
     def flush(self) -> None:
         """Write the cache back and empty it."""
@@ -250,10 +250,3 @@ class SplitTableBatchedEmbeddingBagsCodegen(torch.nn.Module):
     def _check_fused(self) -> None:
         if self.optimizer == OptimType.NONE:
             raise NotImplementedError("optimizer is NONE; use the PyTorch optimizer that trains these tables instead")
-
-    def _variable_batch(self, sizes: Sequence[Sequence[int]] | None) -> VariableBatch | None:
-        if sizes is None:
-            return None
-        if self.pooling_mode == PoolingMode.NONE:
-            raise lacking("batch_size_per_feature_per_rank", "given without pooling", "None")
-        return VariableBatch(sizes, len(self.feature_table_map))

@@ -1,0 +1,94 @@
+"""How a TableBatchedEmbedding's state appears to PyTorch's tools."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import torch
+
+from warpsmith._tbe import checkpoint
+from warpsmith._tbe.accumulation import Accumulator
+from warpsmith._tbe.aliases import apart
+from warpsmith._tbe.storage import Storage
+from warpsmith._torch_private import is_getting_optimizer_state, is_mapping_parameters, is_setting_model_state
+
+
+class Exposed(torch.nn.Module):
+    """Shows PyTorch's tools a storage's entries: in state_dict(), as attributes, and as this module's own buffers.
+
+    They are not registered, so a model's buffers() has none of them, and DistributedDataParallel leaves them alone.
+    """
+
+    _storage: Storage
+    _accumulator: Accumulator | None
+    _getters: checkpoint.Getters  # of all but the parameters
+
+    def __getattr__(self, name: str) -> Any:
+        if getter := self.__dict__.get("_getters", {}).get(name):
+            self._storage.flush()
+            return getter()
+        return super().__getattr__(name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in self.__dict__.get("_getters", ()):
+            raise AttributeError(f"{name} cannot be replaced, as the kernels would not see that; use copy_() instead")
+        super().__setattr__(name, value)
+
+    def named_buffers(
+        self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
+    ) -> Iterator[tuple[str, torch.Tensor]]:
+        """torch.distributed.checkpoint loads only what each module lists without recursion."""
+        yield from super().named_buffers(prefix, recurse, remove_duplicate)
+        if not recurse:
+            self._storage.flush()
+            yield from ((f"{prefix}.{name}".removeprefix("."), getter()) for name, getter in self._getters.items())
+
+    def named_parameters(
+        self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
+    ) -> Iterator[tuple[str, torch.nn.Parameter]]:
+        """set_model_state_dict() demands an entry for each parameter of a wrapped model, and the anchor has none."""
+        if recurse or self._storage.optimizer is None or not is_setting_model_state():
+            yield from super().named_parameters(prefix, recurse, remove_duplicate)
+        if not recurse and self._accumulator and is_mapping_parameters():
+            yield f"{prefix}._stepped".removeprefix("."), self._stepped
+
+    def named_modules(
+        self, memo: set[torch.nn.Module] | None = None, prefix: str = "", remove_duplicate: bool = True
+    ) -> Iterator[tuple[str, torch.nn.Module]]:
+        """get_optimizer_state_dict() finds a parameter's name by way of these."""
+        yield from super().named_modules(memo, prefix, remove_duplicate)
+        if self._accumulator and not torch.compiler.is_compiling() and is_getting_optimizer_state():
+            yield prefix, torch.nn.ParameterDict({"_stepped": self._stepped})
+
+    @property
+    def _stepped(self) -> torch.nn.Parameter:
+        """What torch.distributed.checkpoint alone sees, and files a TableOptimizer's group under.
+
+        It cannot be the anchor, or a dense optimizer that holds that would be given the group's learning rate.
+        """
+        assert self._accumulator
+        return self._accumulator.name_holder
+
+    def buffers(self, recurse: bool = True) -> Iterator[torch.Tensor]:
+        """fully_shard would copy these to the GPU."""
+        return (buffer for _, buffer in super().named_buffers(recurse=recurse))
+
+    def _checkpoint(self) -> dict[str, torch.Tensor]:
+        self._storage.flush()
+        return checkpoint.entries(self._storage)
+
+    def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
+        for name, entry in self._checkpoint().items():
+            destination[prefix + name] = (
+                self._parameters[name] if keep_vars and name in self._parameters else apart(entry)
+            )
+
+    def _load_from_state_dict(
+        self, state_dict: dict[str, Any], prefix: str, metadata: object, strict: bool, missing: list[str], *_: object
+    ) -> None:
+        stored = {key.removeprefix(prefix): value for key, value in state_dict.items() if key.startswith(prefix)}
+        if not stored:
+            missing += [prefix + name for name in self._checkpoint()]
+        elif self._storage.weights.is_meta:
+            raise RuntimeError("this TableBatchedEmbedding is on the meta device; call to_empty() before loading")
+        else:
+            checkpoint.load(self._checkpoint(), stored, prefix)
