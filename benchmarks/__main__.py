@@ -10,12 +10,14 @@ from pathlib import Path
 
 import torch
 
-from benchmarks import chart, embedding, fp8, fused, mx4, report, startup, streams, tbe, tbe_cache, tf32
+from benchmarks import chart, embedding, fp8, fused, mx4, report, startup, streams, tbe, tbe_cache, tbe_training, tf32
 from benchmarks.timing import copy_bandwidth, link_bandwidth
 
 SUITES = {
     "streams": streams.rows,
     "tbe": tbe.rows,
+    "ragged": tbe.ragged_rows,
+    "training": tbe_training.rows,
     "cache": tbe_cache.rows,
     "cache_parts": tbe_cache.part_rows,
     "oversize": tbe_cache.oversize_rows,

@@ -83,14 +83,14 @@ def _product_rows() -> Iterator[Row]:
 
 
 def _table_row(name: str, steps: int = 100) -> Row:
-    tables, height, _, batch, bag, _, _ = tbe.WORKLOADS[name]
+    tables, height, _, batch, bag, dtype, _ = tbe.WORKLOADS[name]
     bags, mean = tables * batch, tables * batch * bag
     batches = []
     for count in random.Random(0).sample(range(mean * 9 // 10, mean * 11 // 10), (ROUNDS + 1) * steps):
         ends = torch.randint(count + 1, (bags - 1,), device="cuda").sort().values
         offsets = torch.cat([ends.new_zeros(1), ends, ends.new_full((1,), count)])
         batches.append((torch.randint(height, (count,), device="cuda"), offsets))
-    contest = tbe.contest_for(name, batches[0])
+    contest = tbe.contest_of(tbe.tables_of(name), dtype, batches[0])
     sides = {side: partial(tbe.train_step, each, iter(batches), contest.grad) for side, each in contest.modules.items()}
     rounds = [{side: wall_microseconds(step, steps) for side, step in sides.items()} for _ in range(ROUNDS + 1)]
     return Row(SERIES, f"train step, {name}", Floor(), _medians(rounds[1:]), contest.of_step, "wall_us")

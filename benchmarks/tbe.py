@@ -23,15 +23,26 @@ WORKLOADS = {
     "onehot-fp32-zipf": (26, 1_000_000, (128,), 32768, 1, torch.float32, 1.05),
     "small-fp32-uniform": (8, 100_000, (64,), 512, 10, torch.float32, 0.0),
 }
+# Each kind of table's rows, dim and mean bag length; how often they repeat; batch; dtype.
+RAGGED = {
+    "skewed": (
+        [(4_000_000, 128, 60), (900_000, 128, 8), (50_000, 128, 3), (3000, 128, 2), (200, 128, 1), (12, 128, 1)],
+        4,
+        8192,
+        torch.float32,
+    ),
+    "narrow": ([(1_000_000, 16, 12), (1_000_000, 32, 12)], 24, 4096, torch.float16),
+    "broad": ([(400_000, 512, 8), (400_000, 768, 8)], 3, 2048, torch.float16),
+}
 
 Batch = tuple[torch.Tensor, torch.Tensor]
 
 
-def _fbgemm(rows: int, dims: list[int], dtype: torch.dtype, location: str, **options: object) -> torch.nn.Module:
+def _fbgemm(tables: list[ws.Table], dtype: torch.dtype, location: str, **options: object) -> torch.nn.Module:
     from fbgemm_gpu import split_table_batched_embeddings_ops_training as fb
 
     module: torch.nn.Module = fb.SplitTableBatchedEmbeddingBagsCodegen(
-        [(rows, dim, fb.EmbeddingLocation[location], fb.ComputeDevice.CUDA) for dim in dims],
+        [(table.rows, table.dim, fb.EmbeddingLocation[location], fb.ComputeDevice.CUDA) for table in tables],
         weights_precision=fb.SparseType.from_dtype(dtype),
         optimizer=fb.OptimType.EXACT_ROWWISE_ADAGRAD,
         uvm_host_mapped=True,  # pinned memory: oversubscribed managed memory can hang the GPU
@@ -94,34 +105,52 @@ class Contest:
         ]
 
 
-def contest_for(name: str, batch: Batch) -> Contest:
-    _, height, _, _, _, dtype, _ = WORKLOADS[name]
-    dims = _dims(name)
-    tables = [ws.Table(height, dim) for dim in dims]
+def contest_of(tables: list[ws.Table], dtype: torch.dtype, batch: Batch) -> Contest:
     ours = ws.TableBatchedEmbedding(tables, dtype=dtype, optimizer=ws.optim.RowwiseAdagrad(), device="cuda")
-    return Contest(ours, fbgemm_kernels(height, dims, dtype, "DEVICE"), batch)
+    return Contest(ours, fbgemm_kernels(tables, dtype, "DEVICE"), batch)
 
 
-def _dims(name: str) -> list[int]:
-    tables, _, cycle, *_ = WORKLOADS[name]
-    return list(itertools.islice(itertools.cycle(cycle), tables))
+def tables_of(name: str) -> list[ws.Table]:
+    count, height, dims, *_ = WORKLOADS[name]
+    return [ws.Table(height, dim) for dim in itertools.islice(itertools.cycle(dims), count)]
+
+
+def batches_of(name: str) -> list[Batch]:
+    tables, height, _, batch, bag, _, exponent = WORKLOADS[name]
+    offsets = torch.arange(tables * batch + 1, device="cuda") * bag
+    return [(draw_ids(height, tables * batch * bag, exponent), offsets) for _ in range(4)]
+
+
+def _ragged_batch(tables: list[ws.Table], bags: list[int], batch: int) -> Batch:
+    lengths = [torch.empty(batch, device="cuda").log_normal_(-0.5, 1).mul(mean).round().long() for mean in bags]
+    ids = [draw_ids(table.rows, int(own.sum()), 1.05) for table, own in zip(tables, lengths, strict=True)]
+    return torch.cat(ids), torch.cat([lengths[0].new_zeros(1), *lengths]).cumsum(0)
 
 
 def floors_of(batch: Batch, dims: list[int], dtype: torch.dtype, link_bytes: int = 0) -> tuple[Floor, Floor]:
     """A lookup reads the indices and each distinct row, and writes the output. An update also writes those rows."""
     indices, offsets = batch
-    rows = dtype.itemsize * sum(
-        len(ids.unique()) * dim for ids, dim in zip(indices.chunk(len(dims)), dims, strict=True)
-    )
+    bounds = itertools.pairwise(offsets[:: (len(offsets) - 1) // len(dims)].tolist())
+    rows = dtype.itemsize * sum(len(indices[a:b].unique()) * dim for (a, b), dim in zip(bounds, dims, strict=True))
     forward = indices.nbytes + rows + 4 * (len(offsets) - 1) // len(dims) * sum(dims)
     return Floor(forward, link_bytes), Floor(2 * forward + rows, link_bytes)
 
 
+def _rows_of(kind: str, name: str, tables: list[ws.Table], dtype: torch.dtype, batches: list[Batch]) -> list[Row]:
+    floors = floors_of(batches[0], [table.dim for table in tables], dtype)
+    found = contest_of(tables, dtype, batches[0]).rows(kind, name, floors, batches)
+    gc.collect()  # FBGEMM's modules hold cycles, and three sides' tables fill most of the GPU
+    torch.cuda.empty_cache()
+    return found
+
+
 def rows() -> Iterator[Row]:
-    for name, (tables, height, _, batch, bag, dtype, exponent) in WORKLOADS.items():
-        offsets = torch.arange(tables * batch + 1, device="cuda") * bag
-        batches = [(draw_ids(height, tables * batch * bag, exponent), offsets) for _ in range(4)]
-        floors = floors_of(batches[0], _dims(name), dtype)
-        yield from contest_for(name, batches[0]).rows("tables", name, floors, batches)
-        gc.collect()  # FBGEMM's modules hold cycles, and three sides' tables fill most of the GPU
-        torch.cuda.empty_cache()
+    for name, (*_, dtype, _) in WORKLOADS.items():
+        yield from _rows_of("tables", name, tables_of(name), dtype, batches_of(name))
+
+
+def ragged_rows() -> Iterator[Row]:
+    for name, (kinds, repeats, batch, dtype) in RAGGED.items():
+        tables = [ws.Table(height, dim) for height, dim, _ in kinds] * repeats
+        batches = [_ragged_batch(tables, [bag for *_, bag in kinds] * repeats, batch) for _ in range(4)]
+        yield from _rows_of("ragged", name, tables, dtype, batches)

@@ -61,7 +61,7 @@ def _beside(workload: str, ours: Call, other: str, theirs: Call) -> Row:
 def _hit_rate_row(rate: str, module: ws.TableBatchedEmbedding, batch: Batch) -> Row:
     """The forward kernel alone, on a batch that the cache has been filled for."""
     bags = Bags(*batch, "sum")
-    look_up = partial(module._passes._look_up, bags, *module._passes._fill(bags))
+    look_up = partial(module._passes.look_up, bags, module._passes.alarm.operands, *module._passes._fill(bags))
     output, timings = look_up(), measure({OURS: look_up})
     with ws.force_variant(cache_hit_rate="mixed"):
         mixed = {"forced to mixed": look_up}
@@ -72,7 +72,7 @@ def _hit_rate_row(rate: str, module: ws.TableBatchedEmbedding, batch: Batch) -> 
 
 def _cached_rows(name: str, fraction: float, exponent: float) -> list[Row]:
     batches, dims, ours = _batches(192, exponent), [DIM] * TABLES, _ours(fraction)
-    peers = fbgemm_kernels(ROWS, dims, torch.float32, "MANAGED_CACHING", cache_load_factor=fraction)
+    peers = fbgemm_kernels([ws.Table(ROWS, DIM)] * TABLES, torch.float32, "MANAGED_CACHING", cache_load_factor=fraction)
     contest = Contest(ours, peers, batches[0])
     with torch.no_grad():
         for module, batch in product(contest.modules.values(), batches[:100]):
