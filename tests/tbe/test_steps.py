@@ -50,7 +50,8 @@ class Pair:
 
     def loss(self, indices, offsets, weights=None):
         weights = None if weights is None else weights.to(self.device)
-        return (self.module(indices.to(self.device), offsets.to(self.device), weights) @ self.head).tanh().sum()
+        pooled = self.module(indices.to(self.device), offsets.to(self.device), weights)
+        return (pooled * self.head).sum(1).tanh().sum()
 
     def twin_loss(self, indices, offsets, weights=None, limit=None):
         weights = None if weights is None else weights.double()

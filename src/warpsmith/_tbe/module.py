@@ -161,7 +161,9 @@ class TableBatchedEmbedding(Exposed):
             else:
                 output = passes.forward(passes.batch_of(indices, offsets, weights, batch_sizes))
         if self._on_bad_index == "raise" and self.bad_index_count() != count:
-            bad_indices.raise_for(self._layout, passes.batch_of(indices, offsets, None, batch_sizes), self._allows_holes)
+            bad_indices.raise_for(
+                self._layout, passes.batch_of(indices, offsets, None, batch_sizes), self._allows_holes
+            )
         return output
 
     def read_rows(self, table: int, rows: RowIds) -> torch.Tensor:

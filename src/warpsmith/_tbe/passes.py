@@ -39,7 +39,9 @@ class Settings:
 
 
 class Passes:
-    def __init__(self, storage: Storage, settings: Settings, accumulator: Accumulator | None, allows_holes: bool) -> None:
+    def __init__(
+        self, storage: Storage, settings: Settings, accumulator: Accumulator | None, allows_holes: bool
+    ) -> None:
         layout, optimizer, self.device = storage.layout, storage.optimizer, storage.device
         self.layout, self.settings, self.fused, self.accumulator = layout, settings, optimizer is not None, accumulator
         self.operands, self.alarm = storage.operands(), Alarm(storage.bad, allows_holes)
