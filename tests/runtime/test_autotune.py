@@ -12,6 +12,7 @@ from fixtures.probe.generated.ops import probe
 from support import FIXTURES, edit, run_python
 from warpsmith import _settings
 from warpsmith._runtime import overrides, tuning, winners
+from warpsmith._runtime.operator import Operator
 
 SMALL_TIER = 49152
 
@@ -55,6 +56,16 @@ def ran(device, columns=200, op=probe):
     y, report = op(x, rate, scale=2)
     assert torch.equal(y, 2 * x)
     return report[0].item(), report[2].item()
+
+
+def test_a_new_bucket_of_a_tuned_operator_makes_no_recipe(kernel_device, clock, monkeypatch):
+    with ws.autotune():
+        ran(kernel_device)
+    ran(kernel_device, 300)
+    made, recipe = [], Operator.recipe
+    monkeypatch.setattr(Operator, "recipe", lambda *arguments: made.append(arguments) or recipe(*arguments))
+    ran(kernel_device, 400)
+    assert not made
 
 
 def test_a_bucket_is_timed_once_and_its_winner_outlasts_the_block(kernel_device, clock):

@@ -28,6 +28,12 @@ def _build_key(recipe: Recipe) -> str:
     return Snapshot(recipe).key
 
 
+@cache
+def _build_keys(kernels: tuple[Kernel, ...]) -> list[str]:
+    """Every new bucket asks, and making a recipe for each kernel would take it milliseconds."""
+    return sorted({_build_key(kernel.recipe) for kernel in kernels})
+
+
 class Entry:
     def __init__(self, kernels: Sequence[Kernel], sizes: Mapping[str, Any], forced: Mapping[str, Any]) -> None:
         self._kernels, self._sizes, self._forced = kernels, sizes, forced
@@ -68,15 +74,12 @@ class Entry:
 
     def _path(self) -> Path:
         gpu = self._kernels[0].processor
-        builds = sorted(
-            {_build_key(recipe) for recipe in {kernel.recipe.name: kernel.recipe for kernel in self._kernels}.values()}
-        )
         key = (
             _FORMAT,
             gpu.name,
             gpu.multiprocessors,
             gpu.smem_per_block,
-            builds,
+            _build_keys(tuple(self._kernels)),
             self._sizes,
             sorted(self._forced.items()),
         )
