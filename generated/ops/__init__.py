@@ -1,13 +1,16 @@
 # Generated from specs/ by build.py. Do not edit.
 """One binding for each spec. Importing this package registers them with PyTorch."""
 
+from .dequantize_rows import dequantize_rows
 from .embedding_dense_backward import embedding_dense_backward
 from .f8f8bf16_rowwise_batched import f8f8bf16_rowwise_batched
 from .mx4_dequantize import mx4_dequantize
 from .mx4_quantize import mx4_quantize
 from .mxfp4_dequantize import mxfp4_dequantize
 from .mxfp4_quantize import mxfp4_quantize
+from .packed_lookup import packed_lookup
 from .quantize_fp8_per_row import quantize_fp8_per_row
+from .quantize_rows import quantize_rows
 from .tbe_backward import tbe_backward
 from .tbe_fill import tbe_fill
 from .tbe_flush import tbe_flush
@@ -20,13 +23,16 @@ from .tbe_write_rows import tbe_write_rows
 from .tf32_mm import tf32_mm
 
 __all__ = [
+    "dequantize_rows",
     "embedding_dense_backward",
     "f8f8bf16_rowwise_batched",
     "mx4_dequantize",
     "mx4_quantize",
     "mxfp4_dequantize",
     "mxfp4_quantize",
+    "packed_lookup",
     "quantize_fp8_per_row",
+    "quantize_rows",
     "tbe_backward",
     "tbe_fill",
     "tbe_flush",

@@ -153,7 +153,7 @@ def _measure(
     offset_count = _shape[-1]
     B = (offset_count - 1) // max(T, 1)
     if _type(B) is int and not -(2**63) <= B < 2**63:
-        raise _rt.bad_size("B", B, -(2**63), "specs/shared/tbe.yaml:94")
+        raise _rt.bad_size("B", B, -(2**63), "specs/shared/tbe.yaml:114")
     output_rows = N if pooling == 'none' else 1 if ranks > 0 else B
     output_width = flat_size if ranks > 0 and pooling != 'none' else columns
     if not (slot_width * _rt.itemsize(dtype) % 16 == 0):
@@ -414,31 +414,31 @@ OPERATOR = _rt.Operator(
             "dtype",
             "module",
             {torch.float32: "float32", torch.float16: "float16", torch.bfloat16: "bfloat16"},
-            "specs/shared/tbe.yaml:54",
+            "specs/shared/tbe.yaml:63",
         ),
         _rt.Axis(
             "whole_lines",
             "call",
             {True: "true", False: "false"},
-            "specs/shared/tbe.yaml:82",
+            "specs/shared/tbe.yaml:91",
         ),
         _rt.Axis(
             "index_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/shared/tbe.yaml:102",
+            "specs/shared/tbe.yaml:122",
         ),
         _rt.Axis(
             "offset_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/shared/tbe.yaml:103",
+            "specs/shared/tbe.yaml:123",
         ),
         _rt.Axis(
             "pooling",
             "call",
             {"sum": "sum", "mean": "mean", "none": "none"},
-            "specs/shared/tbe.yaml:104",
+            "specs/shared/tbe.yaml:124",
         ),
         _rt.Axis(
             "output_dtype",
@@ -472,4 +472,10 @@ _PLANS = _rt.Plans(OPERATOR)
 _pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPqqqqqPPPPqqPPqPPPqqqqqqqqqqqq").pack
 _run_into: _typing.Callable[..., None] = _rt.register(OPERATOR).run_into
 _call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")
-_call: _typing.Callable[..., torch.Tensor] = _rt.overload(OPERATOR, "default")
+_call_default, _call_pure = _rt.overload(OPERATOR, "default"), _rt.overload(OPERATOR, "pure")
+
+
+def _call(on_device: _typing.Any, on_host: _typing.Any, in_cache: _typing.Any, by_table: _typing.Any, by_feature: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, whole_lines: _typing.Any, indices: _typing.Any, offsets: _typing.Any, pooling: _typing.Any, per_sample_weights: _typing.Any, spans: _typing.Any, ranks: _typing.Any, flat_size: _typing.Any, output_dtype: _typing.Any, total: _typing.Any, flag: _typing.Any, allows_holes: _typing.Any, slots: _typing.Any, hit_rate: _typing.Any) -> torch.Tensor:
+    _is_pure = total is None and flag is None
+    _result: torch.Tensor = (_call_pure if _is_pure else _call_default)(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate)
+    return _result

@@ -357,7 +357,7 @@ OPERATOR = _rt.Operator(
             "whole_lines",
             "call",
             {True: "true", False: "false"},
-            "specs/shared/tbe.yaml:82",
+            "specs/shared/tbe.yaml:91",
         ),
         _rt.Axis(
             "warp_size",
@@ -372,4 +372,10 @@ _PLANS = _rt.Plans(OPERATOR)
 _pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPqqqqqPPqPPqqqqqqqqq").pack
 _run_into: _typing.Callable[..., None] = _rt.register(OPERATOR).run_into
 _call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")
-_call: _typing.Callable[..., torch.Tensor] = _rt.overload(OPERATOR, "default")
+_call_default, _call_pure = _rt.overload(OPERATOR, "default"), _rt.overload(OPERATOR, "pure")
+
+
+def _call(on_device: _typing.Any, on_host: _typing.Any, in_cache: _typing.Any, tags: _typing.Any, marks: _typing.Any, ledger: _typing.Any, by_table: _typing.Any, by_feature: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, whole_lines: _typing.Any, total: _typing.Any, flag: _typing.Any, allows_holes: _typing.Any, table: _typing.Any, dim: _typing.Any, ids: _typing.Any) -> torch.Tensor:
+    _is_pure = total is None and flag is None
+    _result: torch.Tensor = (_call_pure if _is_pure else _call_default)(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, dim, ids)
+    return _result

@@ -301,13 +301,13 @@ OPERATOR = _rt.Operator(
             "whole_lines",
             "call",
             {True: "true", False: "false"},
-            "specs/shared/tbe.yaml:82",
+            "specs/shared/tbe.yaml:91",
         ),
         _rt.Axis(
             "grad_dtype",
             "call",
             {torch.float32: "float32", torch.float16: "float16", torch.bfloat16: "bfloat16"},
-            "specs/shared/tbe.yaml:124",
+            "specs/shared/tbe.yaml:144",
         ),
         _rt.Axis(
             "smem_tier",

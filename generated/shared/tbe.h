@@ -26,6 +26,16 @@ struct Table {
   int64_t place;  // A feature's, when features are ordered by table. A table has its first feature's.
 };
 
+// One feature's view of a table of packed rows.
+struct PackedTable {
+  int64_t rows;
+  int64_t dim;
+  int64_t bits;
+  Location location;
+  int64_t first_byte;  // In device memory, or else in host memory. It is a multiple of 16.
+  int64_t column;  // The feature's first, in the output.
+};
+
 // The bags of one feature on one rank, in a variable batch.
 struct Span {
   int64_t first_bag;
@@ -98,6 +108,16 @@ struct OptimizerState {
   ::ws::WritableIf<kMutated, float>* cache_states;  // [states, slot_count, slot_width]
   ::ws::WritableIf<kMutated, float>* row_states;  // [stateful_rows]
   ::ws::WritableIf<kMutated, ::ws::tbe::Progress>* progress;  // [2]
+};
+
+// The rows and the layout of a module that serves.
+template <bool kMutated = false>
+struct PackedTables {
+  ::ws::WritableIf<kMutated, uint8_t>* on_device;  // [device_bytes]
+  ::ws::WritableIf<kMutated, uint8_t>* on_host;  // [host_bytes]
+  ::ws::WritableIf<kMutated, ::ws::tbe::PackedTable>* by_feature;  // [T, 6]
+  int64_t columns;
+  int64_t max_dim;
 };
 
 // The module's layout, which the kernels trust.

@@ -33,6 +33,17 @@ class Table(_typing.NamedTuple):
     place: int  # A feature's, when features are ordered by table. A table has its first feature's.
 
 
+class PackedTable(_typing.NamedTuple):
+    """One feature's view of a table of packed rows."""
+
+    rows: int
+    dim: int
+    bits: int
+    location: int
+    first_byte: int  # In device memory, or else in host memory. It is a multiple of 16.
+    column: int  # The feature's first, in the output.
+
+
 class Span(_typing.NamedTuple):
     """The bags of one feature on one rank, in a variable batch."""
 
@@ -107,6 +118,17 @@ class OptimizerState(_typing.NamedTuple):
     cache_states: torch.Tensor
     row_states: torch.Tensor
     progress: torch.Tensor
+
+
+class PackedTables(_typing.NamedTuple):
+    """The rows and the layout of a module that serves."""
+
+    on_device: torch.Tensor
+    on_host: torch.Tensor  # Host memory, as the device addresses it.
+    by_feature: torch.Tensor
+    columns: int  # The width of the output.
+    max_dim: int
+    whole_lines: bool  # Every dim is a multiple of 16.
 
 
 class Tables(_typing.NamedTuple):

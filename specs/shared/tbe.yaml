@@ -25,6 +25,15 @@ records:
       first_tag: {doc: Tags number the rows of the cached tables.}
       column: {doc: "A feature's first, in the output."}
       place: {doc: "A feature's, when features are ordered by table. A table has its first feature's."}
+  PackedTable:
+    doc: One feature's view of a table of packed rows.
+    fields:
+      rows: {}
+      dim: {}
+      bits: {}
+      location: {type: Location}
+      first_byte: {doc: "In device memory, or else in host memory. It is a multiple of 16."}
+      column: {doc: "The feature's first, in the output."}
   Span:
     doc: The bags of one feature on one rank, in a variable batch.
     fields: {first_bag: {}, first_output: {doc: An element of the flat output.}}
@@ -80,6 +89,17 @@ groups:
       whole_lines: {type: axis, doc: Every dim is a whole number of lines.}
     axes:
       whole_lines: {bind: call, values: [true, false]}
+  PackedTables:
+    doc: The rows and the layout of a module that serves.
+    arguments:
+      on_device: {dtype: uint8, shape: [device_bytes]}
+      on_host: {dtype: uint8, shape: [host_bytes], doc: "Host memory, as the device addresses it."}
+      by_feature: {record: PackedTable, shape: [T]}
+      columns: {type: int, doc: The width of the output.}
+      max_dim: {type: int}
+      whole_lines: {type: axis, doc: Every dim is a multiple of 16.}
+    axes:
+      whole_lines: {bind: module, values: [true, false]}
   Batch:
     doc: B bags for each of the T features, in FBGEMM's layout, or as many as `spans` say.
     arguments:

@@ -6,6 +6,7 @@ from warpsmith._errors import BuildError, LaunchError, SharedMemoryError, Simula
 from warpsmith._folders import load_ops
 from warpsmith._fp8.interface import fp8_to_fnuz, quantize_fp8_per_row
 from warpsmith._mx4.interface import mx4_quantized_size
+from warpsmith._packed.module import QuantizedTableBatchedEmbedding
 from warpsmith._runtime.explain import Explanation, explain
 from warpsmith._runtime.overrides import autotune, force_variant, simulate
 from warpsmith._tbe.cache import CacheStats
@@ -15,12 +16,14 @@ from warpsmith._tbe.module import TableBatchedEmbedding
 from warpsmith._tf32.interface import mm
 from warpsmith._tf32.precision import mm_precision
 from warpsmith.generated.ops import (
+    dequantize_rows,
     embedding_dense_backward,
     f8f8bf16_rowwise_batched,
     mx4_dequantize,
     mx4_quantize,
     mxfp4_dequantize,
     mxfp4_quantize,
+    quantize_rows,
 )
 
 __all__ = [
@@ -29,12 +32,14 @@ __all__ = [
     "Explanation",
     "LaunchError",
     "MemoryEstimate",
+    "QuantizedTableBatchedEmbedding",
     "SharedMemoryError",
     "SimulationError",
     "Table",
     "TableBatchedEmbedding",
     "autotune",
     "compat",
+    "dequantize_rows",
     "distributed",
     "embedding_dense_backward",
     "explain",
@@ -54,6 +59,7 @@ __all__ = [
     "optim",
     "override_aten",
     "quantize_fp8_per_row",
+    "quantize_rows",
     "simulate",
     "testing",
 ]

@@ -15,6 +15,8 @@ from warpsmith._tbe.table_optimizer import TableOptimizer
 
 __all__ = ["SGD", "Adagrad", "Adam", "Lamb", "PartialRowwiseAdam", "RowwiseAdagrad", "TableOptimizer"]
 
+_LEAST_EPS = 1e-37  # a smaller one is 0 in float32, and 0 / 0 is NaN
+
 
 @dataclass(frozen=True)
 class _Hyper:
@@ -54,7 +56,7 @@ class _Optimizer:
     def __post_init__(self) -> None:
         hyper = self._hyper()
         _check_number("lr", self.lr)
-        _check_number("eps", hyper.eps, low=1e-37)  # a smaller one is 0 in float32, and 0 / 0 is NaN
+        _check_number("eps", hyper.eps, low=_LEAST_EPS)
         _check_number("weight_decay", hyper.weight_decay)
         _check_number("betas[0]", hyper.beta1, high=1)
         _check_number("betas[1]", hyper.beta2, high=1)

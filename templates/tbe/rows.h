@@ -20,14 +20,20 @@ struct Source {
   WS_DEVICE int lines() const { return lines_for<T>(dim); }
 };
 
-template <class T, class Index, bool kWholeLines>
+template <class T, class Index, bool kWhole>
 struct Rows {
+  using Element = T;
+  using Feature = Table;
+  using Source = tbe::Source<T>;
+  static constexpr bool kWholeLines = kWhole;
+  static constexpr int kResidentBlocks = 4;
+
   Stores<const T> stores;
   const Index* indices;
   const float* per_sample_weights;
   const int32_t* slots;  // for each position, or -1
 
-  WS_DEVICE Source<T> source_of(const Table& table) const {
+  WS_DEVICE Source source_of(const Table& table) const {
     return {stores.home_of(table), static_cast<uint32_t>(table.rows), static_cast<uint32_t>(table.dim)};
   }
 };

@@ -14,7 +14,7 @@ Tensors = Sequence[torch.Tensor | None]
 
 
 class Executor:
-    """The real and fake kernels of an operator's two overloads."""
+    """The real and fake kernels of an operator's overloads."""
 
     def __init__(self, operator: Operator) -> None:
         self._operator = operator

@@ -1,5 +1,6 @@
 """Make an operator known to PyTorch, as torch.ops.<namespace>.<name> and <name>.into."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -30,6 +31,11 @@ def register(operator: Operator) -> Executor:
     if operator.outputs:
         targets = [output.schema for output in operator.outputs]
         define(f"{operator.name}.into", targets + parameters, [], executor.run_into, executor.fake_into, False, library)
+        written = [argument for argument in operator.arguments if argument.mutated]
+        if written and all(argument.optional for argument in written):
+            # AOTInductor fails on a call that could write to arguments, and is given none of them.
+            pure = [re.sub(r"^Tensor\(\w+!\)", "Tensor", parameter) for parameter in parameters]
+            define(f"{operator.name}.pure", pure, returns, executor.run, executor.fake, False, library)
     OPERATORS[operator.key] = operator
     return executor
 

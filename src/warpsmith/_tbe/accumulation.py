@@ -52,7 +52,6 @@ class Accumulator:
         self._anchor: torch.Tensor | None = None
         self._anchor_version: int | None = None  # when the anchor last got a gradient
         self.name_holder = torch.nn.Parameter(torch.empty(0, device="cpu"), requires_grad=False)  # see exposure.py
-        self.learning_rate: float | None = None  # the last that was set
         self.find_group: Callable[[], dict[str, object] | None] = lambda: None  # in a TableOptimizer
 
     def watch(self, anchor: torch.Tensor) -> None:

@@ -13,6 +13,11 @@ from warpsmith.generated.shared.tbe import BadIndices, Batch
 _FLAGS: list[torch.Tensor] = []
 
 
+def check_mode(on_bad_index: str) -> None:
+    if on_bad_index not in ("warn", "raise", "ignore"):
+        raise ValueError(f"on_bad_index is {on_bad_index!r}; expected 'warn', 'raise' or 'ignore'")
+
+
 class Alarm:
     """A flag in host memory that the kernel raises, so that a later call can warn without synchronising."""
 
@@ -23,6 +28,13 @@ class Alarm:
             _FLAGS.append(self._flag)
             on_device.set_(storage_at_address(self._flag.data_ptr(), total.device, self._flag.nbytes))
         self.operands = BadIndices(total, on_device, allows_holes)
+
+    def count(self, bad: torch.Tensor) -> None:
+        """What a kernel does, for a count on the device."""
+        total, flag, _ = self.operands
+        assert total is not None and flag is not None
+        total += bad
+        flag.masked_fill_(bad > 0, 1)
 
     def warn_if_raised(self) -> None:
         if self._flag.item():

@@ -1,14 +1,16 @@
 """A batch of bags in vectorised PyTorch, on any device."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import torch
 
 from warpsmith._tbe.layout import PlacedTable
-from warpsmith.generated.shared.tbe import Batch
+from warpsmith.generated.shared.tbe import Batch, PackedTable
 
 HOLE = -1
+
+Feature = TypeVar("Feature", PlacedTable, PackedTable)
 
 
 class Lookups(NamedTuple):
@@ -27,7 +29,7 @@ def bad_offsets(offsets: torch.Tensor, positions: int) -> torch.Tensor:
     return (clamped != offsets) | (clamped.diff(prepend=clamped[:1]) < 0)
 
 
-def in_range(table: PlacedTable, indices: torch.Tensor) -> torch.Tensor:
+def in_range(table: Feature, indices: torch.Tensor) -> torch.Tensor:
     return (indices >= 0) & (indices.long() < table.rows)
 
 
@@ -38,7 +40,7 @@ def first_bags(batch: Batch, features: int) -> torch.Tensor:
     return torch.arange(features + 1, device=batch.offsets.device) * ((batch.offsets.shape[0] - 1) // features)
 
 
-def lookups(features: Sequence[PlacedTable], batch: Batch, *, training: bool) -> Iterator[Lookups]:
+def lookups(features: Sequence[Feature], batch: Batch, *, training: bool) -> Iterator[Lookups]:
     """Offsets that go back make bags overlap. Pooling reads each bag in full; anything else gives a position one."""
     count, firsts = len(batch.indices), first_bags(batch, len(features))
     offsets = batch.offsets.long().clamp(0, count)

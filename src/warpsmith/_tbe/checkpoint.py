@@ -12,6 +12,7 @@ from warpsmith._tbe.storage import SEED, STEPS, Storage
 
 FORMAT_VERSION = 1
 VERSION_KEY = "format_version"
+_DESCRIPTIONS = ("bits", "dims")  # of packed tables, whose shapes do not tell
 
 Getters = dict[str, Callable[[], torch.Tensor]]
 
@@ -75,6 +76,8 @@ def _problems(targets: Mapping[str, torch.Tensor], stored: Mapping[str, Any]) ->
             problems.append(
                 f"{name} is {list(source.shape)} of {source.dtype}; expected {list(target.shape)} of {target.dtype}"
             )
+        elif name in _DESCRIPTIONS and source.tolist() != target.tolist():
+            problems.append(f"{name} is {source.tolist()}; expected {target.tolist()}")
         elif name in ("step", "learning_rate") and not 0 <= source.item() < math.inf:
             problems.append(f"{name} is {source.item()}; expected a finite number that is not negative")
     return problems

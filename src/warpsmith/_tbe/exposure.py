@@ -1,4 +1,4 @@
-"""How a TableBatchedEmbedding's state appears to PyTorch's tools."""
+"""How the state of a module of tables appears to PyTorch's tools."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,18 +13,16 @@ from warpsmith._torch_private import is_getting_optimizer_state, is_mapping_para
 
 
 class Exposed(torch.nn.Module):
-    """Shows PyTorch's tools a storage's entries: in state_dict(), as attributes, and as this module's own buffers.
+    """Shows PyTorch's tools a checkpoint's entries: in state_dict(), as attributes, and as this module's own buffers.
 
     They are not registered, so a model's buffers() has none of them, and DistributedDataParallel leaves them alone.
     """
 
-    _storage: Storage
-    _accumulator: Accumulator | None
     _getters: checkpoint.Getters  # of all but the parameters
 
     def __getattr__(self, name: str) -> Any:
         if getter := self.__dict__.get("_getters", {}).get(name):
-            self._storage.flush()
+            self._settle()
             return getter()
         return super().__getattr__(name)
 
@@ -39,8 +37,43 @@ class Exposed(torch.nn.Module):
         """torch.distributed.checkpoint loads only what each module lists without recursion."""
         yield from super().named_buffers(prefix, recurse, remove_duplicate)
         if not recurse:
-            self._storage.flush()
+            self._settle()
             yield from ((f"{prefix}.{name}".removeprefix("."), getter()) for name, getter in self._getters.items())
+
+    def buffers(self, recurse: bool = True) -> Iterator[torch.Tensor]:
+        """fully_shard would copy these to the GPU."""
+        return (buffer for _, buffer in super().named_buffers(recurse=recurse))
+
+    def _settle(self) -> None:
+        """Make the entries current."""
+        raise NotImplementedError
+
+    def _checkpoint(self) -> dict[str, torch.Tensor]:
+        self._settle()
+        return {name: getter() for name, getter in self._getters.items()}
+
+    def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
+        for name, entry in self._checkpoint().items():
+            destination[prefix + name] = (
+                self._parameters[name] if keep_vars and name in self._parameters else apart(entry)
+            )
+
+    def _load_from_state_dict(
+        self, state_dict: dict[str, Any], prefix: str, metadata: object, strict: bool, missing: list[str], *_: object
+    ) -> None:
+        stored = {key.removeprefix(prefix): value for key, value in state_dict.items() if key.startswith(prefix)}
+        targets = self._checkpoint()
+        if not stored:
+            missing += [prefix + name for name in targets]
+        elif targets["weight_0"].is_meta:
+            raise RuntimeError(f"this {type(self).__name__} is on the meta device; call to_empty() before loading")
+        else:
+            checkpoint.load(targets, stored, prefix)
+
+
+class ExposedForTraining(Exposed):
+    _storage: Storage
+    _accumulator: Accumulator | None
 
     def named_parameters(
         self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
@@ -68,27 +101,9 @@ class Exposed(torch.nn.Module):
         assert self._accumulator
         return self._accumulator.name_holder
 
-    def buffers(self, recurse: bool = True) -> Iterator[torch.Tensor]:
-        """fully_shard would copy these to the GPU."""
-        return (buffer for _, buffer in super().named_buffers(recurse=recurse))
+    def _settle(self) -> None:
+        self._storage.flush()
 
     def _checkpoint(self) -> dict[str, torch.Tensor]:
-        self._storage.flush()
+        self._settle()
         return checkpoint.entries(self._storage)
-
-    def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
-        for name, entry in self._checkpoint().items():
-            destination[prefix + name] = (
-                self._parameters[name] if keep_vars and name in self._parameters else apart(entry)
-            )
-
-    def _load_from_state_dict(
-        self, state_dict: dict[str, Any], prefix: str, metadata: object, strict: bool, missing: list[str], *_: object
-    ) -> None:
-        stored = {key.removeprefix(prefix): value for key, value in state_dict.items() if key.startswith(prefix)}
-        if not stored:
-            missing += [prefix + name for name in self._checkpoint()]
-        elif self._storage.weights.is_meta:
-            raise RuntimeError("this TableBatchedEmbedding is on the meta device; call to_empty() before loading")
-        else:
-            checkpoint.load(self._checkpoint(), stored, prefix)

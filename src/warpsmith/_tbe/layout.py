@@ -66,6 +66,14 @@ def per_line(dtype: torch.dtype) -> int:
     return _LINE_BYTES // dtype.itemsize
 
 
+def checked_map(feature_table_map: Sequence[int] | None, tables: int) -> list[int]:
+    given = range(tables) if feature_table_map is None else feature_table_map
+    checked = [expect("an item of feature_table_map", table, int) for table in given]
+    if not checked or not all(0 <= table < tables for table in checked):
+        raise ValueError(f"feature_table_map is {checked} for {tables} tables; expected at least one, each a table")
+    return checked
+
+
 def cache_slots(tables: Sequence[Table], fraction: float, rows: int | None) -> int:
     """The size of the cache, in whole sets."""
     if not 0 <= expect("cache_fraction", fraction, float) <= 1:

@@ -14,8 +14,8 @@ from warpsmith._tbe import bad_indices, checkpoint, pickling
 from warpsmith._tbe.accumulation import Accumulator
 from warpsmith._tbe.autograd import ANCHOR, Lookup, Trainer
 from warpsmith._tbe.cache import CacheStats
-from warpsmith._tbe.exposure import Exposed
-from warpsmith._tbe.layout import Layout, Table, cache_slots
+from warpsmith._tbe.exposure import ExposedForTraining
+from warpsmith._tbe.layout import Layout, Table, cache_slots, checked_map
 from warpsmith._tbe.memory import MemoryEstimate
 from warpsmith._tbe.opaque import Handle, OpaqueLookup
 from warpsmith._tbe.passes import Passes, Settings
@@ -33,6 +33,7 @@ _REBUILT = (
     "_compiled_call_impl",
     "_getters",
     "_handle",
+    "_known_rate",
     "_layout",
     "_leaf_offsets",
     "_on_bad_index",
@@ -43,7 +44,7 @@ _REBUILT = (
 )
 
 
-class TableBatchedEmbedding(Exposed):
+class TableBatchedEmbedding(ExposedForTraining):
     """Many embedding tables, looked up in one launch and trained inside the backward pass.
 
     Args:
@@ -94,8 +95,7 @@ class TableBatchedEmbedding(Exposed):
             )
         if max_gradient is not None and not expect("max_gradient", max_gradient, float) > 0:
             raise ValueError(f"max_gradient is {max_gradient}; expected a positive number, or None")
-        if on_bad_index not in ("warn", "raise", "ignore"):
-            raise ValueError(f"on_bad_index is {on_bad_index!r}; expected 'warn', 'raise' or 'ignore'")
+        bad_indices.check_mode(on_bad_index)
         if update not in ("backward", "step"):
             raise ValueError(f"update is {update!r}; expected 'backward' or 'step'")
         if update == "step" and optimizer is None:
@@ -104,14 +104,14 @@ class TableBatchedEmbedding(Exposed):
         tables = [expect("an item of tables", table, Table) for table in tables]
         if optimizer is None and any(table.location != "device" for table in tables):
             raise ValueError("optimizer is None; expected one of warpsmith.optim, as only device tables are parameters")
-        features, slots = _checked_map(feature_table_map, len(tables)), cache_slots(tables, cache_fraction, cache_rows)
+        features, slots = checked_map(feature_table_map, len(tables)), cache_slots(tables, cache_fraction, cache_rows)
         self._layout = Layout(tables, features, dtype, pooling != "none", slots)
         self._optimizer, self._on_bad_index = optimizer, on_bad_index
         clips = max_gradient is not None and max_gradient < torch.finfo(torch.float32).max
         limit = float(max_gradient) if max_gradient and clips else math.inf
         stochastic = expect("stochastic_rounding", stochastic_rounding, bool)
         self._settings = Settings(pooling, output_dtype, limit, stochastic, cache_policy)
-        self._arguments = vars(self._settings) | {
+        self._arguments: dict[str, Any] = vars(self._settings) | {
             "tables": [(int(table.rows), int(table.dim), table.location) for table in tables],
             "feature_table_map": features,
             "dtype": dtype,
@@ -120,6 +120,7 @@ class TableBatchedEmbedding(Exposed):
             "on_bad_index": on_bad_index,
             "update": update,
         }
+        self._known_rate = optimizer.lr if optimizer else None  # the one on the device, or None if only that knows
         self._accumulator = Accumulator(limit) if update == "step" else None
         with torch.inference_mode(False):  # even a lookup writes, to its count of bad indices
             place = torch.get_default_device() if device is None else torch.device(device)
@@ -190,16 +191,22 @@ class TableBatchedEmbedding(Exposed):
         self.flush()
         return self._storage.optimizer_states()
 
-    def set_learning_rate(self, lr: float) -> None:
-        """Takes effect in captured CUDA graphs and compiled code too."""
+    def set_learning_rate(self, lr: float | torch.Tensor) -> None:
+        """Takes effect in captured CUDA graphs and compiled code too. A tensor on the GPU is not waited for."""
         if self._optimizer is None:
             raise ValueError("optimizer is None; set the learning rate on the PyTorch optimizer instead")
-        optim._check_number("lr", lr)
-        self._storage.learning_rate.fill_(lr)
-        if self._accumulator:
-            self._accumulator.learning_rate = lr
-            if group := self._accumulator.find_group():
-                group["lr"] = lr
+        if isinstance(lr, torch.Tensor) and lr.numel() != 1:
+            raise ValueError(f"lr has shape {list(lr.shape)}; expected one element")
+        if isinstance(lr, torch.Tensor) and not lr.is_cpu:
+            self._storage.learning_rate.copy_(lr.detach().view(1))
+            self._known_rate = None
+        else:
+            rate = lr.item() if isinstance(lr, torch.Tensor) else lr
+            optim._check_number("lr", rate)
+            self._storage.learning_rate.fill_(rate)
+            self._known_rate = rate
+        if self._accumulator and (group := self._accumulator.find_group()):
+            group["lr"] = lr
 
     def bad_index_count(self) -> int:
         """How many bad indices and offsets all forward passes have met. This synchronises."""
@@ -222,6 +229,7 @@ class TableBatchedEmbedding(Exposed):
     def reset_parameters(self) -> None:
         """Draw weights as torch.nn.EmbeddingBag does, and start the optimizer afresh."""
         self._storage.reset()
+        self._known_rate = self._optimizer.lr if self._optimizer else None
         if self._accumulator:
             self._accumulator.clear()
 
@@ -260,21 +268,33 @@ class TableBatchedEmbedding(Exposed):
                 raise NotImplementedError(f"a TableBatchedEmbedding with {what} cannot be exported; {remedy}")
 
     def _learning_rate(self) -> float:
-        """The current one, as it was spelled if it has not changed. This synchronises."""
-        assert self._optimizer and self._accumulator
-        stored, first = self._storage.learning_rate, self._optimizer.lr
-        self._accumulator.learning_rate = first if stored.is_meta or stored == first else float(stored)
-        return self._accumulator.learning_rate
+        """The current one. This synchronises only after a checkpoint or a tensor has set it."""
+        assert self._optimizer
+        if self._known_rate is None:
+            stored, first = self._storage.learning_rate, self._optimizer.lr
+            self._known_rate = first if stored.is_meta or stored == first else float(stored)
+        return self._known_rate
 
     def _follow_learning_rate(self, lr: float | torch.Tensor) -> None:
         """That of this module's parameter group, before a step."""
-        assert self._accumulator
-        if isinstance(lr, torch.Tensor):
-            self._storage.learning_rate.copy_(lr.view(1))
-        elif not (self._storage.learning_rate.is_cuda and torch.cuda.is_current_stream_capturing()):
+        is_captured = self._storage.learning_rate.is_cuda and torch.cuda.is_current_stream_capturing()
+        if not is_captured or (isinstance(lr, torch.Tensor) and not lr.is_cpu):
             self.set_learning_rate(lr)
-        elif lr != self._accumulator.learning_rate:
+        elif lr != self._known_rate:
             raise RuntimeError(f"lr has changed to {lr}; call the module's set_learning_rate() before the capture")
+
+    def _replace_optimizer(self, optimizer: optim._Optimizer) -> None:
+        """By one of its kind with other settings. The learning rate stays."""
+        self._optimizer = self._storage.optimizer = self._arguments["optimizer"] = optimizer
+        self._passes.follow_optimizer(self._storage)
+
+    def _allow_holes(self) -> None:
+        self._allows_holes = True
+        self._passes.alarm = bad_indices.Alarm(self._storage.bad, True)
+
+    def _load_from_state_dict(self, *arguments: Any) -> None:
+        self._known_rate = None
+        super()._load_from_state_dict(*arguments)
 
     def _note_change(self, table: int) -> None:
         if self._optimizer is None:
@@ -314,7 +334,9 @@ class TableBatchedEmbedding(Exposed):
         return leaves
 
     def _apply(self, fn: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True) -> "TableBatchedEmbedding":
-        moved = self._storage.follow(fn)
+        had_no_data, moved = self._storage.weights.is_meta, self._storage.follow(fn)
+        if had_no_data and moved and self._optimizer:
+            self._known_rate = self._optimizer.lr
         if self._optimizer:
             super()._apply(fn, recurse)  # type: ignore[no-untyped-call]
         if moved:
@@ -333,6 +355,7 @@ class TableBatchedEmbedding(Exposed):
         with torch.inference_mode(False):
             pickling.restore(self._storage, stored)
             self._connect()
+        self._known_rate = None
 
     def __copy__(self) -> "TableBatchedEmbedding":
         """It shares the tables, those in host memory too."""
@@ -349,11 +372,3 @@ class TableBatchedEmbedding(Exposed):
         memo.update({id(each): each for each in state[pickling.KEY]["buffers"] if each.data_ptr() in in_host_memory})
         twin.__setstate__(copy.deepcopy(state, memo))
         return twin
-
-
-def _checked_map(feature_table_map: Sequence[int] | None, tables: int) -> list[int]:
-    given = range(tables) if feature_table_map is None else feature_table_map
-    checked = [expect("an item of feature_table_map", table, int) for table in given]
-    if not checked or not all(0 <= table < tables for table in checked):
-        raise ValueError(f"feature_table_map is {checked} for {tables} tables; expected at least one, each a table")
-    return checked

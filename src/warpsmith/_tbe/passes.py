@@ -46,9 +46,7 @@ class Passes:
         self.layout, self.settings, self.fused, self.accumulator = layout, settings, optimizer is not None, accumulator
         self.operands, self.alarm = storage.operands(), Alarm(storage.bad, allows_holes)
         self._shapes = Shapes(layout.feature_dims, self.device)
-        if optimizer:
-            hyper = asdict(optimizer._hyper())
-            self._update = UpdateRule(storage.learning_rate, optimizer._variant, settings.stochastic_rounding, **hyper)
+        self.follow_optimizer(storage)
         if accumulator:
             self._no_batch = Batch(storage.bad.new_zeros(0), storage.bad.new_zeros(1), settings.pooling)
         self._built: set[object] = set()
@@ -56,6 +54,11 @@ class Passes:
         if self._cache:
             self._prefetcher = Prefetcher(self.operands, settings.cache_policy, self._cache)
         self._side = groupings.SideStream(self.operands.tables) if self.device.type == "cuda" else None
+
+    def follow_optimizer(self, storage: Storage) -> None:
+        if optimizer := storage.optimizer:
+            hyper, rounds = asdict(optimizer._hyper()), self.settings.stochastic_rounding
+            self._update = UpdateRule(storage.learning_rate, optimizer._variant, rounds, **hyper)
 
     def build_for(self, indices: Tensor, offsets: Tensor, sample_weights: Tensor | None, trains: bool) -> None:
         """At the first step of its kind, build its kernels side by side, and not as each is reached."""

@@ -1,6 +1,6 @@
 """The table-batched embedding's operators."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import torch
 
@@ -40,21 +40,37 @@ def forward(
     slots: Tensor | None,
     hit_rate: Tensor | None,
 ) -> Tensor:
-    (indices, offsets, pooling, per_sample_weights, *_), features = batch, placed(tables.by_feature)
-    stores, slots = Stores(*weights, weights.on_device.dtype), torch.full_like(indices, -1) if slots is None else slots
+    stores = Stores(*weights, weights.on_device.dtype)
+    slot_of = torch.full_like(batch.indices, -1) if slots is None else slots
+
+    def read(table: PlacedTable, positions: Tensor) -> Tensor:
+        return stores.read(table, batch.indices[positions], slot_of[positions])
+
+    return pooled(placed(tables.by_feature), read, tables.columns, batch, bad).to(output_dtype)
+
+
+def pooled(
+    features: Sequence[bags.Feature],
+    read: Callable[[bags.Feature, Tensor], Tensor],
+    columns: int,
+    batch: Batch,
+    bad: BadIndices,
+) -> Tensor:
+    """`read` gives the float32 rows that a feature's table has for some positions of the batch."""
+    indices, offsets, pooling, per_sample_weights, *_ = batch
     rows = len(indices) if pooling == "none" else (len(offsets) - 1) // len(features)
-    shape = (1, batch.flat_size) if batch.ranks and pooling != "none" else (rows, tables.columns)
+    shape = (1, batch.flat_size) if batch.ranks and pooling != "none" else (rows, columns)
     output = indices.new_zeros(shape, dtype=torch.float32)
     _report(bad, int(bags.bad_offsets(offsets, len(indices)).sum()))
     for table, found in zip(features, bags.lookups(features, batch, training=False), strict=True):
         good = found.where(bags.in_range(table, indices[found.positions]))
         holes = int((indices[found.positions] == bags.HOLE).sum()) if bad.allows_holes else 0
         _report(bad, len(found.positions) - len(good.positions) - holes)
-        values = stores.read(table, indices[good.positions], slots[good.positions])
+        values = read(table, good.positions)
         scales = good.shares if per_sample_weights is None else good.shares * per_sample_weights[good.positions]
         elements, sums = _sums_by(good.elements, values * scales[:, None])
         output.view(-1)[elements[:, None] + torch.arange(table.dim, device=output.device)] = sums
-    return output.to(output_dtype)
+    return output
 
 
 def group(tables: Tables, batch: Batch, scaled: bool) -> tuple[Tensor, Tensor]:

@@ -6,28 +6,39 @@ import torch
 
 from warpsmith._runtime import expect
 from warpsmith._tbe.bad_indices import raise_among
+from warpsmith._tbe.layout import Layout
 from warpsmith._tbe.passes import Passes
 from warpsmith.generated.ops import tbe_read_rows, tbe_write_rows
 
 RowIds = torch.Tensor | Sequence[int]
 
 
+def checked_ids(layout: Layout, table: int, rows: RowIds, raises: bool, device: torch.device) -> torch.Tensor:
+    if not 0 <= expect("table", table, int) < len(layout.tables):
+        raise ValueError(f"table is {table}; expected 0 to {len(layout.tables) - 1}")
+    ids = torch.as_tensor(rows, device=getattr(rows, "device", "cpu"))
+    if ids.dim() != 1:
+        raise ValueError(f"rows has shape {list(ids.shape)}; expected one dimension")
+    if ids.dtype not in (torch.int32, torch.int64) and len(ids):
+        raise TypeError(f"the dtype of rows is {ids.dtype}; expected int32 or int64")
+    if raises:
+        raise_among("rows", ids, torch.arange(len(ids), device=ids.device), layout, table)
+    return copy_on(device, ids, torch.int64)
+
+
+def copy_on(device: torch.device, tensor: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
+    if tensor.is_cpu and device.type == "cuda":  # a copy from pageable memory would wait for the stream
+        staged = torch.empty(tensor.shape, dtype=dtype, device="cpu", pin_memory=True)
+        return staged.copy_(tensor).to(device, non_blocking=True)
+    return tensor.to(device, dtype, copy=True)  # it may be a view of the rows that it will overwrite
+
+
 class Rows:
     """Some rows of one table."""
 
     def __init__(self, passes: Passes, table: int, rows: RowIds, raises: bool) -> None:
-        layout = passes.layout
-        if not 0 <= expect("table", table, int) < len(layout.tables):
-            raise ValueError(f"table is {table}; expected 0 to {len(layout.tables) - 1}")
-        ids = torch.as_tensor(rows, device=getattr(rows, "device", "cpu"))
-        if ids.dim() != 1:
-            raise ValueError(f"rows has shape {list(ids.shape)}; expected one dimension")
-        if ids.dtype not in (torch.int32, torch.int64) and len(ids):
-            raise TypeError(f"the dtype of rows is {ids.dtype}; expected int32 or int64")
-        self._passes, self._table, self._dim = passes, int(table), layout.tables[table].dim
-        self._ids = self._on_device(ids, torch.int64)
-        if raises:
-            raise_among("rows", ids, torch.arange(len(ids), device=ids.device), layout, table)
+        self._ids = checked_ids(passes.layout, table, rows, raises, passes.device)
+        self._passes, self._table, self._dim = passes, int(table), passes.layout.tables[table].dim
 
     def read(self) -> torch.Tensor:
         (weights, _, cache_index, tables), bad = self._passes.operands, self._passes.alarm.operands
@@ -40,17 +51,10 @@ class Rows:
         if values.shape != (len(self._ids), self._dim):
             raise ValueError(f"values has shape {list(values.shape)}; expected [{len(self._ids)}, {self._dim}]")
         passes, (ids, sources) = self._passes, self._ids.sort(stable=True)
-        values = self._on_device(values.detach(), passes.layout.dtype)
+        values = copy_on(passes.device, values.detach(), passes.layout.dtype)
         with passes.turn():
             tbe_write_rows(*passes.operands, passes.alarm.operands, self._table, ids, sources, values, clears_state)
 
     def reset(self) -> None:
         fresh = torch.randn(len(self._ids), self._dim, dtype=self._passes.layout.dtype, device=self._passes.device)
         self.write(fresh, clears_state=True)
-
-    def _on_device(self, tensor: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
-        device = self._passes.device
-        if tensor.is_cpu and device.type == "cuda":  # a copy from pageable memory would wait for the stream
-            staged = torch.empty(tensor.shape, dtype=dtype, device="cpu", pin_memory=True)
-            return staged.copy_(tensor).to(device, non_blocking=True)
-        return tensor.to(device, dtype, copy=True)  # it may be a view of the rows that it will overwrite

@@ -1,0 +1,20 @@
+# yaml-language-server: $schema=../generated/spec.schema.json
+schema: 1
+op: packed_lookup
+doc: Pooled lookup in many tables of packed rows.
+private: true
+include: [tbe]
+kernel: {header: packed/lookup.h, function: "ws::packed::lookup"}
+reference: warpsmith._packed.reference.lookup
+
+inputs:
+  tables: {group: PackedTables, trusted: true}
+  batch: {group: Batch}
+  output_dtype: {type: axis}
+  bad: {group: BadIndices, mutated: true, trusted: true}
+outputs:
+  output: {dtype: output_dtype, shape: [output_rows, output_width]}
+
+axes:
+  output_dtype: {bind: call, values: [float32, float16, bfloat16]}
+  smem_tier:    {bind: call, values: [20KiB]}
