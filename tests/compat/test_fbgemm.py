@@ -1,70 +1,18 @@
 """ws.compat.fbgemm: the same scripts, run on it and on FBGEMM."""
 
+import contextlib
 import enum
 import inspect
 import warnings
-from types import SimpleNamespace
 
 import pytest
 import torch
 
 import warpsmith as ws
+from compat.support import Module, build, fill, ours, prefetch, training_script
 from mx4 import oracle as mx4_oracle
 from tbe.oracle import Model, random_batch
-
-ours = ws.compat.fbgemm
-Module = ours.SplitTableBatchedEmbeddingBagsCodegen
-SHAPES, FEATURES = [(300, 8), (17, 20)], [0, 0, 1]
-ROWS = [SHAPES[table][0] for table in FEATURES]
-
-
-@pytest.fixture(scope="module")
-def theirs():
-    if torch.cuda.is_available():
-        pytest.skip("compares with FBGEMM's CPU build")
-    names = {}
-    for module in ["split_embedding_configs", "split_table_batched_embeddings_ops_training", "quantize_utils"]:
-        names |= vars(pytest.importorskip(f"fbgemm_gpu.{module}", reason="FBGEMM is not installed"))
-    return SimpleNamespace(**names)
-
-
-def build(fb, shapes=SHAPES, enums=None, **options):
-    """A CPU module. An option such as "PoolingMode.MEAN" is looked up in `enums`."""
-    enums = enums or fb
-    for name, value in options.items():
-        if isinstance(value, str):
-            kind, member = value.split(".")
-            options[name] = getattr(enums, kind)[member]
-    specs = [(*shape, enums.EmbeddingLocation.HOST, enums.ComputeDevice.CPU) for shape in shapes]
-    return fb.SplitTableBatchedEmbeddingBagsCodegen(specs, FEATURES, **options)
-
-
-def fill(module):
-    torch.manual_seed(1)
-    module.init_embedding_weights_uniform(-1, 1)
-    return module
-
-
-def prefetch(module, *arguments):
-    if isinstance(module, Module):  # FBGEMM's asks for a CUDA stream, even on the CPU
-        module.prefetch(*arguments)
-
-
-def training_script(module, weighted=False):
-    seen = [[table.clone() for table in module.split_embedding_weights()]]
-    torch.manual_seed(1)
-    for table in module.split_embedding_weights():
-        table.copy_(torch.randn(table.shape))
-    for step in range(3):
-        indices, offsets = random_batch(ROWS, 6, 5)
-        weights = torch.rand(len(indices), requires_grad=True) if weighted else None
-        prefetch(module, indices, offsets)
-        output = module(indices, offsets, weights)
-        output.backward(torch.randn(output.shape).to(output.dtype))
-        module.set_learning_rate(0.2 / (step + 1))
-        seen += [output, module.get_learning_rate(), weights.grad if weighted else 0]
-    module.flush()
-    return [*seen, module.split_embedding_weights(), module.split_optimizer_states(), module.get_optimizer_state()]
+from tbe.support import through_a_file
 
 
 def test_signatures_and_enums_are_fbgemms(theirs):
@@ -79,9 +27,11 @@ def test_signatures_and_enums_are_fbgemms(theirs):
             assert issubclass(mine, int) == issubclass(original, int)
         else:
             assert described(mine) == described(original)
-    for name, method in vars(Module).items():
-        if inspect.isfunction(method) and not name.startswith("_"):
-            assert described(method) == described(getattr(getattr(theirs, Module.__name__), name))
+        for method in dir(mine) if name.endswith("Codegen") else ():
+            if inspect.isfunction(getattr(mine, method)) and method[0] != "_" and method not in dir(torch.nn.Module):
+                assert described(getattr(mine, method)) == described(getattr(original, method))
+        if name.endswith("Codegen"):
+            assert described(mine.forward) == described(original.forward)
 
 
 @pytest.mark.parametrize("shape", [(256,), (45,), (3, 4, 64), (5, 45), (0,)])
@@ -154,6 +104,87 @@ def test_bounds_check_modes(mode):
         module(indices % 17, offsets)
     assert len(caught) == ("WARNING" in mode)
     assert indices[2] == 17
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("mode", ["FATAL", "WARNING"])
+def test_an_index_of_minus_one_is_skipped_in_silence(device, mode):
+    specs = [(9, 8, ours.EmbeddingLocation.DEVICE, ours.ComputeDevice.CUDA)]
+    module = through_a_file(fill(Module(specs, bounds_check_mode=ours.BoundsCheckMode[mode], device=device)))
+    indices, offsets = torch.tensor([-1, 3, -1], device=device), torch.tensor([0, 2, 3], device=device)
+    for _ in range(2):
+        assert torch.equal(module(indices, offsets).sum(0), module.split_embedding_weights()[0][3])
+    assert module.tables.bad_index_count() == 0
+    indices[1] = -2
+    with pytest.raises(IndexError, match=r"indices\[1\] is -2") if mode == "FATAL" else contextlib.nullcontext():
+        module(indices, offsets)
+    assert module.tables.bad_index_count() == 1
+
+
+def test_fatal_refuses_indices_after_the_last_bag(theirs):
+    for fb, error in [(theirs, RuntimeError), (ours, IndexError)]:
+        with pytest.raises(error):
+            build(fb, bounds_check_mode="BoundsCheckMode.FATAL")(torch.arange(4), torch.arange(4))
+
+
+def test_weights_do_not_scale_rows_that_are_not_pooled():
+    module = fill(build(ours, [(300, 8), (17, 8)], pooling_mode="PoolingMode.NONE"))
+    assert torch.equal(
+        module(torch.arange(3), torch.arange(4), torch.rand(3)), module(torch.arange(3), torch.arange(4))
+    )
+
+
+def test_what_does_nothing_in_fbgemm_is_accepted(theirs):
+    options = {
+        "learning_rate": torch.tensor(0.3),
+        "max_norm": 2.0,
+        "use_experimental_tbe": True,
+        "gather_uvm_cache_stats": True,
+        "extra_optimizer_config": theirs.UserEnabledConfigDefinition(),
+        "stats_reporter_config": theirs.TBEStatsReporterConfig(interval=0),
+        "global_weight_decay": theirs.GlobalWeightDecayDefinition(),
+        "ensemble_mode": theirs.EnsembleModeDefinition(),
+    }
+    module = build(ours, **options)
+    torch.testing.assert_close(training_script(module), training_script(build(theirs, learning_rate=0.3)))
+    assert module.optimizer == theirs.OptimType.EXACT_SGD and theirs.OptimType.ADAM != module.optimizer  # noqa: SIM300
+    assert {theirs.SparseType.FP32: 1}[module.weights_precision]
+    with pytest.raises(NotImplementedError, match="extra_optimizer_config is"):
+        build(ours, extra_optimizer_config=theirs.UserEnabledConfigDefinition(use_rowwise_bias_correction=True))
+
+
+def test_an_eps_of_zero_leaves_a_row_without_a_gradient_alone(theirs):
+    options = {"optimizer": "OptimType.EXACT_ROWWISE_ADAGRAD", "eps": 0}
+    torch.testing.assert_close(*(training_script(build(fb, **options)) for fb in (ours, theirs)))
+    module = fill(build(ours, **options))
+    before = module.split_embedding_weights()[0].clone()
+    module(torch.arange(3), torch.arange(4)).mul(0).sum().backward()
+    assert torch.equal(module.split_embedding_weights()[0], before)
+
+
+@pytest.mark.parametrize(("name", "mode"), [("ADAM", "NONE"), ("EXACT_ROWWISE_ADAGRAD", "L2")])
+def test_new_hyper_parameters_train_as_if_they_had_been_given(name, mode):
+    kind = {"optimizer": f"OptimType.{name}", "weight_decay_mode": f"WeightDecayMode.{mode}"}
+    settings = {"eps": 0.1, "beta1": 0.5, "beta2": 0.6, "weight_decay": 0.2}
+    changed = build(ours, **kind)
+    changed.update_hyper_parameters(settings | {"lr": torch.tensor(0.3)})
+    with pytest.raises(ValueError, match="eps is -1"):
+        changed.update_hyper_parameters({"lr": 0.9, "eps": -1})
+    expected = training_script(build(ours, learning_rate=0.3, **kind, **settings))
+    for module in (through_a_file(changed), changed):
+        torch.testing.assert_close(training_script(module), expected, rtol=0, atol=0)
+
+
+@pytest.mark.gpu
+def test_the_rate_and_the_step_never_synchronise():
+    module = Module([(9, 8, ours.EmbeddingLocation.DEVICE, ours.ComputeDevice.CUDA)])
+    torch.cuda.set_sync_debug_mode("error")
+    try:
+        module.set_learning_rate(0.25)
+        module.set_optimizer_step(3)
+        assert module.get_learning_rate() == 0.25
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
 
 
 def test_every_index_of_a_table_without_rows_is_bad():
@@ -255,8 +286,18 @@ def test_weight_decay_that_fbgemm_drops_gets_a_warning(optimizer):
 def test_no_option_is_dropped_silently():
     """Given nonsense, each raises by name, but for those that docs/fbgemm.md lists as needing no action."""
     harmless = {"momentum", "eta", "prefetch_pipeline", "uvm_host_mapped", "table_names", "embedding_shard_info"}
+    harmless |= {"use_experimental_tbe", "multipass_prefetch_config", "is_qr_tbe"}
+    # These act only beside an optimizer, a mode or a flag that is refused.
+    harmless |= {"ensemble_mode", "emainplace_mode", "global_weight_decay", "res_params"}
     renamed = {"cache_load_factor": "cache_fraction", "learning_rate": "lr", "beta1": "betas", "beta2": "betas"}
-    tested_elsewhere = {"embedding_specs", "enforce_hbm", "gradient_clipping", "optimizer_state_dtypes", "device"}
+    tested_elsewhere = {
+        "embedding_specs",
+        "enforce_hbm",
+        "gradient_clipping",
+        "optimizer_state_dtypes",
+        "device",
+        "max_norm",
+    }
     specs = [(300, 8, ours.EmbeddingLocation.MANAGED_CACHING, ours.ComputeDevice.CUDA)]
     base = {"optimizer": ours.OptimType.ADAM, "gradient_clipping": True, "device": "cpu"}
     for name in inspect.signature(Module).parameters.keys() - harmless - tested_elsewhere:
@@ -278,10 +319,14 @@ def look_up(**arguments):
         (NotImplementedError, "optimizer is LARS_SGD", lambda: build(ours, optimizer="OptimType.LARS_SGD")),
         (NotImplementedError, "weights_precision is INT8", lambda: build(ours, weights_precision="SparseType.INT8")),
         (NotImplementedError, "mode is COUNTER", lambda: build(ours, weight_decay_mode="WeightDecayMode.COUNTER")),
-        (NotImplementedError, "max_norm is 1", lambda: build(ours, max_norm=1)),
+        (
+            NotImplementedError,
+            "max_norm is 1",
+            lambda: build(ours, optimizer="OptimType.EXACT_ROWWISE_ADAGRAD", max_norm=1),
+        ),
         (NotImplementedError, "state_dtypes", lambda: build(ours, optimizer_state_dtypes={"momentum1": "bf16"})),
         (NotImplementedError, "vbe_output is", lambda: look_up(vbe_output=torch.ones(2))),
-        (NotImplementedError, "'eps'", lambda: build(ours).update_hyper_parameters({"eps": 1})),
+        (NotImplementedError, "'eta'", lambda: build(ours).update_hyper_parameters({"eta": 1})),
         (NotImplementedError, "MTIA", lambda: Module([(4, 4, ours.EmbeddingLocation.HOST, ours.ComputeDevice.MTIA)])),
         (TypeError, "expected PoolingMode", lambda: build(ours, pooling_mode="BoundsCheckMode.NONE")),
         (ValueError, "DEVICE on cpu", lambda: Module([(4, 4, ours.EmbeddingLocation.DEVICE, ours.ComputeDevice.CPU)])),

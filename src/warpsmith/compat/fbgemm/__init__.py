@@ -1,4 +1,4 @@
-"""FBGEMM's MX4 functions and training module, with its signatures and defaults. FBGEMM itself is not needed."""
+"""FBGEMM's MX4 functions and table modules, with its signatures and defaults. FBGEMM itself is not needed."""
 
 from warpsmith.compat.fbgemm._enums import (
     BoundsCheckMode,
@@ -12,6 +12,7 @@ from warpsmith.compat.fbgemm._enums import (
     SparseType,
     WeightDecayMode,
 )
+from warpsmith.compat.fbgemm._inference import IntNBitTableBatchedEmbeddingBagsCodegen
 from warpsmith.compat.fbgemm._module import SplitTableBatchedEmbeddingBagsCodegen
 from warpsmith.compat.fbgemm._mx4 import fp32_to_mx4, mx4_to_float, mx4_to_fp32
 
@@ -21,6 +22,7 @@ __all__ = [
     "ComputeDevice",
     "EmbOptimType",
     "EmbeddingLocation",
+    "IntNBitTableBatchedEmbeddingBagsCodegen",
     "OptimType",
     "PoolingMode",
     "RoundingMode",

@@ -1,8 +1,9 @@
 """Reads FBGEMM's arguments, and refuses by name those that we lack."""
 
+import dataclasses
 import enum
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 E = TypeVar("E", bound=enum.Enum)
 T = TypeVar("T")
@@ -35,6 +36,14 @@ def require(expected: object, **arguments: object) -> None:
     for name, value in arguments.items():
         if value is not expected and (expected is None or value != expected):
             raise lacking(name, repr(value), repr(expected))
+
+
+def require_off(**configs: Any) -> None:
+    """For configuration objects, which do nothing while they have their defaults."""
+    for name, config in configs.items():
+        kind = type(config)
+        if config is not None and not (dataclasses.is_dataclass(kind) and config == kind()):
+            raise lacking(name, repr(config), "None, or one with everything off")
 
 
 def lacking(name: str, given: str, expected: str) -> NotImplementedError:

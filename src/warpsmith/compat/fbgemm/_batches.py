@@ -18,11 +18,18 @@ def detach_features(weights: torch.Tensor, batch: Batch, requires_grad: torch.Te
 
 
 def hide_spare_rows(batch: Batch, rows: Sequence[int]) -> torch.Tensor:
-    """A table without rows is stored with one. Index 0 of its features becomes -1, so it is as bad as any other."""
+    """A table without rows is stored with one. Index 0 of its features becomes -2, so it is as bad as any other."""
     indices = expect("indices", batch.indices, torch.Tensor)
     feature_of = _feature_of(indices, batch, len(rows))
     empty = torch.stack([feature_of == feature for feature, count in enumerate(rows) if not count]).any(0)
-    return indices.masked_fill(empty & (indices == 0), -1)
+    return indices.masked_fill(empty & (indices == 0), -2)
+
+
+def check_last_offset(indices: torch.Tensor, offsets: torch.Tensor) -> None:
+    """This one synchronises, as the rest of FATAL does. Any other fault of the batch is left to the lookup."""
+    indices, offsets = expect("indices", indices, torch.Tensor), expect("offsets", offsets, torch.Tensor)
+    if offsets.dim() == indices.dim() == 1 and len(offsets) and (last := int(offsets[-1])) < len(indices):
+        raise IndexError(f"the last offset is {last}; expected {len(indices)}, the count of indices")
 
 
 def _feature_of(items: torch.Tensor, batch: Batch, features: int) -> torch.Tensor:

@@ -7,6 +7,16 @@ import torch
 from warpsmith.compat.fbgemm._arguments import lacking
 
 
+class _Namesake(enum.Enum):
+    """A member equals its namesake in FBGEMM, as those of an IntEnum do by their values."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, enum.Enum) and (type(other).__name__, other.name) == (type(self).__name__, self.name)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+
 class BoundsCheckMode(enum.IntEnum):
     FATAL = 0
     WARNING = 1
@@ -17,7 +27,7 @@ class BoundsCheckMode(enum.IntEnum):
     V2_FATAL = 6
 
 
-class CacheAlgorithm(enum.Enum):
+class CacheAlgorithm(_Namesake):
     LRU = 0
     LFU = 1
 
@@ -36,7 +46,7 @@ class EmbeddingLocation(enum.IntEnum):
     MTIA = 4
 
 
-class EmbOptimType(enum.Enum):
+class EmbOptimType(_Namesake):
     ADAM = "adam"
     EMAINPLACE_ROWWISE_ADAGRAD = "ema_in_place_row_wise_adagrad"
     ENSEMBLE_ROWWISE_ADAGRAD = "ensemble_row_wise_adagrad"
@@ -73,7 +83,7 @@ class RoundingMode(enum.IntEnum):
     ceil = 4
 
 
-class SparseType(enum.Enum):
+class SparseType(_Namesake):
     BF16 = "bf16"
     FP8 = "fp8"
     FP16 = "fp16"
