@@ -1,5 +1,7 @@
 """warpsmith.torchrec, which is optional."""
 
+import contextlib
+import functools
 import importlib.util
 import os
 
@@ -8,18 +10,23 @@ import pytest
 from distributed.ranks import checks_in, runner_of
 from support import run_python
 
+RANKS = {"torchrec_checks": [2], "torchrec_module_checks": [2], "torchrec_sharding_checks": [2, 4]}
+
 
 @pytest.fixture(scope="module")
-def run():
+def runner_for():
     if importlib.util.find_spec("torchrec") is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs TorchRec, and it is not installed")
-    with runner_of("torchrec_checks") as run:
-        yield run
+    with contextlib.ExitStack() as stack:
+        yield functools.cache(lambda module: stack.enter_context(runner_of(module)))
 
 
-@pytest.mark.parametrize("check", checks_in("torchrec_checks"))
-def test_on_two_gloo_ranks(run, check):
-    run(check, 2)
+@pytest.mark.parametrize(
+    ("module", "check", "ranks"),
+    [(module, check, ranks) for module, counts in RANKS.items() for check in checks_in(module) for ranks in counts],
+)
+def test_on_gloo_ranks(runner_for, module, check, ranks):
+    runner_for(module)(check, ranks)
 
 
 def test_the_peers_are_imported_only_on_request():

@@ -9,127 +9,34 @@ import torch.distributed.checkpoint as dcp
 import torchrec
 from fbgemm_gpu.split_embedding_configs import EmbOptimType
 from torch.distributed.optim import _apply_optimizer_in_backward
-from torchrec.distributed import DistributedModelParallel, embedding, embeddingbag, fbgemm_qcomm_codec, sharding_plan
+from torchrec.distributed import DistributedModelParallel, embedding, fbgemm_qcomm_codec, sharding_plan
 from torchrec.distributed.planner import EmbeddingShardingPlanner, ParameterConstraints, Topology
-from torchrec.distributed.types import CommOp, QuantizedCommCodecs, ShardedTensor, ShardingEnv2D, ShardingPlan
-from torchrec.optim.optimizers import in_backward_optimizer_filter
+from torchrec.distributed.types import CommOp, QuantizedCommCodecs, ShardingEnv2D, ShardingPlan
 
-import warpsmith as ws
 from distributed.collective_checks import after_the_wire
-from warpsmith.torchrec import EmbeddingBagCollectionSharder, MX4Codec, mx4_codecs_registry
-
-Ours, Stock = EmbeddingBagCollectionSharder, embeddingbag.EmbeddingBagCollectionSharder
-SUM, MEAN = torchrec.PoolingType.SUM, torchrec.PoolingType.MEAN
-# Rows, dim, features and pooling.
-TABLES = {"a": (101, 16, ["a0", "a1"], SUM), "b": (40, 8, ["b0"], MEAN), "c": (3, 24, ["c0"], SUM)}
-ROWS = {feature: rows for rows, _, features, _ in TABLES.values() for feature in features}
-PLANS = {"table-wise": [0, 1, 1], "all on one rank": [1, 1, 1], "row-wise": ["rows"] * 3, "mixed": ["rows", 0, "copy"]}
-ADAGRAD = {"optimizer": EmbOptimType.EXACT_ADAGRAD, "learning_rate": 0.1, "eps": 0.01}
-ROWWISE = {**ADAGRAD, "optimizer": EmbOptimType.EXACT_ROWWISE_ADAGRAD}
-
-
-class Model(torch.nn.Module):
-    def __init__(self, weighted=False, data_type=torchrec.DataType.FP32, tables=TABLES):
-        super().__init__()
-        configs = [
-            torchrec.EmbeddingBagConfig(rows, dim, name, data_type, features, pooling=SUM if weighted else pooling)
-            for name, (rows, dim, features, pooling) in tables.items()
-        ]
-        self.sparse = torchrec.EmbeddingBagCollection(configs, weighted, torch.device("meta"))
-        self.dense = torch.nn.Linear(64, 3)
-
-    def forward(self, batch):
-        by_feature = self.sparse(batch).to_dict()
-        pooled = torch.cat([by_feature[feature] for feature in ROWS], 1)
-        return pooled, self.dense(pooled)
-
-
-def placed(place):
-    named = {"rows": sharding_plan.row_wise(), "copy": sharding_plan.data_parallel()}
-    return named.get(place) or (sharding_plan.table_wise(place) if isinstance(place, int) else place)
-
-
-def shard(sharder, places, model=None, kernel="fused"):
-    model = model or Model()
-    generators = dict(zip(TABLES, map(placed, places), strict=True))
-    plan = sharding_plan.construct_module_sharding_plan(model.sparse, generators, sharder, 2, 2, "cpu")
-    for table in plan.values():
-        table.compute_kernel = "dense" if table.sharding_type == "data_parallel" else kernel
-    return DistributedModelParallel(model, plan=ShardingPlan({"sparse": plan}), sharders=[sharder])
-
-
-def random_batch(size=8, weighted=False, variable=False):
-    """Another on each rank. A variable batch holds each feature's distinct bags, and says which sample has which."""
-    torch.manual_seed(int(torch.randint(2**30, ())) + dist.get_rank())
-    sizes = torch.randint(1, size, (len(ROWS),)).tolist() if variable else [size] * len(ROWS)
-    lengths = [torch.randint(5, (bags,)) for bags in sizes]
-    values = torch.cat([torch.randint(rows, (int(n.sum()),)) for rows, n in zip(ROWS.values(), lengths, strict=True)])
-    extras = {"weights": torch.rand(len(values))} if weighted else {}
-    if variable:
-        extras["stride_per_key_per_rank"] = [[bags] for bags in sizes]
-        extras["inverse_indices"] = (list(ROWS), torch.stack([torch.randint(bags, (size,)) for bags in sizes]))
-    return torchrec.KeyedJaggedTensor(list(ROWS), values, lengths=torch.cat(lengths), **extras)
-
-
-def checkpoint(model):
-    return {"model": model.state_dict(), "optimizer": model.fused_optimizer.state_dict()}
-
-
-def local(state):
-    """A copy of this rank's part, with where it lies in the whole."""
-    if isinstance(state, ShardedTensor):
-        return [state.size(), *((part.metadata.shard_offsets, part.tensor.clone()) for part in state.local_shards())]
-    return {key: local(value) for key, value in state.items()} if isinstance(state, dict) else state.clone()
-
-
-def values_of(table):
-    """From local(): a replica, or a size and this rank's shard if it has one."""
-    if isinstance(table, torch.Tensor):
-        return table
-    return table[1][1] if len(table) > 1 else torch.empty(0)
-
-
-def restore(model, state):
-    assert not any(model.load_state_dict(state["model"]))
-    model.fused_optimizer.load_state_dict(state["optimizer"])
-
-
-def train(model, batches):
-    dense = torch.optim.SGD([weight for _, weight in in_backward_optimizer_filter(model.named_parameters())], lr=0.1)
-    outputs = []
-    for step, batch in enumerate(batches):
-        pooled, scores = model(batch)
-        (scores - 1).square().mean().backward()
-        for group in model.fused_optimizer.param_groups:
-            group["lr"] = 0.1 * (len(batches) - step)  # ends at 0.1, as checkpoints leave it out
-        for optimizer in (dense, model.fused_optimizer):
-            optimizer.step()
-            optimizer.zero_grad()
-        outputs.append(pooled.detach())
-    return outputs
-
-
-def assert_train_alike(first, second, tolerance=1e-5, **options):
-    batches, before = [random_batch(**options) for _ in range(3)], local(checkpoint(first))
-    results = [(train(model, batches), local(checkpoint(model))) for model in (first, second)]
-    torch.testing.assert_close(*results, rtol=tolerance, atol=tolerance)
-    for name in TABLES:  # the dense layer alone would make the checkpoints differ
-        old, new = (state["model"][f"sparse.embedding_bags.{name}.weight"] for state in (before, results[0][1]))
-        changed = torch.tensor(not torch.equal(values_of(old), values_of(new))).int()
-        dist.all_reduce(changed)
-        assert changed, f"table {name} was not trained"
-
-
-def our_tables(model):
-    lookups = model.module.sparse._lookups
-    return [each for lookup in lookups for each in lookup.modules() if isinstance(each, ws.TableBatchedEmbedding)]
-
-
-def pair(places, fused_params, kernel="fused", **options):
-    stock = shard(Stock(dict(fused_params)), places, Model(**options))
-    ours = shard(Ours(dict(fused_params)), places, Model(**options), kernel)
-    restore(ours, checkpoint(stock))
-    return stock, ours
+from distributed.torchrec_support import (
+    ADAGRAD,
+    MEAN,
+    PLANS,
+    ROWWISE,
+    SUM,
+    TABLES,
+    Model,
+    Ours,
+    Stock,
+    assert_like_unsharded,
+    assert_train_alike,
+    beside_unsharded,
+    checkpoint,
+    local,
+    our_tables,
+    pair,
+    random_batch,
+    restore,
+    shard,
+    train,
+)
+from warpsmith.torchrec import MX4Codec, mx4_codecs_registry
 
 
 def check_training_and_checkpoints_match(rank, ranks):
@@ -164,32 +71,6 @@ def assert_alike_under_two_plans(stock_places, our_places, batch, tables=TABLES)
     torch.testing.assert_close(*(train(model, [batch] * 2) for model in models))
 
 
-def beside_unsharded(places, tables=TABLES):
-    """Our sharded collection, and an unsharded one with the same weights."""
-    torch.manual_seed(1)
-    whole = torchrec.EmbeddingBagCollection(Model(tables=tables).sparse.embedding_bag_configs())
-    ours = shard(Ours({"learning_rate": 1.0}), places, Model(tables=tables)).module.sparse
-    ours.load_state_dict(whole.state_dict())
-    return ours, whole
-
-
-def assert_like_unsharded(ours, whole, batch):
-    """The outputs, and a step of SGD on the mean of the ranks' losses."""
-    results = []
-    for collection in (ours, whole):
-        pooled = collection(batch)
-        pooled.values().sin().sum().backward()
-        results.append(pooled.to_dict())
-    torch.testing.assert_close(*results, rtol=1e-4, atol=1e-4)
-    state = ours.state_dict()
-    for name, weight in whole.named_parameters():
-        dist.all_reduce(weight.grad)
-        weight.data -= weight.grad / dist.get_world_size()
-        weight.grad = None
-        for (start, _), part in local(state[name])[1:]:
-            torch.testing.assert_close(part, weight[start : start + len(part)], rtol=1e-4, atol=1e-4)
-
-
 def check_row_wise_means_match_an_unsharded_collection(rank, ranks):
     """Stock TorchRec is no reference here: it also divides the tables that are not row-wise."""
     means = TABLES | {"c": (3, 24, ["c0"], MEAN)}
@@ -211,6 +92,34 @@ def check_row_wise_means_match_an_unsharded_collection(rank, ranks):
 def check_a_variable_batch_over_two_kernels(rank, ranks):
     """Pooling modes need a kernel each. On the CPU, stock TorchRec can have them only on separate ranks."""
     assert_alike_under_two_plans([1, 0, 1], [0, 1, 1], random_batch(variable=True))
+
+
+def check_variable_and_plain_batches_may_alternate(rank, ranks):
+    for places in ([1, "rows", 0], [[1, 0], 0, 1]):
+        for kinds in [(True, False, True), (False, True, False)]:
+            ours, whole = beside_unsharded(places)
+            for variable in kinds:
+                batch = random_batch(variable=variable)
+                torch.testing.assert_close(ours(batch).to_dict(), whole(batch).to_dict())
+
+
+def check_frozen_tables_stay_as_they_are(rank, ranks):
+    def tables_of(model):
+        return {key: value for key, value in local(model.state_dict()).items() if "sparse" in key}
+
+    model = shard(Ours(), [0, 0, 0])
+    before = tables_of(model.requires_grad_(False))
+    model.module.dense.requires_grad_()
+    train(model, [random_batch()])
+    torch.testing.assert_close(tables_of(model), before, rtol=0, atol=0)
+    train(model.requires_grad_(), [random_batch()])
+    key = "sparse.embedding_bags.a.weight"
+    assert rank or not torch.equal(tables_of(model)[key][1][1], before[key][1][1])
+
+    model = shard(Ours(), PLANS["row-wise"])
+    model.module.sparse.embedding_bags["a"].weight.requires_grad = False
+    with pytest.raises(NotImplementedError, match=r"\['a'\] are frozen, and share a kernel with \['c'\]"):
+        model(random_batch())
 
 
 def check_a_shard_without_rows(rank, ranks):
@@ -273,7 +182,8 @@ def check_the_planner_and_optimizers_in_backward(rank, ranks):
     models = [Model(), Model()]
     for model in models:
         _apply_optimizer_in_backward(torchrec.optim.RowWiseAdagrad, model.sparse.parameters(), {"lr": 0.2, "eps": 0.1})
-    constraints = {"a": ParameterConstraints(sharding_types=["row_wise"])}
+    kinds = {"a": "row_wise", "b": "column_wise", "c": "data_parallel"}
+    constraints = {name: ParameterConstraints(sharding_types=[kind]) for name, kind in kinds.items()}
     planner = EmbeddingShardingPlanner(Topology(ranks, "cpu"), constraints=constraints)
     plan = planner.collective_plan(models[0], [Ours()], dist.group.WORLD)
     stock, ours = (
@@ -307,17 +217,15 @@ def check_adam_resumes_when_told_its_step(rank, ranks):
 
 
 def check_plans_and_options_that_we_lack(rank, ranks):
-    with pytest.raises(NotImplementedError, match="sharding_type of table 'b' is 'column_wise'"):
-        shard(Ours(), [0, sharding_plan.column_wise([0, 1]), 1])
     with pytest.raises(NotImplementedError, match="compute_kernel of table 'a' is 'dense'"):
         shard(Ours(), PLANS["table-wise"], kernel="dense")
     with pytest.raises(NotImplementedError, match="max_norm is 2"):
-        shard(Ours({"max_norm": 2}), PLANS["table-wise"])
+        shard(Ours({**ROWWISE, "max_norm": 2}), PLANS["table-wise"])
     with pytest.raises(NotImplementedError, match="env is a ShardingEnv2D"):
         Ours().shard(Model().sparse, {}, object.__new__(ShardingEnv2D))
     with pytest.raises(NotImplementedError, match="cannot reshard"):
         Ours().reshard()
-    for option in ("use_virtual_table", "stash_weights"):
+    for option in ("use_virtual_table", "stash_weights", "enable_embedding_update"):
         model = Model()
         setattr(model.sparse.embedding_bag_configs()[0], option, True)
         with pytest.raises(NotImplementedError, match=f"{option} is True"):

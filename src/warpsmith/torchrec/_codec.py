@@ -45,6 +45,12 @@ class MX4Codec:
                 "ctx is None; expected one from create_context(). MX4Codec serves all-to-all only: "
                 "a reduce-scatter would add up its bytes"
             )
+        if (
+            ctx.padded_dim_sum_per_rank
+            and input_tensor.dim() == 2
+            and (short := -input_tensor.shape[1] % self.group_size)
+        ):
+            input_tensor = torch.nn.functional.pad(input_tensor, (0, short))  # TorchRec 1.6 leaves this to the codec
         self.calc_quantized_size(input_tensor.numel())
         values = input_tensor.reshape(-1)
         return mx4_quantize(values, group_size=self.group_size, scale_rule=self.scale_rule, rounding=self.rounding)

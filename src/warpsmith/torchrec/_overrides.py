@@ -1,0 +1,241 @@
+"""Every override of TorchRec's private methods, and every use of its private attributes. They fit 1.6 to 1.9."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import torch
+import torch.distributed as dist
+from torchrec.distributed import batched_embedding_kernel as kernels
+from torchrec.distributed import embedding, embeddingbag, fused_embeddingbag
+from torchrec.distributed.embedding_lookup import GroupedEmbeddingsLookup, GroupedPooledEmbeddingsLookup
+from torchrec.distributed.embedding_types import GroupedEmbeddingConfig
+from torchrec.distributed.types import ShardingType
+from torchrec.modules.embedding_configs import PoolingType
+from torchrec.sparse.jagged_tensor import KeyedJaggedTensor
+from torchrec.sparse.tensor_dict import maybe_td_to_kjt
+
+from warpsmith.compat.fbgemm import PoolingMode
+from warpsmith.torchrec._checks import BY_ROWS, REPLICATED, FirstKeys
+from warpsmith.torchrec._means import divided, divisors
+from warpsmith.torchrec._shards import Shards, Weight
+
+Group = dist.ProcessGroup | None
+
+
+class _FlushingOptimizer(kernels.EmbeddingFusedOptimizer):  # type: ignore[misc]
+    """Our cache holds optimizer state too. TorchRec's combined optimizers save and load it through `state` alone."""
+
+    @property
+    def state(self) -> Any:
+        self._emb_module.flush()
+        return self._state
+
+    @state.setter
+    def state(self, state: Any) -> None:
+        self._state = state
+
+
+class _OnShards:
+    """What both kinds of kernel do. They descend from the fused ones for the delta tracker's sake alone."""
+
+    config: GroupedEmbeddingConfig
+
+    def _set_up(self, pooling: PoolingMode, pg: Group, device: torch.device | None) -> None:
+        self._emb_module = shards = Shards(self.config, pooling, device)
+        self._optim = _FlushingOptimizer(self.config, shards, pg)
+        self._weights = list(shards.weights_by_table())
+        views, states = shards.split_embedding_weights(), shards.get_optimizer_state()
+        for weight in self._weights:  # marked as trained in the backward pass, so that dense optimizers can skip them
+            optimizer = _FlushingOptimizer(self.config, shards, pg, weight.table, weight, views, states)
+            vars(weight)["_in_backward_optimizers"] = [optimizer]
+
+    def forward(self, features: KeyedJaggedTensor) -> torch.Tensor:
+        output: torch.Tensor = self._emb_module(features)
+        return output
+
+    def purge(self) -> None:
+        """TorchRec calls this before it loads weights. Dropping the cache would also lose optimizer state."""
+        self._emb_module.flush()
+
+    def wait_for_forward(self) -> None:
+        """A lookup is over when its stream says so."""
+
+    def named_parameters_by_table(self) -> Iterator[tuple[str, Weight]]:
+        return ((weight.table, weight) for weight in self._weights)
+
+    def named_parameters(
+        self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
+    ) -> Iterator[tuple[str, Weight]]:
+        return ((f"{prefix}{'.' if prefix else ''}{weight.table}.weight", weight) for weight in self._weights)
+
+
+class _BagKernel(_OnShards, kernels.BatchedFusedEmbeddingBag):  # type: ignore[misc]
+    def __init__(
+        self, config: GroupedEmbeddingConfig, pg: Group, device: torch.device | None, sharding_type: ShardingType
+    ) -> None:
+        kernels.BaseBatchedEmbeddingBag.__init__(self, config, pg, device, sharding_type)
+        self._set_up(self._pooling, pg, device)
+        self.init_parameters()
+
+
+class _SequenceKernel(_OnShards, kernels.BatchedFusedEmbedding):  # type: ignore[misc]
+    def __init__(self, config: GroupedEmbeddingConfig, pg: Group, device: torch.device | None) -> None:
+        kernels.BaseBatchedEmbedding.__init__(self, config, pg, device)
+        self._set_up(PoolingMode.NONE, pg, device)
+        self.init_parameters()
+
+
+class _BagLookup(GroupedPooledEmbeddingsLookup):  # type: ignore[misc]
+    def _create_embedding_kernel(
+        self,
+        config: GroupedEmbeddingConfig,
+        device: torch.device | None,
+        pg: Group,
+        sharding_type: ShardingType,
+        *_: object,
+    ) -> _BagKernel:
+        return _BagKernel(config, pg, device, sharding_type)
+
+    def _forward_with_vbe_merging(self, features_by_group: list[KeyedJaggedTensor], device: torch.device) -> Any:
+        """Our kernels return their outputs, where FBGEMM's can write into a shared one."""
+        by_rank, sizes = [], self._vbe_splits(features_by_group)
+        for output, own in zip(self._forward(features_by_group), sizes, strict=True):
+            count = len(own) // self._world_size
+            by_rank.append(output.split([sum(own[first : first + count]) for first in range(0, len(own), count)]))
+        return torch.cat([piece for pieces in zip(*by_rank, strict=True) for piece in pieces])
+
+
+class _SequenceLookup(GroupedEmbeddingsLookup):  # type: ignore[misc]
+    def _create_embedding_kernel(
+        self, config: GroupedEmbeddingConfig, pg: Group, device: torch.device | None, *_: object
+    ) -> _SequenceKernel:
+        self._need_prefetch = True  # a kernel without a cache ignores it
+        return _SequenceKernel(config, pg, device)
+
+
+def _load_flat_weight(table: torch.nn.Module, state_dict: dict[str, Any], prefix: str, *_: object) -> None:
+    if isinstance(weight := getattr(table, "weight", None), Weight) and (key := f"{prefix}weight") in state_dict:
+        state_dict[key] = weight.load_flat(state_dict[key])
+
+
+class ShardedBags(embeddingbag.ShardedEmbeddingBagCollection):  # type: ignore[misc]
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        # TorchRec's own division also hits tables that are not cut by rows, and those that share a feature.
+        self._has_mean_pooling_callback = False
+        cut = [info.embedding_config for kind in BY_ROWS for info in self.sharding_type_to_sharding_infos.get(kind, ())]
+        self._feature_of_mean = {
+            output: feature
+            for table in cut
+            if table.pooling == PoolingType.MEAN
+            for output, feature in zip(table.embedding_names, table.feature_names, strict=True)
+        }
+        self._first_keys = FirstKeys()
+        self._output_dists_by_kind: dict[bool, list[torch.nn.Module]] = {}
+
+    def input_dist(self, ctx: embeddingbag.EmbeddingBagCollectionContext, features: Any) -> Any:
+        batch = maybe_td_to_kjt(features)
+        weights, inverse = batch.weights_or_none(), batch.inverse_indices_or_none()
+        # Stock TorchRec applies them, and an unsharded collection does not.
+        if not self._is_weighted and weights is not None and weights.is_floating_point():
+            raise ValueError("the batch has weights; expected none, or a collection with is_weighted=True")
+        self._first_keys.check("keys", batch.keys())
+        # TorchRec works this out only if the very first batch is variable.
+        if (
+            inverse
+            and batch.variable_stride_per_key()
+            and self._first_keys.check("keys of inverse_indices", inverse[0])
+        ):
+            self._create_inverse_indices_permute_indices(inverse)
+        if self._feature_of_mean:
+            ctx.divisor = divisors(batch, self._embedding_names, self._feature_of_mean)
+        return super().input_dist(ctx, batch)
+
+    def output_dist(self, ctx: embeddingbag.EmbeddingBagCollectionContext, output: list[torch.Tensor]) -> Any:
+        self._choose_output_dists(ctx)
+        return self._with_means(ctx, super().output_dist(ctx, output))
+
+    def compute_and_output_dist(self, ctx: embeddingbag.EmbeddingBagCollectionContext, input: Any) -> Any:
+        self._choose_output_dists(ctx)
+        return self._with_means(ctx, super().compute_and_output_dist(ctx, input))
+
+    def reset_parameters(self) -> None:
+        self._pre_state_dict_hook(self)  # flushes, or cached rows would outlive the reset
+        super().reset_parameters()
+
+    def _choose_output_dists(self, ctx: embeddingbag.EmbeddingBagCollectionContext) -> None:
+        """Each of TorchRec's serves only batches like its first, variable or not."""
+        known, kind = self._output_dists_by_kind, ctx.variable_batch_per_feature
+        if kind not in known:
+            shardings = self._embedding_shardings
+            known[kind] = [each.create_output_dist(self._device) for each in shardings] if known else self._output_dists
+        self._output_dists: list[torch.nn.Module] = known[kind]
+
+    def _with_means(self, ctx: embeddingbag.EmbeddingBagCollectionContext, pending: Any) -> Any:
+        if self._feature_of_mean:
+            if ctx.divisor is None:
+                raise NotImplementedError("managed collisions hide the lengths that a MEAN table needs; use SUM")
+            pending.callbacks.append(partial(divided, by=ctx.divisor, dims=self._dim_per_key))
+        return pending
+
+    def _initialize_torch_state(self, *arguments: Any, **options: Any) -> None:
+        super()._initialize_torch_state(*arguments, **options)
+        for table in self.embedding_bags.values():
+            table.register_load_state_dict_pre_hook(_load_flat_weight)
+
+    def _create_lookups(self) -> None:
+        for kind, sharding in zip(self._sharding_types, self._embedding_shardings, strict=True):
+            if kind == REPLICATED:
+                self._lookups.append(sharding.create_lookup())
+                continue
+            by_host = kind in BY_ROWS[1:]
+            configs = (
+                sharding._grouped_embedding_configs_per_rank[sharding._rank]
+                if by_host
+                else sharding._grouped_embedding_configs
+            )
+            pools_as = ShardingType.ROW_WISE if kind in BY_ROWS else ShardingType(kind)
+            self._lookups.append(
+                _BagLookup(configs, sharding._device, sharding._pg, sharding_type=pools_as, env=self._env)
+            )
+
+
+class ShardedFusedBags(fused_embeddingbag.ShardedFusedEmbeddingBagCollection, ShardedBags):  # type: ignore[misc]
+    pass
+
+
+class ShardedSequences(embedding.ShardedEmbeddingCollection):  # type: ignore[misc]
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._first_keys = FirstKeys()
+
+    def input_dist(self, ctx: embedding.EmbeddingCollectionContext, features: Any) -> Any:
+        batch = maybe_td_to_kjt(features)
+        self._first_keys.check("keys", batch.keys())
+        return super().input_dist(ctx, batch)
+
+    def reset_parameters(self) -> None:
+        self._pre_state_dict_hook(self)
+        super().reset_parameters()
+
+    def _initialize_torch_state(self, *arguments: Any, **options: Any) -> None:
+        super()._initialize_torch_state(*arguments, **options)
+        for table in self.embeddings.values():
+            table.register_load_state_dict_pre_hook(_load_flat_weight)
+
+    def _create_lookups(self) -> None:
+        for kind, sharding in self._sharding_type_to_sharding.items():
+            if kind == REPLICATED:
+                self._lookups.append(sharding.create_lookup())
+            else:
+                configs = sharding._grouped_embedding_configs
+                self._lookups.append(_SequenceLookup(configs, sharding._pg, sharding._device, env=self._env))
+
+
+def private_options_of(sharder: Any) -> dict[str, Any]:
+    """Those of its constructor's arguments that it keeps private, under the sharded module's names for them."""
+    if isinstance(sharder, embedding.EmbeddingCollectionSharder):
+        return {"use_index_dedup": sharder._use_index_dedup}
+    order = getattr(sharder, "_sharded_module_order_overwrite", None)
+    return {} if order is None else {"sharded_module_order_overwrite": order}

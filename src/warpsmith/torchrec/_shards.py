@@ -1,0 +1,127 @@
+"""One rank's group of table shards, on one TableBatchedEmbedding."""
+
+import itertools
+import warnings
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+from fbgemm_gpu import split_table_batched_embeddings_ops_training as fbgemm
+from torchrec.distributed.embedding_types import GroupedEmbeddingConfig, compute_kernel_to_embedding_location
+from torchrec.modules.embedding_configs import data_type_to_sparse_type
+from torchrec.sparse.jagged_tensor import KeyedJaggedTensor
+
+from warpsmith._tbe.row_access import Rows
+from warpsmith.compat.fbgemm import ComputeDevice, PoolingMode
+from warpsmith.compat.fbgemm._controls import TableControls
+from warpsmith.compat.fbgemm._module import options_from
+
+
+class Weight(torch.nn.Parameter):
+    """A live view of a table's shards. Autograd never trains it, so it only passes on a wish to freeze them."""
+
+    table: str
+    frozen: set[str]
+    shards: list[torch.Tensor]
+
+    def requires_grad_(self, requires_grad: bool = True) -> "Weight":
+        self.frozen.discard(self.table) if requires_grad else self.frozen.add(self.table)
+        return self
+
+    def load_flat(self, stored: torch.Tensor) -> torch.Tensor:
+        """TorchRec joins a checkpoint's shards end to end. This gives what is left for PyTorch to load."""
+        sizes = [shard.numel() for shard in self.shards]
+        if self.dim() == 2 or stored.numel() != sum(sizes):
+            return stored
+        for shard, part in zip(self.shards, stored.detach().flatten().split(sizes), strict=True):
+            shard.copy_(part.view(shard.shape))
+        return self
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self.requires_grad_(value) if name == "requires_grad" else super().__setattr__(name, value)
+
+
+class Shards(TableControls, fbgemm.SplitTableBatchedEmbeddingBagsCodegen):  # type: ignore[misc]
+    """Nothing of FBGEMM's class is set up or run. TorchRec's delta tracker only insists on an instance of it."""
+
+    prefetch_pipeline = True
+
+    def __init__(self, config: GroupedEmbeddingConfig, pooling: PoolingMode, device: torch.device | None) -> None:
+        torch.nn.Module.__init__(self)
+        fused_params, shards = config.fused_params or {}, config.embedding_tables
+        if momentum := fused_params.get("momentum"):  # torch.optim.SGD's option arrives here too
+            warnings.warn(f"momentum is {momentum}, but has no effect on fused tables, as in TorchRec", stacklevel=2)
+        # CUDA admits every location, and `device` has the last word.
+        specs = [
+            (
+                each.local_rows,
+                each.local_cols,
+                compute_kernel_to_embedding_location(each.compute_kernel),
+                ComputeDevice.CUDA,
+            )
+            for each in shards
+        ]
+        options = options_from(
+            specs,
+            feature_table_map=[index for index, each in enumerate(shards) for _ in range(each.num_features())],
+            weights_precision=data_type_to_sparse_type(config.data_type),
+            pooling_mode=pooling,
+            device=device or "cpu",
+            table_names=config.table_names(),
+            **fused_params,
+        )
+        self._make_tables(options)
+        self._frozen: set[str] = set()
+
+    def forward(self, features: KeyedJaggedTensor) -> torch.Tensor:
+        weights = None if self.pooling_mode == PoolingMode.NONE else features.weights_or_none()
+        weights = weights if weights is not None and weights.is_floating_point() else None  # or they are not weights
+        sizes = features.stride_per_key_per_rank() if features.variable_stride_per_key() else None
+        if self._frozen and (others := set(self.table_names) - self._frozen):
+            raise NotImplementedError(
+                f"the tables {sorted(self._frozen)} are frozen, and share a kernel with {sorted(others)}, which are "
+                "not. Freeze them all, or put them in collections of their own"
+            )
+        self.tables._trainable.requires_grad = not self._frozen
+        output = self._look_up(features.values(), features.offsets(), weights, sizes)
+        # Every rank must take part in the backward pass's collectives, whichever tables it holds.
+        return output.requires_grad_() if self._frozen and torch.is_grad_enabled() else output
+
+    def weights_by_table(self) -> Iterator[Weight]:
+        """A table's column-wise shards lie one below another."""
+        named = zip(self.table_names, self.split_embedding_weights(), strict=True)
+        for name, pairs in itertools.groupby(named, key=lambda pair: pair[0]):
+            views = [view for _, view in pairs]
+            weight = Weight(_spanning(views), requires_grad=False)
+            weight.table, weight.frozen, weight.shards = name, self._frozen, views
+            yield weight
+
+    def reset_embedding_weight_momentum(
+        self,
+        pruned_indices: torch.Tensor,
+        pruned_indices_offsets: torch.Tensor,
+        logical_table_ids: torch.Tensor,
+        buffer_ids: torch.Tensor,
+    ) -> None:
+        """Managed collisions call this for evicted rows, and then draw their weights through a view."""
+        self.flush()
+        bounds = itertools.pairwise(pruned_indices_offsets.tolist())
+        for table, (begin, end) in zip(logical_table_ids.tolist(), bounds, strict=True):
+            zeros = torch.zeros(end - begin, self.embedding_specs[table][1], device=self.current_device)
+            Rows(self.tables._passes, table, pruned_indices[begin:end], raises=False).write(zeros, clears_state=True)
+
+    @property
+    def momentum1_dev(self) -> torch.Tensor:
+        """The first state of all shards, which the delta tracker reads."""
+        states, storage = [own[0] for own in self.split_optimizer_states()], self.tables._storage
+        flat = storage.element_states[0] if len(storage.element_states) else storage.row_states
+        return flat if len(flat) == sum(map(torch.numel, states)) else torch.cat([each.flatten() for each in states])
+
+
+def _spanning(views: Sequence[torch.Tensor]) -> torch.Tensor:
+    """It is flat if they differ in width or have padding between them."""
+    first, last = views[0], views[-1]
+    size = last.storage_offset() + last.numel() - first.storage_offset()
+    is_matrix = size == sum(map(torch.numel, views)) and all(view.shape[1] == first.shape[1] for view in views)
+    flat = first.as_strided((size,), (1,))
+    return flat.view(size // first.shape[1], first.shape[1]) if is_matrix else flat

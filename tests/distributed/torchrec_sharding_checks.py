@@ -1,0 +1,102 @@
+"""Every sharding type against stock TorchRec, run by ranks.py on one host of two ranks, and on two."""
+
+import os
+
+import torchrec
+from torchrec.distributed import embedding
+from torchrec.distributed.planner import EmbeddingShardingPlanner, Topology
+
+from distributed.torchrec_support import (
+    ADAGRAD,
+    MEAN,
+    ROWWISE,
+    SUM,
+    TABLES,
+    Model,
+    Ours,
+    Sequences,
+    Stock,
+    assert_like_unsharded,
+    assert_train_alike,
+    beside_unsharded,
+    checkpoint,
+    our_tables,
+    pair,
+    random_batch,
+    restore,
+    shard,
+    train,
+)
+from warpsmith.torchrec import EmbeddingCollectionSharder, default_sharders
+
+os.environ["LOCAL_WORLD_SIZE"] = "2"
+
+# A grid needs two shards of at least 128 columns. Stock TorchRec gets row-wise means wrong, so these are all sums.
+SUMS = {name: (*table[:3], SUM) for name, table in TABLES.items()}
+WIDE = SUMS | {"a": (101, 256, ["a0", "a1"], SUM)}
+
+
+def assert_alike_and_checkpoints_move(stock, ours, tolerance=1e-5):
+    for source, target in [(stock, ours), (ours, stock)]:
+        train(source, [random_batch()])
+        restore(target, checkpoint(source))
+        assert_train_alike(source, target, tolerance)
+
+
+def check_columns(rank, ranks):
+    last = ranks - 1
+    for places, fused_params in [
+        ([[last, 0], "copy", [0, 0, last]], ROWWISE),
+        ([[1, 0, 1, last], "columns on a host", 1], ADAGRAD),
+        (["columns on a host", [last, last], [1, 0]], ROWWISE),
+    ]:
+        assert_alike_and_checkpoints_move(*pair(places, fused_params))
+    assert_train_alike(*pair([[last, 0], [0, 1], 1], ADAGRAD, weighted=True), weighted=True)
+
+
+def check_float16_columns_with_padding_between_them(rank, ranks):
+    options = {"data_type": torchrec.DataType.FP16, "tables": SUMS}
+    models = pair([[0, 0, 1, 1], 1, [0, 0]], {"stochastic_rounding": False, "learning_rate": 0.1}, **options)
+    assert_alike_and_checkpoints_move(*models, tolerance=2e-3)
+
+
+def check_rows_on_a_host(rank, ranks):
+    for fused_params in (ROWWISE, ADAGRAD):
+        assert_alike_and_checkpoints_move(
+            *pair(["rows on a host", "rows", "rows on a host"], fused_params, tables=SUMS)
+        )
+    assert_like_unsharded(*beside_unsharded([0, "rows on a host", [1, 0]]), random_batch())
+
+
+def check_a_grid(rank, ranks):
+    tables = WIDE if ranks == 4 else SUMS
+    for fused_params in (ROWWISE, ADAGRAD):
+        assert_alike_and_checkpoints_move(*pair(["grid", 1, "copy"], fused_params, tables=tables), tolerance=1e-4)
+    means = tables | {"a": (*tables["a"][:3], MEAN)}
+    assert_like_unsharded(*beside_unsharded(["grid", 1, 0], means), random_batch())
+
+
+def check_sequences(rank, ranks):
+    """A replicated table stays on FBGEMM's dense kernel, which has no sequences on the CPU."""
+    for places, fused_params in [
+        ([ranks - 1, "rows", 0], ROWWISE),
+        ([[1, 0], [0, 0], 1], ADAGRAD),
+    ]:
+        stock, ours = (
+            shard(kind(dict(fused_params)), places, Sequences())
+            for kind in (embedding.EmbeddingCollectionSharder, EmbeddingCollectionSharder)
+        )
+        assert_alike_and_checkpoints_move(stock, ours)
+        assert rank or our_tables(ours)
+    assert shard(EmbeddingCollectionSharder(use_index_dedup=True), [0] * 3, Sequences()).module.sparse._use_index_dedup
+
+
+def check_the_planner_has_all_of_stocks_choices(rank, ranks):
+    for ours, stock in [(Ours(), Stock()), (EmbeddingCollectionSharder(), embedding.EmbeddingCollectionSharder())]:
+        assert set(ours.sharding_types("cuda")) == set(stock.sharding_types("cuda"))
+    tables = {name: (rows * 10**5, dim * 16, *rest) for name, (rows, dim, *rest) in TABLES.items()}
+    plans = [
+        EmbeddingShardingPlanner(Topology(16, "cuda", local_world_size=8)).plan(Model(tables=tables), sharders)
+        for sharders in (default_sharders(), [Stock()])
+    ]
+    assert str(plans[0]) == str(plans[1])
