@@ -10,7 +10,22 @@ from pathlib import Path
 
 import torch
 
-from benchmarks import chart, embedding, fp8, fused, mx4, report, startup, streams, tbe, tbe_cache, tbe_training, tf32
+from benchmarks import (
+    chart,
+    dlrm,
+    embedding,
+    fp8,
+    fused,
+    mx4,
+    report,
+    serving,
+    startup,
+    streams,
+    tbe,
+    tbe_cache,
+    tbe_training,
+    tf32,
+)
 from benchmarks.timing import copy_bandwidth, link_bandwidth
 
 SUITES = {
@@ -21,6 +36,8 @@ SUITES = {
     "cache": tbe_cache.rows,
     "cache_parts": tbe_cache.part_rows,
     "oversize": tbe_cache.oversize_rows,
+    "serving": serving.rows,
+    "dlrm": dlrm.rows,
     "mx4": mx4.rows,
     "embedding_backward": embedding.rows,
     "fp8": fp8.rows,

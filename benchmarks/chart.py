@@ -7,21 +7,24 @@ from pathlib import Path
 from benchmarks.report import Results, by_series, fastest_peer, floor_us, speed_up
 from benchmarks.timing import PARTS
 
+_LABEL_WIDTH = 8  # in bars
+
 
 def draw(results: Results, path: Path) -> None:
     """A bar for each workload, from the fastest peer up to us, and a mark at the floor."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(13, 4.5), layout="constrained")
+    figure = Figure(figsize=(15, 4.5), layout="constrained")
     axes = figure.subplots()
     places: list[float] = []
     rows: list[Results] = []
-    labels = {}
+    labels, edge = {}, 0
     for name, everything in by_series(results).items():
         if name == PARTS or not (members := [row for row in everything if fastest_peer(row)]):
             continue
-        first = places[-1] + 6 if places else 0
+        width = max(len(members) + 2, _LABEL_WIDTH)
+        first, edge = edge + (width - len(members)) / 2, edge + width
         places += [first + index for index in range(len(members))]
         rows += members
         mean = statistics.geometric_mean(map(speed_up, members))
@@ -34,7 +37,7 @@ def draw(results: Results, path: Path) -> None:
     axes.axhline(1, color="black", linewidth=1, label="the fastest peer")
     axes.set_yscale("log")
     axes.set_yticks(ticks := [0.8, 1, 1.5, 2, 3, 5, 10], [f"{tick}x" for tick in ticks])
-    axes.set_xticks(list(labels), list(labels.values()))
+    axes.set_xticks(list(labels), list(labels.values()), fontsize=9)
     axes.minorticks_off()
     axes.margins(x=0.01)
     axes.set(ylabel="speed, relative to the fastest peer", title=f"{results['gpu']}: one bar for each workload")

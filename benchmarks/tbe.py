@@ -117,6 +117,10 @@ def tables_of(name: str) -> list[ws.Table]:
 
 def batches_of(name: str) -> list[Batch]:
     tables, height, _, batch, bag, _, exponent = WORKLOADS[name]
+    return even_batches(tables, height, batch, bag, exponent)
+
+
+def even_batches(tables: int, height: int, batch: int, bag: int, exponent: float) -> list[Batch]:
     offsets = torch.arange(tables * batch + 1, device="cuda") * bag
     return [(draw_ids(height, tables * batch * bag, exponent), offsets) for _ in range(4)]
 

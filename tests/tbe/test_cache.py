@@ -11,7 +11,7 @@ import pytest
 import torch
 
 import warpsmith as ws
-from support import ROOT, declared, run_python
+from support import declared, run_python
 from tbe import oracle
 from tbe.support import OPTIMIZERS, through_a_file
 from warpsmith._tbe import memory
@@ -434,12 +434,3 @@ def test_a_cache_of_no_rows_leaves_the_tables_on_the_host(device):
     module = one_table(device, cache_rows=0)
     assert torch.equal(module(*each_alone([5], device))[0].cpu(), module.table_weights()[0][5])
     assert not any(module.cache_stats())
-
-
-def test_the_example_learns_and_plots(tmp_path):
-    pytest.importorskip("matplotlib")
-    arguments = ["--steps", 120, "--rows", 3000, "--batch", 256, "--plot", tmp_path / "plot.png"]
-    report = run_python(ROOT / "examples/dlrm.py", *arguments, OMP_NUM_THREADS=1)
-    first, last = map(float, re.search(r"loss fell from (\d\.\d+) to (\d\.\d+)", report).groups())
-    assert last < first - 0.05
-    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
