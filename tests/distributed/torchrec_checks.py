@@ -116,10 +116,30 @@ def check_frozen_tables_stay_as_they_are(rank, ranks):
     key = "sparse.embedding_bags.a.weight"
     assert rank or not torch.equal(tables_of(model)[key][1][1], before[key][1][1])
 
-    model = shard(Ours(), PLANS["row-wise"])
+    before = tables_of(model)
+    for weight in model.parameters():
+        trains, weight.requires_grad = weight.requires_grad, False
+        weight.requires_grad = trains
+    train(model, [random_batch()])
+    assert rank or not torch.equal(tables_of(model)[key][1][1], before[key][1][1])
+
     model.module.sparse.embedding_bags["a"].weight.requires_grad = False
-    with pytest.raises(NotImplementedError, match=r"\['a'\] are frozen, and share a kernel with \['c'\]"):
+    with pytest.raises(NotImplementedError, match=r"only the tables \['a'\] of this collection are frozen"):
         model(random_batch())
+
+
+def check_a_replicated_table_gets_a_warning_that_fused_params_skip_it(rank, ranks):
+    with pytest.warns(UserWarning, match=r"\['c'\] are data-parallel"):
+        shard(Ours(ROWWISE), PLANS["mixed"])
+
+
+def check_an_initialiser_gets_a_matrix_though_shards_have_padding(rank, ranks):
+    model = Model(data_type=torchrec.DataType.FP16)
+    model.sparse.embedding_bag_configs()[2].init_fn = lambda rows: (
+        rows.data.copy_(torch.arange(len(rows))[:, None]) if len(rows) else rows
+    )
+    _, *parts = local(shard(Ours(), [0, 1, [0, 0]], model).state_dict()["sparse.embedding_bags.c.weight"])
+    assert [part[:, -1].tolist() for _, part in parts] == ([] if rank else [[0, 1, 2], [3, 4, 5]])
 
 
 def check_a_shard_without_rows(rank, ranks):

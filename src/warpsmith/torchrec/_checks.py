@@ -1,5 +1,6 @@
 """Refuses the plans that we lack, and the batches that TorchRec would misread."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -36,6 +37,29 @@ def check_plan(
             raise lacking(
                 f"table {table.name!r}", f"a weighted MEAN and {kind}", "whole rows on a rank, or SUM pooling"
             )
+
+
+def check_frozen_together(trains: Mapping[str, bool]) -> None:
+    """A kernel updates all its tables or none, and a plan decides which share one."""
+    if len(set(trains.values())) > 1:
+        frozen = sorted(name for name, is_trained in trains.items() if not is_trained)
+        raise NotImplementedError(
+            f"only the tables {frozen} of this collection are frozen; freeze them all, or make two collections"
+        )
+
+
+def warn_of_replicas(module: Any, plan: Mapping[str, ParameterSharding]) -> None:
+    """A program that counts on `fused_params` alone would leave them untrained."""
+    if names := [
+        name
+        for name, table in module.embedding_bags.items()
+        if plan[name].sharding_type == REPLICATED and not hasattr(table.weight, "_in_backward_optimizers")
+    ]:
+        warnings.warn(
+            f"the tables {names} are data-parallel, so fused_params does not train them. Give them to your dense "
+            "optimizer, or keep the planner from replicating them with ParameterConstraints",
+            stacklevel=3,
+        )
 
 
 class FirstKeys:

@@ -9,14 +9,14 @@ import torch.distributed as dist
 from torchrec.distributed import batched_embedding_kernel as kernels
 from torchrec.distributed import embedding, embeddingbag, fused_embeddingbag
 from torchrec.distributed.embedding_lookup import GroupedEmbeddingsLookup, GroupedPooledEmbeddingsLookup
-from torchrec.distributed.embedding_types import GroupedEmbeddingConfig
+from torchrec.distributed.embedding_types import GroupedEmbeddingConfig, ModuleShardingMixIn
 from torchrec.distributed.types import ShardingType
 from torchrec.modules.embedding_configs import PoolingType
 from torchrec.sparse.jagged_tensor import KeyedJaggedTensor
 from torchrec.sparse.tensor_dict import maybe_td_to_kjt
 
 from warpsmith.compat.fbgemm import PoolingMode
-from warpsmith.torchrec._checks import BY_ROWS, REPLICATED, FirstKeys
+from warpsmith.torchrec._checks import BY_ROWS, REPLICATED, FirstKeys, check_frozen_together
 from warpsmith.torchrec._means import divided, divisors
 from warpsmith.torchrec._shards import Shards, Weight
 
@@ -119,7 +119,38 @@ def _load_flat_weight(table: torch.nn.Module, state_dict: dict[str, Any], prefix
         state_dict[key] = weight.load_flat(state_dict[key])
 
 
-class ShardedBags(embeddingbag.ShardedEmbeddingBagCollection):  # type: ignore[misc]
+class _OnOurTables(ModuleShardingMixIn):  # type: ignore[misc]
+    """What both kinds of collection do."""
+
+    _tables_name: str
+
+    def _initialize_torch_state(self, *arguments: Any, **options: Any) -> None:
+        super()._initialize_torch_state(*arguments, **options)
+        for table in getattr(self, self._tables_name).values():
+            table.register_load_state_dict_pre_hook(_load_flat_weight)
+
+    def reset_parameters(self) -> None:
+        self._pre_state_dict_hook(self)  # flushes, or cached rows would outlive the reset
+        weights = {table: getattr(table, "weight", None) for table in getattr(self, self._tables_name).values()}
+        flat = {table: weight for table, weight in weights.items() if isinstance(weight, Weight) and weight.dim() == 1}
+        for table, weight in flat.items():  # an init_fn expects a matrix
+            rows = torch.cat([shard.flatten() for shard in weight.shards]).view(-1, weight.shards[0].shape[1])
+            table.weight = torch.nn.Parameter(rows, requires_grad=False)
+        try:
+            super().reset_parameters()
+        finally:
+            for table, weight in flat.items():
+                table.weight = weight.load_flat(table.weight)
+
+    def _check_frozen(self) -> None:
+        """Here, as every rank has a parameter for every table, so that all raise together."""
+        tables, names = getattr(self, self._tables_name, {}), getattr(self, "_model_parallel_name_to_local_shards", ())
+        check_frozen_together({name: tables[name].weight.requires_grad for name in names})
+
+
+class ShardedBags(_OnOurTables, embeddingbag.ShardedEmbeddingBagCollection):  # type: ignore[misc]
+    _tables_name = "embedding_bags"
+
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         # TorchRec's own division also hits tables that are not cut by rows, and those that share a feature.
@@ -141,6 +172,7 @@ class ShardedBags(embeddingbag.ShardedEmbeddingBagCollection):  # type: ignore[m
         if not self._is_weighted and weights is not None and weights.is_floating_point():
             raise ValueError("the batch has weights; expected none, or a collection with is_weighted=True")
         self._first_keys.check("keys", batch.keys())
+        self._check_frozen()
         # TorchRec works this out only if the very first batch is variable.
         if (
             inverse
@@ -160,10 +192,6 @@ class ShardedBags(embeddingbag.ShardedEmbeddingBagCollection):  # type: ignore[m
         self._choose_output_dists(ctx)
         return self._with_means(ctx, super().compute_and_output_dist(ctx, input))
 
-    def reset_parameters(self) -> None:
-        self._pre_state_dict_hook(self)  # flushes, or cached rows would outlive the reset
-        super().reset_parameters()
-
     def _choose_output_dists(self, ctx: embeddingbag.EmbeddingBagCollectionContext) -> None:
         """Each of TorchRec's serves only batches like its first, variable or not."""
         known, kind = self._output_dists_by_kind, ctx.variable_batch_per_feature
@@ -178,11 +206,6 @@ class ShardedBags(embeddingbag.ShardedEmbeddingBagCollection):  # type: ignore[m
                 raise NotImplementedError("managed collisions hide the lengths that a MEAN table needs; use SUM")
             pending.callbacks.append(partial(divided, by=ctx.divisor, dims=self._dim_per_key))
         return pending
-
-    def _initialize_torch_state(self, *arguments: Any, **options: Any) -> None:
-        super()._initialize_torch_state(*arguments, **options)
-        for table in self.embedding_bags.values():
-            table.register_load_state_dict_pre_hook(_load_flat_weight)
 
     def _create_lookups(self) -> None:
         for kind, sharding in zip(self._sharding_types, self._embedding_shardings, strict=True):
@@ -205,7 +228,9 @@ class ShardedFusedBags(fused_embeddingbag.ShardedFusedEmbeddingBagCollection, Sh
     pass
 
 
-class ShardedSequences(embedding.ShardedEmbeddingCollection):  # type: ignore[misc]
+class ShardedSequences(_OnOurTables, embedding.ShardedEmbeddingCollection):  # type: ignore[misc]
+    _tables_name = "embeddings"
+
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self._first_keys = FirstKeys()
@@ -213,16 +238,8 @@ class ShardedSequences(embedding.ShardedEmbeddingCollection):  # type: ignore[mi
     def input_dist(self, ctx: embedding.EmbeddingCollectionContext, features: Any) -> Any:
         batch = maybe_td_to_kjt(features)
         self._first_keys.check("keys", batch.keys())
+        self._check_frozen()
         return super().input_dist(ctx, batch)
-
-    def reset_parameters(self) -> None:
-        self._pre_state_dict_hook(self)
-        super().reset_parameters()
-
-    def _initialize_torch_state(self, *arguments: Any, **options: Any) -> None:
-        super()._initialize_torch_state(*arguments, **options)
-        for table in self.embeddings.values():
-            table.register_load_state_dict_pre_hook(_load_flat_weight)
 
     def _create_lookups(self) -> None:
         for kind, sharding in self._sharding_type_to_sharding.items():

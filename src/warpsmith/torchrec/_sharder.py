@@ -12,7 +12,7 @@ from torchrec.distributed.types import ModuleSharder, ParameterSharding, Shardin
 from torchrec.modules.embedding_modules import EmbeddingBagCollection, EmbeddingCollection
 from torchrec.modules.fused_embedding_modules import FusedEmbeddingBagCollection
 
-from warpsmith.torchrec._checks import COMPUTE_KERNELS, REPLICATED, check_plan
+from warpsmith.torchrec._checks import COMPUTE_KERNELS, REPLICATED, check_plan, warn_of_replicas
 from warpsmith.torchrec._overrides import ShardedBags, ShardedFusedBags, ShardedSequences, private_options_of
 
 Plan = dict[str, ParameterSharding]
@@ -47,6 +47,7 @@ class EmbeddingBagCollectionSharder(_OurKernels, embeddingbag.EmbeddingBagCollec
         module_fqn: str | None = None,
     ) -> embeddingbag.ShardedEmbeddingBagCollection:
         check_plan(module.embedding_bag_configs(), params, env, module.is_weighted())
+        warn_of_replicas(module, params)
         codecs, options = self.qcomm_codecs_registry, private_options_of(self)
         return ShardedBags(module, params, env, self.fused_params, device, codecs, module_fqn, **options)
 

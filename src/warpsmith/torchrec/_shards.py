@@ -3,7 +3,6 @@
 import itertools
 import warnings
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import torch
 from fbgemm_gpu import split_table_batched_embeddings_ops_training as fbgemm
@@ -15,17 +14,26 @@ from warpsmith._tbe.row_access import Rows
 from warpsmith.compat.fbgemm import ComputeDevice, PoolingMode
 from warpsmith.compat.fbgemm._controls import TableControls
 from warpsmith.compat.fbgemm._module import options_from
+from warpsmith.torchrec._checks import check_frozen_together
 
 
 class Weight(torch.nn.Parameter):
-    """A live view of a table's shards. Autograd never trains it, so it only passes on a wish to freeze them."""
+    """A live view of a table's shards. Autograd never sees it: `requires_grad` says whether the fused update runs."""
 
     table: str
     frozen: set[str]
     shards: list[torch.Tensor]
 
-    def requires_grad_(self, requires_grad: bool = True) -> "Weight":
+    @property
+    def requires_grad(self) -> bool:
+        return self.table not in self.frozen
+
+    @requires_grad.setter
+    def requires_grad(self, requires_grad: bool) -> None:
         self.frozen.discard(self.table) if requires_grad else self.frozen.add(self.table)
+
+    def requires_grad_(self, requires_grad: bool = True) -> "Weight":
+        self.requires_grad = requires_grad
         return self
 
     def load_flat(self, stored: torch.Tensor) -> torch.Tensor:
@@ -36,9 +44,6 @@ class Weight(torch.nn.Parameter):
         for shard, part in zip(self.shards, stored.detach().flatten().split(sizes), strict=True):
             shard.copy_(part.view(shard.shape))
         return self
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        self.requires_grad_(value) if name == "requires_grad" else super().__setattr__(name, value)
 
 
 class Shards(TableControls, fbgemm.SplitTableBatchedEmbeddingBagsCodegen):  # type: ignore[misc]
@@ -77,11 +82,8 @@ class Shards(TableControls, fbgemm.SplitTableBatchedEmbeddingBagsCodegen):  # ty
         weights = None if self.pooling_mode == PoolingMode.NONE else features.weights_or_none()
         weights = weights if weights is not None and weights.is_floating_point() else None  # or they are not weights
         sizes = features.stride_per_key_per_rank() if features.variable_stride_per_key() else None
-        if self._frozen and (others := set(self.table_names) - self._frozen):
-            raise NotImplementedError(
-                f"the tables {sorted(self._frozen)} are frozen, and share a kernel with {sorted(others)}, which are "
-                "not. Freeze them all, or put them in collections of their own"
-            )
+        if self._frozen:
+            check_frozen_together({name: name not in self._frozen for name in self.table_names})
         self.tables._trainable.requires_grad = not self._frozen
         output = self._look_up(features.values(), features.offsets(), weights, sizes)
         # Every rank must take part in the backward pass's collectives, whichever tables it holds.
