@@ -115,6 +115,17 @@ print("whole:", ws._jit.pool._whole._process is not None)
     assert f"whole: {bool(lack)}" in run_python("-c", script)
 
 
+def test_a_build_leaves_pythons_random_numbers_alone():
+    script = """
+import random
+from warpsmith._jit import libraries
+before = random.getstate()
+libraries.prebuild([], 1)
+print("same:", random.getstate() == before)
+"""
+    assert "same: True" in run_python("-c", script)
+
+
 def test_a_terminal_gets_a_progress_line():
     ours, theirs = pty.openpty()
     script = "import torch, warpsmith as ws\nwith ws.simulate(): ws.mx4_dequantize(torch.zeros(17).byte())"

@@ -178,6 +178,8 @@ def test_it_compiles_whole_and_follows_new_rows(device):
 def test_a_new_process_serves_an_exported_file_and_a_compiled_package(where, tmp_path):
     module, inputs = make(where), batch(where, 9)
     program = torch.export.export(module, tuple(batch(where)), dynamic_shapes=[{0: torch.export.Dim.DYNAMIC}] * 2)
+    single = batch(where, 1)
+    assert torch.equal(program.module(check_guards=False)(*single), module(*single))
     torch.export.save(program, tmp_path / "exported.pt2")
     torch._inductor.aoti_compile_and_package(program, package_path=str(tmp_path / "compiled.pt2"))
     inputs[0][0] = 99

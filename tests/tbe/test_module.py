@@ -5,6 +5,7 @@ import copy
 import pytest
 import torch
 from torch.distributed.checkpoint.state_dict import get_model_state_dict
+from torch.nn.utils import prune
 
 import warpsmith as ws
 from support import FIXTURES
@@ -185,6 +186,17 @@ def test_a_replaced_parameter_is_noticed():
     module.weight_0.data = torch.zeros(30, 6)
     with pytest.raises(RuntimeError, match="was replaced"):
         module(*batch())
+
+
+@pytest.mark.parametrize("wrap", [lambda m: m, lambda m: torch.compile(m, backend="eager")], ids=["eager", "compiled"])
+def test_a_new_or_pruned_parameter_is_noticed(wrap):
+    torch.compiler.reset()
+    new, pruned = make(optimizer=None), make(optimizer=None)
+    new.weight_0 = torch.nn.Parameter(torch.zeros(30, 6))
+    prune.l1_unstructured(pruned, "weight_1", 0.5)
+    for module in (new, pruned):
+        with pytest.raises(RuntimeError, match="was replaced"):
+            wrap(module)(*batch())
 
 
 @pytest.mark.gpu

@@ -125,6 +125,20 @@ def test_a_grad_scaler_unscales_skips_and_lets_us_clip(device, limit, max_norm):
     assert (scaler.get_scale(), pair.module.state_dict()["step"]) == (2.0**9, 2)
 
 
+@pytest.mark.parametrize("side", ["tables", "dense"])
+def test_an_overflow_on_one_side_of_a_joint_clip_spoils_neither(device, side):
+    pair, scaler = Pair(device, "adam"), torch.amp.GradScaler(device.type, 2.0**10)
+    spoiled = pair.head if side == "dense" else pair.module(*(each.to(device) for each in draw()))
+    scaler.scale(pair.loss(*draw()) + (spoiled * torch.inf).sum()).backward()
+    for optimizer in pair.optimizers:
+        scaler.unscale_(optimizer)
+    assert not pair.optimizers[0].clip_grad_norm_(1, pair.head).isfinite()
+    for optimizer in pair.optimizers:
+        scaler.step(optimizer)
+    pair.check()
+    assert pair.module.state_dict()["step"] == 0
+
+
 def test_clipping_reaches_only_the_passes_before_it(device):
     pair = Pair(device)
     for _ in range(2):
@@ -159,12 +173,18 @@ def test_a_compiled_module_accumulates_too(device):
     pair.check()
 
 
-@pytest.mark.parametrize("owner", ["optimizer", "module"])
+@pytest.mark.parametrize("owner", ["optimizer", "module", "model in place", "model after a dense step", "by hand"])
 def test_zero_grad_forgets_the_passes_before_it(owner):
     pair = Pair("cpu")
     pair.loss(*draw()).backward()
     pair.head.grad = None
-    (pair.module if owner == "module" else pair.optimizers[0]).zero_grad()
+    if owner == "model after a dense step":
+        torch.optim.SGD(pair.module.parameters()).step()
+    if owner == "by hand":
+        next(pair.module.parameters()).grad = None
+    else:
+        owners = {"optimizer": pair.optimizers[0], "module": pair.module}
+        owners.get(owner, torch.nn.Sequential(pair.module)).zero_grad(set_to_none=owner != "model in place")
     pair.backward(*draw())
     pair.step()
     pair.step()
@@ -206,6 +226,22 @@ def test_a_gradient_buffer_may_be_reused_for_the_next_pass_but_not_before_the_st
     buffer.zero_()
     with pytest.raises(RuntimeError, match="changed in place between backward"):
         pair.step()
+
+
+def test_a_compiled_train_step_may_hold_the_optimizers():
+    def train(*batch):
+        pair.loss(*batch).backward()
+        pair.optimizers[0].clip_grad_norm_(0.5, pair.head)
+        pair.step(pair.optimizers)
+
+    torch.compiler.reset()
+    pair, batch, compiled = Pair("cpu"), draw(), torch.compile(train, backend="aot_eager")
+    for _ in range(2):
+        compiled(*batch)
+        pair.twin_loss(*batch).backward()
+        torch.nn.utils.clip_grad_norm_(pair.dense, 0.5)
+        pair.step(pair.twins)
+    pair.check()
 
 
 def test_each_module_has_a_group_whose_rate_is_saved():

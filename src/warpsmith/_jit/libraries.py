@@ -1,5 +1,6 @@
 """Get the libraries of some recipes: from the cache, or else built side by side."""
 
+import random
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -43,7 +44,10 @@ def prebuild(recipes: Iterable[Recipe], jobs: int) -> Results:
 
 def _build(entries: Sequence[Entry], jobs: int, *, to_run_here: bool) -> Results:
     with pool.no_fork:  # or the child would wait for good on an import that no thread of its own is making
+        draws = random.getstate()  # importing rich takes some of the user's
         from warpsmith._jit.progress import progress_line  # slow to import
+
+        random.setstate(draws)
 
     results: Results = {}
     announced = set()

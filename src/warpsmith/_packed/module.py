@@ -176,7 +176,7 @@ class QuantizedTableBatchedEmbedding(Exposed):
         """It follows a move, but no cast."""
         sample = fn(self._storage.bad.clone())
         if sample.is_cpu and sample.is_shared():
-            raise NotImplementedError("a QuantizedTableBatchedEmbedding cannot be shared; fork after it has loaded")
+            raise NotImplementedError("a QuantizedTableBatchedEmbedding cannot be shared; load it in each process")
         if sample.device != self._storage.device:
             self._place_on(sample.device, self._storage)
         return self

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
+import torch.distributed as dist
 from torch.optim.optimizer import register_optimizer_step_post_hook
 
 from warpsmith._tbe import grouping as groupings
@@ -19,7 +20,7 @@ from warpsmith.generated.shared.tbe import Gradient, Grouping
 # Copying a larger gradient would take a good part of the step. It is borrowed, as autograd does what it saves.
 MOST_BYTES_TO_COPY = 2**24
 
-_ANCHORS: "weakref.WeakValueDictionary[int, torch.Tensor]" = weakref.WeakValueDictionary()  # by their id
+_WATCHERS: "weakref.WeakSet[Accumulator]" = weakref.WeakSet()
 
 
 @dataclass
@@ -32,9 +33,11 @@ class _Pass:
 
 def _mark_stepped_anchors(optimizer: torch.optim.Optimizer, *_: object) -> None:
     """A fused dense optimizer leaves versions alone, so its zero_grad() would pass for the model's."""
-    if not torch.compiler.is_compiling() and _ANCHORS:
+    if not torch.compiler.is_compiling() and _WATCHERS:
         held = {id(each) for group in optimizer.param_groups for each in group["params"]}
-        torch.autograd.graph.increment_version([anchor for key, anchor in _ANCHORS.items() if key in held])
+        torch.autograd.graph.increment_version(
+            [each.anchor for each in _WATCHERS if each.anchor is not None and id(each.anchor) in held]
+        )
 
 
 @functools.cache
@@ -49,34 +52,36 @@ class Accumulator:
         self._merged: tuple[Grouping, torch.Tensor] | None = None
         self._unscale: torch.Tensor | None = None
         self._clip: torch.Tensor | None = None
-        self._anchor: torch.Tensor | None = None
+        self._overflowed: torch.Tensor | None = None  # somewhere among the gradients that it was clipped with
+        self.ranks: dist.ProcessGroup | None = None  # of a DistributedDataParallel that holds the module
+        self.anchor: torch.Tensor | None = None
         self._anchor_version: int | None = None  # when the anchor last got a gradient
         self.name_holder = torch.nn.Parameter(torch.empty(0, device="cpu"), requires_grad=False)  # see exposure.py
         self.find_group: Callable[[], dict[str, object] | None] = lambda: None  # in a TableOptimizer
 
     def watch(self, anchor: torch.Tensor) -> None:
-        """The gradient of the module's parameter stands for ours, so that `model.zero_grad()` reaches us."""
+        """The gradient of the module's parameter stands for ours, so that setting it to None reaches us."""
 
         def note_version(anchor: torch.Tensor) -> None:
             self._anchor_version = version_of(anchor)
 
-        if anchor is not self._anchor:
-            self._anchor, self._anchor_version, trains = anchor, None, anchor.requires_grad
+        if anchor is not self.anchor:
+            self.anchor, self._anchor_version, trains = anchor, None, anchor.requires_grad
             anchor.requires_grad_().register_post_accumulate_grad_hook(note_version)
             anchor.requires_grad_(trains)
-            _ANCHORS[id(anchor)] = anchor
+            _WATCHERS.add(self)
             _watch_optimizers()
 
     def is_empty(self) -> bool:
         # A dense optimizer that has stepped the anchor is only clearing up after itself.
-        anchor = self._anchor
+        anchor = self.anchor
         if anchor is not None and anchor.grad is None and version_of(anchor) == self._anchor_version:
             self.clear()
         return not self._passes
 
     def clear(self, *, keep_captured: bool = False) -> None:
         self._passes = [each for each in self._passes if keep_captured and each.is_captured]
-        self._merged = self._unscale = self._clip = self._anchor_version = None
+        self._merged = self._unscale = self._clip = self._overflowed = self._anchor_version = None
 
     def add(self, grouping: Grouping, grad: torch.Tensor, may_borrow: bool) -> None:
         self.stop_borrowing()
@@ -108,7 +113,16 @@ class Accumulator:
         """1 at first, or NaN after an overflow. To change it in place is to multiply the gradient."""
         if self._unscale is None:
             self._unscale = torch.stack([each.grad.sum(dtype=torch.float32) for each in self._checked()]).sum() * 0 + 1
+            if self.ranks:  # all must see an overflow, or their scales would drift apart
+                dist.all_reduce(self._unscale, dist.ReduceOp.PRODUCT, self.ranks)
         return self._unscale
+
+    @property
+    def is_scaled(self) -> bool:
+        return self._unscale is not None
+
+    def skip_if(self, overflowed: torch.Tensor) -> None:
+        self._overflowed = overflowed if self._overflowed is None else self._overflowed | overflowed
 
     def clip_by(self, factor: torch.Tensor) -> None:
         factor = factor.to(self._passes[0].grad.device, torch.float32)
@@ -120,6 +134,8 @@ class Accumulator:
         if later and self._merged is None:
             self._merged = groupings.merged([each.grouping for each in passes], [each.grad for each in passes])
         grouping, grad = self._merged or (first.grouping, first.grad)
+        if self._overflowed is not None:
+            skip = self._overflowed if skip is None else skip + self._overflowed.to(skip.device)
         given, scaling = ((self._unscale, 1), (self._clip, 1), (skip, 0)), None
         if any(factor is not None for factor, _ in given):
             plain = grad.new_empty((), dtype=torch.float32)

@@ -63,6 +63,8 @@ class Trainer:
                     "replays. Leave them outside it, or capture the whole step with torch.cuda.graph"
                 )
             passes.accumulator.stop_borrowing()
+            if (ddp := running_ddp()) is not None and ddp.process_group.size() > 1:
+                passes.accumulator.ranks = ddp.process_group
         elif under_float16_autocast and not self._has_warned:
             self._has_warned = True
             warnings.warn(

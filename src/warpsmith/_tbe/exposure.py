@@ -1,5 +1,6 @@
 """How the state of a module of tables appears to PyTorch's tools."""
 
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,7 +10,13 @@ from warpsmith._tbe import checkpoint
 from warpsmith._tbe.accumulation import Accumulator
 from warpsmith._tbe.aliases import apart
 from warpsmith._tbe.storage import Storage
-from warpsmith._torch_private import is_getting_optimizer_state, is_mapping_parameters, is_setting_model_state
+from warpsmith._torch_private import (
+    is_getting_model_state,
+    is_getting_optimizer_state,
+    is_mapping_parameters,
+    is_setting_model_state,
+    is_zeroing_a_model,
+)
 
 
 class Exposed(torch.nn.Module):
@@ -87,10 +94,24 @@ class ExposedForTraining(Exposed):
     def named_modules(
         self, memo: set[torch.nn.Module] | None = None, prefix: str = "", remove_duplicate: bool = True
     ) -> Iterator[tuple[str, torch.nn.Module]]:
-        """get_optimizer_state_dict() finds a parameter's name by way of these."""
+        """A model's zero_grad() comes by here, as does get_optimizer_state_dict() in its search for names."""
         yield from super().named_modules(memo, prefix, remove_duplicate)
-        if self._accumulator and not torch.compiler.is_compiling() and is_getting_optimizer_state():
-            yield prefix, torch.nn.ParameterDict({"_stepped": self._stepped})
+        if self._accumulator and not torch.compiler.is_compiling():
+            if is_zeroing_a_model():
+                self._accumulator.clear()
+            elif is_getting_optimizer_state():
+                yield prefix, torch.nn.ParameterDict({"_stepped": self._stepped})
+
+    def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
+        has_peers = torch.distributed.is_initialized() and torch.distributed.get_world_size() > 1
+        if has_peers and self._storage.optimizer and is_getting_model_state():
+            warnings.warn(
+                "each rank trains its own copy of these tables, and torch.distributed.checkpoint keeps only one copy "
+                "of each key, from any rank. Save them under a key that names the rank",
+                RuntimeWarning,
+                stacklevel=2,
+            )
+        super()._save_to_state_dict(destination, prefix, keep_vars)
 
     @property
     def _stepped(self) -> torch.nn.Parameter:

@@ -26,6 +26,10 @@ from warpsmith._torch_private import is_exporting
 from warpsmith.generated.shared.tbe import BadIndices
 
 _DEFAULT_OPTIMIZER = optim.SGD(lr=0.01)
+_REPLACED = (
+    "a table's parameter was replaced, and lookups would miss it; use copy_() instead, and keep tables with "
+    "optimizer=None among fully_shard's ignored_params"
+)
 # The attributes that a pickle leaves out.
 _REBUILT = (
     "_accumulator",
@@ -38,6 +42,7 @@ _REBUILT = (
     "_leaf_offsets",
     "_on_bad_index",
     "_optimizer",
+    "_own_parameters",
     "_passes",
     "_settings",
     "_storage",
@@ -245,6 +250,8 @@ class TableBatchedEmbedding(ExposedForTraining):
         if is_exporting():
             self._check_exportable(sizes)
             return passes.look_up(passes.batch_of(indices, offsets, weights, None), BadIndices())
+        if self._optimizer is None and any(self._parameters.get(name) is not own for name, own in self._own_parameters):
+            raise RuntimeError(_REPLACED)
         output: torch.Tensor
         if torch.is_grad_enabled() and any(each is not None and each.requires_grad for each in (weights, *leaves)):
             if self._optimizer is None and any(leaf is not None and leaf.requires_grad for leaf in leaves):
@@ -316,6 +323,7 @@ class TableBatchedEmbedding(ExposedForTraining):
                 grad, old.grad, old.data = old.grad, None, data
                 old.grad = None if grad is None else grad.to(data.device)
         self._leaf_offsets = [data.storage_offset() * data.itemsize for data in leaves.values()]
+        self._own_parameters = [(name, self._parameters[name]) for name in leaves]
         self._getters = {name: each for name, each in checkpoint.getters(self._storage).items() if name not in leaves}
         self._handle = Handle(Trainer(self._passes), self._parameters.get(ANCHOR))
         if self._accumulator:
@@ -326,11 +334,9 @@ class TableBatchedEmbedding(ExposedForTraining):
         leaves: list[Any] = list(self._parameters.values())
         if self._optimizer is None:
             start = self._storage.weights.data_ptr()
-            if [leaf.data_ptr() - start for leaf in leaves] != self._leaf_offsets:
-                raise RuntimeError(
-                    "a table's parameter was replaced, and lookups would miss it; use copy_() instead, and keep "
-                    "tables with optimizer=None among fully_shard's ignored_params"
-                )
+            is_renamed = any(name not in self._parameters for name, _ in self._own_parameters)
+            if is_renamed or [leaf.data_ptr() - start for leaf in leaves] != self._leaf_offsets:
+                raise RuntimeError(_REPLACED)
         return leaves
 
     def _apply(self, fn: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True) -> "TableBatchedEmbedding":

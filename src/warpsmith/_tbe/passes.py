@@ -135,11 +135,11 @@ class Passes:
         tables, gradient = self.operands.tables, Gradient(grad, self.settings.max_gradient)
         return table_gradients(self.layout, tables, gradient, grouping or groupings.group(tables, batch))
 
-    def gradient_norm(self) -> Tensor:
+    def squared_norm(self) -> Tensor:
         assert self.accumulator
         _, squares = tbe_row_gradients(self.operands.tables, *self.accumulator.summed(), None, None)
         assert squares is not None
-        return squares.sum().sqrt()
+        return squares.sum()
 
     def step(self, skip: Tensor | None) -> None:
         assert self.accumulator

@@ -3,12 +3,20 @@
 import copy
 import weakref
 from collections.abc import Callable, Iterable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar, cast
 
 import torch
 
 from warpsmith._runtime import expect
 from warpsmith._tbe.accumulation import Accumulator
+from warpsmith._torch_private import uncompiled
+
+_Method = TypeVar("_Method", bound=Callable[..., Any])
+
+
+def _uncompiled(method: _Method) -> _Method:
+    """torch.compile would take a module's stand-in for a parameter with a gradient."""
+    return cast(_Method, uncompiled(method))
 
 
 class _Factor(torch.Tensor):
@@ -51,6 +59,16 @@ class _Tables(torch.nn.Parameter):
             raise TypeError("a TableOptimizer's gradients can only be set to None")
         self.accumulator.clear()
 
+    def gradient_norm(self) -> torch.Tensor:
+        """Under DistributedDataParallel it covers every rank's tables, so that all clip the dense replicas alike."""
+        passes, ranks = self.module._passes, self.accumulator.ranks
+        square: torch.Tensor = (
+            torch.zeros((), device=passes.device) if self.accumulator.is_empty() else passes.squared_norm()
+        )
+        if ranks:
+            torch.distributed.all_reduce(square, group=ranks)
+        return square.sqrt()
+
     def __hash__(self) -> int:
         return hash(self.module._stepped)
 
@@ -90,6 +108,7 @@ class TableOptimizer(torch.optim.Optimizer):
         for index in range(len(self.param_groups)):
             self._link(index)
 
+    @_uncompiled
     @torch.no_grad()
     def step(self, closure: Callable[[], float] | None = None) -> float | None:  # type: ignore[override]
         """Update each row once, from the sum of its gradients since the last step() or zero_grad()."""
@@ -107,11 +126,13 @@ class TableOptimizer(torch.optim.Optimizer):
             tables.module._passes.step(overflowed)
         return loss
 
+    @_uncompiled
     def zero_grad(self, set_to_none: bool = True) -> None:
         """Forget the backward passes since the last step()."""
         for group in self.param_groups:
             group["params"][0].accumulator.clear()
 
+    @_uncompiled
     @torch.no_grad()
     def clip_grad_norm_(
         self, max_norm: float, other_parameters: torch.Tensor | Iterable[torch.Tensor] = ()
@@ -120,12 +141,22 @@ class TableOptimizer(torch.optim.Optimizer):
         if not expect("max_norm", max_norm, float) >= 0:
             raise ValueError(f"max_norm is {max_norm}; expected at least 0")
         others = [other_parameters] if isinstance(other_parameters, torch.Tensor) else list(other_parameters)
-        pending = [group["params"][0] for group in self.param_groups if not group["params"][0].accumulator.is_empty()]
-        norms = [tables.module._passes.gradient_norm() for tables in pending]
+        every = [group["params"][0] for group in self.param_groups]
+        pending = [tables.accumulator for tables in every if not tables.accumulator.is_empty()]
+        norms = [
+            tables.gradient_norm() for tables in every if tables.accumulator in pending or tables.accumulator.ranks
+        ]
         total = torch.nn.utils.get_total_norm([*norms, *(each.grad for each in others if each.grad is not None)])
-        torch.nn.utils.clip_grads_with_norm_(others, max_norm, total)
-        for tables in pending:
-            tables.accumulator.clip_by((max_norm / (total + 1e-6)).clamp(max=1))
+        limited = total
+        if any(accumulator.is_scaled for accumulator in pending):
+            # A GradScaler skips only the optimizer whose own gradient overflowed, and a NaN would spoil the other.
+            overflowed = ~total.isfinite()
+            limited = total.masked_fill(overflowed, torch.inf)
+            for accumulator in pending:
+                accumulator.skip_if(overflowed)
+        torch.nn.utils.clip_grads_with_norm_(others, max_norm, limited)
+        for accumulator in pending:
+            accumulator.clip_by((max_norm / (limited + 1e-6)).clamp(max=1))
         return total
 
     def _link(self, index: int) -> None:

@@ -59,6 +59,7 @@ stall_gpu = _find("cuda._sleep")
 version_of = _find("Tensor._version.__get__")
 running_node = _find("_C._current_autograd_node")
 will_run_node = _find("_C._will_engine_execute_node")  # it raises for a leaf that autograd.grad() was asked for
+uncompiled = _find("_disable_dynamo", lambda function: function)  # the public decorator imports the compiler at once
 running_ddp = _find("nn.parallel.DistributedDataParallel._get_active_ddp_module")
 
 
@@ -88,7 +89,9 @@ def _in_distributed_checkpoint(function: str) -> Callable[[], bool]:
 
 is_mapping_parameters = _in_distributed_checkpoint("_verify_options")
 is_getting_optimizer_state = _in_distributed_checkpoint("_get_optim_state_dict")
+is_getting_model_state = _in_distributed_checkpoint("_get_model_state_dict")
 is_setting_model_state = _in_distributed_checkpoint("_load_model_state_dict")
+is_zeroing_a_model = functools.partial(is_called_from, "torch.nn.modules.module", "zero_grad")
 
 
 def is_dynamo_imported() -> bool:
