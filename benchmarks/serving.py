@@ -22,7 +22,7 @@ WORKLOADS = {
     "onehot-int8-zipf": (26, 1_000_000, (128,), 16384, 1, 8, 1.05),
     "request-int4-zipf": (100, 500_000, (64,), 128, 10, 4, 1.05),
 }
-TOLERANCE = 2e-3  # FBGEMM decodes in float16
+TOLERANCE = 2e-3  # a few steps of float16
 
 
 def _fbgemm(tables: list[ws.Table], bits: int, packed: list[torch.Tensor]) -> Any:
