@@ -28,6 +28,7 @@ def _batch() -> tuple[torch.Tensor, ...]:
 def _model(sharder: Any) -> Any:
     import torchrec
     from torchrec.distributed import sharding_plan
+    from torchrec.distributed.types import ShardingPlan
     from torchrec.models.dlrm import DLRM_DCN
 
     device = torch.empty(0, device="cuda").device
@@ -36,7 +37,7 @@ def _model(sharder: Any) -> Any:
     places = {config.name: sharding_plan.table_wise(0, compute_kernel="fused") for config in configs}
     plan = sharding_plan.construct_module_sharding_plan(tables, places, sharder, 1, 1, device.type)
     dlrm = DLRM_DCN(tables, DENSE, [512, 256, DIM], [1024, 1024, 512, 256, 1], 3, 512, device)
-    whole_plan = torchrec.distributed.ShardingPlan({"sparse_arch.embedding_bag_collection": plan})
+    whole_plan = ShardingPlan({"sparse_arch.embedding_bag_collection": plan})
     return torchrec.distributed.DistributedModelParallel(dlrm, device=device, plan=whole_plan, sharders=[sharder])
 
 
