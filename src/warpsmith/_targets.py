@@ -33,8 +33,6 @@ TARGETS = {
     name: Target(name=name, arch=name, max_launch_threads=_MAX_LAUNCH_THREADS[fields["backend"]], **fields)
     for name, fields in targets.TARGETS.items()
 }
-# The simulator has no model of Hopper's asynchronous units.
-SIMULATED_TARGETS = {name: target for name, target in TARGETS.items() if "wgmma" not in target.features}
 
 
 def find_target(arch: str) -> Target:
@@ -61,9 +59,9 @@ def _can_stand_in(target: Target, arch: str) -> bool:
 
 def simulated_target(warp_size: int, name: str | None = None, *, sanitize: bool) -> Target:
     """By default the first listed GPU of that width."""
-    choices = [each for each in SIMULATED_TARGETS.values() if each.warp_size == warp_size]
+    choices = [each for each in TARGETS.values() if each.warp_size == warp_size]
     for target in choices:
         if name in (None, target.name):
             return replace(target, arch=SANITIZER if sanitize else SIMULATOR)
     names = ", ".join(target.name for target in choices)
-    raise ValueError(f"target is {name}; expected a GPU with {warp_size} lanes that can be simulated: {names}")
+    raise ValueError(f"target is {name}; expected a GPU with {warp_size} lanes: {names}")

@@ -105,8 +105,7 @@ struct Block {
 };
 
 template <class Tile, class Math, class Out>
-__global__ __launch_bounds__(Tile::kThreads, 1)
-    __cluster_dims__(Tile::kCluster, 1, 1) void multiply_tiles(const __grid_constant__ Params<Out> params) {
+WS_CLUSTER_KERNEL(Tile::kThreads, Tile::kCluster) multiply_tiles(const __grid_constant__ Params<Out> params) {
   constexpr int kHelpers = kGroupThreads / kWarpSize;
   constexpr bool kShortOfRegisters = Tile::kThreads > 256;
   auto& block = *dynamic_shared<Block<Tile, Math, Out>>();
@@ -164,8 +163,8 @@ void multiply(Shape shape, Operand<Element> a, Operand<Element> b, Result<Out> r
   // As few clusters as need no more rounds, if the count of units is known here.
   const int64_t most = min(units, launcher.multiprocessors() / Tile::kCluster);
   const int64_t clusters = shape.valid_rows ? most : ceil_div(units, ceil_div(units, most));
-  launcher.launch<multiply_tiles<Tile, Math, Out>>({clusters * Tile::kCluster, Tile::kThreads, kBytes},
-                                                   params);
+  launch_clusters<multiply_tiles<Tile, Math, Out>, Tile::kCluster>(
+      launcher, {clusters * Tile::kCluster, Tile::kThreads, kBytes}, params);
 }
 
 }  // namespace ws::gemm::pipeline

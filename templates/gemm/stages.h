@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gemm/problem.h"
-#include "hopper/wgmma.h"
+#include "hopper/units.h"
 
 namespace ws::gemm::pipeline {
 

@@ -1,11 +1,18 @@
 // Hopper's barriers in shared memory, and the clusters whose blocks can reach each other's.
 #pragma once
 
-#include "primitives/warp.h"
+#include "hopper/layout.h"
 
 namespace ws::hopper {
 
-constexpr int kGroupThreads = 128;  // of a warpgroup
+#define WS_CLUSTER_KERNEL(threads, cluster) \
+  __global__ __launch_bounds__(threads, 1) __cluster_dims__(cluster, 1, 1) void
+
+// For a WS_CLUSTER_KERNEL, which tells the GPU itself how large its clusters are.
+template <auto kKernel, int kCluster, class Params>
+void launch_clusters(Launcher& launcher, Grid grid, const Params& params) {
+  launcher.launch<kKernel>(grid, params);
+}
 
 WS_DEVICE uint32_t shared_address(const void* pointer) { return __cvta_generic_to_shared(pointer); }
 

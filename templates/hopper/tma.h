@@ -5,21 +5,10 @@
 #include <dlfcn.h>
 
 #include "hopper/sync.h"
-#include "primitives/launcher.h"
 
 namespace ws::hopper {
 
-constexpr int kRowLines = 8, kRowBytes = kRowLines * sizeof(Line);
-constexpr int kBoxAlignment = 8 * kRowBytes;  // the swizzle repeats after 8 rows
-
-// Where a box holds a line of one of its rows.
-WS_DEVICE int swizzled(int row, int line) { return row * kRowLines + (line ^ row % kRowLines); }
-
 using TensorMap = CUtensorMap;
-
-struct Extent {
-  int64_t columns, pitch, rows, slabs;
-};
 
 // Loads fill what lies outside with zeros, and stores drop it. Loading as tfloat32 rounds to nearest even.
 template <class T>
@@ -48,10 +37,6 @@ TensorMap map_of(const void* data, Extent extent, int box_rows, Launcher& launch
   if (status != CUDA_SUCCESS) launcher.refuse("the driver cannot describe a tensor to TMA");
   return map;
 }
-
-struct Corner {
-  int column, row, slab;
-};
 
 WS_DEVICE void prefetch_map(const TensorMap& map) { asm volatile("prefetch.tensormap [%0];" ::"l"(&map)); }
 

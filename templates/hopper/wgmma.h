@@ -8,12 +8,6 @@
 
 namespace ws::hopper {
 
-constexpr int kGroupRows = 64, kWarpRows = 16;
-constexpr int kSlices = 4;  // instructions for a row of a box
-
-template <int kColumns>
-using Sums = Array<float, kColumns / 2>;
-
 // One slice of a box in shared memory.
 WS_DEVICE uint64_t descriptor(const Line* box, int slice) {
   constexpr uint64_t kSwizzle128 = uint64_t{1} << 62, kStride = uint64_t{kBoxAlignment / sizeof(Line)} << 32;

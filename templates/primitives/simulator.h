@@ -77,8 +77,8 @@ WS_UNWATCHED inline int thread_index() {
 }
 
 WS_UNWATCHED inline int64_t block_index() {
-  return simulator::block.index < block_count() ? simulator::block.index
-                                                : simulator::block.index % block_count();
+  const int64_t index = simulator::block.index + simulator::rank_in_cluster();
+  return index < block_count() ? index : index % block_count();
 }
 
 inline void sync_block(Site site = {}) { simulator::stop_at(simulator::Stop::block_barrier, site); }
@@ -100,7 +100,7 @@ WS_UNWATCHED T& static_shared(Site site = {}) {
 
 template <class T>
 WS_UNWATCHED T* dynamic_shared() {
-  return reinterpret_cast<T*>(simulator::shared_memory.dynamic().bytes);
+  return reinterpret_cast<T*>(simulator::shared_memory.dynamic(simulator::rank_in_cluster()).bytes);
 }
 
 template <class T>

@@ -1,6 +1,7 @@
 // Finds two accesses to one byte, at least one of them a write, that nothing puts in order.
 //
-// A block barrier orders a block's accesses, and a warp barrier a warp's. Between blocks only a handshake
+// A block barrier orders a block's accesses, a warp barrier a warp's, and an mbarrier those of the warps that
+// arrive before those of the warps that wait. Between blocks only a handshake
 // does: the earlier block follows its access with a fence and then an atomic, and the later one makes an
 // atomic access before its own.
 #pragma once
@@ -157,9 +158,10 @@ class RaceDetector {
       return earlier.time && !region.is_shared && !was_handed_over(earlier);
     const int thread = block.running->index, other = earlier.thread;
     if (other == thread || earlier.time < block.synchronised_at) return false;
+    const Warp& warp = block.warps[thread / kWarpSize];
+    if (earlier.time < warp.acquired.of[other / kWarpSize]) return false;
     if (other / kWarpSize != thread / kWarpSize) return true;
     // A lane has its value before it can pass it on, so an exchange ends a read from global memory.
-    const Warp& warp = block.warps[thread / kWarpSize];
     return earlier.time >= (was_read && !region.is_shared ? warp.exchanged_at : warp.synchronised_at);
   }
 

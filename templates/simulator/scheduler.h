@@ -72,7 +72,7 @@ WS_UNWATCHED inline int release_party(const Thread& leader, int first) {
   return -1;
 }
 
-// Until each lane has exited or reached a block barrier.
+// Until each lane has exited, reached a block barrier, or waits for another warp.
 WS_UNWATCHED inline void run_warp(int first) {
   const int end = first + kWarpSize < block.thread_count ? first + kWarpSize : block.thread_count;
   for (bool released = true; released;) {
@@ -93,8 +93,27 @@ WS_UNWATCHED inline void run_warp(int first) {
       released |= missing < 0;
       if (missing >= 0) stuck = thread, straggler = missing;
     }
-    if (stuck && !released)
+    if (stuck && !released && block.threads[straggler].stop != Stop::polling)
       return report_straggler("inactive lane in a shuffle, ballot or warp barrier", *stuck, straggler);
+  }
+}
+
+// Wakes the threads whose word has changed. Only if there is none does an asynchronous operation complete,
+// which is as late as it can. False once no thread polls.
+WS_UNWATCHED inline bool wake_pollers() {
+  while (true) {
+    const Thread* waiting = nullptr;
+    bool woken = false;
+    for (Thread* thread = block.threads; thread < block.threads + block.thread_count; ++thread) {
+      if (thread->stop != Stop::polling) continue;
+      waiting = thread;
+      if (*thread->polled != thread->stale) thread->stop = Stop::none, woken = true;
+    }
+    if (woken || !waiting) return woken;
+    if (block.units.complete_one && block.units.complete_one()) continue;
+    fail("deadlock: thread %d waits at %s:%d, and nothing is left to release it", waiting->index,
+         waiting->site.file, waiting->site.line);
+    return false;
   }
 }
 
@@ -102,7 +121,8 @@ WS_UNWATCHED inline void run_block() {
   const int threads = block.thread_count, warps = (threads + kWarpSize - 1) / kWarpSize;
   block.started_at = ++block.clock;
   shared_memory.start_block(kernel.launched_at);
-  for (int i = 0; i < warps; ++i) block.warps[i].synchronised_at = block.warps[i].exchanged_at = 0;
+  if (block.units.reset) block.units.reset();
+  for (int i = 0; i < warps; ++i) block.warps[i] = {};
   for (int i = 0; i < threads; ++i) {
     block.threads[i].index = i;
     if (!block.threads[i].fiber.restart((*options.stacks)[i], thread_body))
@@ -111,8 +131,10 @@ WS_UNWATCHED inline void run_block() {
   while (true) {
     block.synchronised_at = ++block.clock;
     for (int i = 0; i < threads; ++i) block.threads[i].stop = Stop::none;
-    for (int i = 0; i < warps && !block.error[0]; ++i)
-      run_warp(static_cast<int>(in_order(i, warps)) * kWarpSize);
+    do {
+      for (int i = 0; i < warps && !block.error[0]; ++i)
+        run_warp(static_cast<int>(in_order(i, warps)) * kWarpSize);
+    } while (!block.error[0] && wake_pollers());
     if (block.error[0]) return;
     int waiting = 0;
     while (waiting < threads && is_gone(waiting)) ++waiting;
@@ -128,11 +150,11 @@ WS_UNWATCHED inline const char* run_grid(const Dims& dims, Kernel launched) {
   if (!*options.stacks) *options.stacks = new Stack[kMaxThreads]();
   kernel = launched;
   block.dims = dims;
-  block.thread_count = static_cast<int>(dims.threads.count());
+  block.thread_count = static_cast<int>(dims.threads.count()) * block.cluster;
   block.clock = block.error[0] = 0;
   shared_memory.start_launch({options.smem_per_block, options.static_smem, options.smem_tier});
-  for (int64_t i = 0, blocks = dims.blocks.count(); i < blocks && !block.error[0]; ++i) {
-    block.index = in_order(i, blocks);
+  for (int64_t i = 0, blocks = dims.blocks.count() / block.cluster; i < blocks && !block.error[0]; ++i) {
+    block.index = in_order(i, blocks) * block.cluster;
     run_block();
   }
   return block.error[0] ? block.error : nullptr;

@@ -28,14 +28,17 @@ class SharedMemory {
 
   WS_UNWATCHED void start_block(Site launch) {
     count_ = static_bytes_ = 0;
-    dynamic().size = block.dims.dynamic_smem;
-    use(dynamic(), launch);
+    for (int rank = 0; rank < block.cluster; ++rank) {
+      dynamic(rank).size = block.dims.dynamic_smem;
+      use(dynamic(rank), launch);
+    }
     for (int i = 0; i < global_count_; ++i) use(*globals_[i], launch);
   }
 
-  WS_UNWATCHED Object& dynamic() {
-    if (!dynamic_) dynamic_ = &declare("the dynamic shared memory", kMaxDynamicBytes);
-    return *dynamic_;
+  // Each block of a cluster has its own.
+  WS_UNWATCHED Object& dynamic(int rank = 0) {
+    if (!dynamic_[rank]) dynamic_[rank] = &declare("the dynamic shared memory", kMaxDynamicBytes);
+    return *dynamic_[rank];
   }
 
   WS_UNWATCHED Object& declare(const char* name, size_t size) {
@@ -50,7 +53,7 @@ class SharedMemory {
     }
     if (count_ == kMaxObjects) fail("more than %d shared objects", kMaxObjects);
     used_[count_++] = &object;
-    static_bytes_ += &object == dynamic_ ? 0 : object.size;
+    static_bytes_ += count_ <= block.cluster ? 0 : object.size;  // the dynamic ones come first
     check_limits(site);
     memset(object.bytes - kGuardBytes, kGuard, object.size + 2 * kGuardBytes);
     memset(object.bytes, kPoison, object.size);
@@ -88,7 +91,7 @@ class SharedMemory {
   static constexpr uint8_t kGuard = 0xFB;
 
   WS_UNWATCHED void check_limits(Site site) const {
-    const long long total = static_bytes_ + dynamic_->size;
+    const long long total = static_bytes_ + dynamic_[0]->size;
     if (total > limits_.device) {
       fail("needs %lld bytes of shared memory per block at %s:%d, and %lld are available", total, site.file,
            site.line, static_cast<long long>(limits_.device));
@@ -102,7 +105,7 @@ class SharedMemory {
     }
   }
 
-  Object *dynamic_, *used_[kMaxObjects], *globals_[kMaxObjects];
+  Object *dynamic_[kMaxCluster], *used_[kMaxObjects], *globals_[kMaxObjects];
   int count_, global_count_;
   int64_t static_bytes_;
   Limits limits_;

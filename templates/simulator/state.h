@@ -1,4 +1,5 @@
 // The state of the one block that is running. _runtime/simulated.py lets one launch in at a time.
+// The blocks of a Hopper cluster run together, as one Block with all their threads.
 #pragma once
 
 #include <stdarg.h>
@@ -10,10 +11,10 @@ extern "C" __attribute__((visibility("hidden"))) const char __ehdr_start[], _end
 
 namespace ws::simulator {
 
-constexpr int kMaxThreads = 1024;
+constexpr int kMaxThreads = 1024, kMaxCluster = 2;
 constexpr uint8_t kPoison = 0xFF;
 
-enum class Stop { none, warp_exchange, warp_barrier, block_barrier, exit };
+enum class Stop { none, warp_exchange, warp_barrier, block_barrier, polling, exit };
 
 // The lanes that meet at an exchange or a warp barrier.
 struct Party {
@@ -29,18 +30,34 @@ struct Thread {
   Site site;
   Party party;       // afterwards, the lanes that came
   uint32_t offered;  // to a warp exchange
+  const uint32_t* polled;
+  uint32_t stale;  // the value there that keeps it waiting
+};
+
+// For each warp, the time before which its accesses have been handed over through mbarriers.
+struct WarpClocks {
+  uint32_t of[kMaxThreads / kWarpSize];
 };
 
 struct Warp {
   uint32_t values[kWarpSize];  // of each lane's last exchange
   uint32_t synchronised_at, exchanged_at;
   uint64_t exchanges;
+  WarpClocks acquired;
+};
+
+// Null, but for a kernel of Hopper's.
+struct AsynchronousUnits {
+  void (*reset)();
+  bool (*complete_one)();  // false if nothing is in flight
 };
 
 struct Block {
   Dims dims;
   int64_t index;  // through all of the grid's dimensions
   int thread_count;
+  int cluster = 1;
+  AsynchronousUnits units;
   Thread threads[kMaxThreads];
   Warp warps[kMaxThreads / kWarpSize];
   Thread* running;
@@ -85,11 +102,22 @@ WS_UNWATCHED inline void stop_at(Stop stop, Site site, Party party = {Party::who
   block.running->fiber.suspend();
 }
 
+// Lets the other warps run, and goes on once the word has another value.
+WS_UNWATCHED inline void poll(const uint32_t& word, uint32_t stale, Site site) {
+  block.running->polled = &word;
+  block.running->stale = stale;
+  stop_at(Stop::polling, site);
+}
+
+WS_UNWATCHED inline int rank_in_cluster() {
+  return block.cluster == 1 ? 0 : block.running->index / (block.thread_count / block.cluster);
+}
+
 // _jit/dialect.py makes this the first statement of every kernel that has launch bounds.
 WS_UNWATCHED inline void check_launch_bounds(Site site, int64_t threads, int = 0, int = 0) {
-  if (block.thread_count > threads) {
+  if (block.thread_count > threads * block.cluster) {
     fail("the kernel at %s:%d allows %lld threads in a block, and is launched with %d", site.file, site.line,
-         static_cast<long long>(threads), block.thread_count);
+         static_cast<long long>(threads), block.thread_count / block.cluster);
   }
 }
 

@@ -57,7 +57,7 @@ def check_tile(target, tile, dtype):
     ("target", "tile"),
     [
         case
-        for case in tile_cases(OP, ["sm_80", "sm_89", "gfx950", "gfx1100"], dtype=OCP)
+        for case in tile_cases(OP, ["sm_80", "sm_89", "sm_90a", "gfx950", "gfx1100"], dtype=OCP)
         if "sm_89-mma16" not in case.id
     ],
 )

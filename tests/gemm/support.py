@@ -16,9 +16,12 @@ TILE_AXES = ("engine", "tile_m", "tile_n", "stages", "cluster_m", "cluster_n", "
 def tile_cases(op, simulated, simulated_splits=2, **settled):
     """Each declared tile of those simulated GPUs, and each one of an H100 at every split."""
     cases = []
-    for name in [*simulated, "sm_90a"]:
-        on_gpu = name == "sm_90a"
-        variants = [each for each in OPERATORS[op].variants(TARGETS[name]) if settled.items() <= each.items()]
+    for name in [*simulated, "H100"]:
+        on_gpu = name == "H100"
+        variants = OPERATORS[op].variants(TARGETS["sm_90a" if on_gpu else name])
+        variants = [each for each in variants if settled.items() <= each.items()]
+        if name == "sm_90a":  # its other engines are those of sm_89
+            variants = [each for each in variants if each["engine"] == "wgmma"]
         for values in dict.fromkeys(tuple(variant[axis] for axis in TILE_AXES) for variant in variants):
             if on_gpu or values[-1] <= simulated_splits:
                 label = "-".join(map(str, [name, *values]))
@@ -30,10 +33,10 @@ def tile_cases(op, simulated, simulated_splits=2, **settled):
 @contextlib.contextmanager
 def running(target, tile=None):
     """The device whose tensors run on that target and tile."""
-    on_gpu = target == "sm_90a"
-    if on_gpu and processor_for(torch.device("cuda", 0)).target.name != target:
+    on_gpu = target == "H100"
+    if on_gpu and processor_for(torch.device("cuda", 0)).target.name != "sm_90a":
         pytest.skip("needs a Hopper GPU")
-    lanes = TARGETS[target].warp_size
+    lanes = 32 if on_gpu else TARGETS[target].warp_size
     simulation = (
         contextlib.nullcontext() if on_gpu else ws.simulate(lanes, target=target, sanitize=True, reverse=lanes == 64)
     )
@@ -55,6 +58,8 @@ def boundary_shapes(tile, step, on_gpu):
         ]
         # More tiles than multiprocessors, and more steps than stages.
         shapes += [(1, 1, k), (tile["tile_m"] + 1, tile["tile_n"] + 8, 20 * k), (13 * m + 5, 11 * n + 16, k + step)]
+    elif tile["engine"] == "wgmma":
+        shapes += [(m // 2 + 17, n + 16, 7 * k)]  # two tiles of it go round the longest ring
     return shapes
 
 

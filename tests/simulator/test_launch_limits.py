@@ -7,7 +7,7 @@ import torch
 
 import warpsmith as ws
 from support import as_bytes, edit
-from warpsmith._targets import SIMULATED_TARGETS
+from warpsmith._targets import TARGETS
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ def test_the_simulator_refuses_what_its_target_would(project, lanes, grid, messa
 def test_row_quantisation_splits_a_launch_that_is_too_large(monkeypatch, columns):
     x = torch.randn(101, columns, dtype=torch.bfloat16)
     expected = ws.quantize_fp8_per_row(x)
-    monkeypatch.setitem(SIMULATED_TARGETS, "gfx942", replace(SIMULATED_TARGETS["gfx942"], max_launch_threads=600))
+    monkeypatch.setitem(TARGETS, "gfx942", replace(TARGETS["gfx942"], max_launch_threads=600))
     with ws.simulate(64, sanitize=True):
         for result, wanted in zip(ws.quantize_fp8_per_row(x), expected, strict=True):
             assert torch.equal(as_bytes(result), as_bytes(wanted))

@@ -11,6 +11,7 @@ from gemm.support import boundary_shapes, relative_error, running, tile_cases
 from support import Guarded, misaligned
 
 PRECISIONS = ["ieee", "tf32", "tf32x3"]
+SIMULATED = ["sm_80", "sm_90a", "gfx942"]
 LAYOUTS = list(itertools.product([False, True], repeat=2))
 
 
@@ -42,7 +43,7 @@ def check_tile(target, tile, precision):
                 m, n, k = max(m, 9), max(n, 9), k + 32
             if tile["splits"] > 1:  # so that the partial sums are within the bound on scratch memory
                 k += 32 * (tile["splits"] * min(m, n) // (32 if on_gpu else 64))
-            for flip_a, flip_b in LAYOUTS if on_gpu else LAYOUTS[index::2]:
+            for flip_a, flip_b in LAYOUTS if on_gpu else LAYOUTS[index % 2 :: 2]:
                 a, b = matrix(m, k, device, flip_a), matrix(k, n, device, flip_b)
                 bias, out = torch.randn(n, device=device) if flip_a else None, Guarded((m, n), torch.float32, device)
                 try:
@@ -56,26 +57,24 @@ def check_tile(target, tile, precision):
         assert ran >= (30 if on_gpu else 2)
 
 
-@pytest.mark.parametrize(("target", "tile"), tile_cases("tf32_mm", ["sm_80", "gfx942"], precision="tf32"))
+@pytest.mark.parametrize(("target", "tile"), tile_cases("tf32_mm", SIMULATED, precision="tf32"))
 def test_each_tf32_variant_around_its_tile_boundaries(target, tile):
     check_tile(target, tile, "tf32")
 
 
-@pytest.mark.parametrize(("target", "tile"), tile_cases("tf32_mm", ["sm_80", "gfx942"], 1, precision="tf32x3"))
+@pytest.mark.parametrize(("target", "tile"), tile_cases("tf32_mm", SIMULATED, 1, precision="tf32x3"))
 def test_each_tf32x3_variant_around_its_tile_boundaries(target, tile):
     check_tile(target, tile, "tf32x3")
 
 
 @pytest.fixture(
-    params=["reference", "sm_80", "gfx942", *(pytest.param(each, marks=pytest.mark.gpu) for each in ("mma", "wgmma"))]
+    params=["reference", *SIMULATED, *(pytest.param(each, marks=pytest.mark.gpu) for each in ("mma", "wgmma"))]
 )
 def engine_device(request):
     if request.param == "reference":
         yield torch.device("cpu")
     else:
-        with running(
-            *(("sm_90a", {"engine": request.param}) if "mma" in request.param else (request.param,))
-        ) as device:
+        with running(*(("H100", {"engine": request.param}) if "mma" in request.param else (request.param,))) as device:
             yield device
 
 
@@ -128,7 +127,7 @@ def test_three_products_are_as_accurate_as_float32(engine_device):
         assert relative_error(ws.mm(a, b, precision="tf32x3"), exact) <= 2 * relative_error(a @ b, exact), k
 
 
-@pytest.mark.parametrize("target", ["sm_80", "gfx942", pytest.param("sm_90a", marks=pytest.mark.gpu)])
+@pytest.mark.parametrize("target", ["sm_80", "gfx942", pytest.param("H100", marks=pytest.mark.gpu)])
 def test_a_thin_product_loses_nothing_to_a_long_sum(target):
     with running(target, {"splits": 1}) as device:
         a, b = torch.rand(8, 4096, device=device), torch.rand(4096, 8, device=device)

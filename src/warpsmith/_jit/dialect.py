@@ -13,7 +13,7 @@ _NOT_CODE = re.compile(
 )
 _ALIGNMENT = r"(?:__align__|alignas)\s*\((?:[^()]|\([^()]*\))*\)"
 _SHARED = re.compile(rf"(?:(?:extern|static|volatile|__device__|{_ALIGNMENT})\s+)*\b__shared__\b")
-_BOUNDS = re.compile(r"\b(?:WS_KERNEL|WS_RESIDENT_KERNEL|__launch_bounds__)\s*\(")
+_BOUNDS = re.compile(r"\b(?:WS_KERNEL|WS_RESIDENT_KERNEL|WS_CLUSTER_KERNEL|__launch_bounds__)\s*\(")
 _WARP_FUNCTIONS = rb"__(shfl\w*|ballot|any|all|match_any|reduce_\w+)_sync|__activemask|__syncwarp"
 _CHEVRONS = '_Pragma("GCC error \\"launch it with launcher.launch<kernel>({blocks, threads}, arguments...)\\"") '
 _MEMORY = "::ws::simulator::shared_memory"

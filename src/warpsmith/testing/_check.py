@@ -16,7 +16,7 @@ from warpsmith._runtime.operator import Operator, Variant, find_operators, key_o
 from warpsmith._runtime.overrides import force_variant, simulate
 from warpsmith._runtime.planner import Choice
 from warpsmith._runtime.samples import InputMaker
-from warpsmith._targets import SIMULATED_TARGETS, TARGETS, Target, simulated_target
+from warpsmith._targets import TARGETS, Target, simulated_target
 from warpsmith.testing._calls import GRAPH, check_call, check_registration
 from warpsmith.testing._cases import Case, Cases, Sizes, spell
 from warpsmith.testing._gradients import check_backward
@@ -130,7 +130,9 @@ def _variants(operator: Operator, target: Target, pins: Variant) -> list[Variant
 
 def _schedule(operator: Operator, pins: Variant, targets: Sequence[str] | None) -> list[tuple[str, Variant]]:
     places = {_GPU: _target_of(_GPU)} if torch.cuda.is_available() else {}
-    places |= {} if operator.cuda_only else SIMULATED_TARGETS
+    if not operator.cuda_only:
+        # A variant that only Hopper has is likely to be written in PTX, which the simulator cannot build.
+        places |= {name: target for name, target in TARGETS.items() if "wgmma" not in target.features}
     if targets is None:
         first: dict[str, tuple[str, Variant]] = {}
         for place, target in places.items():

@@ -1,0 +1,30 @@
+// How Hopper's asynchronous units lay out their data. The instructions and the simulator's models share it.
+#pragma once
+
+#include "primitives/launcher.h"
+#include "primitives/warp.h"
+
+namespace ws::hopper {
+
+constexpr int kGroupThreads = 128;  // of a warpgroup
+constexpr int kGroupRows = 64, kWarpRows = 16;
+constexpr int kSlices = 4;  // instructions for a row of a box
+
+template <int kColumns>
+using Sums = Array<float, kColumns / 2>;
+
+constexpr int kRowLines = 8, kRowBytes = kRowLines * sizeof(Line);
+constexpr int kBoxAlignment = 8 * kRowBytes;  // the swizzle repeats after 8 rows
+
+// Where a box holds a line of one of its rows.
+WS_DEVICE int swizzled(int row, int line) { return row * kRowLines + (line ^ row % kRowLines); }
+
+struct Extent {
+  int64_t columns, pitch, rows, slabs;
+};
+
+struct Corner {
+  int column, row, slab;
+};
+
+}  // namespace ws::hopper
