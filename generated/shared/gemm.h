@@ -6,5 +6,6 @@
 namespace ws::gemm {
 
 constexpr int kStepBytes = 128;
+constexpr int kScaleBlock = 128;
 
 }  // namespace ws::gemm

@@ -2,3 +2,4 @@
 """The declarations of gemm, as Python has them."""
 
 STEP_BYTES = 128
+SCALE_BLOCK = 128

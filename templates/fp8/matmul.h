@@ -1,102 +1,32 @@
-// The FP8 batched product with row-wise scales: a mainloop for each engine, on the kernels of gemm/.
+// The FP8 products, on the kernels of gemm/.
 //
-// Row and column scales factor out of the sum, so the mainloop multiplies raw bytes and the epilogue scales
-// once. Hopper's FP8 units keep about 14 bits of a sum: unless the caller accepts that, each step is promoted
-// to float32. A GPU without FP8 units widens the bytes to float16 with a few bit operations, on their way
-// into shared memory.
+// A scale for a whole tensor or for each row factors out of the sum, so the mainloop multiplies raw bytes and
+// the epilogue scales once. Block scales do not, and go to the mainloop.
 #pragma once
 
+#include "fp8/tiled.h"
 #include "gemm/multiply.h"
+#ifdef WS_TARGET_SM_90A
+#include "fp8/promotion.h"
+#endif
 
 namespace ws::fp8 {
 
-using gemm::Engine;
-using gemm::tiled::kPitch;
+// Hopper's FP8 units take the whole sum, or each step is promoted to float32, or it is weighed as well. The
+// tiled kernel always promotes.
+enum class Accumulation { fast, promoted, block_scaled };
 
-template <Engine kEngine, class T, bool kFast>
-struct Math;
-
-// FP8 units keep about 14 bits of a sum, so each instruction's result is added outside them.
-template <class T, bool kFast>
-struct Math<Engine::mma, T, kFast> {
-  using Element = T;
-  using Stored = T;
-  using Sums = mma::Sums;
-  static constexpr float kUnit = 1;
-
-  static WS_DEVICE Line store(Words<4> words) { return bit_cast<Line>(words); }
-
-  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) {
-    Sums part{};
-    mma::multiply_add<T>(part, mma::load(a, kPitch), mma::load(b, kPitch));
-    sums += part;
-  }
+template <Engine kEngine, class Tile, class T, Accumulation kAccumulation>
+struct MainloopOf {
+  using Type = gemm::tiled::Mainloop<Tile, Math<kEngine, T>, kAccumulation == Accumulation::block_scaled>;
 };
-
-// An FP8 byte's bits, moved under float16's sign, are its value over a power of two, denormals included.
-template <class T, bool kFast>
-struct Math<Engine::mma16, T, kFast> {
-  using Element = T;
-  using Stored = float16;
-  using Sums = mma::Sums;
-  static constexpr bool kFnuz = kSame<T, float8_e4m3fnuz>;
-  static constexpr float kUnit = kFnuz ? 0x1p14f : 0x1p16f;
-
-  // From the high byte of each half of the word.
-  static WS_DEVICE uint32_t widen_pair(uint32_t word) {
-    const uint32_t signs = word & 0x80008000, magnitudes = (word & 0x7F007F00) >> 1;
-    const uint32_t nans =
-        kFnuz ? (signs & ~(magnitudes + 0x7FFF7FFF)) / 0x8000 * 0x7E00 : (magnitudes + 0x800080) & 0x40004000;
-    return signs | magnitudes | nans;
-  }
-
-  static WS_DEVICE Line store(Words<2> words) {
-    return {
-        {widen_pair(words[0] << 8), widen_pair(words[0]), widen_pair(words[1] << 8), widen_pair(words[1])}};
-  }
-
-  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) {
-    mma::multiply_add<float16>(sums, mma::load(a, kPitch), mma::load(b, kPitch));
-  }
-};
-
-template <class T, bool kFast>
-struct Math<Engine::plain, T, kFast> : gemm::tiled::Plain<T, float> {};
 
 #ifdef WS_TARGET_SM_90A
-template <class T>
-struct Math<Engine::wgmma, T, true> : gemm::pipeline::FastAccumulation<T> {};
-
-// Adds each step's products to FP32 registers. One warpgroup does so while the other has the tensor cores.
-template <class T>
-struct Math<Engine::wgmma, T, false> {
-  using Loaded = T;
-  static constexpr int kPlanes = 1;
-
-  template <class Consumer, int kCount>
-  static WS_DEVICE void multiply(Consumer& consumer, int steps, Array<float, kCount>& sums) {
-    using namespace hopper;
-    constexpr int kPart = min(kCount, 64);  // as many as the registers leave room for
-    sums = {};
-    for (int step = 0; step < steps; ++step) {
-      const auto [a, b] = consumer.wait();
-      WS_UNROLL
-      for (int first = 0; first < kCount; first += kPart) {
-        Array<float, kPart> part;
-        begin_products();
-        WS_UNROLL
-        for (int slice = 0; slice < kSlices; ++slice) {
-          hopper::multiply(part, descriptor(a, slice), descriptor(b[0] + 2 * first * kRowLines, slice), slice,
-                           T{});
-        }
-        commit_products();
-        finish_products(part);
-        if (first + kPart == kCount) consumer.release();
-        WS_UNROLL
-        for (int i = 0; i < kPart; ++i) sums[first + i] += part[i];
-      }
-    }
-  }
+template <class Tile, class T, Accumulation kAccumulation>
+struct MainloopOf<Engine::wgmma, Tile, T, kAccumulation> {
+  using Type =
+      std::conditional_t<kAccumulation == Accumulation::fast, gemm::pipeline::FastAccumulation<Tile, T>,
+                         Promotion<Tile, T, kAccumulation == Accumulation::block_scaled>>;
 };
 #endif
 
@@ -104,15 +34,15 @@ template <class Call>
 void rowwise_batched(const Call& call, Launcher& launcher, Arena& arena) {
   static_assert(kOneOf<typename Call::dtype, float8_e4m3fn, float8_e4m3fnuz>,
                 "the FP8 product takes a dtype of float8_e4m3fn or float8_e4m3fnuz");
-  static_assert(kOneOf<typename Call::bias_dtype, float, bfloat16>,
-                "the FP8 product takes a bias_dtype of float32 or bfloat16");
-  using T = typename Call::dtype;
-  constexpr bool kFast = Call::use_fast_accum && Call::engine == Engine::wgmma;
-  const gemm::Bias bias{call.bias, call.bias_rank == 2 ? call.N : 0,
-                        kSame<typename Call::bias_dtype, bfloat16>};
-  gemm::multiply<Math<Call::engine, T, kFast>>(
-      call, call.B, call.valid_rows, gemm::Operand<T>{call.xq, call.K}, {call.wq, call.K},
-      gemm::Result<bfloat16>{call.y, call.x_scale, call.w_scale, bias}, launcher, arena);
+  constexpr Accumulation kAccumulation = Call::use_fast_accum ? Accumulation::fast : Accumulation::promoted;
+  using Mainloop = typename MainloopOf<Call::engine, gemm::TileOf<Call, Call::stages>, typename Call::dtype,
+                                       kAccumulation>::Type;
+  const gemm::Result<bfloat16> result{call.y,
+                                      {call.x_scale, call.M, 1, 0},
+                                      {call.w_scale, call.N, 1, 0},
+                                      {call.bias, call.bias_rank == 2 ? call.N : 0}};
+  gemm::multiply<Mainloop>(call, call.B, gemm::PaddedGroups{call.valid_rows},
+                           {{call.xq, call.K}, {call.wq, call.K}}, result, launcher, arena);
 }
 
 }  // namespace ws::fp8

@@ -1,33 +1,39 @@
-// Runs a product on the kernel that its variant names. With split-K, each split writes float32 partial sums,
-// and a second kernel adds them up and applies the scales: that fills the GPU when the result has few tiles.
+// Runs a product on the kernel that its mainloop is for. With split-K, each split writes float32 partial
+// sums, and a second kernel adds them up and applies the scales: that fills the GPU when the result has few
+// tiles.
 #pragma once
 
-#include "gemm/tiled.h"
+#include "gemm/tiled/epilogue.h"
+#include "gemm/tiled/kernel.h"
+#include "gemm/tiled/mainloop.h"
 #ifdef WS_TARGET_SM_90A
-#include "gemm/pipeline.h"
+#include "gemm/pipeline/epilogue.h"
+#include "gemm/pipeline/kernel.h"
+#include "gemm/pipeline/mainloop.h"
 #endif
 
 namespace ws::gemm {
 
 constexpr int kAddThreads = 256, kAddColumns = 4;
 
-template <class Out>
+template <class Groups, class Out>
 struct Partials {
   Shape shape;
+  Groups groups;
   Result<float> sums;
   Result<Out> result;
 };
 
-// In the order of the splits, so that the result is repeatable.
-template <class Out>
-WS_KERNEL(kAddThreads) add_partials(Partials<Out> params) {
-  const auto& [shape, sums, result] = params;
+// In the order of the splits, so that the result is repeatable. Each batch is one group.
+template <class Groups, class Out>
+WS_KERNEL(kAddThreads) add_partials(Partials<Groups, Out> params) {
+  const auto& [shape, groups, sums, result] = params;
   const auto index = static_cast<uint32_t>(block_index() * kAddThreads + thread_index());
   const uint32_t across = (shape.n + kAddColumns - 1) / kAddColumns;
   const int batch = index / across / shape.m, row = index / across % shape.m,
             left = index % across * kAddColumns;
   if (batch >= shape.batches) return;
-  const bool idle = row >= shape.rows_of(batch);
+  const bool idle = Groups::kOwnBatches && row >= groups.busy_rows(shape, batch);
   Array<float, kAddColumns> totals{};
   WS_UNROLL_BY(4)
   for (int split = 0; split < (idle ? 0 : shape.splits); ++split) {
@@ -46,33 +52,39 @@ WS_KERNEL(kAddThreads) add_partials(Partials<Out> params) {
   }
 }
 
-template <class Call, class Math, class Element, class Out>
-void run_engine(Shape shape, Operand<Element> a, Operand<Element> b, Result<Out> result, Launcher& launcher) {
+template <Engine kEngine, class Mainloop, class Groups, class Out>
+void launch_tiles(const Shape& shape, Groups groups, const typename Mainloop::Arguments& operands,
+                  Result<Out> result, Launcher& launcher) {
+  using Tile = typename Mainloop::Tile;
+  using Tiles = Scheduler<Groups, Tile, Mainloop::kDepth>;
 #ifdef WS_TARGET_SM_90A
-  if constexpr (Call::engine == Engine::wgmma) {
-    pipeline::multiply<Call, Math>(shape, a, b, result, launcher);
+  if constexpr (kEngine == Engine::wgmma) {
+    pipeline::Kernel<Tiles, Mainloop, pipeline::Epilogue<Tile, Out>>::launch(shape, groups, operands, result,
+                                                                             launcher);
   } else
 #endif
-    tiled::multiply<Call, Math>(shape, a, b, result, launcher);
+    tiled::Kernel<Tiles, Mainloop, tiled::Epilogue<Tile, Out>>::launch(shape, groups, operands, result,
+                                                                       launcher);
 }
 
-// The call has the axes of a tile, `splits`, and the sizes M, N and K.
-template <class Math, class Call, class Element, class Out>
-void multiply(const Call& call, int64_t batches, const int32_t* valid_rows, Operand<Element> a,
-              Operand<Element> b, Result<Out> result, Launcher& launcher, Arena& arena) {
-  const Shape shape{static_cast<int>(batches),
-                    static_cast<int>(call.M),
-                    static_cast<int>(call.N),
-                    static_cast<int>(call.K),
-                    Call::splits,
-                    valid_rows};
+// The call has the axes `engine` and `splits`, and the sizes M, N and K.
+template <class Mainloop, class Call, class Groups, class Out>
+void multiply(const Call& call, int64_t group_count, Groups groups,
+              const typename Mainloop::Arguments& operands, Result<Out> result, Launcher& launcher,
+              Arena& arena) {
+  const int count = static_cast<int>(group_count), batches = Groups::kOwnBatches ? count : 1;
+  const Shape shape{
+      batches,     count, static_cast<int>(call.M), static_cast<int>(call.N), static_cast<int>(call.K),
+      Call::splits};
   if constexpr (Call::splits == 1) {
-    run_engine<Call, Math>(shape, a, b, result, launcher);
+    launch_tiles<Call::engine, Mainloop>(shape, groups, operands, result, launcher);
   } else {
-    const Result<float> sums{arena.take<float>(Call::splits * batches * call.M * call.N)};
-    run_engine<Call, Math>(shape, a, b, sums, launcher);
+    if (!Groups::kOwnBatches && !groups.is_full()) return launcher.refuse("ragged groups cannot split K");
+    const Result<float> sums{arena.take<float>(Call::splits * call.M * call.N * batches)};
+    launch_tiles<Call::engine, Mainloop>(shape, groups, operands, sums, launcher);
     const int64_t blocks = ceil_div(batches * call.M * ceil_div(call.N, kAddColumns), kAddThreads);
-    launcher.launch<add_partials<Out>>({blocks, kAddThreads}, Partials<Out>{shape, sums, result});
+    launcher.launch<add_partials<Groups, Out>>({blocks, kAddThreads},
+                                               Partials<Groups, Out>{shape, groups, sums, result});
   }
 }
 

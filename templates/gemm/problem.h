@@ -1,5 +1,6 @@
-// What every matrix product here computes, for each batch:
+// What every matrix product here computes, for each group of rows:
 //   result[i][j] = row_scale[i] * column_scale[j] * (row i of A . row j of B) + bias[j]
+// Each group has its own B, column scales and bias. Block scales weigh each 128 terms of the sum.
 #pragma once
 
 #include "primitives/numeric.h"
@@ -13,14 +14,27 @@ enum class Engine { wgmma, mma, mma16, plain };
 
 struct Range {
   int begin, end;
+
+  WS_DEVICE int size() const { return end - begin; }
 };
 
-// With split-K, each split takes a part of k, and fills `batches` slabs of partial sums.
-struct Shape {
-  int batches, m, n, k, splits;
-  const int32_t* valid_rows;  // or null. The rows from there on are idle, and come out as zeros
+// A block's part of the result. A cluster of kDown x kAcross blocks takes neighbouring tiles.
+template <int kRows, int kColumns, int kDown, int kAcross, int kTier, int kStageLimit>
+struct Tile {
+  static constexpr int kM = kRows, kN = kColumns;
+  static constexpr int kClusterM = kDown, kClusterN = kAcross, kCluster = kDown * kAcross;
+  static constexpr int kSmemTier = kTier, kMostStages = kStageLimit;
+};
 
-  WS_DEVICE int rows_of(int batch) const { return valid_rows ? min(max(valid_rows[batch], 0), m) : m; }
+// A pipeline gets as many stages as fit the variant's smem_tier, up to the limit.
+template <class Call, int kStageLimit = 16>
+using TileOf =
+    Tile<Call::tile_m, Call::tile_n, Call::cluster_m, Call::cluster_n, Call::smem_tier, kStageLimit>;
+
+// A is [batches][m][k] and B [groups][n][k]. With split-K, each split takes a part of k, and fills `batches`
+// slabs of partial sums.
+struct Shape {
+  int batches, groups, m, n, k, splits;
 
   template <int kDepth>
   WS_DEVICE Range steps_of(int split) const {
@@ -29,7 +43,15 @@ struct Shape {
   }
 };
 
-// [batches][rows][pitch], or if transposed [k][pitch].
+// One tile, as a scheduler hands it to a mainloop and an epilogue.
+struct Work {
+  int batch, group, slab;  // of A, of B and of the result
+  int top, left;
+  Range rows;  // of the whole group. The tile's rows from its end on belong to another, or are idle
+  Range steps;
+};
+
+// [batches or groups][rows][pitch], or if transposed [k][pitch].
 template <class Element>
 struct Operand {
   const Element* data;
@@ -37,56 +59,58 @@ struct Operand {
   bool transposed = false;
 };
 
-struct Bias {
-  const void* data;  // or null
-  int64_t batch_stride;
-  bool is_bfloat16;
+template <class Element>
+struct Operands {
+  Operand<Element> a, b;
 };
 
-struct alignas(8) Column {
-  float scale, bias;
+// [batches or groups][rows][blocks of k]. A stride of 0 repeats a scale, and with no data all are 1.
+struct Scales {
+  const float* data;
+  int64_t group_stride, row_stride, block_stride;
 
-  WS_DEVICE float finish(float sum, float row_scale) const { return fmaf(sum * row_scale, scale, bias); }
-};
-
-template <class Out>
-struct Result {
-  Out* data;  // [slabs][m][n]
-  const float *row_scales = nullptr, *column_scales = nullptr;
-  Bias bias{};
-
-  WS_DEVICE Out* row(const Shape& shape, int slab, int index) const {
-    return data + (int64_t{slab} * shape.m + index) * shape.n;
-  }
-
-  WS_DEVICE float row_scale(const Shape& shape, int batch, int index) const {
-    return row_scales && index < shape.m ? row_scales[int64_t{batch} * shape.m + index] : 1;
-  }
-
-  WS_DEVICE Column column(const Shape& shape, int batch, int index) const {
-    Column terms{1, 0};
-    if (index >= shape.n) return terms;
-    if (column_scales) terms.scale = column_scales[int64_t{batch} * shape.n + index];
-    if (bias.data) {
-      const int64_t at = batch * bias.batch_stride + index;
-      terms.bias = bias.is_bfloat16 ? widen(static_cast<const bfloat16*>(bias.data)[at])
-                                    : static_cast<const float*>(bias.data)[at];
-    }
-    return terms;
+  WS_DEVICE float at(int group, int row, int block = 0) const {
+    return data ? data[group * group_stride + row * row_stride + block * block_stride] : 1;
   }
 };
 
-struct Cell {
-  int row, column;
+// A has a scale for each 1 x 128 elements, and B for each 128 x 128.
+template <class Element>
+struct BlockScaledOperands : Operands<Element> {
+  Scales a_scales, b_scales;
+
+  // What lies past an edge takes the last scale, and reaches only sums that are dropped.
+  WS_DEVICE float row_scale(const Work& work, int row, int block) const {
+    return a_scales.at(work.batch, min(work.top + row, work.rows.end - 1), block);
+  }
+
+  WS_DEVICE float column_scale(const Shape& shape, const Work& work, int column, int block) const {
+    return b_scales.at(work.group, min<uint32_t>(work.left + column, shape.n - 1) / kScaleBlock, block);
+  }
 };
 
-// The index-th cell of a grid of tiles. They go down bands of kBand rows, so that the tiles which run
-// together share their operands in the L2 cache.
-template <int kBand>
-WS_DEVICE Cell cell_at(uint32_t index, uint32_t rows, uint32_t columns) {
-  const uint32_t first_row = index / columns / kBand * kBand, height = min<uint32_t>(rows - first_row, kBand);
-  const uint32_t in_band = index - first_row * columns;
-  return {static_cast<int>(first_row + in_band % height), static_cast<int>(in_band / height)};
-}
+class Bias {
+ public:
+  Bias() = default;
+
+  template <class T>
+  Bias(const T* data, int64_t group_stride)
+      : data_(data), group_stride_(group_stride), is_wide_(sizeof(T) == 4), is_bfloat16_(kSame<T, bfloat16>) {
+    static_assert(kOneOf<T, float, float16, bfloat16>, "a bias is of float32, float16 or bfloat16");
+  }
+
+  WS_DEVICE float at(int group, int column) const {
+    if (!data_) return 0;
+    const int64_t index = group * group_stride_ + column;
+    if (is_wide_) return static_cast<const float*>(data_)[index];
+    const uint16_t bits = static_cast<const uint16_t*>(data_)[index];
+    return is_bfloat16_ ? widen(bfloat16{bits}) : widen(float16{bits});
+  }
+
+ private:
+  const void* data_;
+  int64_t group_stride_;
+  bool is_wide_, is_bfloat16_;
+};
 
 }  // namespace ws::gemm

@@ -19,7 +19,7 @@ constexpr int kBoxAlignment = 8 * kRowBytes;  // the swizzle repeats after 8 row
 // Where a box holds a line of one of its rows.
 WS_DEVICE int swizzled(int row, int line) { return row * kRowLines + (line ^ row % kRowLines); }
 
-struct Extent {
+struct TensorExtent {
   int64_t columns, pitch, rows, slabs;
 };
 

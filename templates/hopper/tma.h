@@ -12,7 +12,7 @@ using TensorMap = CUtensorMap;
 
 // Loads fill what lies outside with zeros, and stores drop it. Loading as tfloat32 rounds to nearest even.
 template <class T>
-TensorMap map_of(const void* data, Extent extent, int box_rows, Launcher& launcher) {
+TensorMap map_of(const void* data, TensorExtent extent, int box_rows, Launcher& launcher) {
   // Found at run time, so that a machine without a driver can link the library.
   static const auto encode = reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(
       dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuTensorMapEncodeTiled"));

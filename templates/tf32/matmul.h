@@ -72,24 +72,26 @@ struct Math<Engine::mma, Precision::tf32x3> {
 template <>
 struct Math<Engine::plain, Precision::tf32x3> : gemm::tiled::Plain<float, double> {};
 
+template <Engine kEngine, class Tile, Precision kPrecision>
+struct Mainloop : gemm::tiled::Mainloop<Tile, Math<kEngine, kPrecision>> {};
+
 #ifdef WS_TARGET_SM_90A
-template <>
-struct Math<Engine::wgmma, Precision::tf32> : gemm::pipeline::FastAccumulation<tfloat32> {};
+template <class Tile>
+struct Mainloop<Engine::wgmma, Tile, Precision::tf32>
+    : gemm::pipeline::FastAccumulation<Tile, float, tfloat32> {};
 
-// B arrives in parts. A is split in registers, by one warpgroup while the other has the tensor cores.
-template <>
-struct Math<Engine::wgmma, Precision::tf32x3> {
-  using Loaded = float;
-  static constexpr int kPlanes = 2;
-
+// B arrives in two planes of parts. A is split in registers, by one warpgroup while the other has the tensor
+// cores.
+template <class Tile>
+struct Mainloop<Engine::wgmma, Tile, Precision::tf32x3> : gemm::pipeline::TmaLoads<Tile, float, float, 2> {
   template <class Consumer, int kCount>
-  static WS_DEVICE void multiply(Consumer& consumer, int steps, Array<float, kCount>& sums) {
+  static WS_DEVICE void multiply(Consumer& consumer, int steps, int warp, Array<float, kCount>& sums) {
     using namespace hopper;
     static_assert(kCount <= 64, "there are registers for 128 columns");
-    const int row = warp_index() % 4 * kWarpRows + lane_index() % 16;
+    const int row = warp * kWarpRows + lane_index() % 16;
     sums = {};
     for (int step = 0; step < steps; ++step) {
-      const auto [a, b] = consumer.wait();
+      const auto& [a, b] = consumer.wait();
       Split<4> left[kSlices];
       WS_UNROLL
       for (int i = 0; i < kSlices; ++i)
@@ -129,8 +131,9 @@ void matmul(const Call& call, Launcher& launcher, Arena& arena) {
     if (jobs.a.to) a = {jobs.a.to, call.pitch};
     if (jobs.b.to) b = {jobs.b.to, call.pitch};
   }
-  const gemm::Result<float> result{call.c, nullptr, nullptr, {call.bias, 0, false}};
-  gemm::multiply<Math<Call::engine, Call::precision>>(call, 1, nullptr, a, b, result, launcher, arena);
+  const gemm::Result<float> result{call.c, {}, {}, {call.bias, 0}};
+  gemm::multiply<Mainloop<Call::engine, gemm::TileOf<Call, Call::stages>, Call::precision>>(
+      call, 1, gemm::PaddedGroups{}, {a, b}, result, launcher, arena);
 }
 
 }  // namespace ws::tf32

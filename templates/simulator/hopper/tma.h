@@ -9,14 +9,14 @@ namespace ws::hopper {
 
 struct TensorMap {
   uint8_t* data;
-  Extent extent;
+  TensorExtent extent;
   int element_bytes, box_rows;
   bool rounds_to_tf32;
 };
 
 // Refuses what cuTensorMapEncodeTiled would.
 template <class T>
-TensorMap map_of(const void* data, Extent extent, int box_rows, Launcher& launcher) {
+TensorMap map_of(const void* data, TensorExtent extent, int box_rows, Launcher& launcher) {
   const bool aligned = is_line_aligned(data) && extent.pitch * sizeof(T) % sizeof(Line) == 0;
   if (!data || !aligned || min(min(extent.columns, extent.rows), extent.slabs) < 1 || box_rows < 1 ||
       box_rows > 256)

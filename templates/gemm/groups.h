@@ -1,0 +1,71 @@
+// Which rows of A each group has. The counts stay on the device, so a captured graph follows new ones. A row
+// that is in no group is idle, and comes out as zeros.
+//
+// A layout of groups has
+//   is_full()                           the host knows that each group has a whole batch
+//   kOwnBatches                         each group starts a batch of its own, or else all share one
+//   rows_of_lanes(shape, first, floor)  the rows of group first + lane. `floor` is where the one before ends
+//   busy_rows(shape, batch)             where the idle ones start
+//   most_tiles_down(shape, height)      a bound on the sum over all groups
+#pragma once
+
+#include "gemm/problem.h"
+#include "primitives/warp.h"
+
+namespace ws::gemm {
+
+// Each group is the start of a batch of its own.
+struct PaddedGroups {
+  static constexpr bool kOwnBatches = true;
+  const int32_t* valid_rows;  // or null
+
+  WS_HOST_DEVICE bool is_full() const { return !valid_rows; }
+
+  WS_DEVICE Range rows_of_lanes(const Shape& shape, int first, int) const {
+    const int group = first + lane_index();
+    return {0, group < shape.groups ? busy_rows(shape, group) : 0};
+  }
+
+  WS_DEVICE int busy_rows(const Shape& shape, int batch) const {
+    return valid_rows ? min(max(valid_rows[batch], 0), shape.m) : shape.m;
+  }
+
+  int64_t most_tiles_down(const Shape& shape, int height) const {
+    return shape.groups * ceil_div(shape.m, height);
+  }
+};
+
+// The groups follow one another in one batch, with no padding.
+struct RaggedGroups {
+  static constexpr bool kOwnBatches = false;
+  const int32_t* offsets;  // where each ends, or null if there is one group of all rows
+
+  WS_HOST_DEVICE bool is_full() const { return !offsets; }
+
+  // The running maximum clamps an offset that goes back.
+  WS_DEVICE Range rows_of_lanes(const Shape& shape, int first, int floor) const {
+    const int group = first + lane_index();
+    int end = max(floor, group < shape.groups ? min(offsets[group], shape.m) : 0);
+    WS_UNROLL
+    for (int distance = 1; distance < kWarpSize; distance *= 2)
+      end = max(end, shuffle(end, max(lane_index() - distance, 0)));
+    const int before = shuffle(end, max(lane_index() - 1, 0));
+    return {lane_index() ? before : floor, end};
+  }
+
+  // With offsets, the whole warp must ask.
+  WS_DEVICE int busy_rows(const Shape& shape, int) const {
+    if (!offsets) return shape.m;
+    int end = 0;
+    for (int group = lane_index(); group < shape.groups; group += kWarpSize) end = max(end, offsets[group]);
+    return min(max_over_lanes<kWarpSize>(end), shape.m);
+  }
+
+  // A group's first row starts a tile, and so does each `height` more.
+  int64_t most_tiles_down(const Shape& shape, int height) const {
+    const int64_t busy = min(shape.groups, shape.m);
+    return busy ? busy + (shape.m - busy) / height : 0;
+  }
+};
+
+}  // namespace ws::gemm

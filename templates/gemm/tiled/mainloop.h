@@ -1,0 +1,125 @@
+// The tiled kernel's mainloop. It fetches the next step of k into registers while the warps multiply this one
+// from shared memory. With block scales, each step's sums start from zero, and are added with their factor.
+//
+// A Math says how to multiply. It has the types Element (in memory), Stored (in shared memory) and Sums (a
+// lane's), and
+//   static Line store(Words)                    converts the elements of one line
+//   static void multiply(Sums&, a, b)           adds one product of primitives/mma.h, from rows kPitch apart
+//   static constexpr float kUnit                what a sum of 1 is worth
+#pragma once
+
+#include "gemm/tiled/loader.h"
+
+namespace ws::gemm::tiled {
+
+// The Math that needs no matrix instruction.
+template <class T, class Sum>
+struct Plain {
+  using Element = T;
+  using Stored = float;
+  using Sums = Array<Sum, mma::kSumCount>;
+  static constexpr float kUnit = 1;
+
+  static WS_DEVICE Line store(Words<sizeof(T)> words) {
+    Array<float, 4> values;
+    WS_UNROLL
+    for (int i = 0; i < 4; ++i) values[i] = widen(bit_cast<Array<T, 4>>(words)[i]);
+    return bit_cast<Line>(values);
+  }
+
+  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) {
+    WS_UNROLL
+    for (int i = 0; i < mma::kSumCount; ++i) {
+      const uint32_t *const left = a + mma::row_of(i) * kPitch, *const right = b + mma::column_of(i) * kPitch;
+      float part = 0;  // a long sum keeps more bits in two levels
+      WS_UNROLL
+      for (int k = 0; k < mma::kWords; ++k)
+        part = fmaf(bit_cast<float>(left[k]), bit_cast<float>(right[k]), part);
+      sums[i] += part;
+    }
+  }
+};
+
+template <class TileShape, class Math, bool kBlockScaled = false>
+class Mainloop {
+ public:
+  using Tile = TileShape;
+  using Element = typename Math::Element;
+  using Arguments = std::conditional_t<kBlockScaled, BlockScaledOperands<Element>, Operands<Element>>;
+  static constexpr int kDepth = TileLoader<Math, Tile::kM>::kDepth;
+  static_assert(!kBlockScaled || (kScaleBlock % kDepth == 0 && kScaleBlock % Tile::kN == 0),
+                "a step of a tile lies in one block of B");
+
+  struct Shared {
+    Line a[Tile::kM * kPitch / 4], b[Tile::kN * kPitch / 4];
+    float factors[kBlockScaled ? Tile::kM : 1];
+  };
+
+  static WS_DEVICE auto multiply(const Arguments& operands, const Shape& shape, const Work& work,
+                                 Shared& shared) {
+    TileLoader<Math, Tile::kM> from_a(operands.a, int64_t{work.batch} * shape.m + work.top,
+                                      work.rows.end - work.top, shape.k);
+    TileLoader<Math, Tile::kN> from_b(operands.b, int64_t{work.group} * shape.n + work.left,
+                                      shape.n - work.left, shape.k);
+    [[maybe_unused]] float row_scale = 1, column_scale = 1;
+    Sums sums{};
+    for (int step = work.steps.begin - 1;; ++step) {
+      if (step + 1 < work.steps.end) {
+        from_a.fetch(step + 1);
+        from_b.fetch(step + 1);
+        if constexpr (kBlockScaled) {
+          const int block = (step + 1) / (kScaleBlock / kDepth);
+          row_scale = operands.row_scale(work, thread_index() % Tile::kM, block);
+          column_scale = operands.column_scale(shape, work, 0, block);
+        }
+      }
+      if (step >= work.steps.begin) kBlockScaled ? add_scaled_step(shared, sums) : add_step(shared, sums);
+      sync_block();
+      if (step + 1 == work.steps.end) break;
+      from_a.store(shared.a);
+      from_b.store(shared.b);
+      if (kBlockScaled && thread_index() < Tile::kM)
+        shared.factors[thread_index()] = row_scale * column_scale * Math::kUnit;
+      sync_block();
+    }
+    typename Layout::Sums totals;
+    for_each_sum([&](int i, int j) {
+      totals[i][j] = static_cast<float>(sums[i][j]) * (kBlockScaled ? 1 : Math::kUnit);
+    });
+    return totals;
+  }
+
+ private:
+  using Layout = Warps<Tile>;
+  using Sums = Array<typename Math::Sums, Layout::kProducts>;
+
+  template <class Visit>
+  static WS_DEVICE void for_each_sum(Visit visit) {
+    WS_UNROLL
+    for (int i = 0; i < Layout::kProducts * mma::kSumCount; ++i)
+      visit(i / mma::kSumCount, i % mma::kSumCount);
+  }
+
+  static WS_DEVICE void add_step(const Shared& shared, Sums& sums) {
+    constexpr bool kShortOfRegisters = kBlockScaled || kOneOf<typename Math::Stored, float, float16>;
+    const auto *const a = reinterpret_cast<const uint32_t*>(shared.a), *const b =
+                                                                           reinterpret_cast<const uint32_t*>(
+                                                                               shared.b);
+    WS_UNROLL_BY((kShortOfRegisters ? 1 : 2))
+    for (int word = 0; word < kStepBytes / 4; word += mma::kWords) {
+      WS_UNROLL
+      for (int i = 0; i < Layout::kProducts; ++i)
+        Math::multiply(sums[i], a + Layout::top_of(i) * kPitch + word,
+                       b + Layout::left_of(i) * kPitch + word);
+    }
+  }
+
+  static WS_DEVICE void add_scaled_step(const Shared& shared, Sums& sums) {
+    Sums part{};
+    add_step(shared, part);
+    for_each_sum(
+        [&](int i, int j) { sums[i][j] += part[i][j] * shared.factors[Layout::top_of(i) + mma::row_of(j)]; });
+  }
+};
+
+}  // namespace ws::gemm::tiled
