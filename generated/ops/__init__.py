@@ -4,11 +4,13 @@
 from .dequantize_rows import dequantize_rows
 from .embedding_dense_backward import embedding_dense_backward
 from .f8f8bf16_rowwise_batched import f8f8bf16_rowwise_batched
+from .fp8_mm import fp8_mm
 from .mx4_dequantize import mx4_dequantize
 from .mx4_quantize import mx4_quantize
 from .mxfp4_dequantize import mxfp4_dequantize
 from .mxfp4_quantize import mxfp4_quantize
 from .packed_lookup import packed_lookup
+from .quantize_fp8_blocks import quantize_fp8_blocks
 from .quantize_fp8_per_row import quantize_fp8_per_row
 from .quantize_rows import quantize_rows
 from .tbe_backward import tbe_backward
@@ -26,11 +28,13 @@ __all__ = [
     "dequantize_rows",
     "embedding_dense_backward",
     "f8f8bf16_rowwise_batched",
+    "fp8_mm",
     "mx4_dequantize",
     "mx4_quantize",
     "mxfp4_dequantize",
     "mxfp4_quantize",
     "packed_lookup",
+    "quantize_fp8_blocks",
     "quantize_fp8_per_row",
     "quantize_rows",
     "tbe_backward",

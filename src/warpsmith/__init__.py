@@ -4,7 +4,8 @@ from warpsmith import compat, distributed, generated, nn, optim, testing
 from warpsmith._aten import override_aten
 from warpsmith._errors import BuildError, LaunchError, SharedMemoryError, SimulationError
 from warpsmith._folders import load_ops
-from warpsmith._fp8.interface import fp8_to_fnuz, quantize_fp8_per_row
+from warpsmith._fp8.matmul import fp8_mm
+from warpsmith._fp8.quantize import fp8_to_fnuz, quantize_fp8_blocks, quantize_fp8_per_row
 from warpsmith._mx4.interface import mx4_quantized_size
 from warpsmith._packed.module import QuantizedTableBatchedEmbedding
 from warpsmith._runtime.explain import Explanation, explain
@@ -45,6 +46,7 @@ __all__ = [
     "explain",
     "f8f8bf16_rowwise_batched",
     "force_variant",
+    "fp8_mm",
     "fp8_to_fnuz",
     "generated",
     "load_ops",
@@ -58,6 +60,7 @@ __all__ = [
     "nn",
     "optim",
     "override_aten",
+    "quantize_fp8_blocks",
     "quantize_fp8_per_row",
     "quantize_rows",
     "simulate",

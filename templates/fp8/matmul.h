@@ -31,9 +31,36 @@ struct MainloopOf<Engine::wgmma, Tile, T, kAccumulation> {
 #endif
 
 template <class Call>
-void rowwise_batched(const Call& call, Launcher& launcher, Arena& arena) {
+constexpr void check_format() {
   static_assert(kOneOf<typename Call::dtype, float8_e4m3fn, float8_e4m3fnuz>,
                 "the FP8 product takes a dtype of float8_e4m3fn or float8_e4m3fnuz");
+}
+
+template <class Call>
+void matmul(const Call& call, Launcher& launcher, Arena& arena) {
+  check_format<Call>();
+  using Mainloop =
+      typename MainloopOf<Call::engine, gemm::TileOf<Call>, typename Call::dtype, Call::accumulation>::Type;
+  typename Mainloop::Arguments operands{};
+  operands.a = {call.xq, call.K};
+  operands.b = {call.wq, call.K};
+  const gemm::Scales x_scales{call.x_scale, 0, call.x_rows > 1 ? call.x_scale_strides[0] : 0,
+                              call.x_scale_strides[1]};
+  if constexpr (Call::accumulation == Accumulation::block_scaled) {
+    if (call.x_blocks) operands.a_scales = x_scales;
+    if (call.w_blocks) operands.b_scales = {call.w_scale, call.n_blocks * call.k_blocks, call.k_blocks, 1};
+  }
+  const int64_t scales_of_group = call.w_scales / call.E;  // 0 if all groups share one
+  const gemm::Result<typename Call::out_dtype> result{
+      call.y, call.x_blocks ? gemm::Scales{} : x_scales,
+      call.w_blocks ? gemm::Scales{} : gemm::Scales{call.w_scale, scales_of_group, scales_of_group > 1, 0},
+      call.bias ? gemm::Bias(call.bias, call.N) : gemm::Bias(call.wide_bias, call.N)};
+  gemm::multiply<Mainloop>(call, call.E, gemm::RaggedGroups{call.offsets}, operands, result, launcher, arena);
+}
+
+template <class Call>
+void rowwise_batched(const Call& call, Launcher& launcher, Arena& arena) {
+  check_format<Call>();
   constexpr Accumulation kAccumulation = Call::use_fast_accum ? Accumulation::fast : Accumulation::promoted;
   using Mainloop = typename MainloopOf<Call::engine, gemm::TileOf<Call, Call::stages>, typename Call::dtype,
                                        kAccumulation>::Type;

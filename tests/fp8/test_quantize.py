@@ -1,10 +1,12 @@
-"""Row-wise FP8 quantisation, against a search of the format's values in float64."""
+"""FP8 quantisation, against a search of the format's values in float64."""
+
+import itertools
 
 import pytest
 import torch
 
 import warpsmith as ws
-from support import declared
+from support import Guarded, declared
 
 OP = "quantize_fp8_per_row"
 FORMATS = declared(OP, "fp8_dtype")
@@ -85,6 +87,82 @@ def test_it_compiles_whole_and_can_be_explained(device):
     x = torch.randn(3, 32, device=device)
     assert_right(x, *torch.compile(ws.quantize_fp8_per_row, fullgraph=True, backend="aot_eager")(x, 1.0), limit=1.0)
     assert ws.explain(ws.quantize_fp8_per_row, x, 1.0).variant["fp8_dtype"] == "float8_e4m3fn"
+
+
+def assert_blocks_right(x, xq, scale, height):
+    assert xq.shape == x.shape
+    assert scale.shape == (*x.shape[:-2], -(-x.shape[-2] // height), -(-x.shape[-1] // 128))
+    for down, across in itertools.product(*map(range, scale.shape[-2:])):
+        block = ..., slice(down * height, (down + 1) * height), slice(across * 128, (across + 1) * 128)
+        assert_right(x[block].flatten(-2), xq[block].flatten(-2), scale[..., down, across])
+
+
+def guarded_pair(x, scale_shape, fp8_dtype=torch.float8_e4m3fn):
+    return Guarded(x.shape, fp8_dtype, x.device), Guarded(scale_shape, torch.float32, x.device)
+
+
+@pytest.mark.parametrize("height", [1, 128])
+@pytest.mark.parametrize(("dtype", "fp8_dtype"), list(zip(declared(OP, "dtype"), FORMATS * 2, strict=False)), ids=str)
+def test_whole_and_partial_blocks(device, dtype, fp8_dtype, height):
+    for *batches, rows, columns in [(1, 1), (128, 128), (2, 131, 264), (3, 1, 5, 257), (0, 128), (3, 0), (0, 3, 8)]:
+        x = (torch.randn(*batches, rows, columns) * torch.rand(rows, 1) * torch.rand(columns) * 100).to(device, dtype)
+        guarded = guarded_pair(x, (*batches, -(-rows // height), -(-columns // 128)), fp8_dtype)
+        out = tuple(each.tensor for each in guarded)
+        assert ws.quantize_fp8_blocks(x, (height, 128), fp8_dtype=fp8_dtype, out=out) is out
+        assert_blocks_right(x, *out, height)
+        assert all(each.guards_intact() for each in guarded)
+
+
+@pytest.mark.parametrize("height", [1, 128])
+def test_blocks_of_strided_tensors(device, height):
+    x = torch.randn(2, 6, 400, device=device)
+    for view in (x[..., 200:], x[..., 3:203], x[:, ::2], x.mT[:, :130], x.transpose(0, 1), x[:1].expand(3, -1, -1)):
+        assert_blocks_right(view, *ws.quantize_fp8_blocks(view, [height, 128]), height)
+
+
+def test_blocks_of_a_vector(device):
+    x = torch.randn(300, device=device)
+    for out in (None, tuple(each.tensor for each in guarded_pair(x, (3,)))):
+        xq, scale = ws.quantize_fp8_blocks(x, out=out)
+        assert_blocks_right(x[None], xq[None], scale[None], 1)
+
+
+@pytest.mark.parametrize("height", [1, 128])
+def test_a_nan_an_infinity_or_zeros_stay_in_their_block(device, height):
+    x = torch.ones(height + 1, 512, device=device)
+    x[height - 1, 127], x[0, 128], x[:height, 256:384] = torch.nan, -torch.inf, 0
+    expected = torch.tensor([[torch.nan, torch.inf, 1e-12, 1], [1] * 4]) / 448
+    torch.testing.assert_close(
+        ws.quantize_fp8_blocks(x, (height, 128))[1].cpu(), expected, rtol=0, atol=0, equal_nan=True
+    )
+
+
+@pytest.mark.parametrize(
+    ("shape", "block", "message"),
+    [
+        ((4, 4), (128, 1), r"block is \(128, 1\); expected \(1, 128\) or \(128, 128\)"),
+        ((4, 4), 128, "block is 128"),
+        ((4,), (128, 128), r"x has shape \[4\]; expected \[..., R, K\]"),
+        ((), (1, 128), r"x has shape \[\]"),
+        ((2**29, 1), (1, 128), "fewer than 2\\^29 blocks"),
+    ],
+)
+def test_bad_blocks_raise(shape, block, message):
+    with pytest.raises(ValueError, match=message):
+        ws.quantize_fp8_blocks(torch.ones(()).expand(shape), block)
+
+
+def test_blocks_compile_whole_and_can_be_explained(device):
+    x = torch.randn(3, 200, device=device)
+    assert_blocks_right(x, *torch.compile(ws.quantize_fp8_blocks, fullgraph=True, backend="aot_eager")(x), 1)
+    assert ws.explain(ws.quantize_fp8_blocks, x, (128, 128)).variant["block_rows"] == "128"
+
+
+def test_rows_are_written_to_out(device):
+    x = torch.randn(2, 3, 40, device=device)
+    out = tuple(each.tensor for each in guarded_pair(x, (2, 3)))
+    assert ws.quantize_fp8_per_row(x, out=out) is out
+    assert_right(x, *out)
 
 
 def test_fnuz_keeps_every_value():

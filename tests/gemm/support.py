@@ -15,17 +15,17 @@ TILE_AXES = ("engine", "tile_m", "tile_n", "stages", "cluster_m", "cluster_n", "
 
 def tile_cases(op, simulated, simulated_splits=2, **settled):
     """Each declared tile of those simulated GPUs, and each one of an H100 at every split."""
-    cases = []
+    cases, axes = [], [axis for axis in TILE_AXES if axis in OPERATORS[op].axes]
     for name in [*simulated, "H100"]:
         on_gpu = name == "H100"
         variants = OPERATORS[op].variants(TARGETS["sm_90a" if on_gpu else name])
         variants = [each for each in variants if settled.items() <= each.items()]
         if name == "sm_90a":  # its other engines are those of sm_89
             variants = [each for each in variants if each["engine"] == "wgmma"]
-        for values in dict.fromkeys(tuple(variant[axis] for axis in TILE_AXES) for variant in variants):
+        for values in dict.fromkeys(tuple(variant[axis] for axis in axes) for variant in variants):
             if on_gpu or values[-1] <= simulated_splits:
                 label = "-".join(map(str, [name, *values]))
-                tile = dict(zip(TILE_AXES, values, strict=True))
+                tile = dict(zip(axes, values, strict=True))
                 cases.append(pytest.param(name, tile, id=label, marks=[pytest.mark.gpu] * on_gpu))
     return cases
 

@@ -1,6 +1,8 @@
-"""Row-wise FP8 quantisation, and the batched product."""
+"""FP8 quantisation and products."""
 
 import torch
+
+from warpsmith.generated.shared.gemm import SCALE_BLOCK
 
 
 def quantize_per_row(
@@ -12,6 +14,56 @@ def quantize_per_row(
         largest = largest.minimum(scale_ub.reshape(()))
     scale = largest.clamp(min=1e-12) / limit
     return (values / scale[..., None]).clamp(-limit, limit).to(fp8_dtype), scale
+
+
+def quantize_in_blocks(x: torch.Tensor, block_rows: int, fp8_dtype: torch.dtype) -> tuple[torch.Tensor, torch.Tensor]:
+    rows, columns = x.shape[-2:]
+    down, across = -(-rows // block_rows), -(-columns // SCALE_BLOCK)
+    padded = x.new_zeros(*x.shape[:-2], down * block_rows, across * SCALE_BLOCK)
+    padded[..., :rows, :columns] = x
+    blocks = padded.unflatten(-1, (across, SCALE_BLOCK)).unflatten(-3, (down, block_rows)).transpose(-3, -2)
+    xq, scale = quantize_per_row(blocks.flatten(-2), None, fp8_dtype)
+    xq = xq.view(blocks.shape).transpose(-3, -2).reshape(padded.shape)
+    return xq[..., :rows, :columns].contiguous(), scale
+
+
+def matmul(
+    xq: torch.Tensor,
+    wq: torch.Tensor,
+    x_scale: torch.Tensor,
+    w_scale: torch.Tensor,
+    bias: torch.Tensor | None,
+    wide_bias: torch.Tensor | None,
+    offsets: torch.Tensor | None,
+    x_blocks: bool,
+    w_blocks: bool,
+    accumulation: str,
+    out_dtype: torch.dtype,
+) -> torch.Tensor:
+    rows, groups, (n, k) = xq.shape[:-1].numel(), wq.shape[:-2].numel(), wq.shape[-2:]
+    x = (xq.double() * (_spread(x_scale, -1, k) if x_blocks else x_scale)).reshape(rows, k)
+    bias = wide_bias if bias is None else bias
+    if w_blocks:
+        w_scale = w_scale.reshape(groups, -(-n // SCALE_BLOCK), -(-k // SCALE_BLOCK))
+    else:
+        w_scale = (
+            w_scale.reshape(-1, 1, 1).expand(groups, 1, 1)
+            if w_scale.numel() in (1, groups)
+            else w_scale.reshape(groups, n, 1)
+        )
+    y, begin = x.new_zeros(rows, n), 0
+    for group, end in enumerate([rows] if offsets is None else offsets.flatten().tolist()):
+        if end > begin:
+            scale = _spread(_spread(w_scale[group], 0, n), 1, k) if w_blocks else w_scale[group]
+            y[begin:end] = x[begin:end] @ (wq.reshape(groups, n, k)[group].double() * scale).T
+            if bias is not None:
+                y[begin:end] += bias.reshape(groups, n)[group]
+            begin = end
+    return y.reshape(*xq.shape[:-1], n).to(out_dtype)
+
+
+def _spread(block_scales: torch.Tensor, dimension: int, size: int) -> torch.Tensor:
+    return block_scales.repeat_interleave(SCALE_BLOCK, dimension).narrow(dimension, 0, size)
 
 
 def rowwise_batched(

@@ -26,9 +26,11 @@ def extra_pass(nbytes: int) -> float:
     return _EXTRA_LAUNCH + nbytes / _DRAM
 
 
-def product(call: Any, batches: int, row_bytes: int, result_size: int, products: int, promotes: bool) -> float:
-    """`call` has M, N, the variant's axes, and the GPU's count of multiprocessors."""
-    m, n, tile_m, tile_n, splits = call.M, call.N, call.tile_m, call.tile_n, call.splits
+def product(
+    call: Any, batches: int, m: int, stages: int, row_bytes: int, result_size: int, products: int, promotes: bool
+) -> float:
+    """`call` has N, the variant's axes, and the GPU's count of multiprocessors. Each batch has m rows."""
+    n, tile_m, tile_n, splits = call.N, call.tile_m, call.tile_n, call.splits
     cluster_m, cluster_n, is_wgmma = call.cluster_m, call.cluster_n, call.engine == "wgmma"
     units = batches * splits * -(-m // (tile_m * cluster_m)) * -(-n // (tile_n * cluster_n))
     steps = -(-row_bytes // (STEP_BYTES * splits))
@@ -39,7 +41,7 @@ def product(call: Any, batches: int, row_bytes: int, result_size: int, products:
         b_rows *= 2 if products > 1 else 1
         between = _SPLITTING if products > 1 else _PROMOTION * tile_n / 128 * promotes
         tensor_cores, warpgroup = area * _WGMMA, area * _WGMMA * 64 / tile_m + between
-        loads, latency = (a_rows + b_rows) * STEP_BYTES / _INTO_BLOCK, _LOAD_LATENCY / call.stages
+        loads, latency = (a_rows + b_rows) * STEP_BYTES / _INTO_BLOCK, _LOAD_LATENCY / stages
         step = (tensor_cores**_NORM + warpgroup**_NORM + loads**_NORM + latency**_NORM) ** (1 / _NORM)
     else:
         side_by_side *= 2 if tile_m < 128 else 1

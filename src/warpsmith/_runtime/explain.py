@@ -42,6 +42,11 @@ def explain(op: str | Callable[..., Any], /, *args: Any, **kwargs: Any) -> Expla
     return EXPLAINERS.get(name, partial(explain_operator, name))(*args, **kwargs)
 
 
+def explain_through(name: str, prepare: Callable[..., dict[str, Any]]) -> None:
+    """For a function that has its operator's name, and calls it with the keywords that `prepare` makes."""
+    EXPLAINERS[name] = lambda *args, **kwargs: explain_operator(name, **prepare(*args, **kwargs))
+
+
 def explain_operator(name: str, /, *args: Any, **kwargs: Any) -> Explanation:
     [operator] = find_operators([name])
     values = bind(operator, args, kwargs)
