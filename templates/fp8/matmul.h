@@ -41,21 +41,23 @@ void matmul(const Call& call, Launcher& launcher, Arena& arena) {
   check_format<Call>();
   using Mainloop =
       typename MainloopOf<Call::engine, gemm::TileOf<Call>, typename Call::dtype, Call::accumulation>::Type;
-  typename Mainloop::Arguments operands{};
-  operands.a = {call.xq, call.K};
-  operands.b = {call.wq, call.K};
-  const gemm::Scales x_scales{call.x_scale, 0, call.x_rows > 1 ? call.x_scale_strides[0] : 0,
-                              call.x_scale_strides[1]};
+  const gemm::Scales ones{};
+  const gemm::Scales of_x{call.x_scale, 0, call.x_rows > 1 ? call.x_scale_strides[0] : 0,
+                          call.x_scale_strides[1]};
+  const int64_t in_group = call.w_scales / call.E;  // 0 if all groups share one scale
+  const gemm::Scales of_w{call.w_scale, in_group, call.w_blocks ? call.k_blocks : in_group > 1, 1};
+  const gemm::Bias bias = call.bias ? gemm::Bias(call.bias, call.N) : gemm::Bias(call.wide_bias, call.N);
+  const gemm::Result<typename Call::out_dtype> result{call.y, call.x_blocks ? ones : of_x,
+                                                      call.w_blocks ? ones : of_w, bias};
+  const gemm::Operands<typename Call::dtype> operands{{call.xq, call.K}, {call.wq, call.K}};
+  const gemm::RaggedGroups groups{call.offsets};
   if constexpr (Call::accumulation == Accumulation::block_scaled) {
-    if (call.x_blocks) operands.a_scales = x_scales;
-    if (call.w_blocks) operands.b_scales = {call.w_scale, call.n_blocks * call.k_blocks, call.k_blocks, 1};
+    gemm::multiply<Mainloop>(call, call.E, groups,
+                             {operands, call.x_blocks ? of_x : ones, call.w_blocks ? of_w : ones}, result,
+                             launcher, arena);
+  } else {
+    gemm::multiply<Mainloop>(call, call.E, groups, operands, result, launcher, arena);
   }
-  const int64_t scales_of_group = call.w_scales / call.E;  // 0 if all groups share one
-  const gemm::Result<typename Call::out_dtype> result{
-      call.y, call.x_blocks ? gemm::Scales{} : x_scales,
-      call.w_blocks ? gemm::Scales{} : gemm::Scales{call.w_scale, scales_of_group, scales_of_group > 1, 0},
-      call.bias ? gemm::Bias(call.bias, call.N) : gemm::Bias(call.wide_bias, call.N)};
-  gemm::multiply<Mainloop>(call, call.E, gemm::RaggedGroups{call.offsets}, operands, result, launcher, arena);
 }
 
 template <class Call>

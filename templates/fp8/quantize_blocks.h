@@ -25,8 +25,9 @@ WS_KERNEL(BlockTeam<Call>::kThreads) quantize_blocks(Call call) {
                 "a team shares a block evenly");
 
   // The spec's check lets blocks be counted in 32 bits, where division is quick.
-  const uint32_t across = call.across, down = call.down;
-  const uint32_t block = block_index() * Team::kTeams + thread_index() / Team::kSize, band = block / across;
+  const auto across = static_cast<uint32_t>(call.across), down = static_cast<uint32_t>(call.down);
+  const uint32_t block = static_cast<uint32_t>(block_index()) * Team::kTeams + thread_index() / Team::kSize,
+                 band = block / across;
   const int member = thread_index() % Team::kSize;
   const int64_t batch = band / down, row = int64_t{band % down} * Call::block_rows + member / kAcross;
   const int64_t piece = int64_t{block % across} * kAcross + member % kAcross;

@@ -22,11 +22,13 @@ struct Math<Engine::mma, T> {
 
   static WS_DEVICE Line store(Words<4> words) { return bit_cast<Line>(words); }
 
-  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) {
+  static WS_DEVICE Sums product(const uint32_t* a, const uint32_t* b) {
     Sums part{};
     mma::multiply_add<T>(part, mma::load(a, kPitch), mma::load(b, kPitch));
-    sums += part;
+    return part;
   }
+
+  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) { sums += product(a, b); }
 };
 
 // An FP8 byte's bits, moved under float16's sign, are its value over a power of two, denormals included.

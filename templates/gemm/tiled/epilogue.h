@@ -12,9 +12,12 @@ struct Epilogue {
   static_assert(Tile::kM <= kThreads && Tile::kN <= kThreads,
                 "a thread fetches one row's scale and one column's");
 
+  // The tile's place waits here too, which leaves the mainloop its registers.
   struct Shared {
     float row_scales[Tile::kM];
     Column columns[Tile::kN];
+    Out* corner;
+    int height, width;
   };
 
   static WS_DEVICE void load(const Result<Out>& result, const Shape& shape, const Work& work,
@@ -22,10 +25,16 @@ struct Epilogue {
     const int index = thread_index();
     if (index < Tile::kM) shared.row_scales[index] = result.row_scale(shape, work.batch, work.top + index);
     if (index < Tile::kN) shared.columns[index] = result.column(shape, work.group, work.left + index);
+    if (index > 0) return;
+    shared.corner = result.row(shape, work.slab, work.top) + work.left;
+    shared.height = work.rows.end - work.top;
+    shared.width = shape.n - work.left;
   }
 
-  static WS_DEVICE void write(const Result<Out>& result, const Shape& shape, const Work& work,
-                              const Shared& shared, const typename Warps<Tile>::Sums& sums) {
+  static WS_DEVICE void write(const Shape& shape, const Shared& shared,
+                              const typename Warps<Tile>::Sums& sums) {
+    Out* const corner = shared.corner;
+    const int height = shared.height, width = shared.width;
     WS_UNROLL
     for (int i = 0; i < Warps<Tile>::kProducts; ++i) {
       WS_UNROLL
@@ -33,8 +42,7 @@ struct Epilogue {
         const int row = Warps<Tile>::top_of(i) + mma::row_of(j),
                   column = Warps<Tile>::left_of(i) + mma::column_of(j);
         const float value = shared.columns[column].finish(sums[i][j], shared.row_scales[row]);
-        if (work.top + row < work.rows.end && work.left + column < shape.n)
-          result.row(shape, work.slab, work.top + row)[work.left + column] = narrow<Out>(value);
+        if (row < height && column < width) corner[int64_t{row} * shape.n + column] = narrow<Out>(value);
       }
     }
   }

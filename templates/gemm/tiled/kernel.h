@@ -44,8 +44,7 @@ class Kernel {
                         [&](int batch, Range rows) { Epilogue::clear(params.result, shape, batch, rows); });
     if (Work work; tiles.only(work)) {
       Epilogue::load(params.result, shape, work, epilogue_);
-      Epilogue::write(params.result, shape, work, epilogue_,
-                      Mainloop::multiply(params.operands, shape, work, mainloop_));
+      Epilogue::write(shape, epilogue_, Mainloop::multiply(params.operands, shape, work, mainloop_));
     }
   }
 

@@ -100,7 +100,9 @@ class Mainloop {
       visit(i / mma::kSumCount, i % mma::kSumCount);
   }
 
-  static WS_DEVICE void add_step(const Shared& shared, Sums& sums) {
+  // Calls multiply(i, a, b) for each slice of the step, and each of this warp's products.
+  template <class Multiply>
+  static WS_DEVICE void for_each_product(const Shared& shared, Multiply multiply) {
     constexpr bool kShortOfRegisters = kBlockScaled || kOneOf<typename Math::Stored, float, float16>;
     const auto *const a = reinterpret_cast<const uint32_t*>(shared.a), *const b =
                                                                            reinterpret_cast<const uint32_t*>(
@@ -109,16 +111,29 @@ class Mainloop {
     for (int word = 0; word < kStepBytes / 4; word += mma::kWords) {
       WS_UNROLL
       for (int i = 0; i < Layout::kProducts; ++i)
-        Math::multiply(sums[i], a + Layout::top_of(i) * kPitch + word,
-                       b + Layout::left_of(i) * kPitch + word);
+        multiply(i, a + Layout::top_of(i) * kPitch + word, b + Layout::left_of(i) * kPitch + word);
     }
   }
 
+  static WS_DEVICE void add_step(const Shared& shared, Sums& sums) {
+    for_each_product(shared,
+                     [&](int i, const uint32_t* a, const uint32_t* b) { Math::multiply(sums[i], a, b); });
+  }
+
   static WS_DEVICE void add_scaled_step(const Shared& shared, Sums& sums) {
-    Sums part{};
-    add_step(shared, part);
-    for_each_sum(
-        [&](int i, int j) { sums[i][j] += part[i][j] * shared.factors[Layout::top_of(i) + mma::row_of(j)]; });
+    const auto factor = [&](int i, int j) { return shared.factors[Layout::top_of(i) + mma::row_of(j)]; };
+    if constexpr (sizeof(typename Math::Stored) == 1) {
+      // Each FP8 instruction's result is promoted anyway, so it takes the factor then.
+      for_each_product(shared, [&](int i, const uint32_t* a, const uint32_t* b) {
+        const typename Math::Sums part = Math::product(a, b);
+        WS_UNROLL
+        for (int j = 0; j < mma::kSumCount; ++j) sums[i][j] += part[j] * factor(i, j);
+      });
+    } else {
+      Sums part{};
+      add_step(shared, part);
+      for_each_sum([&](int i, int j) { sums[i][j] += part[i][j] * factor(i, j); });
+    }
   }
 };
 
