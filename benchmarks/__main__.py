@@ -15,6 +15,7 @@ from benchmarks import (
     dlrm,
     embedding,
     fp8,
+    fp8_models,
     fused,
     mx4,
     report,
@@ -41,6 +42,7 @@ SUITES = {
     "mx4": mx4.rows,
     "embedding_backward": embedding.rows,
     "fp8": fp8.rows,
+    "fp8_models": fp8_models.rows,
     "mm": tf32.rows,
     "fused": fused.rows,
 }

@@ -38,9 +38,9 @@ outputs:
 
 axes:
   dtype:        {bind: module, values: [float8_e4m3fn, float8_e4m3fnuz]}
+  accumulation: {bind: module, values: [promoted, fast, block_scaled]}
+  out_dtype:    {bind: module, values: [bfloat16, float16, float32]}
   warp_size:    {bind: module, values: [32, 64]}
-  accumulation: {bind: call,   values: [promoted, fast, block_scaled]}
-  out_dtype:    {bind: call,   values: [bfloat16, float16, float32]}
   splits:       {bind: call,   values: [1, 2, 4, 8]}
 tiles:
   - {engine: wgmma, tile_m: 128, tile_n: 256, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}

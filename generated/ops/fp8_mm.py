@@ -303,21 +303,21 @@ OPERATOR = _rt.Operator(
             "specs/fp8_mm.yaml:40",
         ),
         _rt.Axis(
-            "warp_size",
+            "accumulation",
             "module",
-            {32: "32", 64: "64"},
+            {"promoted": "promoted", "fast": "fast", "block_scaled": "block_scaled"},
             "specs/fp8_mm.yaml:41",
         ),
         _rt.Axis(
-            "accumulation",
-            "call",
-            {"promoted": "promoted", "fast": "fast", "block_scaled": "block_scaled"},
+            "out_dtype",
+            "module",
+            {torch.bfloat16: "bfloat16", torch.float16: "float16", torch.float32: "float32"},
             "specs/fp8_mm.yaml:42",
         ),
         _rt.Axis(
-            "out_dtype",
-            "call",
-            {torch.bfloat16: "bfloat16", torch.float16: "float16", torch.float32: "float32"},
+            "warp_size",
+            "module",
+            {32: "32", 64: "64"},
             "specs/fp8_mm.yaml:43",
         ),
         _rt.Axis(
@@ -431,7 +431,7 @@ OPERATOR = _rt.Operator(
             "specs/fp8_mm.yaml:67",
         ),
     ],
-    library="fp8_mm-{dtype}-warp{warp_size}",
+    library="fp8_mm-{dtype}-{accumulation}-{out_dtype}-warp{warp_size}",
 )
 _PLANS = _rt.Plans(OPERATOR)
 _pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPqqqqqqqqqqqqqq").pack

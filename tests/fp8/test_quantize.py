@@ -172,3 +172,13 @@ def test_fnuz_keeps_every_value():
     torch.testing.assert_close(converted.float() * scale, xq.float(), rtol=0, atol=0, equal_nan=True)
     with pytest.raises(TypeError, match="the dtype of xq is float8_e4m3fnuz; expected float8_e4m3fn"):
         ws.fp8_to_fnuz(converted, scale)
+
+
+def test_a_block_scaled_checkpoint_multiplies_alike_in_fnuz():
+    x, (wq, w_scale) = (
+        ws.quantize_fp8_blocks(torch.randn(3, 200)),
+        ws.quantize_fp8_blocks(torch.randn(130, 200), (128, 128)),
+    )
+    w = wq, w_scale.bfloat16()
+    (xq, x_scale), (wq, w_scale) = ws.fp8_to_fnuz(*x), ws.fp8_to_fnuz(*w)
+    assert torch.equal(ws.fp8_mm(xq, wq, x_scale, w_scale), ws.fp8_mm(x[0], w[0], x[1], w[1]))

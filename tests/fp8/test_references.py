@@ -23,3 +23,8 @@ def test_the_fp8_product(kernel_target):
     check_operator(
         "f8f8bf16_rowwise_batched", sizes=sizes, make_inputs=operands, atol=1e-3, only=only, targets=[kernel_target]
     )
+
+
+def test_block_quantisation(kernel_target):
+    sizes = [{"batches": 2, "R": 3, "K": 144}, {"batches": 1, "R": 130, "K": 37}]
+    check_operator("quantize_fp8_blocks", sizes=sizes, rtol=0, atol=0, targets=[kernel_target])

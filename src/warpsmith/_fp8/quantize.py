@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 
+from warpsmith._fp8.scales import widened
 from warpsmith._runtime.checks import check_rank, check_tensor, expect, expect_out
 from warpsmith._runtime.devices import gpu
 from warpsmith._runtime.explain import explain_through
@@ -110,12 +111,12 @@ def fp8_to_fnuz(xq: torch.Tensor, scale: torch.Tensor) -> tuple[torch.Tensor, to
 
     Args:
         xq: [rows..., K] of float8_e4m3fn.
-        scale: [rows...] of float32.
+        scale: Of its rows, its blocks or all of it. It comes back as float32.
     """
-    xq, scale = expect("xq", xq, torch.Tensor), expect("scale", scale, torch.Tensor)
+    xq, scale = expect("xq", xq, torch.Tensor), widened("scale", scale)
     check_rank("xq", xq, "[rows..., K]", at_least=1)
     check_tensor("xq", xq, xq.shape, torch.float8_e4m3fn, xq.device)
-    check_tensor("scale", scale, xq.shape[:-1], torch.float32, xq.device)
+    check_tensor("scale", scale, scale.shape, torch.float32, xq.device)
     codes = xq.view(torch.uint8)
     magnitudes = codes & 0x7F
     return codes.where(magnitudes != 0, 0).where(magnitudes != 0x7F, _FNUZ_NAN).view(torch.float8_e4m3fnuz), scale * 2
