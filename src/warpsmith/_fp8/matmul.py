@@ -71,9 +71,10 @@ def _prepared(
     x_scale, x_blocks = of_activations(widened("x_scale", x_scale), xq)
     w_scale = widened("w_scale", w_scale)
     w_blocks = covers_blocks(w_scale, wq)
-    wide_bias = None
+    wide_bias: Tensor | None = None
     if bias is not None and expect("bias", bias, Tensor).dtype != out_dtype:
-        bias, wide_bias = None, widened("bias", bias, FLOATS)
+        wide_bias = widened("bias", bias, FLOATS)
+        bias = None
         check_tensor("bias", wide_bias, wq.shape[:-1], torch.float32, xq.device)
     accumulation = "fast" if expect("use_fast_accum", use_fast_accum, bool) else "promoted"
     return {
