@@ -5,9 +5,12 @@ from .dequantize_rows import dequantize_rows
 from .embedding_dense_backward import embedding_dense_backward
 from .f8f8bf16_rowwise_batched import f8f8bf16_rowwise_batched
 from .fp8_mm import fp8_mm
+from .fp8_moe import fp8_moe
 from .mx4_dequantize import mx4_dequantize
 from .mx4_quantize import mx4_quantize
 from .mxfp4_dequantize import mxfp4_dequantize
+from .mxfp4_mm import mxfp4_mm
+from .mxfp4_moe import mxfp4_moe
 from .mxfp4_quantize import mxfp4_quantize
 from .packed_lookup import packed_lookup
 from .quantize_fp8_blocks import quantize_fp8_blocks
@@ -29,9 +32,12 @@ __all__ = [
     "embedding_dense_backward",
     "f8f8bf16_rowwise_batched",
     "fp8_mm",
+    "fp8_moe",
     "mx4_dequantize",
     "mx4_quantize",
     "mxfp4_dequantize",
+    "mxfp4_mm",
+    "mxfp4_moe",
     "mxfp4_quantize",
     "packed_lookup",
     "quantize_fp8_blocks",

@@ -6,7 +6,11 @@ from warpsmith._errors import BuildError, LaunchError, SharedMemoryError, Simula
 from warpsmith._folders import load_ops
 from warpsmith._fp8.matmul import fp8_mm
 from warpsmith._fp8.quantize import fp8_to_fnuz, quantize_fp8_blocks, quantize_fp8_per_row
-from warpsmith._mx4.interface import mx4_quantized_size
+from warpsmith._linear.convert import quantize_
+from warpsmith._linear.interface import linear
+from warpsmith._linear.weight import QuantizedWeight, quantize_weight
+from warpsmith._moe.interface import moe
+from warpsmith._mx4.interface import mx4_quantized_size, mxfp4_dequantize
 from warpsmith._packed.module import QuantizedTableBatchedEmbedding
 from warpsmith._runtime.explain import Explanation, explain
 from warpsmith._runtime.overrides import autotune, force_variant, simulate
@@ -22,7 +26,6 @@ from warpsmith.generated.ops import (
     f8f8bf16_rowwise_batched,
     mx4_dequantize,
     mx4_quantize,
-    mxfp4_dequantize,
     mxfp4_quantize,
     quantize_rows,
 )
@@ -34,6 +37,7 @@ __all__ = [
     "LaunchError",
     "MemoryEstimate",
     "QuantizedTableBatchedEmbedding",
+    "QuantizedWeight",
     "SharedMemoryError",
     "SimulationError",
     "Table",
@@ -49,9 +53,11 @@ __all__ = [
     "fp8_mm",
     "fp8_to_fnuz",
     "generated",
+    "linear",
     "load_ops",
     "mm",
     "mm_precision",
+    "moe",
     "mx4_dequantize",
     "mx4_quantize",
     "mx4_quantized_size",
@@ -60,9 +66,11 @@ __all__ = [
     "nn",
     "optim",
     "override_aten",
+    "quantize_",
     "quantize_fp8_blocks",
     "quantize_fp8_per_row",
     "quantize_rows",
+    "quantize_weight",
     "simulate",
     "testing",
 ]

@@ -1,11 +1,13 @@
-"""Modules that replace PyTorch's of the same name."""
+"""Modules that replace PyTorch's and Transformers'."""
 
 import torch
 from torch.nn import functional
 
 from warpsmith._embedding.interface import Lookup, is_ordinary_training
+from warpsmith._linear.module import QuantizedLinear
+from warpsmith._moe.module import QuantizedExperts
 
-__all__ = ["Embedding"]
+__all__ = ["Embedding", "QuantizedExperts", "QuantizedLinear"]
 
 
 class Embedding(torch.nn.Embedding):

@@ -18,7 +18,9 @@ enum class Accumulation { fast, promoted, block_scaled };
 
 template <Engine kEngine, class Tile, class T, Accumulation kAccumulation>
 struct MainloopOf {
-  using Type = gemm::tiled::Mainloop<Tile, Math<kEngine, T>, kAccumulation == Accumulation::block_scaled>;
+  using Operands = std::conditional_t<kAccumulation == Accumulation::block_scaled,
+                                      gemm::BlockScaledOperands<T>, gemm::Operands<T>>;
+  using Type = gemm::tiled::Mainloop<Tile, Math<kEngine, T>, Operands>;
 };
 
 #ifdef WS_TARGET_SM_90A
@@ -36,6 +38,12 @@ constexpr void check_format() {
                 "the FP8 product takes a dtype of float8_e4m3fn or float8_e4m3fnuz");
 }
 
+// Unless they cover blocks, their count says whether they cover rows, groups or everything.
+inline gemm::Scales weight_scales(const float* data, int64_t count, int64_t groups, int64_t k, bool blocks) {
+  const int64_t in_group = count / groups;
+  return {data, in_group, blocks ? ceil_div(k, gemm::kScaleBlock) : in_group > 1, 1};
+}
+
 template <class Call>
 void matmul(const Call& call, Launcher& launcher, Arena& arena) {
   check_format<Call>();
@@ -44,9 +52,8 @@ void matmul(const Call& call, Launcher& launcher, Arena& arena) {
   const gemm::Scales ones{};
   const gemm::Scales of_x{call.x_scale, 0, call.x_rows > 1 ? call.x_scale_strides[0] : 0,
                           call.x_scale_strides[1]};
-  const int64_t in_group = call.w_scales / call.E;  // 0 if all groups share one scale
-  const gemm::Scales of_w{call.w_scale, in_group, call.w_blocks ? call.k_blocks : in_group > 1, 1};
-  const gemm::Bias bias = call.bias ? gemm::Bias(call.bias, call.N) : gemm::Bias(call.wide_bias, call.N);
+  const gemm::Scales of_w = weight_scales(call.w_scale, call.w_scales, call.E, call.K, call.w_blocks);
+  const gemm::Bias bias(call.bias, call.wide_bias, call.N);
   const gemm::Result<typename Call::out_dtype> result{call.y, call.x_blocks ? ones : of_x,
                                                       call.w_blocks ? ones : of_w, bias};
   const gemm::Operands<typename Call::dtype> operands{{call.xq, call.K}, {call.wq, call.K}};

@@ -52,19 +52,29 @@ WS_KERNEL(kAddThreads) add_partials(Partials<Groups, Out> params) {
   }
 }
 
+template <class Mainloop, class Groups>
+using SchedulerOf = Scheduler<Groups, typename Mainloop::Tile, Mainloop::kDepth>;
+
+// The kernel around a mainloop. One that leaves its sums in another layout specialises this with its
+// epilogue.
+template <Engine kEngine, class Mainloop, class Groups, class Out>
+struct KernelOf {
+  using Type =
+      tiled::Kernel<SchedulerOf<Mainloop, Groups>, Mainloop, tiled::Epilogue<typename Mainloop::Tile, Out>>;
+};
+
+#ifdef WS_TARGET_SM_90A
+template <class Mainloop, class Groups, class Out>
+struct KernelOf<Engine::wgmma, Mainloop, Groups, Out> {
+  using Type = pipeline::Kernel<SchedulerOf<Mainloop, Groups>, Mainloop,
+                                pipeline::Epilogue<typename Mainloop::Tile, Out>>;
+};
+#endif
+
 template <Engine kEngine, class Mainloop, class Groups, class Out>
 void launch_tiles(const Shape& shape, Groups groups, const typename Mainloop::Arguments& operands,
                   Result<Out> result, Launcher& launcher) {
-  using Tile = typename Mainloop::Tile;
-  using Tiles = Scheduler<Groups, Tile, Mainloop::kDepth>;
-#ifdef WS_TARGET_SM_90A
-  if constexpr (kEngine == Engine::wgmma) {
-    pipeline::Kernel<Tiles, Mainloop, pipeline::Epilogue<Tile, Out>>::launch(shape, groups, operands, result,
-                                                                             launcher);
-  } else
-#endif
-    tiled::Kernel<Tiles, Mainloop, tiled::Epilogue<Tile, Out>>::launch(shape, groups, operands, result,
-                                                                       launcher);
+  KernelOf<kEngine, Mainloop, Groups, Out>::Type::launch(shape, groups, operands, result, launcher);
 }
 
 // The call has the axes `engine` and `splits`, and the sizes M, N and K.

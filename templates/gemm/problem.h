@@ -99,6 +99,11 @@ class Bias {
     static_assert(kOneOf<T, float, float16, bfloat16>, "a bias is of float32, float16 or bfloat16");
   }
 
+  // Whichever of the two is given, if any.
+  template <class T>
+  Bias(const T* data, const float* wide_data, int64_t group_stride)
+      : Bias(data ? Bias(data, group_stride) : Bias(wide_data, group_stride)) {}
+
   WS_DEVICE float at(int group, int column) const {
     if (!data_) return 0;
     const int64_t index = group * group_stride_ + column;

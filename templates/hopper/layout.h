@@ -13,6 +13,10 @@ constexpr int kSlices = 4;  // instructions for a row of a box
 template <int kColumns>
 using Sums = Array<float, kColumns / 2>;
 
+// A lane's part of a slice of A, in registers. Word i is word lane % 4 + 4 * (i / 2) of the warp's row
+// lane / 4 + 8 * (i % 2).
+using Fragment = Array<uint32_t, 4>;
+
 constexpr int kRowLines = 8, kRowBytes = kRowLines * sizeof(Line);
 constexpr int kBoxAlignment = 8 * kRowBytes;  // the swizzle repeats after 8 rows
 

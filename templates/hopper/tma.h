@@ -69,6 +69,17 @@ WS_DEVICE void load_box(Line* to, const TensorMap& map, Corner corner, Barrier& 
 #undef WS_LOAD_BOX
 }
 
+// A plain copy, with no tensor map and no swizzle.
+template <class T>
+WS_DEVICE void load_bulk(T& to, const T* from, Barrier& done, uint64_t policy) {
+  static_assert(alignof(T) >= sizeof(Line));
+  asm volatile(
+      "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes.L2::cache_hint "
+      "[%0], [%1], %2, [%3], %4;" ::"r"(shared_address(&to)),
+      "l"(__cvta_generic_to_global(from)), "n"(sizeof(T)), "r"(shared_address(&done)), "l"(policy)
+      : "memory");
+}
+
 // Each thread that wrote a box calls this before another thread stores it.
 WS_DEVICE void publish_box() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 

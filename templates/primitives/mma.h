@@ -18,6 +18,10 @@ WS_DEVICE void mfma_16x16(float* sums, const uint32_t* a, const uint32_t* b, T) 
   if constexpr (kSame<T, tfloat32>) {
     result = __builtin_amdgcn_mfma_f32_16x16x8_xf32(bit_cast<Float2>(left), bit_cast<Float2>(right), result,
                                                     0, 0, 0);
+  } else if constexpr (kSame<T, bfloat16>) {
+    using Short4 = __attribute__((ext_vector_type(4))) short;
+    result = __builtin_amdgcn_mfma_f32_16x16x16bf16_1k(bit_cast<Short4>(left), bit_cast<Short4>(right),
+                                                       result, 0, 0, 0);
   } else {
     static_assert(sizeof(T) == 1);
     result = __builtin_amdgcn_mfma_f32_16x16x32_fp8_fp8(bit_cast<long>(left), bit_cast<long>(right), result,
@@ -44,6 +48,8 @@ WS_DEVICE void mma_16x8(float* sums, const uint32_t* a, uint32_t b0, uint32_t b1
     WS_MMA("m16n8k8", "tf32");
   } else if constexpr (kSame<T, float16>) {
     WS_MMA("m16n8k16", "f16");
+  } else if constexpr (kSame<T, bfloat16>) {
+    WS_MMA("m16n8k16", "bf16");
   } else {
     static_assert(kSame<T, float8_e4m3fn>);
     WS_MMA("m16n8k32", "e4m3");

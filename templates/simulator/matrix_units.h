@@ -51,7 +51,7 @@ void mma_16x8(float* sums, const uint32_t* a, uint32_t b0, uint32_t b1, T, Site 
   }
 }
 
-// CDNA3 ISA, "Matrix Arithmetic Instructions": V_MFMA_F32_16X16X32_FP8_FP8 and V_MFMA_F32_16X16X8_XF32.
+// CDNA3 ISA, "Matrix Arithmetic Instructions": V_MFMA_F32_16X16X32_FP8_FP8, _16X16X16_BF16 and _16X16X8_XF32.
 template <class T>
 void mfma_16x16(float* sums, const uint32_t* a, const uint32_t* b, T, Site site = {}) {
   const int quarter = flat_thread_index() % 64 / 16, in_quarter = flat_thread_index() % 16;

@@ -23,9 +23,9 @@ def tile_cases(op, simulated, simulated_splits=2, **settled):
         if name == "sm_90a":  # its other engines are those of sm_89
             variants = [each for each in variants if each["engine"] == "wgmma"]
         for values in dict.fromkeys(tuple(variant[axis] for axis in axes) for variant in variants):
-            if on_gpu or values[-1] <= simulated_splits:
+            tile = dict(zip(axes, values, strict=True))
+            if on_gpu or tile.get("splits", 1) <= simulated_splits:
                 label = "-".join(map(str, [name, *values]))
-                tile = dict(zip(axes, values, strict=True))
                 cases.append(pytest.param(name, tile, id=label, marks=[pytest.mark.gpu] * on_gpu))
     return cases
 

@@ -15,7 +15,7 @@ import warpsmith as ws
 from warpsmith._cli import _parser
 
 MODULES = ["", ".compat", ".compat.fbgemm", ".distributed", ".generated.ops", ".nn", ".optim", ".testing", ".torchrec"]
-PRIVATE_OPERATOR = re.compile(r"tbe_|tf32_mm|packed_lookup|fp8_mm|quantize_fp8_blocks")
+PRIVATE_OPERATOR = re.compile(r"tbe_|tf32_mm|packed_lookup|fp8_mm|quantize_fp8_blocks|mxfp4_mm|_moe|_refuse_gradient")
 
 
 def _parameters(function):
@@ -45,7 +45,7 @@ def names(suffix):
         if inspect.isclass(value):
             found[name] = "class"
             found |= {f"{name}.{member}": shape for member, shape in _members(value).items()}
-        elif suffix != ".generated.ops" or not PRIVATE_OPERATOR.match(name):
+        elif suffix != ".generated.ops" or not PRIVATE_OPERATOR.search(name):
             found[name] = _parameters(value) if callable(value) else "module"
     return found
 

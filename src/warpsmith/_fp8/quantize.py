@@ -96,9 +96,11 @@ def _for_blocks(
 
 
 def _format_for(x: torch.Tensor, requested: torch.dtype | None) -> torch.dtype:
-    if requested is not None:
-        return requested
-    fnuz = torch.version.hip and x.is_cuda and "fp8_fnuz" in gpu(x.device.index).target.features
+    return native_format(x.device) if requested is None else requested
+
+
+def native_format(device: torch.device) -> torch.dtype:
+    fnuz = torch.version.hip and device.type == "cuda" and "fp8_fnuz" in gpu(device.index).target.features
     return torch.float8_e4m3fnuz if fnuz else torch.float8_e4m3fn
 
 

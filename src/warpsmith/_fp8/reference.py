@@ -2,6 +2,8 @@
 
 import torch
 
+from warpsmith._fp8.scales import spread, spread_blocks
+from warpsmith._gemm.reference import ragged_product
 from warpsmith.generated.shared.gemm import SCALE_BLOCK
 
 
@@ -40,30 +42,19 @@ def matmul(
     accumulation: str,
     out_dtype: torch.dtype,
 ) -> torch.Tensor:
-    rows, groups, (n, k) = xq.shape[:-1].numel(), wq.shape[:-2].numel(), wq.shape[-2:]
-    x = (xq.double() * (_spread(x_scale, -1, k) if x_blocks else x_scale)).reshape(rows, k)
-    bias = wide_bias if bias is None else bias
-    if w_blocks:
-        w_scale = w_scale.reshape(groups, -(-n // SCALE_BLOCK), -(-k // SCALE_BLOCK))
-    else:
-        w_scale = (
-            w_scale.reshape(-1, 1, 1).expand(groups, 1, 1)
-            if w_scale.numel() in (1, groups)
-            else w_scale.reshape(groups, n, 1)
-        )
-    y, begin = x.new_zeros(rows, n), 0
-    for group, end in enumerate([rows] if offsets is None else offsets.flatten().tolist()):
-        if end > begin:
-            scale = _spread(_spread(w_scale[group], 0, n), 1, k) if w_blocks else w_scale[group]
-            y[begin:end] = x[begin:end] @ (wq.reshape(groups, n, k)[group].double() * scale).T
-            if bias is not None:
-                y[begin:end] += bias.reshape(groups, n)[group]
-            begin = end
-    return y.reshape(*xq.shape[:-1], n).to(out_dtype)
+    groups, (n, k) = wq.shape[:-2].numel(), wq.shape[-2:]
+    x = (xq.double() * (spread_blocks(x_scale, -1, k) if x_blocks else x_scale)).reshape(xq.shape)
+    scales = (
+        w_scale.reshape(1, 1).expand(groups, 1)
+        if w_scale.numel() == 1
+        else w_scale.reshape(groups, w_scale.numel() // groups)
+    )
 
+    def weight_of(group: int) -> torch.Tensor:
+        codes = wq.reshape(groups, n, k)[group]
+        return codes.double() * spread(scales[group], codes, w_blocks)
 
-def _spread(block_scales: torch.Tensor, dimension: int, size: int) -> torch.Tensor:
-    return block_scales.repeat_interleave(SCALE_BLOCK, dimension).narrow(dimension, 0, size)
+    return ragged_product(x, weight_of, n, wide_bias if bias is None else bias, offsets).to(out_dtype)
 
 
 def rowwise_batched(

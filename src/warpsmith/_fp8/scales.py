@@ -47,17 +47,36 @@ def of_activations(scale: Tensor, xq: Tensor) -> tuple[Tensor, bool]:
     )
 
 
-def covers_blocks(scale: Tensor, wq: Tensor) -> bool:
-    """For weights. Otherwise it covers all of them, each group or each row."""
+def block_shape(wq: Tensor) -> list[int]:
     *groups, n, k = wq.shape
+    return [*groups, _blocks(n), _blocks(k)]
+
+
+def covers_blocks(scale: Tensor, wq: Tensor, name: str = "w_scale") -> bool:
+    """For weights. Otherwise it covers all of them, each group or each row."""
+    *groups, n, _ = wq.shape
     if _has_shape(scale, *groups, n) or _has_shape(scale, *groups, n, 1) or scale.numel() == 1:
         return False
     if groups and scale.numel() == groups[0] and scale.shape[0] == groups[0]:
         return False
-    if _has_shape(scale, *groups, _blocks(n), _blocks(k)):
+    blocks = block_shape(wq)
+    if _has_shape(scale, *blocks):
         return True
     whole = f"one element, {groups} for groups" if groups else "one element"
-    blocks = [*groups, _blocks(n), _blocks(k)]
     raise wrong_shape(
-        "w_scale", scale, f"{whole}, {[*groups, n]} or {[*groups, n, 1]} for rows, or {blocks} for blocks of 128 x 128"
+        name, scale, f"{whole}, {[*groups, n]} or {[*groups, n, 1]} for rows, or {blocks} for blocks of 128 x 128"
     )
+
+
+def spread(scale: Tensor, wq: Tensor, blocks: bool) -> Tensor:
+    """A weight's scales, in a shape that broadcasts to it."""
+    *groups, n, k = wq.shape
+    if blocks:
+        return spread_blocks(spread_blocks(scale.reshape(block_shape(wq)), -2, n), -1, k)
+    if scale.numel() == wq.shape[:-1].numel():
+        return scale.reshape(*groups, n, 1)
+    return scale.reshape(()) if scale.numel() == 1 else scale.reshape(*groups, 1, 1)
+
+
+def spread_blocks(scale: Tensor, dimension: int, size: int) -> Tensor:
+    return scale.repeat_interleave(SCALE_BLOCK, dimension).narrow(dimension, 0, size)

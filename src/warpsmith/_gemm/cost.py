@@ -8,9 +8,9 @@ from typing import Any
 from warpsmith.generated.shared.gemm import STEP_BYTES
 
 # In microseconds, and in bytes for each microsecond, as fitted to `warpsmith tune` on an H100.
-_LAUNCH = 5.5
+LAUNCH = 5.5
 _EXTRA_LAUNCH = 3.3
-_DRAM, _L2, _INTO_BLOCK, _OUT_OF_BLOCK = 2.9e6, 7.5e6, 0.12e6, 0.022e6
+DRAM, L2, INTO_BLOCK, OUT_OF_BLOCK = 2.9e6, 7.5e6, 0.12e6, 0.022e6
 _LOAD_LATENCY = 0.95
 _WGMMA = 0.27  # one step of a 128 x 128 tile
 _PROMOTION = 0.16  # what a warpgroup spends between steps, if it accumulates outside the tensor cores
@@ -18,19 +18,30 @@ _SPLITTING = 0.52  # the same, if it also splits A into high and low parts
 _TILED = {"mma": 1.8, "mma16": 1.98, "plain": 14.4}  # one step of a 128 x 128 tile in the portable kernel
 _TILED_LATENCY = 2.2
 
-# Times that overlap well, but not perfectly, combine as this norm.
-_NORM = 6
+
+def overlapped(first: float, second: float, third: float = 0, fourth: float = 0) -> float:
+    """Times that overlap well, but not perfectly."""
+    return float((first**6 + second**6 + third**6 + fourth**6) ** (1 / 6))
 
 
 def extra_pass(nbytes: int) -> float:
-    return _EXTRA_LAUNCH + nbytes / _DRAM
+    return _EXTRA_LAUNCH + nbytes / DRAM
 
 
 def product(
-    call: Any, batches: int, m: int, stages: int, row_bytes: int, result_size: int, products: int, promotes: bool
+    call: Any,
+    batches: int,
+    m: int,
+    n: int,
+    row_bytes: int,
+    splits: int,
+    stages: int,
+    result_size: int,
+    products: int,
+    promotes: bool,
 ) -> float:
-    """`call` has N, the variant's axes, and the GPU's count of multiprocessors. Each batch has m rows."""
-    n, tile_m, tile_n, splits = call.N, call.tile_m, call.tile_n, call.splits
+    """`call` has the variant's axes and the GPU's count of multiprocessors. Each batch has m rows."""
+    tile_m, tile_n = call.tile_m, call.tile_n
     cluster_m, cluster_n, is_wgmma = call.cluster_m, call.cluster_n, call.engine == "wgmma"
     units = batches * splits * -(-m // (tile_m * cluster_m)) * -(-n // (tile_n * cluster_n))
     steps = -(-row_bytes // (STEP_BYTES * splits))
@@ -41,17 +52,17 @@ def product(
         b_rows *= 2 if products > 1 else 1
         between = _SPLITTING if products > 1 else _PROMOTION * tile_n / 128 * promotes
         tensor_cores, warpgroup = area * _WGMMA, area * _WGMMA * 64 / tile_m + between
-        loads, latency = (a_rows + b_rows) * STEP_BYTES / _INTO_BLOCK, _LOAD_LATENCY / stages
-        step = (tensor_cores**_NORM + warpgroup**_NORM + loads**_NORM + latency**_NORM) ** (1 / _NORM)
+        loads, latency = (a_rows + b_rows) * STEP_BYTES / INTO_BLOCK, _LOAD_LATENCY / stages
+        step = overlapped(tensor_cores, warpgroup, loads, latency)
     else:
         side_by_side *= 2 if tile_m < 128 else 1
-        step = ((area * _TILED[call.engine]) ** _NORM + _TILED_LATENCY**_NORM) ** (1 / _NORM)
+        step = overlapped(area * _TILED[call.engine], _TILED_LATENCY)
 
-    epilogue = a_rows * tile_n * result_size / _OUT_OF_BLOCK
+    epilogue = a_rows * tile_n * result_size / OUT_OF_BLOCK
     waves = -(-units * cluster_m * cluster_n // side_by_side) or 1
     blocks = waves * (steps * step + epilogue) - epilogue  # nothing hides the last tile's epilogue
-    l2 = units * steps * (a_rows * cluster_m + b_rows * cluster_n) * STEP_BYTES / _L2
+    l2 = units * steps * (a_rows * cluster_m + b_rows * cluster_n) * STEP_BYTES / L2
     results = batches * m * n
-    dram = (batches * (m + n) * row_bytes + results * result_size * (1 - 1 / waves)) / _DRAM
-    time: float = _LAUNCH + (blocks**_NORM + l2**_NORM + dram**_NORM) ** (1 / _NORM) + epilogue
+    dram = (batches * (m + n) * row_bytes + results * result_size * (1 - 1 / waves)) / DRAM
+    time: float = LAUNCH + overlapped(blocks, l2, dram) + epilogue
     return time + extra_pass(4 * splits * results) if splits > 1 else time

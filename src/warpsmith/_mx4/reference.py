@@ -3,12 +3,14 @@
 import torch
 from torch.nn.functional import pad
 
+from warpsmith._gemm.reference import ragged_product
+from warpsmith._mx4.panels import data_of, scales_of
 from warpsmith._philox import rounding_noise
+from warpsmith.generated.shared.mx4 import SCALE_GROUP
 
 _SCALE_BIAS = {"floor": 0, "even": 0x1FFFFF, "nearest": 0x4AFB0C, "ceil": 0x7FFFFF, "rceil": 0x3FFFFF}
 _MAGNITUDES = (0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
 _NAN_SCALE = 255
-_PLANAR_GROUP = 32
 
 
 def quantize_interleaved(
@@ -21,7 +23,7 @@ def quantize_interleaved(
 def quantize_planar(
     x: torch.Tensor, scale_rule: str, rounding: str, seed: torch.Tensor | None
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    data, scales = _quantize(x, _PLANAR_GROUP, scale_rule, rounding, seed)
+    data, scales = _quantize(x, SCALE_GROUP, scale_rule, rounding, seed)
     return data.flatten(-2).view(torch.float4_e2m1fn_x2), scales.squeeze(-1).view(torch.float8_e8m0fnu)
 
 
@@ -35,8 +37,23 @@ def dequantize_interleaved(
 def dequantize_planar(
     data: torch.Tensor, scales: torch.Tensor, dtype: torch.dtype, columns: int | None
 ) -> torch.Tensor:
-    groups = _split_rows(data.view(torch.uint8), _PLANAR_GROUP // 2)
+    groups = _split_rows(data.view(torch.uint8), SCALE_GROUP // 2)
     return _dequantize(groups, scales.view(torch.uint8).unsqueeze(-1), dtype, columns)
+
+
+def matmul(
+    x: torch.Tensor,
+    n: int,
+    panels: torch.Tensor,
+    bias: torch.Tensor | None,
+    wide_bias: torch.Tensor | None,
+    offsets: torch.Tensor | None,
+) -> torch.Tensor:
+    def weight_of(group: int) -> torch.Tensor:
+        own, k = panels.reshape(panels.shape[:-3].numel(), *panels.shape[-3:])[group], x.shape[-1]
+        return dequantize_planar(data_of(own, n, k), scales_of(own, n, k), torch.float64, None)
+
+    return ragged_product(x.double(), weight_of, n, wide_bias if bias is None else bias, offsets).to(x.dtype)
 
 
 def _split_rows(tensor: torch.Tensor, width: int) -> torch.Tensor:

@@ -8,7 +8,7 @@ from warpsmith._gemm.cost import extra_pass, product
 def microseconds(call: Any) -> float:
     three = call.precision == "tf32x3"
     time = product(
-        call, 1, call.M, call.stages, row_bytes=4 * call.K, result_size=4, products=3 if three else 1, promotes=three
+        call, 1, call.M, call.N, 4 * call.K, call.splits, call.stages, 4, products=3 if three else 1, promotes=three
     )
     repacked = 4 * call.K * (call.M * call.a_copies + call.N * call.b_copies) if call.engine == "wgmma" else 0
     return time + extra_pass(2 * repacked) if repacked else time

@@ -10,18 +10,20 @@ constexpr int kRowLines = kStepBytes / sizeof(Line);
 // In words, padded so that mma::load has no bank conflict.
 constexpr int kPitch = kStepBytes / 4 + mma::kWords;
 
-template <class Math, int kRows>
+// Other kinds of Source specialise it.
+template <class Math, int kRows, class Source = Operand<typename Math::Element>>
 class TileLoader {
  public:
   using Element = typename Math::Element;
   static constexpr int kPer = kPerLine<typename Math::Stored>, kDepth = kPer * kRowLines;
 
-  WS_DEVICE TileLoader(Operand<Element> operand, int64_t first_row, int rows, int k)
+  // For these rows of a slab, whose height is `slab_rows`.
+  WS_DEVICE TileLoader(Source operand, int slab, int slab_rows, Range rows, int k)
       : transposed_(sizeof(Element) == 4 && operand.transposed),
         whole_(!transposed_ && operand.pitch % kPer == 0),
-        data_(operand.data + (transposed_ ? first_row : first_row * operand.pitch)),
+        data_(operand.data + (int64_t{slab} * slab_rows + rows.begin) * (transposed_ ? 1 : operand.pitch)),
         pitch_(operand.pitch),
-        rows_(min(rows, kRows)),
+        rows_(min(rows.size(), kRows)),
         k_(k) {}
 
   // Rows past the end repeat the last one, and reach only sums that are dropped.
@@ -72,7 +74,8 @@ class TileLoader {
       if constexpr (kPerWord == 1) {
         if (i < count) held[i] = bit_cast<uint32_t>(from[i * stride]);
       } else {
-        if (i < count) held[i / 4] |= uint32_t{from[i * stride].bits} << i % 4 * 8;
+        if (i < count)
+          held[i / kPerWord] |= uint32_t{from[i * stride].bits} << i % kPerWord * (32 / kPerWord);
       }
     }
     return held;

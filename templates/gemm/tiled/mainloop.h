@@ -40,12 +40,13 @@ struct Plain {
   }
 };
 
-template <class TileShape, class Math, bool kBlockScaled = false>
+template <class TileShape, class Math, class Given = Operands<typename Math::Element>>
 class Mainloop {
  public:
   using Tile = TileShape;
   using Element = typename Math::Element;
-  using Arguments = std::conditional_t<kBlockScaled, BlockScaledOperands<Element>, Operands<Element>>;
+  using Arguments = Given;
+  static constexpr bool kBlockScaled = kSame<Arguments, BlockScaledOperands<Element>>;
   static constexpr int kDepth = TileLoader<Math, Tile::kM>::kDepth;
   static_assert(!kBlockScaled || (kScaleBlock % kDepth == 0 && kScaleBlock % Tile::kN == 0),
                 "a step of a tile lies in one block of B");
@@ -57,10 +58,9 @@ class Mainloop {
 
   static WS_DEVICE auto multiply(const Arguments& operands, const Shape& shape, const Work& work,
                                  Shared& shared) {
-    TileLoader<Math, Tile::kM> from_a(operands.a, int64_t{work.batch} * shape.m + work.top,
-                                      work.rows.end - work.top, shape.k);
-    TileLoader<Math, Tile::kN> from_b(operands.b, int64_t{work.group} * shape.n + work.left,
-                                      shape.n - work.left, shape.k);
+    TileLoader<Math, Tile::kM> from_a(operands.a, work.batch, shape.m, {work.top, work.rows.end}, shape.k);
+    TileLoader<Math, Tile::kN, decltype(operands.b)> from_b(operands.b, work.group, shape.n,
+                                                            {work.left, shape.n}, shape.k);
     [[maybe_unused]] float row_scale = 1, column_scale = 1;
     Sums sums{};
     for (int step = work.steps.begin - 1;; ++step) {

@@ -38,6 +38,7 @@ struct BoxCopy {
   hopper::Corner corner;
   uint8_t* box;
   Mbarrier* done;  // or null, for a store
+  bool is_swizzled = true;
 
   WS_UNWATCHED int box_bytes() const { return map.box_rows * hopper::kRowBytes; }
 
@@ -54,7 +55,7 @@ struct BoxCopy {
   }
 
   WS_UNWATCHED void check(uint32_t code) const {
-    if (reinterpret_cast<uintptr_t>(box) % hopper::kBoxAlignment)
+    if (is_swizzled && reinterpret_cast<uintptr_t>(box) % hopper::kBoxAlignment)
       fail("a swizzled box at @0x%x is misaligned", code);
 #ifdef WS_SANITIZE
     for (int row = 0; row < map.box_rows && bytes_inside(row); ++row)
@@ -63,12 +64,17 @@ struct BoxCopy {
 #endif
   }
 
+  WS_UNWATCHED void begin_load(uint32_t code) const {
+    check(code);
+    memset(box, kPoison, box_bytes());
+  }
+
   WS_UNWATCHED void load() const {
     memset(box, 0, box_bytes());
     for (int row = 0; row < map.box_rows; ++row) {
       const uint8_t* const from = in_tensor(row);
       for (int byte = 0, end = bytes_inside(row); byte < end; ++byte)
-        box[swizzled_byte(row, byte)] = from[byte];
+        box[is_swizzled ? swizzled_byte(row, byte) : row * hopper::kRowBytes + byte] = from[byte];
     }
     auto* const words = reinterpret_cast<uint32_t*>(box);
     for (int i = 0; i < box_bytes() / 4 && map.rounds_to_tf32; ++i) {
@@ -111,9 +117,20 @@ WS_UNWATCHED __attribute__((noinline)) void load_box(Line* to, const TensorMap& 
   for (int rank = 0; rank < block.cluster; ++rank) {
     if (kMulticast ? !(ranks >> rank & 1) : rank != rank_in_cluster()) continue;
     BoxCopy& copy = box_loads.add() = {map, corner, in_block(rank, to), &mbarriers.at(in_block(rank, &done))};
-    copy.check(WS_CALLER);
-    memset(copy.box, kPoison, copy.box_bytes());
+    copy.begin_load(WS_CALLER);
   }
+}
+
+template <class T>
+WS_UNWATCHED __attribute__((noinline)) void load_bulk(T& to, const T* from, Barrier& done, uint64_t) {
+  using namespace simulator;
+  static_assert(sizeof(T) % kRowBytes == 0, "the model copies whole rows");
+  if (!is_line_aligned(&to) || !is_line_aligned(from)) fail("a bulk copy at @0x%x is misaligned", WS_CALLER);
+  constexpr int kRows = sizeof(T) / kRowBytes;
+  const TensorMap map{
+      reinterpret_cast<uint8_t*>(const_cast<T*>(from)), {kRowBytes, kRowBytes, kRows, 1}, 1, kRows, false};
+  (box_loads.add() = {map, {}, reinterpret_cast<uint8_t*>(&to), &mbarriers.at(&done), false})
+      .begin_load(WS_CALLER);
 }
 
 WS_UNWATCHED __attribute__((noinline)) inline void store_box(const TensorMap& map, Corner corner,

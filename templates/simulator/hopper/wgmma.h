@@ -16,7 +16,7 @@ struct Product {
   float* sums;
   int sum_count;
   uint64_t a, b;
-  float held_rows[2][kSliceBytes / 4];  // if A is in registers, and `a` therefore 0
+  float held_rows[2][kSliceBytes / 2];  // if A is in registers, and `a` therefore 0
   bool add;
 };
 
@@ -41,6 +41,8 @@ WS_UNWATCHED void read_slice(uint64_t descriptor, int row, float* values) {
     const auto bits = reinterpret_cast<const T*>(box + swizzled_byte(row, first + i * sizeof(T)))->bits;
     if constexpr (sizeof(T) == 1) {
       values[i] = kFp8Values.of[bits];
+    } else if constexpr (sizeof(T) == 2) {
+      values[i] = widen(T{bits});
     } else {
       values[i] = __builtin_bit_cast(float, bits >> 13 << 13);
     }
@@ -121,19 +123,20 @@ void finish_products(Array<float, kCount>&, Site site = {}) {
 
 template <int kCount, class T>
 WS_UNWATCHED void multiply(Array<float, kCount>& sums, uint64_t a, uint64_t b, bool add, T) {
-  static_assert(kOneOf<T, float8_e4m3fn, tfloat32> && (kCount == 32 || kCount == 64 || kCount == 128));
+  static_assert(kOneOf<T, float8_e4m3fn, tfloat32, bfloat16, float16> && kCount >= 8 && 128 % kCount == 0);
   simulator::products[flat_thread_index()].add() = {
       simulator::run_product<T>, sums.items, kCount, a, b, {}, add};
 }
 
-// PTX ISA, "Register Fragments" of wgmma: each warp holds its rows as for mma.m16n8k8.
-template <int kCount>
-WS_UNWATCHED void multiply(Array<float, kCount>& sums, const Array<uint32_t, 4>& a, uint64_t b, bool add,
-                           tfloat32 type, Site site = {}) {
+// PTX ISA, "Register Fragments" of wgmma: each warp holds its rows as for mma.m16n8k8 and .m16n8k16.
+template <int kCount, class T>
+WS_UNWATCHED void multiply(Array<float, kCount>& sums, const Fragment& a, uint64_t b, bool add, T type,
+                           Site site = {}) {
+  static_assert(sizeof(T) > 1);
   const int row = lane_index() / 4;
   simulator::Factors& factors = simulator::next_factors();
   for (int i = 0; i < 4; ++i)
-    simulator::place<tfloat32>(factors.a[row + i % 2 * 8], lane_index() % 4 + i / 2 * 4, a.items[i]);
+    simulator::place<T>(factors.a[row + i % 2 * 8], lane_index() % 4 + i / 2 * 4, a.items[i]);
   backend::exchange(0, site);
   multiply(sums, 0, b, add, type);
   auto& queue = simulator::products[flat_thread_index()];

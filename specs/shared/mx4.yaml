@@ -1,0 +1,9 @@
+# yaml-language-server: $schema=../../generated/shared.schema.json
+schema: 1
+namespace: ws::mx4
+constants:
+  scale_group: 32  # the elements of an MXFP4 row that share a scale
+  # A weight is held in panels, which mx4/panel.h lays out.
+  panel_rows: 64
+  panel_depth: 128
+  panel_bytes: 4352

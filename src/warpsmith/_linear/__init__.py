@@ -1,0 +1,1 @@
+"""Quantised weights, the layers that multiply by them, and converting a model."""

@@ -1,0 +1,131 @@
+"""The base of the modules that have quantised weights.
+
+Their tensors are buffers, so that PyTorch's tools count, move and pin them. A state_dict() or a pickle has the standard
+layout instead, under `<name>.data` and `<name>.scales`. No float layer has those keys, so none takes codes for values.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from warpsmith._fp8.scales import FLOATS, widened
+from warpsmith._linear.checks import ACTIVATION_DTYPES
+from warpsmith._linear.held import Form, Held, hold
+from warpsmith._linear.weight import held_by, wrapped
+from warpsmith._runtime.checks import check_tensor, expect
+
+_PARTS = ("data", "scales")
+_AS_INTEGERS = {1: torch.uint8, 4: torch.int32}  # by size
+
+
+class WeightHolder(torch.nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self._forms: dict[str, Form] = {}
+
+    def _hold(self, name: str, held: Held) -> None:
+        self._forms = self._forms | {name: held.form}
+        for buffer, tensor in zip(_buffers_of(name), held[1:], strict=True):
+            self.register_buffer(buffer, tensor, persistent=False)
+
+    def _held(self, name: str) -> Held:
+        codes, factors = _buffers_of(name)
+        return Held(self._forms[name], getattr(self, codes), getattr(self, factors))
+
+    def _hold_bias(self, name: str, bias: Tensor | None, weight: Held) -> None:
+        if bias is not None:
+            widened(name, expect(name, bias, Tensor), FLOATS)
+            check_tensor(name, bias, weight.form.shape[:-1], bias.dtype, weight.codes.device)
+        self.register_parameter(name, None if bias is None else torch.nn.Parameter(bias.detach(), requires_grad=False))
+
+    def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> "WeightHolder":
+        """The weights follow a move, but no cast. As integers, .half() and its kin pass them by."""
+        exact = {id(tensor) for name in self._forms for tensor in self._held(name)[1:]}
+
+        def keeping_bits(tensor: Tensor) -> Tensor:
+            if id(tensor) not in exact:
+                return fn(tensor)
+            bits = tensor.view(_AS_INTEGERS[tensor.itemsize])
+            moved = fn(bits)
+            return (moved if moved.dtype == bits.dtype else bits.to(moved.device)).view(tensor.dtype)
+
+        super()._apply(keeping_bits, recurse)  # type: ignore[no-untyped-call]
+        return self
+
+    def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
+        for name in self._forms:
+            held = self._held(name)
+            for part, tensor in zip(_PARTS, (held.data(), held.scales()), strict=True):
+                destination[f"{prefix}{name}.{part}"] = tensor.view(torch.uint8) if held.factors is None else tensor
+        super()._save_to_state_dict(destination, prefix, keep_vars)
+
+    def _load_from_state_dict(
+        self,
+        state_dict: dict[str, Any],
+        prefix: str,
+        local_metadata: dict[str, Any],
+        strict: bool,
+        missing_keys: list[str],
+        unexpected_keys: list[str],
+        error_msgs: list[str],
+    ) -> None:
+        rest = dict(state_dict)
+        for name in self._forms:
+            keys = [f"{prefix}{name}.{part}" for part in _PARTS]
+            missing = [key for key in keys if key not in rest]
+            given = [rest.pop(key) for key in keys if key in rest]
+            missing_keys += missing
+            if not missing:
+                try:
+                    self._load(name, hold(*given), local_metadata.get("assign_to_params_buffers", False))
+                except (TypeError, ValueError) as error:
+                    error_msgs.append(f"{prefix}{name}: {error}")
+            elif given:
+                error_msgs.append(f"{missing[0]} is missing; expected a weight's data and scales together")
+        super()._load_from_state_dict(rest, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs)
+
+    def _load(self, name: str, new: Held, assign: bool) -> None:
+        """In place where it can be, so that a CUDA graph follows."""
+        old = self._held(name)
+        if new.form[:2] != old.form[:2]:
+            given, expected = (f"{form.format} of {list(form.shape)}" for form in (new.form, old.form))
+            raise ValueError(f"the checkpoint holds {given}; expected {expected}")
+        if not (assign or old.codes.is_meta):
+            new = Held(new.form, *map(_copied, new[1:], old[1:]))  # type: ignore[arg-type]
+        self._hold(name, new)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state: dict[str, Any] = super().__getstate__()  # type: ignore[no-untyped-call]
+        ours = {buffer for name in state.pop("_forms") for buffer in _buffers_of(name)}
+        return state | {
+            "_buffers": {name: buffer for name, buffer in self._buffers.items() if name not in ours},
+            "_non_persistent_buffers_set": self._non_persistent_buffers_set - ours,
+            "_weights": {name: wrapped(self._held(name)) for name in self._forms},
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        weights = (state := dict(state)).pop("_weights")
+        super().__setstate__(state | {"_forms": {}})  # type: ignore[no-untyped-call]
+        for name, weight in weights.items():
+            self._hold(name, held_by(name, weight))
+
+
+def _buffers_of(name: str) -> tuple[str, str]:
+    return f"_{name}_codes", f"_{name}_factors"
+
+
+def _copied(new: Tensor | None, old: Tensor | None) -> Tensor | None:
+    if new is None or old is None:
+        return None
+    return old.copy_(new) if (new.shape, new.dtype) == (old.shape, old.dtype) else new.to(old.device, copy=True)
+
+
+def in_16_bits(x: Tensor) -> tuple[Tensor, torch.dtype]:
+    """A layer's input as the kernels take it, and the dtype that nn.Linear would return."""
+    device, dtype = expect("input", x, Tensor).device.type, x.dtype
+    if dtype in FLOATS and device != "meta" and torch.is_autocast_enabled(device):
+        dtype = torch.get_autocast_dtype(device)
+    narrow = torch.bfloat16 if dtype == torch.float32 else dtype
+    return x.to(narrow) if narrow != x.dtype and narrow in ACTIVATION_DTYPES else x, dtype

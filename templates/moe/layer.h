@@ -1,0 +1,56 @@
+// A mixture-of-experts layer in four to six launches, none of which the host waits for:
+//
+//   rank_slots   only for many tokens
+//   gather       each slot's token to its row, quantised if the weights are FP8
+//   up product   ragged, on the kernels of gemm/
+//   activate     and quantise again, unless the product's epilogue has done it
+//   down product
+//   combine      the weighted sum
+//
+// Scratch memory holds a few rows for each slot. An Experts says what depends on the weights' format:
+//   Rows                                                 see moe/rows.h; Rows(arena, count, columns) makes
+//   them multiply(shape, groups, rows, result, launcher) multiply_and_activate(...) if kActivates: gpt-oss's
+//   activation, into the next Rows
+#pragma once
+
+#include "gemm/result.h"
+#include "moe/rows.h"
+
+namespace ws::moe {
+
+template <class Call, class Experts>
+void run_layer(const Call& call, const Experts& up, const Experts& down, Launcher& launcher, Arena& arena) {
+  using T = typename Call::dtype;
+  using Rows = typename Experts::Rows;
+  const auto& layer = call.layer;
+  const int hidden = static_cast<int>(call.H), inner = static_cast<int>(call.inner);
+  if (call.tokens == 0 || hidden == 0) return;
+  if (!(layer.ids || layer.wide_ids) && call.slots) return launcher.refuse("the layer has no expert ids");
+
+  const Routes routes = start_routing(call, launcher, arena);
+  const ExpertGroups groups{{routes.offsets}};
+  const Rows tokens(arena, routes.slots, hidden), activated(arena, routes.slots, inner);
+  bool fused = false;
+  if constexpr (Experts::kActivates) fused = layer.gpt_oss;
+  // Both products write here: the first one's result is used up before the second starts.
+  T* const results = arena.take<T>(call.slots * max(hidden, fused ? 0 : 2 * inner));
+
+  launcher.launch<gather<T, Rows>>({call.slots + (routes.ranks ? 0 : call.E), kRowThreads}, routes,
+                                   Matrix<const T>{call.x, hidden}, tokens);
+  const gemm::Shape widening{1, routes.experts, routes.slots, 2 * inner, hidden, 1};
+  const gemm::Bias up_bias(layer.up_bias, layer.wide_up_bias, 2 * inner);
+  if (!fused) {
+    up.multiply(widening, groups, tokens, {results, {}, {}, up_bias}, launcher);
+    launcher.launch<activate<T, Rows>>({call.slots, kRowThreads}, routes, Matrix<T>{results, 2 * inner},
+                                       layer.gpt_oss != 0, activated);
+  } else if constexpr (Experts::kActivates) {
+    up.multiply_and_activate(widening, groups, tokens, up_bias, activated, launcher);
+  }
+  down.multiply({1, routes.experts, routes.slots, hidden, inner, 1}, groups, activated,
+                {results, {}, {}, {layer.down_bias, layer.wide_down_bias, hidden}}, launcher);
+  launcher.launch<combine<T>>({call.tokens * blocks_across(hidden), kRowThreads}, routes,
+                              gemm::Bias(layer.gates, layer.wide_gates, call.top_k),
+                              Matrix<T>{results, hidden}, call.y);
+}
+
+}  // namespace ws::moe

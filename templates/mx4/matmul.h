@@ -1,0 +1,46 @@
+// Activations of 16 bits times MXFP4 weights, on the kernels of gemm/. The weights are decoded exactly, and
+// never reach the GPU's memory in any wider form.
+#pragma once
+
+#include "gemm/multiply.h"
+#include "mx4/tiled.h"
+#ifdef WS_TARGET_SM_90A
+#include "mx4/epilogue.h"
+#endif
+
+namespace ws::mx4 {
+
+template <Engine kEngine, class Tile, class T>
+struct MainloopOf {
+  using Type = gemm::tiled::Mainloop<Tile, Math<kEngine, T>, Operands<T>>;
+};
+
+#ifdef WS_TARGET_SM_90A
+template <class Tile, class T>
+struct MainloopOf<Engine::wgmma, Tile, T> {
+  using Type = Decoding<Tile, T>;
+};
+
+template <class Tile, class T, class Groups, class Store>
+using HopperKernel = gemm::pipeline::Kernel<gemm::Scheduler<Groups, Tile, kPanelDepth>, Decoding<Tile, T>,
+                                            TransposedEpilogue<Tile, Store>>;
+#endif
+
+template <class Call>
+void matmul(const Call& call, Launcher& launcher, Arena& arena) {
+  using T = typename Call::dtype;
+  static_assert(kOneOf<T, bfloat16, float16>, "the MXFP4 product takes a dtype of bfloat16 or float16");
+  const gemm::Result<T> result{call.y, {}, {}, {call.bias, call.wide_bias, call.N}};
+  gemm::multiply<typename MainloopOf<Call::engine, gemm::TileOf<Call>, T>::Type>(
+      call, call.E, gemm::RaggedGroups{call.offsets},
+      {{call.x, call.K}, Panels::of(call.panels, call.N, call.K)}, result, launcher, arena);
+}
+
+}  // namespace ws::mx4
+
+#ifdef WS_TARGET_SM_90A
+template <class ResultTile, class T, class Groups, class Out>
+struct ws::gemm::KernelOf<ws::gemm::Engine::wgmma, ws::mx4::Decoding<ResultTile, T>, Groups, Out> {
+  using Type = mx4::HopperKernel<ResultTile, T, Groups, mx4::StoreBoth<Out>>;
+};
+#endif

@@ -1,0 +1,93 @@
+// MXFP4 weights, as the products hold them. _mx4/panels.py packs them once, so that a thread finds in one
+// word the eight elements that a matrix instruction wants from it, and a few shifts and masks make them 16
+// bits wide.
+#pragma once
+
+#include "gemm/problem.h"
+#include "shared/mx4.h"
+
+namespace ws::mx4 {
+
+constexpr int kSliceDepth = 16;  // of one matrix instruction
+constexpr int kPanelSlices = kPanelDepth / kSliceDepth, kGroupSlices = kScaleGroup / kSliceDepth;
+
+// 64 rows of 128 elements, in pairs of rows. Four threads share a pair, and each has a word of every slice.
+struct Panel {
+  Line codes[kPanelSlices / 4][kPanelRows / 2][4];
+  Words<2> scales[kPanelRows / 2];  // a word for each row, with a byte for each group
+
+  WS_DEVICE uint32_t word(int pair, int thread, int slice) const {
+    return codes[slice / 4][pair][thread].words[slice % 4];
+  }
+};
+
+static_assert(sizeof(Panel) == kPanelBytes);
+
+// The scale of a slice, as a bfloat16 in each half. Its byte is the exponent. Bytes 0 and 255, whose bits are
+// all equal, also get the mantissa's first bit, which makes them 2^-127 and a NaN.
+WS_DEVICE uint32_t factors_of(uint32_t scales, int slice) {
+  const uint32_t edges = ~(((scales ^ scales >> 1) & 0x7F7F7F7F) + 0x7F7F7F7F) & 0x80808080;
+  const int byte = slice / kGroupSlices;
+#ifdef __CUDA_ARCH__
+  return __byte_perm(scales, edges, 0x0404 + 0x1111 * byte) >> 1;
+#else
+  return ((scales >> 8 * byte & 0xFF) << 8 | (edges >> 8 * byte & 0xFF)) * 0x10001 >> 1;
+#endif
+}
+
+// [groups][down][across], padded with zeros.
+struct Panels {
+  const Panel* data;
+  int down, across;
+
+  static Panels of(const uint8_t* bytes, int64_t n, int64_t k) {
+    return {reinterpret_cast<const Panel*>(bytes), static_cast<int>(ceil_div(n, kPanelRows)),
+            static_cast<int>(ceil_div(k, kPanelDepth))};
+  }
+
+  // The panels of that row. What lies past the edge takes the last ones, and reaches only sums that are
+  // dropped.
+  WS_DEVICE const Panel* with_row(int group, uint32_t row) const {
+    return data + (int64_t{group} * down + min<int>(row / kPanelRows, down - 1)) * across;
+  }
+};
+
+template <class T>
+struct Operands {
+  gemm::Operand<T> a;
+  Panels b;
+};
+
+// With its sign on top and its magnitude across the end of the exponent, a code is its value over this.
+template <class T>
+constexpr float kSpreadUnit = kSame<T, bfloat16> ? 0x1p126f : 0x1p14f;
+
+// Elements 2 * thread + 8 * (i / 2) and the next of a slice, in row i % 2 of the pair: word i of wgmma's A.
+// Each half of the word holds one of them. For i of 0 and 3, one shift places a bfloat16's sign and
+// magnitude.
+template <class T>
+WS_DEVICE uint32_t spread(uint32_t word, int i) {
+  constexpr int kLowestBit = kSame<T, bfloat16> ? 6 : 9;
+  const int lowest_bit = (6 + 3 * i) % 12;
+  const uint32_t magnitudes =
+      lowest_bit <= kLowestBit ? word << (kLowestBit - lowest_bit) : word >> (lowest_bit - kLowestBit);
+  return (word << i & 0x80008000) | (magnitudes & 0x00070007 << kLowestBit);
+}
+
+// The same two as exact bfloat16. It takes two products, since no bfloat16 holds the unit times every factor.
+WS_DEVICE uint32_t decode_pair(uint32_t word, int i, uint32_t factors) {
+  uint32_t pair = spread<bfloat16>(word, i);
+#ifdef __CUDA_ARCH__
+  constexpr uint32_t kUnits = 0x7E807E80, kNegativeZeros = 0x80008000;
+  asm("fma.rn.bf16x2 %0, %0, %1, %2;" : "+r"(pair) : "r"(kUnits), "r"(kNegativeZeros));
+  asm("fma.rn.bf16x2 %0, %0, %1, %2;" : "+r"(pair) : "r"(factors), "r"(kNegativeZeros));
+  return pair;
+#else
+  const auto scaled = [&](uint32_t bits) {
+    return bit_cast<uint32_t>(bit_cast<float>(bits) * kSpreadUnit<bfloat16> * bit_cast<float>(factors << 16));
+  };
+  return scaled(pair << 16) >> 16 | (scaled(pair & 0xFFFF0000) & 0xFFFF0000);
+#endif
+}
+
+}  // namespace ws::mx4

@@ -1,0 +1,77 @@
+"""Random weights with their exact values, and a float64 account of what ws.linear does to its input."""
+
+import torch
+
+import warpsmith as ws
+
+BF16, FP16, FP32 = torch.bfloat16, torch.float16, torch.float32
+FORMATS = ["fp8_row", "fp8_block", "mxfp4"]
+E2M1 = torch.tensor([0, 0.5, 1, 1.5, 2, 3, 4, 6, -0.0, -0.5, -1, -1.5, -2, -3, -4, -6], dtype=torch.float64)
+
+
+def mxfp4_values(data, scales):
+    codes = torch.stack([data % 16, data // 16], -1).flatten(-2).long()
+    factors = torch.where(scales == 255, torch.nan, 2.0 ** (scales.double() - 127))
+    return E2M1.to(data.device)[codes] * factors.repeat_interleave(32, -1)
+
+
+def random_weight(format, shape, device, fp8=torch.float8_e4m3fn):
+    """Of about 1 / sqrt(K), with scales far enough apart that a neighbour's would show."""
+    *groups, n, k = shape
+    if format == "mxfp4":
+        data = torch.randint(256, (*groups, n, k // 2), dtype=torch.uint8, device=device)
+        middle = 125 - k.bit_length() // 2
+        scales = torch.randint(middle - 2, middle + 3, (*groups, n, k // 32), dtype=torch.uint8, device=device)
+        return ws.QuantizedWeight(data, scales), mxfp4_values(data, scales)
+    data = (torch.randn(shape, device=device) * 40).to(fp8)
+    sizes = (-(-n // 128), -(-k // 128)) if format == "fp8_block" else (n,)
+    scales = 2 ** (torch.rand(*groups, *sizes, device=device) * 4 - 8) / max(k, 1) ** 0.5
+    spread = (
+        scales[..., torch.arange(n) // 128, :][..., torch.arange(k) // 128] if len(sizes) > 1 else scales[..., None]
+    )
+    return ws.QuantizedWeight(data, scales), data.double() * spread
+
+
+def as_multiplied(x, weight):
+    """In float64, after the quantisation that goes with the weight."""
+    if weight.format == "mxfp4" or not x.numel():
+        return x.double()
+    fp8, parts = weight.data.dtype, []
+    for part in x.float().split(128 if weight.format == "fp8_block" else x.shape[-1], -1):
+        scale = part.abs().amax(-1, keepdim=True).clamp(min=1e-12) / torch.tensor(torch.finfo(fp8).max, device=x.device)
+        parts.append((part / scale).to(fp8).double() * scale)
+    return torch.cat(parts, -1)
+
+
+class Product:
+    def __init__(self, format, m, n, k, device, ends=None, dtype=BF16, bias=None):
+        groups = [] if ends is None else [len(ends)]
+        self.x = torch.randn(m, k, device=device).to(dtype)
+        self.weight, self.values = random_weight(format, (*groups, n, k), device)
+        self.bias = bias and torch.randn(*groups, n, device=device).to(bias)
+        self.offsets = None if ends is None else torch.tensor(ends, dtype=torch.int32, device=device)
+
+    def run(self, linear=ws.linear, **options):
+        return linear(self.x, self.weight, self.bias, offsets=self.offsets, **options)
+
+    def exact(self, power=1):
+        y = as_multiplied(self.x, self.weight) ** power @ self.values.mT**power
+        if self.bias is not None:
+            y += self.bias.double()[..., None, :] ** power
+        if self.offsets is None:
+            return y
+        rows = torch.arange(len(self.x), device=y.device)
+        owned, owner = (rows[:, None] < self.offsets).max(1)
+        return y[owner, rows].where(owned[:, None], 0)
+
+    def check(self, y):
+        """Within the result's rounding, and the accumulator's share of the terms' size."""
+        expected, share = self.exact(), 2**-15 if self.weight.format == "mxfp4" else 2**-9
+        allowed = expected.abs() * torch.finfo(y.dtype).eps / 2 + self.exact(2).sqrt() * share
+        assert (y.shape, y.dtype) == (expected.shape, self.x.dtype)
+        assert ((y - expected).abs() <= allowed).all(), float(((y - expected).abs() / allowed).nan_to_num(0).max())
+
+
+def same_bits(a, b):
+    as_bytes = [each.cpu().flatten().view(torch.uint8) for each in (a, b)]
+    return (a.shape, a.dtype) == (b.shape, b.dtype) and torch.equal(*as_bytes)

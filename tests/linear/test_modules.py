@@ -1,0 +1,162 @@
+"""nn.QuantizedLinear and nn.QuantizedExperts, among PyTorch's tools."""
+
+import copy
+import io
+import pickle
+
+import pytest
+import safetensors.torch
+import torch
+
+import warpsmith as ws
+from linear.support import BF16, FORMATS, FP16, FP32, random_weight, same_bits
+from moe.support import Layer
+
+
+class Model(torch.nn.Module):
+    def __init__(self, format, device="cpu"):
+        super().__init__()
+        self.layer = layer = Layer(format, device, bias=BF16, activation="gpt_oss")
+        biases = {"up_bias": layer.up_bias, "down_bias": layer.down_bias}
+        self.experts = ws.nn.QuantizedExperts(layer.up, layer.down, activation="gpt_oss", **biases)
+        self.head = ws.nn.QuantizedLinear(random_weight(format, (70, 160), device)[0], layer.x.new_ones(70))
+
+    def forward(self, x):
+        ids = torch.arange(2 * len(x), device=x.device).view(-1, 2) % 4
+        return self.head(self.experts(x, ids, x[:, :2].sigmoid()))
+
+
+@pytest.fixture(params=FORMATS)
+def format(request):
+    return request.param
+
+
+@pytest.fixture
+def model(format):
+    model = Model(format)
+    del model.layer
+    return model
+
+
+@pytest.fixture
+def x():
+    return torch.randn(5, 160, dtype=BF16)
+
+
+def test_they_call_the_functions(format):
+    model = Model(format)
+    layer, head = model.layer, model.head
+    assert torch.equal(model.experts(layer.x, layer.ids, layer.gates), layer.run())
+    assert torch.equal(head(layer.x), ws.linear(layer.x, head.weight, head.bias))
+    assert (head.in_features, head.out_features) == (160, 70) and repr(model).count(f"format={format}") == 2
+
+
+def test_a_cast_leaves_the_weights_alone(model, x):
+    before = copy.deepcopy(model.state_dict())
+    for cast in (model.half, model.float, lambda: model.to("cpu", BF16), lambda: model.type(FP16)):
+        cast()
+        now = model.state_dict()
+        assert all(same_bits(now[name], entry) for name, entry in before.items() if "bias" not in name)
+    assert model.head.bias.dtype == model(x.half()).dtype == FP16
+
+
+def test_float32_and_autocast_give_the_dtype_that_a_linear_layer_would(model, x):
+    assert same_bits(model.head(x.float()), model.head(x).float()) and model(x.float()).dtype == FP32
+    with torch.autocast("cpu", FP16):
+        y = model.head(x.float())
+    assert same_bits(y, model.head(x.half()))
+    with pytest.raises(TypeError, match="the dtype of x is float64"):
+        model(x.double())
+
+
+@pytest.mark.gpu
+def test_they_move_to_the_gpu_and_back(model, x):
+    expected = model(x)
+    assert (model.cuda()(x.cuda()).cpu() - expected).norm() < 0.05 * expected.norm()
+    assert torch.equal(model.cpu()(x), expected)
+
+
+def test_a_checkpoint_has_the_standard_layout(format):
+    model = Model(format)
+    state, up = model.state_dict(), model.layer.up
+    weights = [
+        f"{name}.{part}" for name in ("experts.up", "experts.down", "head.weight") for part in ("data", "scales")
+    ]
+    assert set(state) == {*weights, "experts.up_bias", "experts.down_bias", "head.bias"}
+    assert same_bits(state["experts.up.data"], up.data) and same_bits(state["experts.up.scales"], up.scales)
+
+
+@pytest.mark.parametrize("way", ["in place", "assign", "meta", "empty"])
+def test_safetensors_restores_every_bit(model, format, x, way, tmp_path):
+    safetensors.torch.save_model(model, tmp_path / "model.safetensors")
+    other = Model(format).to("meta" if way in ("meta", "empty") else "cpu")
+    addresses = [each.data_ptr() for each in other.buffers()]
+    if way == "empty":
+        other.to_empty(device="cpu")
+    other.load_state_dict(safetensors.torch.load_file(tmp_path / "model.safetensors"), assign=way in ("assign", "meta"))
+    assert torch.equal(other(x), model(x))
+    assert (addresses == [each.data_ptr() for each in other.buffers()]) == (way == "in place")
+
+
+def test_a_checkpoint_may_have_other_scales_of_the_same_format():
+    layer, data = ws.nn.QuantizedLinear(random_weight("fp8_row", (8, 32), "cpu")[0]), torch.randn(8, 32)
+    given = {"weight.data": data.to(torch.float8_e4m3fn), "weight.scales": torch.tensor(0.5, dtype=BF16)}
+    layer.load_state_dict(given)
+    assert all(same_bits(layer.state_dict()[name], entry) for name, entry in given.items())
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (
+            lambda state: ws.nn.QuantizedLinear(random_weight("fp8_row", (8, 64), "cpu")[0]).state_dict(),
+            "holds fp8_row",
+        ),
+        (
+            lambda state: {name: entry[:7] for name, entry in state.items()},
+            r"of \[7, 64\]; expected mxfp4 of \[8, 64\]",
+        ),
+        (lambda state: {"weight.data": state["weight.data"] + 1}, "weight.scales is missing"),
+        (lambda state: state | {"weight.data": state["weight.data"].float()}, "weight: the dtype of data is float32"),
+    ],
+)
+def test_a_checkpoint_that_does_not_fit_changes_nothing(change, message):
+    layer = ws.nn.QuantizedLinear(random_weight("mxfp4", (8, 64), "cpu")[0])
+    before = layer.weight.dequantize()
+    with pytest.raises(RuntimeError, match=message):
+        layer.load_state_dict(change(layer.state_dict()), strict=False)
+    assert torch.equal(layer.weight.dequantize(), before)
+
+
+def test_float_and_quantised_checkpoints_are_not_taken_for_each_other(format):
+    layers = torch.nn.Linear(32, 8, bias=False), ws.nn.QuantizedLinear(random_weight(format, (8, 32), "cpu")[0])
+    for source, target in (layers, layers[::-1]):
+        with pytest.raises(RuntimeError, match=r"(?s)Missing key.*Unexpected key"):
+            target.load_state_dict(source.state_dict())
+
+
+def test_copies_and_pickles_stand_alone(model, x):
+    expected, file = model(x), io.BytesIO()
+    torch.save(model, file)
+    loaded = torch.load(io.BytesIO(file.getvalue()), weights_only=False)
+    copies = [loaded, copy.deepcopy(model), pickle.loads(pickle.dumps(model))]
+    for buffer in model.buffers():
+        buffer.zero_()
+    assert all(torch.equal(each(x), expected) for each in copies) and not torch.equal(model(x), expected)
+    assert b"Form" not in file.getvalue() and b"_codes" not in file.getvalue()
+
+
+def test_they_compile_whole_and_export(model, x):
+    torch.compiler.reset()
+    assert torch.equal(torch.compile(model, fullgraph=True, backend="aot_eager")(x), model(x))
+    assert torch.equal(torch.export.export(model, (x,)).module()(x), model(x))
+
+
+def test_mismatched_arguments_raise():
+    flat, stacked = (random_weight("mxfp4", shape, "cpu")[0] for shape in [(8, 32), (2, 64, 32)])
+    with pytest.raises(ValueError, match=r"expected \[out_features, in_features\]"):
+        ws.nn.QuantizedLinear(stacked)
+    with pytest.raises(ValueError, match=r"bias has shape \[7\]; expected \[8\]"):
+        ws.nn.QuantizedLinear(flat, torch.ones(7))
+    with pytest.raises(ValueError, match="down has shape"):
+        ws.nn.QuantizedExperts(stacked, stacked)
