@@ -12,11 +12,13 @@ import torch
 
 from benchmarks import (
     chart,
+    decoding,
     dlrm,
     embedding,
     fp8,
     fp8_models,
     fused,
+    llm,
     mx4,
     report,
     serving,
@@ -43,6 +45,9 @@ SUITES = {
     "embedding_backward": embedding.rows,
     "fp8": fp8.rows,
     "fp8_models": fp8_models.rows,
+    "mxfp4": llm.product_rows,
+    "moe": llm.layer_rows,
+    "decoding": decoding.rows,
     "mm": tf32.rows,
     "fused": fused.rows,
 }

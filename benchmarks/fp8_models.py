@@ -56,11 +56,11 @@ def _product(counts: Tensor, n: int, k: int, blocks: bool) -> Product:
     return Product(*draw(int(counts.sum()), k, block=(1, 128)), *draw(len(counts), n, k, block=(128, 128)), counts)
 
 
-def _routed(experts: int, top_k: int, tokens: int) -> Tensor:
-    """Experts' popularity is log-normal, and the same in every run."""
+def routes(experts: int, top_k: int, tokens: int) -> Tensor:
+    """Each token's experts. Their popularity is log-normal, and the same in every run."""
     generator = torch.Generator().manual_seed(0)
     weights = torch.randn(experts, generator=generator).mul(0.5).exp().expand(tokens, experts)
-    return weights.multinomial(top_k, generator=generator).flatten().bincount(minlength=experts).to(DEVICE)
+    return weights.multinomial(top_k, generator=generator).to(DEVICE)
 
 
 def _by_columns(scales: Tensor) -> Tensor:
@@ -145,5 +145,5 @@ def rows() -> Iterator[Row]:
         yield _dense_row(*shape)
     for model, (experts, top_k, n, k, batches) in EXPERTS.items():
         for tokens, blocks in itertools.product(batches, (True, False)):
-            product = _product(_routed(experts, top_k, tokens), n, k, blocks)
+            product = _product(routes(experts, top_k, tokens).flatten().bincount(minlength=experts), n, k, blocks)
             yield _grouped_row(f"{model} {tokens * top_k}/{experts}x{n}x{k}", product, blocks)

@@ -31,7 +31,7 @@ class Floor:
 
     nbytes: int = 0  # to or from GPU memory
     link_bytes: int = 0  # from host memory
-    fp8_flops: int = 0  # a TF32 operation takes as long as four
+    fp8_flops: int = 0  # a BF16 operation takes as long as two, and a TF32 one as four
 
 
 @dataclass

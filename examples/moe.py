@@ -1,91 +1,81 @@
-"""A mixture-of-experts layer in FP8 beside the same layer on BF16 `bmm`. On a GPU, each runs as a CUDA graph."""
+"""Quantise a Transformers model in one line, and compare its text, memory, perplexity and speed with bfloat16's.
+
+python examples/moe.py ibm-granite/granite-3.1-1b-a400m-instruct --format fp8_block
+"""
 
 import argparse
 import time
-from collections.abc import Callable
-from functools import partial
+from pathlib import Path
+from pydoc_data.topics import topics
+from typing import Any
 
 import torch
-from torch import Tensor
+from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import warpsmith as ws
 
-TOP_K = 2
-
-# From the experts' inputs, [experts, capacity, K], and how many rows of each are in use.
-Projection = Callable[[Tensor, Tensor], Tensor]
+WINDOW = 1024  # tokens that are scored together
 
 
-def in_bfloat16(weights: Tensor) -> Projection:
-    return lambda rows, counts: torch.bmm(rows, weights.mT)
+def gibibytes(model: torch.nn.Module) -> float:
+    return sum(tensor.nbytes for tensor in (*model.parameters(), *model.buffers())) / 2**30
 
 
-def in_fp8(weights: Tensor) -> Projection:
-    wq, w_scale = ws.quantize_fp8_per_row(weights)
-
-    def project(rows: Tensor, counts: Tensor) -> Tensor:
-        xq, x_scale = ws.quantize_fp8_per_row(rows)
-        return ws.f8f8bf16_rowwise_batched(xq, wq, x_scale, w_scale, valid_rows=counts)
-
-    return project
+def perplexity(model: Any, tokens: torch.Tensor) -> float:
+    windows = [window[None] for window in tokens.split(WINDOW) if len(window) > 1]
+    losses = [model(window, labels=window).loss * (window.numel() - 1) for window in windows]
+    return float((torch.stack(losses).sum() / sum(window.numel() - 1 for window in windows)).exp())
 
 
-def layer(tokens: Tensor, router: Tensor, up: Projection, down: Projection) -> Tensor:
-    """Each expert has room for every token, so shapes are fixed and only `counts` changes with the routing."""
-    scores, chosen = (tokens @ router.T).topk(TOP_K)
-    uses = chosen.new_zeros(len(tokens), len(router)).scatter_(1, chosen, 1)
-    counts, places = uses.sum(0).int(), uses.cumsum(0).gather(1, chosen) - 1
-    rows = tokens.new_zeros(len(router), *tokens.shape)
-    rows[chosen, places] = tokens[:, None]
-    gate, value = up(rows, counts).chunk(2, dim=-1)
-    results = down(torch.nn.functional.silu(gate) * value, counts)
-    return (results[chosen, places] * scores.softmax(-1)[..., None]).sum(1)
+def generate(model: Any, prompt: Any, count: int) -> tuple[list[int], float]:
+    """The new tokens, and how many came in a second. The first pass builds any kernels."""
+    options = {"do_sample": False, "min_new_tokens": count, "max_new_tokens": count}
+    model.generate(**prompt, do_sample=False, max_new_tokens=2)
+    start = time.perf_counter()
+    tokens = model.generate(**prompt, **options)[0, -count:].tolist()
+    return tokens, count / (time.perf_counter() - start)
 
 
-def captured(run: Callable[[], Tensor]) -> Callable[[], Tensor]:
-    run()  # builds the kernels
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        result = run()
-
-    def replay() -> Tensor:
-        graph.replay()
-        return result
-
-    return replay
-
-
-def microseconds(run: Callable[[], Tensor], repeats: int) -> float:
-    run().cpu()
-    began = time.perf_counter()
-    for _ in range(repeats):
-        result = run()
-    result.cpu()
-    return (time.perf_counter() - began) / repeats * 1e6
-
-
+@torch.no_grad()
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tokens", type=int, default=16)
-    parser.add_argument("--small", action="store_true", help="a layer that suits a CPU, as it is without a GPU")
-    options, on_gpu = parser.parse_args(), torch.cuda.is_available()
-    experts, width, hidden = (8, 64, 32) if options.small or not on_gpu else (64, 4096, 1536)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("model", help="its name on the Hugging Face hub, or a folder")
+    parser.add_argument("--format", choices=["fp8_row", "fp8_block", "mxfp4"], default="fp8_block")
+    parser.add_argument("--prompt", default="Explain in one sentence what a mixture of experts is.")
+    parser.add_argument("--new-tokens", type=int, default=32)
+    parser.add_argument(
+        "--text", type=Path, help="in UTF-8, for the perplexity; by default Python's language reference"
+    )
+    parser.add_argument("--scored-tokens", type=int, default=4096)
+    options = parser.parse_args()
+    if options.new_tokens < 1 or options.scored_tokens < 2:
+        parser.error("expected at least 1 new token and 2 scored ones")
 
-    torch.manual_seed(0)
-    draw = partial(torch.randn, dtype=torch.bfloat16, device="cuda" if on_gpu else "cpu")
-    tokens, router = draw(options.tokens, width), draw(experts, width) / width**0.5
-    up, down = draw(experts, 2 * hidden, width) / width**0.5, draw(experts, width, hidden) / hidden**0.5
-    layers: dict[str, Callable[[], Tensor]] = {}
-    for name, prepare in (("BF16", in_bfloat16), ("FP8", in_fp8)):
-        run = partial(layer, tokens, router, prepare(up), prepare(down))
-        layers[name] = captured(run) if on_gpu else run
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    tokenizer: Any = AutoTokenizer.from_pretrained(options.model)
+    text = options.text.read_text(encoding="utf-8-sig") if options.text else topics["types"]
+    scored = tokenizer(text, return_tensors="pt", truncation=True, max_length=options.scored_tokens).input_ids[0]
+    if len(scored) < 2:
+        parser.error(f"{options.text} has fewer than 2 tokens")
+    if tokenizer.chat_template:
+        chat = [{"role": "user", "content": options.prompt}]
+        prompt = tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_tensors="pt", return_dict=True)
+    else:
+        prompt = tokenizer(options.prompt, return_tensors="pt", return_token_type_ids=False)
+    model: Any = AutoModelForCausalLM.from_pretrained(options.model, dtype=torch.bfloat16)
+    model.to(device)
 
-    tokens.normal_()  # a new routing, which the graphs follow
-    exact, quantised = (run().float() for run in layers.values())
-    difference = (quantised - exact).norm() / exact.norm()
-    print(f"{options.tokens} tokens, {experts} experts: relative difference {difference:.3f}")
-    for name, forward in layers.items():
-        print(f"{name}: {microseconds(forward, 50 if on_gpu else 3):.0f} µs")
+    def report(name: str) -> None:
+        tokens, speed = generate(model, prompt.to(device), options.new_tokens)
+        score = perplexity(model, scored.to(device))
+        print(f"{name}: {gibibytes(model):.3g} GiB, perplexity {score:.3f}, {speed:.1f} tokens a second")
+        print(f"  {tokenizer.decode(tokens)!r}", flush=True)
+
+    report("bfloat16")
+    ws.quantize_(model, options.format)
+    report(options.format)
+    if device == "cpu":
+        print("Without a GPU, the quantised layers run slow references: their speed says nothing of the kernels'.")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from torch.profiler import ProfilerActivity, profile
 
 import warpsmith as ws
 from gemm.support import boundary_shapes, relative_error, running, tile_cases
-from support import ROOT, Guarded, misaligned, run_python
+from support import Guarded, misaligned
 
 OP = "f8f8bf16_rowwise_batched"
 OCP, FNUZ = torch.float8_e4m3fn, torch.float8_e4m3fnuz
@@ -214,7 +214,3 @@ def test_a_new_shape_takes_the_same_library(kernel_device):
     plans = [ws.explain(product, *operands(*shape, kernel_device)) for shape in shapes]
     assert len({each.library for each in plans}) == 1
     assert len({str(each.variant) for each in plans}) > 1
-
-
-def test_the_example_agrees_with_bfloat16():
-    assert "relative difference 0.0" in run_python(ROOT / "examples/moe.py", "--small")

@@ -24,6 +24,22 @@ def test_the_dlrm_learns_plots_and_is_served_in_a_sixth_of_the_memory(tmp_path):
     assert trained > 0.7 and served == pytest.approx(trained, abs=0.01) and after < before / 6
 
 
+def test_a_small_random_model_is_quantised_and_compared(tmp_path):
+    from tokenizers import Tokenizer, models, pre_tokenizers
+    from transformers import MixtralConfig, MixtralForCausalLM, PreTrainedTokenizerFast
+
+    by_bytes = Tokenizer(models.BPE({byte: i for i, byte in enumerate(pre_tokenizers.ByteLevel.alphabet())}, []))
+    by_bytes.pre_tokenizer = pre_tokenizers.ByteLevel()
+    PreTrainedTokenizerFast(tokenizer_object=by_bytes).save_pretrained(tmp_path)
+    sizes = {"hidden_size": 128, "intermediate_size": 128, "num_attention_heads": 2, "num_key_value_heads": 2}
+    MixtralForCausalLM(MixtralConfig(vocab_size=256, num_hidden_layers=1, **sizes)).save_pretrained(tmp_path)
+    report = run_python(ROOT / "examples/moe.py", tmp_path, "--new-tokens", 3, "--scored-tokens", 1025)
+    (before, exact), (after, quantised) = (
+        map(float, each) for each in re.findall(r"(\S+) GiB, perplexity (\S+),", report)
+    )
+    assert after < 0.6 * before and quantised == pytest.approx(exact, rel=0.02) and quantised != exact
+
+
 def test_the_sharded_model_learns_under_torchrun():
     if not os.environ.get("CI"):
         pytest.importorskip("torchrec")

@@ -1,0 +1,70 @@
+"""Greedy decoding with Transformers' Qwen3-MoE, quantised and in BF16, on the wall clock."""
+
+import copy
+import statistics
+from collections.abc import Iterator
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+import torch
+
+import warpsmith as ws
+from benchmarks.timing import OURS, Floor, Row, Timing, check
+from warpsmith._timing import wall_microseconds
+
+DEVICE = "cuda"
+SIZES = {  # of Qwen3-30B-A3B, but for the count of layers
+    "num_hidden_layers": 4,
+    "vocab_size": 151936,
+    "hidden_size": 2048,
+    "head_dim": 128,
+    "num_attention_heads": 32,
+    "num_key_value_heads": 4,
+    "num_experts": 128,
+    "num_experts_per_tok": 8,
+    "moe_intermediate_size": 768,
+    "norm_topk_prob": True,
+}
+PROMPT, STEPS, ROUNDS = 128, 32, 5
+# Random routers have near ties, so quantising changes some routes as well.
+TOLERANCES = {"fp8_block": 0.3, "mxfp4": 0.7}
+
+
+def _step_microseconds(model: Any, prompt: torch.Tensor) -> float:
+    """The time of a generation, less that of its prompt and first token."""
+    generate = partial(model.generate, prompt, attention_mask=torch.ones_like(prompt), do_sample=False)
+    first, whole = (
+        wall_microseconds(partial(generate, min_new_tokens=count, max_new_tokens=count), 1) for count in (1, 1 + STEPS)
+    )
+    return (whole - first) / STEPS
+
+
+def _size(model: torch.nn.Module) -> str:
+    return f"{sum(tensor.nbytes for tensor in (*model.parameters(), *model.buffers())) / 2**30:.2f}"
+
+
+@torch.no_grad()
+def _row(original: Any, quantised: Any, format: str, batch: int) -> Row:
+    prompt, sides = (
+        torch.randint(SIZES["vocab_size"], (batch, PROMPT), device=DEVICE),
+        {OURS: quantised, "BF16": original},
+    )
+    logits = quantised(prompt, logits_to_keep=1).logits
+    verdicts = check(logits, {"BF16": lambda: original(prompt, logits_to_keep=1).logits}, TOLERANCES[format])
+    rounds = [{name: _step_microseconds(model, prompt) for name, model in sides.items()} for _ in range(ROUNDS)]
+    timings = {name: Timing(statistics.median(each[name] for each in rounds)) for name in sides}
+    speeds = " / ".join(f"{batch * 1e6 / each.wall_us:.0f}" for each in timings.values())
+    workload = f"{format}, batch {batch}: {speeds} tokens/s, {_size(quantised)} / {_size(original)} GiB"
+    return Row("decoding", workload, Floor(), timings, verdicts, "wall_us")
+
+
+def rows() -> Iterator[Row]:
+    transformers = import_module("transformers")
+    with torch.device(DEVICE):
+        config = transformers.Qwen3MoeConfig(**SIZES)
+        original = transformers.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16).eval()
+    for format in TOLERANCES:
+        quantised = ws.quantize_(copy.deepcopy(original), format)
+        for batch in (1, 32):
+            yield _row(original, quantised, format, batch)
