@@ -23,16 +23,18 @@ outputs:
 axes:
   warp_size: {bind: module, values: [32, 64]}
 tiles:
-  - {engine: wgmma, tile_m: 128, tile_n: 256, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
-  - {engine: wgmma, tile_m: 64,  tile_n: 256, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
-  - {engine: wgmma, tile_m: 32,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
-  - {engine: wgmma, tile_m: 16,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
-  - {engine: mma,   tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 48KiB}
-  - {engine: mma,   tile_m: 16,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
-  - {engine: plain, tile_m: 64,  tile_n: 64,  cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
+  - {engine: wgmma_swapped, tile_m: 128, tile_n: 256, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma_swapped, tile_m: 64,  tile_n: 256, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma_swapped, tile_m: 32,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma_swapped, tile_m: 16,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: mma,           tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 48KiB}
+  - {engine: mma,           tile_m: 16,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
+  - {engine: plain,         tile_m: 64,  tile_n: 64,  cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
 require:
-  - {rule: engine != wgmma or wgmma in target.features, why: only Hopper has wgmma}
-  - rule: engine == wgmma or (engine == mma) == (tf32 in target.features or (dtype == bfloat16 and fp8 in target.features))
+  - {rule: engine != wgmma_swapped or wgmma in target.features, why: only Hopper has wgmma}
+  - rule: >
+      engine == wgmma_swapped or
+      (engine == mma) == (tf32 in target.features or (dtype == bfloat16 and fp8 in target.features))
     why: as for mxfp4_mm
-  - {rule: engine != wgmma or inner > 0, why: TMA needs something to copy}
+  - {rule: engine != wgmma_swapped or inner > 0, why: TMA needs something to copy}
   - {rule: "(slots // tile_m + E) * ceil_div(max(H, 2 * inner), tile_n) < 268435456", why: tiles are counted in 32 bits}

@@ -24,6 +24,7 @@ sizes:
   # How many copies of each operand wgmma needs.
   a_copies: 1 if transpose_a or K % 4 != 0 else 0
   b_copies: 2 if precision == tf32x3 else 1 if not transpose_b or K % 4 != 0 else 0
+  swapped_copies: 2 if precision == tf32x3 else a_copies  # of a, if b goes through registers
 checks:
   - {rule: K == (b_columns if transpose_b else b_rows), why: the inner sizes must agree}
   - {rule: M < 1073741824 and N < 1073741824 and K < 1073741824, why: each size must be below 2^30}
@@ -41,22 +42,28 @@ tiles:
   - {engine: wgmma, tile_m: 128, tile_n: 64,  stages: 6, cluster_m: 1, cluster_n: 2, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 128, tile_n: 64,  stages: 6, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 64,  tile_n: 64,  stages: 8, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma_swapped, tile_m: 256, tile_n: 128, stages: 4,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma_swapped, tile_m: 64,  tile_n: 128, stages: 6,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma_swapped, tile_m: 16,  tile_n: 128, stages: 10, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: mma,   tile_m: 128, tile_n: 128, stages: 2, cluster_m: 1, cluster_n: 1, smem_tier: 96KiB}
   - {engine: mma,   tile_m: 128, tile_n: 128, stages: 1, cluster_m: 1, cluster_n: 1, smem_tier: 48KiB}
   - {engine: mma,   tile_m: 64,  tile_n: 64,  stages: 1, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
   - {engine: plain, tile_m: 64,  tile_n: 64,  stages: 1, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
   - {engine: plain, tile_m: 16,  tile_n: 128, stages: 1, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
 require:
   - {rule: tf32 in target.features, why: the GPU needs TF32 units}
-  - {rule: engine != wgmma or wgmma in target.features, why: only Hopper has wgmma}
-  - {rule: precision == tf32 or tile_n * stages <= 512, why: two planes of B must fit}
+  - {rule: engine == mma or engine == plain or wgmma in target.features, why: only Hopper has wgmma}
+  - {rule: precision == tf32 or (tile_m if engine == wgmma_swapped else tile_n) * stages <= 512, why: two planes must fit}
   - {rule: engine != plain or precision == tf32x3, why: plain arithmetic stands in for three products}
   - rule: (engine == plain) == (precision == tf32x3 and (K < 48 or min(M, N) <= 8))
     why: on such thin products, cuBLAS's error falls below what three products leave
-  - {rule: engine != wgmma or K > 0, why: TMA needs something to copy}
+  - {rule: engine == mma or engine == plain or K > 0, why: TMA needs something to copy}
+  - rule: engine != wgmma_swapped or (b_columns % 4 == 0 and b_copies > 0)
+    why: this engine is for a b that would need repacking, and whose rows start on 16 bytes
   - {rule: splits == 1 or (4 * K >= step_bytes * splits and M * N <= 16777216), why: each split needs a step and scratch}
   - rule: >
-      (engine != wgmma and splits == 1) or
-      ((a_copies * M + b_copies * N) * pitch if engine == wgmma else 0) + (splits * M * N if splits > 1 else 0)
-      <= 2 * (M + N) * K - 384
+      ((engine == mma or engine == plain) and splits == 1) or
+      (a_copies * M + b_copies * N if engine == wgmma else swapped_copies * M if engine == wgmma_swapped else 0) * pitch
+      + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384
     why: scratch memory, with its padding, stays within twice the inputs' size
   - {rule: "splits * ceil_div(M, tile_m) * ceil_div(N, tile_n) < 268435456", why: tiles are counted in 32 bits}

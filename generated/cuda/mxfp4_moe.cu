@@ -41,14 +41,14 @@ WS_HOST_FUNCTION(ws::moe::mxfp4_layer);
 
 const ws::Entry kEntries[] = {
 #if defined(WS_TARGET_SM_90A)
-    WS_VARIANT("bfloat16 wgmma 128 256 1 1 227KiB", Call<ws::bfloat16, Engine::wgmma, 128, 256, 1, 1, 232448>),
-    WS_VARIANT("float16 wgmma 128 256 1 1 227KiB", Call<ws::float16, Engine::wgmma, 128, 256, 1, 1, 232448>),
-    WS_VARIANT("bfloat16 wgmma 64 256 1 1 227KiB", Call<ws::bfloat16, Engine::wgmma, 64, 256, 1, 1, 232448>),
-    WS_VARIANT("float16 wgmma 64 256 1 1 227KiB", Call<ws::float16, Engine::wgmma, 64, 256, 1, 1, 232448>),
-    WS_VARIANT("bfloat16 wgmma 32 128 1 1 227KiB", Call<ws::bfloat16, Engine::wgmma, 32, 128, 1, 1, 232448>),
-    WS_VARIANT("float16 wgmma 32 128 1 1 227KiB", Call<ws::float16, Engine::wgmma, 32, 128, 1, 1, 232448>),
-    WS_VARIANT("bfloat16 wgmma 16 128 1 1 227KiB", Call<ws::bfloat16, Engine::wgmma, 16, 128, 1, 1, 232448>),
-    WS_VARIANT("float16 wgmma 16 128 1 1 227KiB", Call<ws::float16, Engine::wgmma, 16, 128, 1, 1, 232448>),
+    WS_VARIANT("bfloat16 wgmma_swapped 128 256 1 1 227KiB", Call<ws::bfloat16, Engine::wgmma_swapped, 128, 256, 1, 1, 232448>),
+    WS_VARIANT("float16 wgmma_swapped 128 256 1 1 227KiB", Call<ws::float16, Engine::wgmma_swapped, 128, 256, 1, 1, 232448>),
+    WS_VARIANT("bfloat16 wgmma_swapped 64 256 1 1 227KiB", Call<ws::bfloat16, Engine::wgmma_swapped, 64, 256, 1, 1, 232448>),
+    WS_VARIANT("float16 wgmma_swapped 64 256 1 1 227KiB", Call<ws::float16, Engine::wgmma_swapped, 64, 256, 1, 1, 232448>),
+    WS_VARIANT("bfloat16 wgmma_swapped 32 128 1 1 227KiB", Call<ws::bfloat16, Engine::wgmma_swapped, 32, 128, 1, 1, 232448>),
+    WS_VARIANT("float16 wgmma_swapped 32 128 1 1 227KiB", Call<ws::float16, Engine::wgmma_swapped, 32, 128, 1, 1, 232448>),
+    WS_VARIANT("bfloat16 wgmma_swapped 16 128 1 1 227KiB", Call<ws::bfloat16, Engine::wgmma_swapped, 16, 128, 1, 1, 232448>),
+    WS_VARIANT("float16 wgmma_swapped 16 128 1 1 227KiB", Call<ws::float16, Engine::wgmma_swapped, 16, 128, 1, 1, 232448>),
 #endif
     WS_VARIANT("bfloat16 mma 128 128 1 1 48KiB", Call<ws::bfloat16, Engine::mma, 128, 128, 1, 1, 49152>),
     WS_VARIANT("float16 mma 128 128 1 1 48KiB", Call<ws::float16, Engine::mma, 128, 128, 1, 1, 49152>),

@@ -53,6 +53,15 @@ WS_HOST_FUNCTION(ws::fp8::matmul);
 
 const ws::Entry kEntries[] = {
 #if defined(WS_TARGET_GFX950)
+    WS_VARIANT("float8_e4m3fn promoted bfloat16 1 mma 128 128 1 1 96KiB", Call<ws::float8_e4m3fn, Accumulation::promoted, ws::bfloat16, 1, Engine::mma, 128, 128, 1, 1, 98304>),
+    WS_VARIANT("float8_e4m3fn promoted float16 1 mma 128 128 1 1 96KiB", Call<ws::float8_e4m3fn, Accumulation::promoted, ws::float16, 1, Engine::mma, 128, 128, 1, 1, 98304>),
+    WS_VARIANT("float8_e4m3fn promoted float32 1 mma 128 128 1 1 96KiB", Call<ws::float8_e4m3fn, Accumulation::promoted, float, 1, Engine::mma, 128, 128, 1, 1, 98304>),
+    WS_VARIANT("float8_e4m3fn fast bfloat16 1 mma 128 128 1 1 96KiB", Call<ws::float8_e4m3fn, Accumulation::fast, ws::bfloat16, 1, Engine::mma, 128, 128, 1, 1, 98304>),
+    WS_VARIANT("float8_e4m3fn fast float16 1 mma 128 128 1 1 96KiB", Call<ws::float8_e4m3fn, Accumulation::fast, ws::float16, 1, Engine::mma, 128, 128, 1, 1, 98304>),
+    WS_VARIANT("float8_e4m3fn fast float32 1 mma 128 128 1 1 96KiB", Call<ws::float8_e4m3fn, Accumulation::fast, float, 1, Engine::mma, 128, 128, 1, 1, 98304>),
+    WS_VARIANT("float8_e4m3fn block_scaled bfloat16 1 mma 128 128 1 1 96KiB", Call<ws::float8_e4m3fn, Accumulation::block_scaled, ws::bfloat16, 1, Engine::mma, 128, 128, 1, 1, 98304>),
+    WS_VARIANT("float8_e4m3fn block_scaled float16 1 mma 128 128 1 1 96KiB", Call<ws::float8_e4m3fn, Accumulation::block_scaled, ws::float16, 1, Engine::mma, 128, 128, 1, 1, 98304>),
+    WS_VARIANT("float8_e4m3fn block_scaled float32 1 mma 128 128 1 1 96KiB", Call<ws::float8_e4m3fn, Accumulation::block_scaled, float, 1, Engine::mma, 128, 128, 1, 1, 98304>),
     WS_VARIANT("float8_e4m3fn promoted bfloat16 1 mma 128 128 1 1 48KiB", Call<ws::float8_e4m3fn, Accumulation::promoted, ws::bfloat16, 1, Engine::mma, 128, 128, 1, 1, 49152>),
     WS_VARIANT("float8_e4m3fn promoted float16 1 mma 128 128 1 1 48KiB", Call<ws::float8_e4m3fn, Accumulation::promoted, ws::float16, 1, Engine::mma, 128, 128, 1, 1, 49152>),
     WS_VARIANT("float8_e4m3fn promoted float32 1 mma 128 128 1 1 48KiB", Call<ws::float8_e4m3fn, Accumulation::promoted, float, 1, Engine::mma, 128, 128, 1, 1, 49152>),

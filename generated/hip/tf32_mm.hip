@@ -41,6 +41,7 @@ struct Call {
   int64_t pitch;
   int64_t a_copies;
   int64_t b_copies;
+  int64_t swapped_copies;
 };
 
 WS_HOST_FUNCTION(ws::tf32::matmul);

@@ -150,7 +150,7 @@ def _run(
     for _kernel in _plan:
         (engine, splits, tile_m, tile_n) = _kernel.values
         if (
-            (engine != 'wgmma' or K > 0)
+            (engine != 'wgmma_swapped' or K > 0)
             and (splits == 1 or offsets_rank == 0)
             and (splits == 1 or (K >= 128 * splits and M * N <= 16777216))
             and (splits * (M // tile_m + E) * -(-N // tile_n) < 268435456)
@@ -239,7 +239,7 @@ OPERATOR = _rt.Operator(
         _rt.Axis(
             "engine",
             "call",
-            {"wgmma": "wgmma", "mma": "mma", "plain": "plain"},
+            {"wgmma_swapped": "wgmma_swapped", "mma": "mma", "plain": "plain"},
             "specs/mxfp4_mm.yaml:30",
         ),
         _rt.Axis(
@@ -274,26 +274,26 @@ OPERATOR = _rt.Operator(
         ),
     ],
     tiles=[
-        {"engine": "wgmma", "tile_m": 128, "tile_n": 256, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
-        {"engine": "wgmma", "tile_m": 128, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
-        {"engine": "wgmma", "tile_m": 64, "tile_n": 256, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
-        {"engine": "wgmma", "tile_m": 32, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
-        {"engine": "wgmma", "tile_m": 16, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
-        {"engine": "wgmma", "tile_m": 16, "tile_n": 64, "cluster_m": 1, "cluster_n": 1, "smem_tier": 147456},
+        {"engine": "wgmma_swapped", "tile_m": 128, "tile_n": 256, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma_swapped", "tile_m": 128, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma_swapped", "tile_m": 64, "tile_n": 256, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma_swapped", "tile_m": 32, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma_swapped", "tile_m": 16, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma_swapped", "tile_m": 16, "tile_n": 64, "cluster_m": 1, "cluster_n": 1, "smem_tier": 147456},
         {"engine": "mma", "tile_m": 128, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 49152},
         {"engine": "mma", "tile_m": 16, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 24576},
         {"engine": "plain", "tile_m": 64, "tile_n": 64, "cluster_m": 1, "cluster_n": 1, "smem_tier": 24576},
     ],
     rules=[
         _rt.Rule(
-            lambda engine, target: engine != 'wgmma' or 'wgmma' in target.features,
-            "engine != wgmma or wgmma in target.features",
+            lambda engine, target: engine != 'wgmma_swapped' or 'wgmma' in target.features,
+            "engine != wgmma_swapped or wgmma in target.features",
             "only Hopper has wgmma",
             "specs/mxfp4_mm.yaml:40",
         ),
         _rt.Rule(
-            lambda engine, target, dtype: engine == 'wgmma' or (engine == 'mma') == ('tf32' in target.features or (dtype == torch.bfloat16 and 'fp8' in target.features)),
-            "engine == wgmma or (engine == mma) == (tf32 in target.features or (dtype == bfloat16 and fp8 in target.features))",
+            lambda engine, target, dtype: engine == 'wgmma_swapped' or (engine == 'mma') == ('tf32' in target.features or (dtype == torch.bfloat16 and 'fp8' in target.features)),
+            "engine == wgmma_swapped or (engine == mma) == (tf32 in target.features or (dtype == bfloat16 and fp8 in target.features))",
             "float16 needs TF32 units, and AMD's bfloat16 units flush denormals on GPUs that have no FP8 ones",
             "specs/mxfp4_mm.yaml:41",
         ),
@@ -301,31 +301,31 @@ OPERATOR = _rt.Operator(
             lambda splits, tile_m: splits == 1 or tile_m == 16,
             "splits == 1 or tile_m == 16",
             "a product that needs large tiles has enough of them",
-            "specs/mxfp4_mm.yaml:43",
+            "specs/mxfp4_mm.yaml:45",
         ),
         _rt.Rule(
-            lambda engine, K: engine != 'wgmma' or K > 0,
-            "engine != wgmma or K > 0",
+            lambda engine, K: engine != 'wgmma_swapped' or K > 0,
+            "engine != wgmma_swapped or K > 0",
             "TMA needs something to copy",
-            "specs/mxfp4_mm.yaml:44",
+            "specs/mxfp4_mm.yaml:46",
         ),
         _rt.Rule(
             lambda splits, offsets_rank: splits == 1 or offsets_rank == 0,
             "splits == 1 or offsets_rank == 0",
             "the pass that adds the splits does not know a row's group",
-            "specs/mxfp4_mm.yaml:45",
+            "specs/mxfp4_mm.yaml:47",
         ),
         _rt.Rule(
             lambda splits, K, M, N: splits == 1 or (K >= 128 * splits and M * N <= 16777216),
             "splits == 1 or (K >= panel_depth * splits and M * N <= 16777216)",
             "each split needs a step and scratch",
-            "specs/mxfp4_mm.yaml:46",
+            "specs/mxfp4_mm.yaml:48",
         ),
         _rt.Rule(
             lambda splits, M, tile_m, E, N, tile_n: splits * (M // tile_m + E) * -(-N // tile_n) < 268435456,
             "splits * (M // tile_m + E) * ceil_div(N, tile_n) < 268435456",
             "tiles are counted in 32 bits",
-            "specs/mxfp4_mm.yaml:47",
+            "specs/mxfp4_mm.yaml:49",
         ),
     ],
     library="mxfp4_mm-{dtype}-warp{warp_size}",

@@ -202,7 +202,7 @@ def _run(
     for _kernel in _plan:
         (engine, tile_m, tile_n) = _kernel.values
         if (
-            (engine != 'wgmma' or inner > 0)
+            (engine != 'wgmma_swapped' or inner > 0)
             and ((slots // tile_m + E) * -(-max(H, 2 * inner) // tile_n) < 268435456)
         ):
             break
@@ -314,7 +314,7 @@ OPERATOR = _rt.Operator(
         _rt.Axis(
             "engine",
             "call",
-            {"wgmma": "wgmma", "mma": "mma", "plain": "plain"},
+            {"wgmma_swapped": "wgmma_swapped", "mma": "mma", "plain": "plain"},
             "specs/mxfp4_moe.yaml:26",
         ),
         _rt.Axis(
@@ -349,38 +349,38 @@ OPERATOR = _rt.Operator(
         ),
     ],
     tiles=[
-        {"engine": "wgmma", "tile_m": 128, "tile_n": 256, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
-        {"engine": "wgmma", "tile_m": 64, "tile_n": 256, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
-        {"engine": "wgmma", "tile_m": 32, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
-        {"engine": "wgmma", "tile_m": 16, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma_swapped", "tile_m": 128, "tile_n": 256, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma_swapped", "tile_m": 64, "tile_n": 256, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma_swapped", "tile_m": 32, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma_swapped", "tile_m": 16, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
         {"engine": "mma", "tile_m": 128, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 49152},
         {"engine": "mma", "tile_m": 16, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 24576},
         {"engine": "plain", "tile_m": 64, "tile_n": 64, "cluster_m": 1, "cluster_n": 1, "smem_tier": 24576},
     ],
     rules=[
         _rt.Rule(
-            lambda engine, target: engine != 'wgmma' or 'wgmma' in target.features,
-            "engine != wgmma or wgmma in target.features",
+            lambda engine, target: engine != 'wgmma_swapped' or 'wgmma' in target.features,
+            "engine != wgmma_swapped or wgmma in target.features",
             "only Hopper has wgmma",
             "specs/mxfp4_moe.yaml:34",
         ),
         _rt.Rule(
-            lambda engine, target, dtype: engine == 'wgmma' or (engine == 'mma') == ('tf32' in target.features or (dtype == torch.bfloat16 and 'fp8' in target.features)),
-            "engine == wgmma or (engine == mma) == (tf32 in target.features or (dtype == bfloat16 and fp8 in target.features))",
+            lambda engine, target, dtype: engine == 'wgmma_swapped' or (engine == 'mma') == ('tf32' in target.features or (dtype == torch.bfloat16 and 'fp8' in target.features)),
+            "engine == wgmma_swapped or (engine == mma) == (tf32 in target.features or (dtype == bfloat16 and fp8 in target.features))",
             "as for mxfp4_mm",
             "specs/mxfp4_moe.yaml:35",
         ),
         _rt.Rule(
-            lambda engine, inner: engine != 'wgmma' or inner > 0,
-            "engine != wgmma or inner > 0",
+            lambda engine, inner: engine != 'wgmma_swapped' or inner > 0,
+            "engine != wgmma_swapped or inner > 0",
             "TMA needs something to copy",
-            "specs/mxfp4_moe.yaml:37",
+            "specs/mxfp4_moe.yaml:39",
         ),
         _rt.Rule(
             lambda slots, tile_m, E, H, inner, tile_n: (slots // tile_m + E) * -(-max(H, 2 * inner) // tile_n) < 268435456,
             "(slots // tile_m + E) * ceil_div(max(H, 2 * inner), tile_n) < 268435456",
             "tiles are counted in 32 bits",
-            "specs/mxfp4_moe.yaml:38",
+            "specs/mxfp4_moe.yaml:40",
         ),
     ],
     library="mxfp4_moe-{dtype}-warp{warp_size}",

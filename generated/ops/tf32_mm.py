@@ -88,6 +88,7 @@ def _measure(
         raise _rt.bad_size("pitch", pitch, -(2**63), "specs/tf32_mm.yaml:23")
     a_copies = 1 if transpose_a or K % 4 != 0 else 0
     b_copies = 2 if precision == 'tf32x3' else 1 if not transpose_b or K % 4 != 0 else 0
+    swapped_copies = 2 if precision == 'tf32x3' else a_copies
     if not (K == (b_columns if transpose_b else b_rows)):
         raise _rt.failed_check("the inner sizes must agree", "K == (b_columns if transpose_b else b_rows)", {"K": K, "transpose_b": transpose_b, "b_columns": b_columns, "b_rows": b_rows})
     if not (M < 1073741824 and N < 1073741824 and (K < 1073741824)):
@@ -98,7 +99,7 @@ def _measure(
         _rt.check_tensor("b", b, (b_rows, b_columns), torch.float32, _device)
     if bias is not None and (bias.dtype is not torch.float32 or bias.device != _device or bias.shape != (N,)):
         _rt.check_tensor("bias", bias, (N,), torch.float32, _device)
-    return (_device, a_rows, a_columns, b_rows, b_columns, M, K, N, pitch, a_copies, b_copies)
+    return (_device, a_rows, a_columns, b_rows, b_columns, M, K, N, pitch, a_copies, b_copies, swapped_copies)
 
 
 def _describe(
@@ -111,9 +112,9 @@ def _describe(
     min: _typing.Any = min,
     max: _typing.Any = max,
 ) -> _rt.Call:
-    (_device, a_rows, a_columns, b_rows, b_columns, M, K, N, pitch, a_copies, b_copies) = _measure(a, b, bias, transpose_a, transpose_b, precision, min, max)
+    (_device, a_rows, a_columns, b_rows, b_columns, M, K, N, pitch, a_copies, b_copies, swapped_copies) = _measure(a, b, bias, transpose_a, transpose_b, precision, min, max)
     return _rt.Call(
-        values={"precision": precision, "transpose_a": transpose_a, "transpose_b": transpose_b, "a_rows": a_rows, "a_columns": a_columns, "b_rows": b_rows, "b_columns": b_columns, "M": M, "K": K, "N": N, "pitch": pitch, "a_copies": a_copies, "b_copies": b_copies},
+        values={"precision": precision, "transpose_a": transpose_a, "transpose_b": transpose_b, "a_rows": a_rows, "a_columns": a_columns, "b_rows": b_rows, "b_columns": b_columns, "M": M, "K": K, "N": N, "pitch": pitch, "a_copies": a_copies, "b_copies": b_copies, "swapped_copies": swapped_copies},
         outputs=[((M, N), torch.float32)],
     )
 
@@ -139,8 +140,8 @@ def _run(
     _plan: _typing.Any = None,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, a_rows, a_columns, b_rows, b_columns, M, K, N, pitch, a_copies, b_copies) = _measure(a, b, bias, transpose_a, transpose_b, precision)
-    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), precision, transpose_a, transpose_b, _rt.bucket(a_rows), _rt.bucket(a_columns), _rt.bucket(b_rows), _rt.bucket(b_columns), _rt.bucket(M), _rt.bucket(K), _rt.bucket(N), _rt.bucket(pitch), _rt.bucket(a_copies), _rt.bucket(b_copies))
+    (_device, a_rows, a_columns, b_rows, b_columns, M, K, N, pitch, a_copies, b_copies, swapped_copies) = _measure(a, b, bias, transpose_a, transpose_b, precision)
+    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), precision, transpose_a, transpose_b, _rt.bucket(a_rows), _rt.bucket(a_columns), _rt.bucket(b_rows), _rt.bucket(b_columns), _rt.bucket(M), _rt.bucket(K), _rt.bucket(N), _rt.bucket(pitch), _rt.bucket(a_copies), _rt.bucket(b_copies), _rt.bucket(swapped_copies))
     _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (a, b, bias, transpose_a, transpose_b, precision))
     if _plan is _rt.REFERENCE:
         return _rt.run_reference(OPERATOR, (a, b, bias, transpose_a, transpose_b, precision))
@@ -148,9 +149,10 @@ def _run(
         (engine, splits, tile_m, tile_n) = _kernel.values
         if (
             ((engine == 'plain') == (precision == 'tf32x3' and (K < 48 or min(M, N) <= 8)))
-            and (engine != 'wgmma' or K > 0)
+            and (engine == 'mma' or engine == 'plain' or K > 0)
+            and (engine != 'wgmma_swapped' or (b_columns % 4 == 0 and b_copies > 0))
             and (splits == 1 or (4 * K >= 128 * splits and M * N <= 16777216))
-            and (engine != 'wgmma' and splits == 1 or ((a_copies * M + b_copies * N) * pitch if engine == 'wgmma' else 0) + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384)
+            and ((engine == 'mma' or engine == 'plain') and splits == 1 or (a_copies * M + b_copies * N if engine == 'wgmma' else swapped_copies * M if engine == 'wgmma_swapped' else 0) * pitch + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384)
             and (splits * -(-M // tile_m) * -(-N // tile_n) < 268435456)
         ):
             break
@@ -186,6 +188,7 @@ def _run(
             pitch,
             a_copies,
             b_copies,
+            swapped_copies,
         ),
         (a, b, bias),
         (c,),
@@ -221,61 +224,61 @@ OPERATOR = _rt.Operator(
             "precision",
             "module",
             {"tf32": "tf32", "tf32x3": "tf32x3"},
-            "specs/tf32_mm.yaml:34",
+            "specs/tf32_mm.yaml:35",
         ),
         _rt.Axis(
             "warp_size",
             "module",
             {32: "32", 64: "64"},
-            "specs/tf32_mm.yaml:35",
+            "specs/tf32_mm.yaml:36",
         ),
         _rt.Axis(
             "splits",
             "call",
             {1: "1", 2: "2", 4: "4", 8: "8", 16: "16", 32: "32"},
-            "specs/tf32_mm.yaml:36",
+            "specs/tf32_mm.yaml:37",
         ),
         _rt.Axis(
             "engine",
             "call",
-            {"wgmma": "wgmma", "mma": "mma", "plain": "plain"},
-            "specs/tf32_mm.yaml:38",
+            {"wgmma": "wgmma", "wgmma_swapped": "wgmma_swapped", "mma": "mma", "plain": "plain"},
+            "specs/tf32_mm.yaml:39",
         ),
         _rt.Axis(
             "tile_m",
             "call",
-            {128: "128", 64: "64", 16: "16"},
-            "specs/tf32_mm.yaml:38",
+            {128: "128", 64: "64", 256: "256", 16: "16"},
+            "specs/tf32_mm.yaml:39",
         ),
         _rt.Axis(
             "tile_n",
             "call",
             {256: "256", 128: "128", 64: "64"},
-            "specs/tf32_mm.yaml:38",
+            "specs/tf32_mm.yaml:39",
         ),
         _rt.Axis(
             "stages",
             "call",
-            {4: "4", 6: "6", 8: "8", 1: "1"},
-            "specs/tf32_mm.yaml:38",
+            {4: "4", 6: "6", 8: "8", 10: "10", 2: "2", 1: "1"},
+            "specs/tf32_mm.yaml:39",
         ),
         _rt.Axis(
             "cluster_m",
             "call",
             {2: "2", 1: "1"},
-            "specs/tf32_mm.yaml:38",
+            "specs/tf32_mm.yaml:39",
         ),
         _rt.Axis(
             "cluster_n",
             "call",
             {1: "1", 2: "2"},
-            "specs/tf32_mm.yaml:38",
+            "specs/tf32_mm.yaml:39",
         ),
         _rt.Axis(
             "smem_tier",
             "call",
-            {232448: "227KiB", 49152: "48KiB", 24576: "24KiB"},
-            "specs/tf32_mm.yaml:38",
+            {232448: "227KiB", 98304: "96KiB", 49152: "48KiB", 24576: "24KiB"},
+            "specs/tf32_mm.yaml:39",
         ),
     ],
     tiles=[
@@ -285,6 +288,10 @@ OPERATOR = _rt.Operator(
         {"engine": "wgmma", "tile_m": 128, "tile_n": 64, "stages": 6, "cluster_m": 1, "cluster_n": 2, "smem_tier": 232448},
         {"engine": "wgmma", "tile_m": 128, "tile_n": 64, "stages": 6, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
         {"engine": "wgmma", "tile_m": 64, "tile_n": 64, "stages": 8, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma_swapped", "tile_m": 256, "tile_n": 128, "stages": 4, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma_swapped", "tile_m": 64, "tile_n": 128, "stages": 6, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma_swapped", "tile_m": 16, "tile_n": 128, "stages": 10, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "mma", "tile_m": 128, "tile_n": 128, "stages": 2, "cluster_m": 1, "cluster_n": 1, "smem_tier": 98304},
         {"engine": "mma", "tile_m": 128, "tile_n": 128, "stages": 1, "cluster_m": 1, "cluster_n": 1, "smem_tier": 49152},
         {"engine": "mma", "tile_m": 64, "tile_n": 64, "stages": 1, "cluster_m": 1, "cluster_n": 1, "smem_tier": 24576},
         {"engine": "plain", "tile_m": 64, "tile_n": 64, "stages": 1, "cluster_m": 1, "cluster_n": 1, "smem_tier": 24576},
@@ -295,61 +302,67 @@ OPERATOR = _rt.Operator(
             lambda target: 'tf32' in target.features,
             "tf32 in target.features",
             "the GPU needs TF32 units",
-            "specs/tf32_mm.yaml:49",
+            "specs/tf32_mm.yaml:54",
         ),
         _rt.Rule(
-            lambda engine, target: engine != 'wgmma' or 'wgmma' in target.features,
-            "engine != wgmma or wgmma in target.features",
+            lambda engine, target: engine == 'mma' or engine == 'plain' or 'wgmma' in target.features,
+            "engine == mma or engine == plain or wgmma in target.features",
             "only Hopper has wgmma",
-            "specs/tf32_mm.yaml:50",
+            "specs/tf32_mm.yaml:55",
         ),
         _rt.Rule(
-            lambda precision, tile_n, stages: precision == 'tf32' or tile_n * stages <= 512,
-            "precision == tf32 or tile_n * stages <= 512",
-            "two planes of B must fit",
-            "specs/tf32_mm.yaml:51",
+            lambda precision, engine, tile_m, tile_n, stages: precision == 'tf32' or (tile_m if engine == 'wgmma_swapped' else tile_n) * stages <= 512,
+            "precision == tf32 or (tile_m if engine == wgmma_swapped else tile_n) * stages <= 512",
+            "two planes must fit",
+            "specs/tf32_mm.yaml:56",
         ),
         _rt.Rule(
             lambda engine, precision: engine != 'plain' or precision == 'tf32x3',
             "engine != plain or precision == tf32x3",
             "plain arithmetic stands in for three products",
-            "specs/tf32_mm.yaml:52",
+            "specs/tf32_mm.yaml:57",
         ),
         _rt.Rule(
             lambda engine, precision, K, M, N: (engine == 'plain') == (precision == 'tf32x3' and (K < 48 or min(M, N) <= 8)),
             "(engine == plain) == (precision == tf32x3 and (K < 48 or min(M, N) <= 8))",
             "on such thin products, cuBLAS's error falls below what three products leave",
-            "specs/tf32_mm.yaml:53",
+            "specs/tf32_mm.yaml:58",
         ),
         _rt.Rule(
-            lambda engine, K: engine != 'wgmma' or K > 0,
-            "engine != wgmma or K > 0",
+            lambda engine, K: engine == 'mma' or engine == 'plain' or K > 0,
+            "engine == mma or engine == plain or K > 0",
             "TMA needs something to copy",
-            "specs/tf32_mm.yaml:55",
+            "specs/tf32_mm.yaml:60",
+        ),
+        _rt.Rule(
+            lambda engine, b_columns, b_copies: engine != 'wgmma_swapped' or (b_columns % 4 == 0 and b_copies > 0),
+            "engine != wgmma_swapped or (b_columns % 4 == 0 and b_copies > 0)",
+            "this engine is for a b that would need repacking, and whose rows start on 16 bytes",
+            "specs/tf32_mm.yaml:61",
         ),
         _rt.Rule(
             lambda splits, K, M, N: splits == 1 or (4 * K >= 128 * splits and M * N <= 16777216),
             "splits == 1 or (4 * K >= step_bytes * splits and M * N <= 16777216)",
             "each split needs a step and scratch",
-            "specs/tf32_mm.yaml:56",
+            "specs/tf32_mm.yaml:63",
         ),
         _rt.Rule(
-            lambda engine, splits, a_copies, M, b_copies, N, pitch, K: engine != 'wgmma' and splits == 1 or ((a_copies * M + b_copies * N) * pitch if engine == 'wgmma' else 0) + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384,
-            "(engine != wgmma and splits == 1) or ((a_copies * M + b_copies * N) * pitch if engine == wgmma else 0) + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384",
+            lambda engine, splits, a_copies, M, b_copies, N, swapped_copies, pitch, K: (engine == 'mma' or engine == 'plain') and splits == 1 or (a_copies * M + b_copies * N if engine == 'wgmma' else swapped_copies * M if engine == 'wgmma_swapped' else 0) * pitch + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384,
+            "((engine == mma or engine == plain) and splits == 1) or (a_copies * M + b_copies * N if engine == wgmma else swapped_copies * M if engine == wgmma_swapped else 0) * pitch + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384",
             "scratch memory, with its padding, stays within twice the inputs' size",
-            "specs/tf32_mm.yaml:57",
+            "specs/tf32_mm.yaml:64",
         ),
         _rt.Rule(
             lambda splits, M, tile_m, N, tile_n: splits * -(-M // tile_m) * -(-N // tile_n) < 268435456,
             "splits * ceil_div(M, tile_m) * ceil_div(N, tile_n) < 268435456",
             "tiles are counted in 32 bits",
-            "specs/tf32_mm.yaml:62",
+            "specs/tf32_mm.yaml:69",
         ),
     ],
     library="tf32_mm-{precision}-warp{warp_size}",
 )
 _PLANS = _rt.Plans(OPERATOR)
-_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPqqqqqqqqqqqq").pack
+_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPqqqqqqqqqqqqq").pack
 _run_into: _typing.Callable[..., None] = _rt.register(OPERATOR).run_into
 _call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")
 _call: _typing.Callable[..., torch.Tensor] = _rt.overload(OPERATOR, "default")

@@ -10,6 +10,7 @@
 #include "gemm/pipeline/epilogue.h"
 #include "gemm/pipeline/kernel.h"
 #include "gemm/pipeline/mainloop.h"
+#include "gemm/pipeline/swapped.h"
 #endif
 
 namespace ws::gemm {
@@ -55,8 +56,7 @@ WS_KERNEL(kAddThreads) add_partials(Partials<Groups, Out> params) {
 template <class Mainloop, class Groups>
 using SchedulerOf = Scheduler<Groups, typename Mainloop::Tile, Mainloop::kDepth>;
 
-// The kernel around a mainloop. One that leaves its sums in another layout specialises this with its
-// epilogue.
+// The kernel and the epilogue around a mainloop.
 template <Engine kEngine, class Mainloop, class Groups, class Out>
 struct KernelOf {
   using Type =
@@ -68,6 +68,16 @@ template <class Mainloop, class Groups, class Out>
 struct KernelOf<Engine::wgmma, Mainloop, Groups, Out> {
   using Type = pipeline::Kernel<SchedulerOf<Mainloop, Groups>, Mainloop,
                                 pipeline::Epilogue<typename Mainloop::Tile, Out>>;
+};
+
+template <class Mainloop, class Groups, class Store>
+using SwappedKernel =
+    pipeline::Kernel<Scheduler<Groups, typename Mainloop::ResultTile, Mainloop::kDepth>, Mainloop,
+                     pipeline::SwappedEpilogue<typename Mainloop::ResultTile, Store>>;
+
+template <class Mainloop, class Groups, class Out>
+struct KernelOf<Engine::wgmma_swapped, Mainloop, Groups, Out> {
+  using Type = SwappedKernel<Mainloop, Groups, pipeline::StoreBoth<Out>>;
 };
 #endif
 

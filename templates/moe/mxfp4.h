@@ -25,7 +25,7 @@ struct PlainRows {
   }
 };
 
-// A Store of mx4/epilogue.h.
+// A Store of gemm/pipeline/swapped.h.
 template <class T>
 struct StoreActivated {
   using Out = T;
@@ -40,7 +40,7 @@ struct StoreActivated {
 template <Engine kEngine, class Tile, class T>
 struct Mxfp4Experts {
   using Rows = PlainRows<T>;
-  static constexpr bool kActivates = kEngine == Engine::wgmma;
+  static constexpr bool kActivates = kEngine == Engine::wgmma_swapped;
   mx4::Panels weights;
 
   void multiply(const gemm::Shape& shape, ExpertGroups groups, const Rows& rows, gemm::Result<T> result,
@@ -52,7 +52,7 @@ struct Mxfp4Experts {
 #ifdef WS_TARGET_SM_90A
   void multiply_and_activate(const gemm::Shape& shape, ExpertGroups groups, const Rows& rows, gemm::Bias bias,
                              const Rows& to, Launcher& launcher) const {
-    mx4::HopperKernel<Tile, T, ExpertGroups, StoreActivated<T>>::launch(
+    gemm::SwappedKernel<mx4::Decoding<Tile, T>, ExpertGroups, StoreActivated<T>>::launch(
         shape, groups, {{rows.data, rows.columns}, weights}, {to.data, {}, {}, bias}, launcher);
   }
 #endif

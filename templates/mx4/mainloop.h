@@ -1,44 +1,22 @@
-// Hopper's mainloop for MXFP4 weights. Only wgmma's A can come from registers, so the operands change places:
-// each warpgroup decodes panels of weights into A, and the activations are B. That also lets a tile be as few
-// as 16 tokens tall. The weights cross shared memory at 4.25 bits each, and one warpgroup decodes while the
-// other has the tensor cores.
+// Hopper's mainloop for MXFP4 weights, with the operands swapped. The weights cross shared memory at 4.25
+// bits each, and are decoded in registers, by one warpgroup while the other has the tensor cores.
 #pragma once
 
-#include "gemm/pipeline/ring.h"
+#include "gemm/pipeline/swapped.h"
 #include "mx4/panel.h"
 
 namespace ws::mx4 {
 
-// How the consumers share a tile of the result. Each warp has 16 columns of each of its warpgroup's panels.
-template <class ResultTile>
-struct Consumers {
-  static constexpr int kTokens = ResultTile::kM, kPanels = ResultTile::kN / kPanelRows;
-  static constexpr int kGroups = min(kPanels, 2), kOwnPanels = kPanels / kGroups;
-  static constexpr int kGroupWarps = hopper::kGroupThreads / kWarpSize;
-  static_assert(kPanelRows == hopper::kGroupRows && kGroups * kOwnPanels * kPanelRows == ResultTile::kN);
-  static_assert(kOwnPanels * kTokens <= 256, "there are registers for 128 sums");
-  static_assert(ResultTile::kCluster == 1, "nothing is multicast");
-
-  // What one instruction of each warpgroup covers, from which the kernel takes their count.
-  using Tile =
-      gemm::Tile<kGroups * kPanelRows, kTokens, 1, 1, ResultTile::kSmemTier, ResultTile::kMostStages>;
-  using Sums = Array<hopper::Sums<kTokens>, kOwnPanels>;
-
-  static WS_DEVICE int panel_of(int warp, int own) { return warp / kGroupWarps * kOwnPanels + own; }
-  static WS_DEVICE int pair_of(int warp) {
-    return warp % kGroupWarps * (hopper::kWarpRows / 2) + lane_index() / 4;
-  }
-};
-
-template <class ResultTile, class T>
-struct Decoding : Consumers<ResultTile> {
-  using Team = Consumers<ResultTile>;
+template <class TileShape, class T>
+struct Decoding : gemm::pipeline::Swapped<TileShape> {
+  using Team = gemm::pipeline::Swapped<TileShape>;
+  static_assert(kPanelRows == hopper::kGroupRows, "a warpgroup decodes a panel");
   using Arguments = Operands<T>;
   using Sums = typename Team::Sums;
-  static constexpr int kDepth = kPanelDepth, kSideLoaders = 0, kBoxes = kPanelSlices / hopper::kSlices;
+  static constexpr int kDepth = kPanelDepth, kBoxes = kPanelSlices / hopper::kSlices;
 
   struct alignas(hopper::kBoxAlignment) Stage {
-    Line tokens[kBoxes][Team::kTokens * hopper::kRowLines];
+    Line tokens[kBoxes][Team::kRows * hopper::kRowLines];
     Panel panels[Team::kPanels];
 
     WS_DEVICE uint64_t tokens_of(int slice) const {
@@ -53,7 +31,7 @@ struct Decoding : Consumers<ResultTile> {
   };
 
   static Params describe(const gemm::Shape& shape, const Arguments& operands, Launcher& launcher) {
-    const int rows = min(Team::kTokens, shape.m);
+    const int rows = min(Team::kRows, shape.m);
     return {hopper::map_of<T>(operands.a.data, {shape.k, operands.a.pitch, shape.m, shape.batches}, rows,
                               launcher),
             operands.b, rows};
@@ -67,7 +45,7 @@ struct Decoding : Consumers<ResultTile> {
     using namespace hopper;
     const int bytes = kBoxes * params.rows * kRowBytes + sizeof(Stage::panels);
     const uint64_t for_tokens = cache_policy(false),
-                   for_weights = cache_policy(work.rows.size() <= Team::kTokens);
+                   for_weights = cache_policy(work.rows.size() <= Team::kRows);
     const Panel* panels[Team::kPanels];
     WS_UNROLL
     for (int i = 0; i < Team::kPanels; ++i)
@@ -114,8 +92,8 @@ struct Decoding : Consumers<ResultTile> {
   }
 
  private:
-  using PanelSums = hopper::Sums<Team::kTokens>;
-  static constexpr int kSumCount = Team::kTokens / 2;
+  using PanelSums = hopper::Sums<Team::kRows>;
+  static constexpr int kSumCount = Team::kRows / 2;
 
   // A thread's part of a panel.
   struct Held {

@@ -5,7 +5,7 @@
 #include "gemm/multiply.h"
 #include "mx4/tiled.h"
 #ifdef WS_TARGET_SM_90A
-#include "mx4/epilogue.h"
+#include "mx4/mainloop.h"
 #endif
 
 namespace ws::mx4 {
@@ -17,13 +17,9 @@ struct MainloopOf {
 
 #ifdef WS_TARGET_SM_90A
 template <class Tile, class T>
-struct MainloopOf<Engine::wgmma, Tile, T> {
+struct MainloopOf<Engine::wgmma_swapped, Tile, T> {
   using Type = Decoding<Tile, T>;
 };
-
-template <class Tile, class T, class Groups, class Store>
-using HopperKernel = gemm::pipeline::Kernel<gemm::Scheduler<Groups, Tile, kPanelDepth>, Decoding<Tile, T>,
-                                            TransposedEpilogue<Tile, Store>>;
 #endif
 
 template <class Call>
@@ -37,10 +33,3 @@ void matmul(const Call& call, Launcher& launcher, Arena& arena) {
 }
 
 }  // namespace ws::mx4
-
-#ifdef WS_TARGET_SM_90A
-template <class ResultTile, class T, class Groups, class Out>
-struct ws::gemm::KernelOf<ws::gemm::Engine::wgmma, ws::mx4::Decoding<ResultTile, T>, Groups, Out> {
-  using Type = mx4::HopperKernel<ResultTile, T, Groups, mx4::StoreBoth<Out>>;
-};
-#endif

@@ -12,8 +12,13 @@ constexpr uint32_t kStep = 1 << 13, kSign = 0x80000000;  // kStep is the last bi
 
 // To nearest even. A NaN could otherwise lose the bits that make it one.
 WS_DEVICE uint32_t rounded(float value) {
-  const uint32_t bits = bit_cast<uint32_t>(value);
+  uint32_t bits = bit_cast<uint32_t>(value);
+#if __CUDA_ARCH__ >= 900
+  asm("cvt.rn.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value));
+  return bits;
+#else
   return value != value ? ~kSign : bits + (kStep / 2 - 1) + bits / kStep % 2;
+#endif
 }
 
 // a * b is close to a.high * b.high + a.low * b.high + a.near * b.low.
@@ -35,5 +40,19 @@ WS_DEVICE Parts split(float value) {
   const uint32_t low = bit_cast<uint32_t>(value - bit_cast<float>(high));
   return {high, ordinary ? low + kStep / 2 : low, ordinary ? bits + kStep / 2 : high};
 }
+
+template <int kCount>
+struct Split {
+  Array<uint32_t, kCount> high, low, near;
+
+  Split() = default;
+  WS_DEVICE explicit Split(const Array<uint32_t, kCount>& words) {
+    WS_UNROLL
+    for (int i = 0; i < kCount; ++i) {
+      const Parts parts = split(bit_cast<float>(words[i]));
+      high[i] = parts.high, low[i] = parts.low, near[i] = parts.near;
+    }
+  }
+};
 
 }  // namespace ws::tf32

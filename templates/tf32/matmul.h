@@ -2,12 +2,16 @@
 //
 // For tf32x3, each operand is split into a high and a low TF32 part, and all products of parts but the
 // smallest are kept. Matrix units truncate their sums. So the three start from zero at every step, the small
-// ones first, and are promoted to float32 registers. Hopper takes only K-major TF32 operands, so any other is
-// repacked first.
+// ones first, and are promoted to float32 registers. Hopper reads only K-major TF32 operands from shared
+// memory, so any other is repacked first, unless tf32/swapped.h takes it through registers.
 #pragma once
 
 #include "gemm/multiply.h"
 #include "tf32/repack.h"
+#ifdef WS_TARGET_SM_90A
+#include "tf32/swapped.h"
+#include "tf32/three_products.h"
+#endif
 
 namespace ws::tf32 {
 
@@ -32,20 +36,6 @@ struct Math<Engine::mma, Precision::tf32> {
 
   static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) {
     mma::multiply_add<Stored>(sums, mma::load(a, kPitch), mma::load(b, kPitch));
-  }
-};
-
-template <int kCount>
-struct Split {
-  Array<uint32_t, kCount> high, low, near;
-
-  Split() = default;
-  WS_DEVICE explicit Split(const Array<uint32_t, kCount>& words) {
-    WS_UNROLL
-    for (int i = 0; i < kCount; ++i) {
-      const Parts parts = split(bit_cast<float>(words[i]));
-      high[i] = parts.high, low[i] = parts.low, near[i] = parts.near;
-    }
   }
 };
 
@@ -96,44 +86,55 @@ struct Mainloop<Engine::wgmma, Tile, Precision::tf32x3> : gemm::pipeline::TmaLoa
       WS_UNROLL
       for (int i = 0; i < kSlices; ++i)
         left[i] = Split<4>(load_matrices(a + swizzled(row, 2 * i + lane_index() / 16)));
-      Array<float, kCount> part;
-      begin_products();
-      WS_UNROLL
-      for (int i = 0; i < kSlices; ++i) {
-        hopper::multiply(part, left[i].low, descriptor(b[0], i), i, tfloat32{});
-        hopper::multiply(part, left[i].near, descriptor(b[1], i), true, tfloat32{});
-      }
-      WS_UNROLL
-      for (int i = 0; i < kSlices; ++i)
-        hopper::multiply(part, left[i].high, descriptor(b[0], i), true, tfloat32{});
-      commit_products();
-      finish_products(part);
-      consumer.release();
-      sums += part;
+      add_three_products(left, b[0], b[1], sums, consumer);
     }
   }
 };
 #endif
 
+// In one launch, for each operand that has copies.
+template <class Call>
+gemm::Operands<float> repacked(const Call& call, gemm::Operands<float> given, int64_t a_copies,
+                               int64_t b_copies, Launcher& launcher, Arena& arena) {
+  const Jobs jobs{
+      {given.a, arena.take<float>(a_copies * call.M * call.pitch), static_cast<int>(call.M), a_copies == 2},
+      {given.b, arena.take<float>(b_copies * call.N * call.pitch), static_cast<int>(call.N), b_copies == 2},
+      static_cast<int>(call.K),
+      static_cast<int>(call.pitch)};
+  const int64_t blocks = (jobs.a.bands() + jobs.b.bands()) * ceil_div(call.K, kSide);
+  launcher.launch<repack<kRepackThreads>>({blocks, kRepackThreads}, jobs);
+  if (jobs.a.to) given.a = {jobs.a.to, call.pitch};
+  if (jobs.b.to) given.b = {jobs.b.to, call.pitch};
+  return given;
+}
+
+template <class Mainloop, class Call>
+void multiply_with(const Call& call, const gemm::Operands<float>& operands, Launcher& launcher,
+                   Arena& arena) {
+  const gemm::Result<float> result{call.c, {}, {}, {call.bias, 0}};
+  gemm::multiply<Mainloop>(call, 1, gemm::PaddedGroups{}, operands, result, launcher, arena);
+}
+
 template <class Call>
 void matmul(const Call& call, Launcher& launcher, Arena& arena) {
-  gemm::Operand<float> a{call.a, call.a_columns, call.transpose_a != 0},
-      b{call.b, call.b_columns, !call.transpose_b};
-  if constexpr (Call::engine == Engine::wgmma) {
-    const Jobs jobs{
-        {a, arena.take<float>(call.a_copies * call.M * call.pitch), static_cast<int>(call.M), false},
-        {b, arena.take<float>(call.b_copies * call.N * call.pitch), static_cast<int>(call.N),
-         Call::precision == Precision::tf32x3},
-        static_cast<int>(call.K),
-        static_cast<int>(call.pitch)};
-    const int64_t blocks = (jobs.a.bands() + jobs.b.bands()) * ceil_div(call.K, kSide);
-    launcher.launch<repack<kRepackThreads>>({blocks, kRepackThreads}, jobs);
-    if (jobs.a.to) a = {jobs.a.to, call.pitch};
-    if (jobs.b.to) b = {jobs.b.to, call.pitch};
+  using Tile = gemm::TileOf<Call, Call::stages>;
+  gemm::Operands<float> operands{{call.a, call.a_columns, call.transpose_a != 0},
+                                 {call.b, call.b_columns, !call.transpose_b}};
+#ifdef WS_TARGET_SM_90A
+  if constexpr (Call::engine == Engine::wgmma_swapped) {
+    operands = repacked(call, operands, call.swapped_copies, 0, launcher, arena);
+    if constexpr (Call::precision == Precision::tf32x3) {
+      if (call.transpose_b)
+        return multiply_with<ThroughRegisters<Tile, Call::precision, false>>(call, operands, launcher, arena);
+    }
+    multiply_with<ThroughRegisters<Tile, Call::precision, true>>(call, operands, launcher, arena);
+  } else
+#endif
+  {
+    if constexpr (Call::engine == Engine::wgmma)
+      operands = repacked(call, operands, call.a_copies, call.b_copies, launcher, arena);
+    multiply_with<Mainloop<Call::engine, Tile, Call::precision>>(call, operands, launcher, arena);
   }
-  const gemm::Result<float> result{call.c, {}, {}, {call.bias, 0}};
-  gemm::multiply<Mainloop<Call::engine, gemm::TileOf<Call, Call::stages>, Call::precision>>(
-      call, 1, gemm::PaddedGroups{}, {a, b}, result, launcher, arena);
 }
 
 }  // namespace ws::tf32

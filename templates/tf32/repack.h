@@ -1,5 +1,5 @@
 // Hopper's TF32 instruction takes rows along k that start on lines. This pass makes them from any operand,
-// and for three products it splits B into a plane of high parts and one of low parts.
+// and for three products it splits one into a plane of high parts and one of low parts.
 #pragma once
 
 #include "gemm/problem.h"

@@ -10,7 +10,7 @@ from warpsmith._runtime.devices import processor_for
 from warpsmith._runtime.operator import OPERATORS
 from warpsmith._targets import TARGETS
 
-TILE_AXES = ("engine", "tile_m", "tile_n", "stages", "cluster_m", "cluster_n", "splits")
+TILE_AXES = ("engine", "tile_m", "tile_n", "stages", "cluster_m", "cluster_n", "smem_tier", "splits")
 
 
 def tile_cases(op, simulated, simulated_splits=2, **settled):
@@ -21,7 +21,7 @@ def tile_cases(op, simulated, simulated_splits=2, **settled):
         variants = OPERATORS[op].variants(TARGETS["sm_90a" if on_gpu else name])
         variants = [each for each in variants if settled.items() <= each.items()]
         if name == "sm_90a":  # its other engines are those of sm_89
-            variants = [each for each in variants if each["engine"] == "wgmma"]
+            variants = [each for each in variants if each["engine"].startswith("wgmma")]
         for values in dict.fromkeys(tuple(variant[axis] for axis in axes) for variant in variants):
             tile = dict(zip(axes, values, strict=True))
             if on_gpu or tile.get("splits", 1) <= simulated_splits:
@@ -48,7 +48,7 @@ def boundary_shapes(tile, step, on_gpu):
     """M, N and K on both sides of a tile's edges. `step` is how much of K a block holds at a time."""
     m, n, line = tile["tile_m"] * tile["cluster_m"], tile["tile_n"] * tile["cluster_n"], step // 8
     k = step * tile["splits"]
-    odd = 0 if tile["engine"] == "wgmma" else 3
+    odd = 0 if tile["engine"].startswith("wgmma") else 3
     shapes = [(m + 1, n - 1, k + line + odd), (3, n + 8, k)]
     if on_gpu:
         shapes += [
@@ -58,7 +58,7 @@ def boundary_shapes(tile, step, on_gpu):
         ]
         # More tiles than multiprocessors, and more steps than stages.
         shapes += [(1, 1, k), (tile["tile_m"] + 1, tile["tile_n"] + 8, 20 * k), (13 * m + 5, 11 * n + 16, k + step)]
-    elif tile["engine"] == "wgmma":
+    elif tile["engine"].startswith("wgmma"):
         shapes += [(m // 2 + 17, n + 16, 7 * k)]  # two tiles of it go round the longest ring
     return shapes
 

@@ -39,6 +39,26 @@ def test_the_planner_weighs_every_size(shape, expected):
 
 
 @pytest.mark.parametrize(
+    ("m", "precision", "transposed", "engine"),
+    [
+        (16, "tf32", False, "wgmma_swapped"),
+        (16, "tf32x3", True, "wgmma_swapped"),
+        (16, "tf32", True, "wgmma"),
+        (8192, "tf32", False, "wgmma"),
+    ],
+)
+def test_b_goes_through_registers_where_repacking_it_would_dominate(m, precision, transposed, engine):
+    sizes = {"a_rows": m, "a_columns": 4096, "b_rows": 4096, "b_columns": 4096}
+    assert planned("tf32_mm", **sizes, precision=precision, transpose_b=transposed)["engine"] == engine
+
+
+@pytest.mark.parametrize(("target", "stages"), [("sm_80", 2), ("sm_89", 2), ("gfx942", 1)])
+def test_the_portable_kernel_takes_two_stages_where_they_fit(target, stages):
+    sizes = dict.fromkeys(["a_rows", "a_columns", "b_rows", "b_columns"], 4096)
+    assert planned("tf32_mm", target, **sizes)["stages"] == stages
+
+
+@pytest.mark.parametrize(
     ("target", "ocp", "fnuz"),
     [
         ("sm_80", "mma16", "mma16"),

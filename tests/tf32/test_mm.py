@@ -44,6 +44,9 @@ def check_tile(target, tile, precision):
             if tile["splits"] > 1:  # so that the partial sums are within the bound on scratch memory
                 k += 32 * (tile["splits"] * min(m, n) // (32 if on_gpu else 64))
             for flip_a, flip_b in LAYOUTS if on_gpu else LAYOUTS[index % 2 :: 2]:
+                if tile["engine"] == "wgmma_swapped":  # b is not repacked, so its rows must start on 16 bytes
+                    flip_b = flip_b and precision == "tf32x3"
+                    n, k = (n, k + -k % 4) if flip_b else (n + -n % 4, k)
                 a, b = matrix(m, k, device, flip_a), matrix(k, n, device, flip_b)
                 bias, out = torch.randn(n, device=device) if flip_a else None, Guarded((m, n), torch.float32, device)
                 try:
@@ -68,13 +71,19 @@ def test_each_tf32x3_variant_around_its_tile_boundaries(target, tile):
 
 
 @pytest.fixture(
-    params=["reference", *SIMULATED, *(pytest.param(each, marks=pytest.mark.gpu) for each in ("mma", "wgmma"))]
+    params=[
+        "reference",
+        *SIMULATED,
+        "sm_90a wgmma",
+        *(pytest.param(f"H100 {each}", marks=pytest.mark.gpu) for each in ("mma", "wgmma", "")),
+    ]
 )
 def engine_device(request):
     if request.param == "reference":
         yield torch.device("cpu")
     else:
-        with running(*(("H100", {"engine": request.param}) if "mma" in request.param else (request.param,))) as device:
+        target, _, engine = request.param.partition(" ")
+        with running(target, {"engine": engine} if engine else None) as device:
             yield device
 
 

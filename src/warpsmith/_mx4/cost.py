@@ -17,7 +17,7 @@ def microseconds(call: Any) -> float:
 
 def ragged(call: Any, groups: int, m: int, n: int, k: int, splits: int = 1) -> float:
     groups, tile_m, panels = min(groups, m) or 1, call.tile_m, call.tile_n // PANEL_ROWS
-    if call.engine != "wgmma":
+    if call.engine != "wgmma_swapped":
         return cost.product(call, groups, -(-m // groups), n, 2 * k, splits, 1, 2, products=1, promotes=False)
     # Uneven groups leave their last tiles half empty.
     down = -(-m // tile_m) if groups == 1 else max(groups, m // tile_m + groups // 2)

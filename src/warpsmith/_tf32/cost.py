@@ -10,5 +10,8 @@ def microseconds(call: Any) -> float:
     time = product(
         call, 1, call.M, call.N, 4 * call.K, call.splits, call.stages, 4, products=3 if three else 1, promotes=three
     )
-    repacked = 4 * call.K * (call.M * call.a_copies + call.N * call.b_copies) if call.engine == "wgmma" else 0
+    if call.engine == "wgmma":
+        repacked = 4 * call.K * (call.M * call.a_copies + call.N * call.b_copies)
+    else:
+        repacked = 4 * call.K * call.M * call.swapped_copies if call.engine == "wgmma_swapped" else 0
     return time + extra_pass(2 * repacked) if repacked else time

@@ -12,9 +12,17 @@
 
 namespace ws::gemm::tiled {
 
+// Beyond what a kernel can declare, it is dynamic.
+template <class Kernel>
+constexpr int64_t kDynamicSmem = sizeof(Kernel) > 48 * 1024 ? sizeof(Kernel) : 0;
+
 template <class Kernel>
 WS_KERNEL(kThreads) multiply_tiles(typename Kernel::Params params) {
-  static_shared<Kernel>().run(params);
+  if constexpr (kDynamicSmem<Kernel> > 0) {
+    dynamic_shared<Kernel>()->run(params);
+  } else {
+    static_shared<Kernel>().run(params);
+  }
 }
 
 // An object of this class is a block's shared memory.
@@ -33,8 +41,9 @@ class Kernel {
                      Launcher& launcher) {
     static_assert(sizeof(Kernel) <= Mainloop::Tile::kSmemTier, "the tile does not fit its smem_tier");
     static_assert(Mainloop::Tile::kCluster == 1, "only wgmma has clusters");
-    launcher.launch<multiply_tiles<Kernel>>({Scheduler::most_units(shape, groups), kThreads},
-                                            Params{shape, groups, operands, result});
+    launcher.launch<multiply_tiles<Kernel>>(
+        {Scheduler::most_units(shape, groups), kThreads, kDynamicSmem<Kernel>},
+        Params{shape, groups, operands, result});
   }
 
   WS_DEVICE void run(const Params& params) {

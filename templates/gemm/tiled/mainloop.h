@@ -1,5 +1,7 @@
-// The tiled kernel's mainloop. It fetches the next step of k into registers while the warps multiply this one
-// from shared memory. With block scales, each step's sums start from zero, and are added with their factor.
+// The tiled kernel's mainloop. It fetches a later step of k into registers while the warps multiply this one
+// from shared memory. If the smem_tier holds two stages, the next step is also stored in the midst of those
+// products, and a step needs one barrier in place of two. With block scales, each step's sums start from
+// zero, and are added with their factor.
 //
 // A Math says how to multiply. It has the types Element (in memory), Stored (in shared memory) and Sums (a
 // lane's), and
@@ -51,36 +53,61 @@ class Mainloop {
   static_assert(!kBlockScaled || (kScaleBlock % kDepth == 0 && kScaleBlock % Tile::kN == 0),
                 "a step of a tile lies in one block of B");
 
-  struct Shared {
+  struct Stage {
     Line a[Tile::kM * kPitch / 4], b[Tile::kN * kPitch / 4];
     float factors[kBlockScaled ? Tile::kM : 1];
   };
 
+  static constexpr int kStages = min(min(Tile::kMostStages, 2), max<int>(Tile::kSmemTier / sizeof(Stage), 1));
+  using Shared = Array<Stage, kStages>;
+
   static WS_DEVICE auto multiply(const Arguments& operands, const Shape& shape, const Work& work,
-                                 Shared& shared) {
+                                 Shared& stages) {
     TileLoader<Math, Tile::kM> from_a(operands.a, work.batch, shape.m, {work.top, work.rows.end}, shape.k);
     TileLoader<Math, Tile::kN, decltype(operands.b)> from_b(operands.b, work.group, shape.n,
                                                             {work.left, shape.n}, shape.k);
     [[maybe_unused]] float row_scale = 1, column_scale = 1;
-    Sums sums{};
-    for (int step = work.steps.begin - 1;; ++step) {
-      if (step + 1 < work.steps.end) {
-        from_a.fetch(step + 1);
-        from_b.fetch(step + 1);
-        if constexpr (kBlockScaled) {
-          const int block = (step + 1) / (kScaleBlock / kDepth);
-          row_scale = operands.row_scale(work, thread_index() % Tile::kM, block);
-          column_scale = operands.column_scale(shape, work, 0, block);
-        }
+    const int begin = work.steps.begin, end = work.steps.end;
+    const auto fetch = [&](int step) {
+      if (step >= end) return;
+      from_a.fetch(step);
+      from_b.fetch(step);
+      if constexpr (kBlockScaled) {
+        const int block = step / (kScaleBlock / kDepth);
+        row_scale = operands.row_scale(work, thread_index() % Tile::kM, block);
+        column_scale = operands.column_scale(shape, work, 0, block);
       }
-      if (step >= work.steps.begin) kBlockScaled ? add_scaled_step(shared, sums) : add_step(shared, sums);
-      sync_block();
-      if (step + 1 == work.steps.end) break;
-      from_a.store(shared.a);
-      from_b.store(shared.b);
+    };
+    const auto store = [&](Stage& stage) {
+      from_a.store(stage.a);
+      from_b.store(stage.b);
       if (kBlockScaled && thread_index() < Tile::kM)
-        shared.factors[thread_index()] = row_scale * column_scale * Math::kUnit;
+        stage.factors[thread_index()] = row_scale * column_scale * Math::kUnit;
+    };
+
+    Sums sums{};
+    if constexpr (kStages == 1) {
+      for (int step = begin - 1;; ++step) {
+        fetch(step + 1);
+        if (step >= begin) add<0, kStepWords>(stages[0], sums);
+        sync_block();
+        if (step + 1 == end) break;
+        store(stages[0]);
+        sync_block();
+      }
+    } else {
+      fetch(begin);
+      if (begin < end) store(stages[begin & 1]);
+      fetch(begin + 1);
       sync_block();
+      for (int step = begin; step < end; ++step) {
+        add<0, kStepWords / 2>(stages[step & 1], sums);
+        store(stages[~step &
+                     1]);  // after the last step too, since a branch would keep the two from overlapping
+        fetch(step + 2);
+        add<kStepWords / 2, kStepWords>(stages[step & 1], sums);
+        sync_block();
+      }
     }
     typename Layout::Sums totals;
     for_each_sum([&](int i, int j) {
@@ -90,6 +117,7 @@ class Mainloop {
   }
 
  private:
+  static constexpr int kStepWords = kStepBytes / 4;
   using Layout = Warps<Tile>;
   using Sums = Array<typename Math::Sums, Layout::kProducts>;
 
@@ -100,38 +128,39 @@ class Mainloop {
       visit(i / mma::kSumCount, i % mma::kSumCount);
   }
 
-  // Calls multiply(i, a, b) for each slice of the step, and each of this warp's products.
-  template <class Multiply>
-  static WS_DEVICE void for_each_product(const Shared& shared, Multiply multiply) {
+  // Calls multiply(i, a, b) for each slice of those words of the step, and each of this warp's products.
+  template <int kFirst, int kEnd, class Multiply>
+  static WS_DEVICE void for_each_product(const Stage& stage, Multiply multiply) {
     constexpr bool kShortOfRegisters = kBlockScaled || kOneOf<typename Math::Stored, float, float16>;
-    const auto *const a = reinterpret_cast<const uint32_t*>(shared.a), *const b =
-                                                                           reinterpret_cast<const uint32_t*>(
-                                                                               shared.b);
+    const auto* const a = reinterpret_cast<const uint32_t*>(stage.a);
+    const auto* const b = reinterpret_cast<const uint32_t*>(stage.b);
     WS_UNROLL_BY((kShortOfRegisters ? 1 : 2))
-    for (int word = 0; word < kStepBytes / 4; word += mma::kWords) {
+    for (int word = kFirst; word < kEnd; word += mma::kWords) {
       WS_UNROLL
       for (int i = 0; i < Layout::kProducts; ++i)
         multiply(i, a + Layout::top_of(i) * kPitch + word, b + Layout::left_of(i) * kPitch + word);
     }
   }
 
-  static WS_DEVICE void add_step(const Shared& shared, Sums& sums) {
-    for_each_product(shared,
-                     [&](int i, const uint32_t* a, const uint32_t* b) { Math::multiply(sums[i], a, b); });
-  }
-
-  static WS_DEVICE void add_scaled_step(const Shared& shared, Sums& sums) {
-    const auto factor = [&](int i, int j) { return shared.factors[Layout::top_of(i) + mma::row_of(j)]; };
-    if constexpr (sizeof(typename Math::Stored) == 1) {
+  template <int kFirst, int kEnd>
+  static WS_DEVICE void add(const Stage& stage, Sums& sums) {
+    [[maybe_unused]] const auto factor = [&](int i, int j) {
+      return stage.factors[Layout::top_of(i) + mma::row_of(j)];
+    };
+    if constexpr (!kBlockScaled) {
+      for_each_product<kFirst, kEnd>(
+          stage, [&](int i, const uint32_t* a, const uint32_t* b) { Math::multiply(sums[i], a, b); });
+    } else if constexpr (sizeof(typename Math::Stored) == 1) {
       // Each FP8 instruction's result is promoted anyway, so it takes the factor then.
-      for_each_product(shared, [&](int i, const uint32_t* a, const uint32_t* b) {
+      for_each_product<kFirst, kEnd>(stage, [&](int i, const uint32_t* a, const uint32_t* b) {
         const typename Math::Sums part = Math::product(a, b);
         WS_UNROLL
         for (int j = 0; j < mma::kSumCount; ++j) sums[i][j] += part[j] * factor(i, j);
       });
     } else {
       Sums part{};
-      add_step(shared, part);
+      for_each_product<kFirst, kEnd>(
+          stage, [&](int i, const uint32_t* a, const uint32_t* b) { Math::multiply(part[i], a, b); });
       for_each_sum([&](int i, int j) { sums[i][j] += part[i][j] * factor(i, j); });
     }
   }
