@@ -47,7 +47,11 @@ def test_private_names_of_torch_stand_in_one_module():
         attributes = [
             ast.unparse(node) for node in ast.walk(ast.parse(path.read_text())) if type(node) is ast.Attribute
         ]
-        return {name for name in (*attributes, *imports_of(path)) if re.match(r"torch(\.\w+)*\._[^_]", name)}
+        return {
+            name
+            for name in (*attributes, *imports_of(path))
+            if re.match(r"torch(?!\.ops\.warpsmith\.)(\.\w+)*\._[^_]", name)
+        }
 
     assert [name for name, path in SOURCES.items() if private_names(path)] == ["warpsmith._torch_private"]
 

@@ -37,18 +37,20 @@ def mxfp4_mm(
     Returns:
         y: [M..., N] of dtype.
     """
-    _direct = x is not None and panels is not None and _rt.is_plain_call(x, panels, bias, wide_bias, offsets)
+    _direct = x is not None and panels is not None and _rt.is_plain_call(x, panels, bias, wide_bias, offsets) and not _rt.is_tracked(x, panels, bias, wide_bias, offsets)
     if not _direct:
         _rt.expect("x", x, torch.Tensor)
         _rt.expect("panels", panels, torch.Tensor)
         _rt.expect_optional("bias", bias, torch.Tensor)
         _rt.expect_optional("wide_bias", wide_bias, torch.Tensor)
         _rt.expect_optional("offsets", offsets, torch.Tensor)
+        _rt.check_no_tangent(x, panels, bias, wide_bias, offsets)
     if _type(N) is not int or not -(2**63) <= N < 2**63:
         N = _rt.expect("N", N, int)
     if out is None:
         _result: torch.Tensor = (_run if _direct else _call)(x, N, panels, bias, wide_bias, offsets)
         return _result
+    _rt.check_no_grad("out", x, panels, bias, wide_bias, offsets)
     _targets = _rt.expect_out("out", out, 1)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, x, N, panels, bias, wide_bias, offsets)
     return out
@@ -97,7 +99,7 @@ def _measure(
         _rt.check_tensor("offsets", offsets, (E,), torch.int32, _device, broadcast=True)
     _size = N
     if _size < 0 or (_type(_size) is int and _size >= 2**63):
-        raise _rt.bad_size("N, a dimension of y,", _size, 0, "specs/mxfp4_mm.yaml:23")
+        raise _rt.bad_size("N, a dimension of y,", _size, 0, "specs/mxfp4_mm.yaml:24")
     return (_device, dtype, _M_dims, _E_dims, M, K, E, offsets_rank)
 
 
@@ -203,6 +205,7 @@ OPERATOR = _rt.Operator(
     describe=_describe,
     layouts=_layouts,
     reference="warpsmith._mx4.reference.matmul",
+    backward="warpsmith._linear.inference.of_product",
     cost="warpsmith._mx4.cost.microseconds",
     arguments=[
         _rt.Argument("x", "tensor", torch.Tensor, "Tensor x", align=16),
@@ -222,55 +225,55 @@ OPERATOR = _rt.Operator(
             "dtype",
             "module",
             {torch.bfloat16: "bfloat16", torch.float16: "float16"},
-            "specs/mxfp4_mm.yaml:26",
+            "specs/mxfp4_mm.yaml:27",
         ),
         _rt.Axis(
             "warp_size",
             "module",
             {32: "32", 64: "64"},
-            "specs/mxfp4_mm.yaml:27",
+            "specs/mxfp4_mm.yaml:28",
         ),
         _rt.Axis(
             "splits",
             "call",
             {1: "1", 2: "2", 4: "4", 8: "8"},
-            "specs/mxfp4_mm.yaml:28",
+            "specs/mxfp4_mm.yaml:29",
         ),
         _rt.Axis(
             "engine",
             "call",
             {"wgmma_swapped": "wgmma_swapped", "mma": "mma", "plain": "plain"},
-            "specs/mxfp4_mm.yaml:30",
+            "specs/mxfp4_mm.yaml:31",
         ),
         _rt.Axis(
             "tile_m",
             "call",
             {128: "128", 64: "64", 32: "32", 16: "16"},
-            "specs/mxfp4_mm.yaml:30",
+            "specs/mxfp4_mm.yaml:31",
         ),
         _rt.Axis(
             "tile_n",
             "call",
             {256: "256", 128: "128", 64: "64"},
-            "specs/mxfp4_mm.yaml:30",
+            "specs/mxfp4_mm.yaml:31",
         ),
         _rt.Axis(
             "cluster_m",
             "call",
             {1: "1"},
-            "specs/mxfp4_mm.yaml:30",
+            "specs/mxfp4_mm.yaml:31",
         ),
         _rt.Axis(
             "cluster_n",
             "call",
             {1: "1"},
-            "specs/mxfp4_mm.yaml:30",
+            "specs/mxfp4_mm.yaml:31",
         ),
         _rt.Axis(
             "smem_tier",
             "call",
             {232448: "227KiB", 147456: "144KiB", 49152: "48KiB", 24576: "24KiB"},
-            "specs/mxfp4_mm.yaml:30",
+            "specs/mxfp4_mm.yaml:31",
         ),
     ],
     tiles=[
@@ -289,43 +292,43 @@ OPERATOR = _rt.Operator(
             lambda engine, target: engine != 'wgmma_swapped' or 'wgmma' in target.features,
             "engine != wgmma_swapped or wgmma in target.features",
             "only Hopper has wgmma",
-            "specs/mxfp4_mm.yaml:40",
+            "specs/mxfp4_mm.yaml:41",
         ),
         _rt.Rule(
             lambda engine, target, dtype: engine == 'wgmma_swapped' or (engine == 'mma') == ('tf32' in target.features or (dtype == torch.bfloat16 and 'fp8' in target.features)),
             "engine == wgmma_swapped or (engine == mma) == (tf32 in target.features or (dtype == bfloat16 and fp8 in target.features))",
             "float16 needs TF32 units, and AMD's bfloat16 units flush denormals on GPUs that have no FP8 ones",
-            "specs/mxfp4_mm.yaml:41",
+            "specs/mxfp4_mm.yaml:42",
         ),
         _rt.Rule(
             lambda splits, tile_m: splits == 1 or tile_m == 16,
             "splits == 1 or tile_m == 16",
             "a product that needs large tiles has enough of them",
-            "specs/mxfp4_mm.yaml:45",
+            "specs/mxfp4_mm.yaml:46",
         ),
         _rt.Rule(
             lambda engine, K: engine != 'wgmma_swapped' or K > 0,
             "engine != wgmma_swapped or K > 0",
             "TMA needs something to copy",
-            "specs/mxfp4_mm.yaml:46",
+            "specs/mxfp4_mm.yaml:47",
         ),
         _rt.Rule(
             lambda splits, offsets_rank: splits == 1 or offsets_rank == 0,
             "splits == 1 or offsets_rank == 0",
             "the pass that adds the splits does not know a row's group",
-            "specs/mxfp4_mm.yaml:47",
+            "specs/mxfp4_mm.yaml:48",
         ),
         _rt.Rule(
             lambda splits, K, M, N: splits == 1 or (K >= 128 * splits and M * N <= 16777216),
             "splits == 1 or (K >= panel_depth * splits and M * N <= 16777216)",
             "each split needs a step and scratch",
-            "specs/mxfp4_mm.yaml:48",
+            "specs/mxfp4_mm.yaml:49",
         ),
         _rt.Rule(
             lambda splits, M, tile_m, E, N, tile_n: splits * (M // tile_m + E) * -(-N // tile_n) < 268435456,
             "splits * (M // tile_m + E) * ceil_div(N, tile_n) < 268435456",
             "tiles are counted in 32 bits",
-            "specs/mxfp4_mm.yaml:49",
+            "specs/mxfp4_mm.yaml:50",
         ),
     ],
     library="mxfp4_mm-{dtype}-warp{warp_size}",

@@ -40,7 +40,7 @@ def mxfp4_moe(
         y: [tokens, H] of dtype.
     """
     (ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias, gpt_oss) = layer if _type(layer) is _moe_shared.Layer else _rt.expect("layer", layer, _moe_shared.Layer)
-    _direct = x is not None and up is not None and down is not None and _rt.is_plain_call(x, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias)
+    _direct = x is not None and up is not None and down is not None and _rt.is_plain_call(x, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias) and not _rt.is_tracked(x, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias)
     if not _direct:
         _rt.expect("x", x, torch.Tensor)
         _rt.expect("up", up, torch.Tensor)
@@ -53,6 +53,7 @@ def mxfp4_moe(
         _rt.expect_optional("wide_up_bias", wide_up_bias, torch.Tensor)
         _rt.expect_optional("down_bias", down_bias, torch.Tensor)
         _rt.expect_optional("wide_down_bias", wide_down_bias, torch.Tensor)
+        _rt.check_no_tangent(x, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias)
     if _type(top_k) is not int or not -(2**63) <= top_k < 2**63:
         top_k = _rt.expect("top_k", top_k, int)
     if _type(inner) is not int or not -(2**63) <= inner < 2**63:
@@ -62,6 +63,7 @@ def mxfp4_moe(
     if out is None:
         _result: torch.Tensor = (_run if _direct else _call)(x, top_k, inner, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias, gpt_oss)
         return _result
+    _rt.check_no_grad("out", x, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias)
     _targets = _rt.expect_out("out", out, 1)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, x, top_k, inner, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias, gpt_oss)
     return out
@@ -273,6 +275,7 @@ OPERATOR = _rt.Operator(
     describe=_describe,
     layouts=_layouts,
     reference="warpsmith._moe.reference.mxfp4_layer",
+    backward="warpsmith._linear.inference.of_layer",
     cost="warpsmith._moe.cost.mxfp4_microseconds",
     arguments=[
         _rt.Argument("x", "tensor", torch.Tensor, "Tensor x", align=16),
@@ -309,43 +312,43 @@ OPERATOR = _rt.Operator(
             "warp_size",
             "module",
             {32: "32", 64: "64"},
-            "specs/mxfp4_moe.yaml:24",
+            "specs/mxfp4_moe.yaml:25",
         ),
         _rt.Axis(
             "engine",
             "call",
             {"wgmma_swapped": "wgmma_swapped", "mma": "mma", "plain": "plain"},
-            "specs/mxfp4_moe.yaml:26",
+            "specs/mxfp4_moe.yaml:27",
         ),
         _rt.Axis(
             "tile_m",
             "call",
             {128: "128", 64: "64", 32: "32", 16: "16"},
-            "specs/mxfp4_moe.yaml:26",
+            "specs/mxfp4_moe.yaml:27",
         ),
         _rt.Axis(
             "tile_n",
             "call",
             {256: "256", 128: "128", 64: "64"},
-            "specs/mxfp4_moe.yaml:26",
+            "specs/mxfp4_moe.yaml:27",
         ),
         _rt.Axis(
             "cluster_m",
             "call",
             {1: "1"},
-            "specs/mxfp4_moe.yaml:26",
+            "specs/mxfp4_moe.yaml:27",
         ),
         _rt.Axis(
             "cluster_n",
             "call",
             {1: "1"},
-            "specs/mxfp4_moe.yaml:26",
+            "specs/mxfp4_moe.yaml:27",
         ),
         _rt.Axis(
             "smem_tier",
             "call",
             {232448: "227KiB", 49152: "48KiB", 24576: "24KiB"},
-            "specs/mxfp4_moe.yaml:26",
+            "specs/mxfp4_moe.yaml:27",
         ),
     ],
     tiles=[
@@ -362,25 +365,25 @@ OPERATOR = _rt.Operator(
             lambda engine, target: engine != 'wgmma_swapped' or 'wgmma' in target.features,
             "engine != wgmma_swapped or wgmma in target.features",
             "only Hopper has wgmma",
-            "specs/mxfp4_moe.yaml:34",
+            "specs/mxfp4_moe.yaml:35",
         ),
         _rt.Rule(
             lambda engine, target, dtype: engine == 'wgmma_swapped' or (engine == 'mma') == ('tf32' in target.features or (dtype == torch.bfloat16 and 'fp8' in target.features)),
             "engine == wgmma_swapped or (engine == mma) == (tf32 in target.features or (dtype == bfloat16 and fp8 in target.features))",
             "as for mxfp4_mm",
-            "specs/mxfp4_moe.yaml:35",
+            "specs/mxfp4_moe.yaml:36",
         ),
         _rt.Rule(
             lambda engine, inner: engine != 'wgmma_swapped' or inner > 0,
             "engine != wgmma_swapped or inner > 0",
             "TMA needs something to copy",
-            "specs/mxfp4_moe.yaml:39",
+            "specs/mxfp4_moe.yaml:40",
         ),
         _rt.Rule(
             lambda slots, tile_m, E, H, inner, tile_n: (slots // tile_m + E) * -(-max(H, 2 * inner) // tile_n) < 268435456,
             "(slots // tile_m + E) * ceil_div(max(H, 2 * inner), tile_n) < 268435456",
             "tiles are counted in 32 bits",
-            "specs/mxfp4_moe.yaml:40",
+            "specs/mxfp4_moe.yaml:41",
         ),
     ],
     library="mxfp4_moe-{dtype}-warp{warp_size}",

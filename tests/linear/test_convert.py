@@ -132,15 +132,29 @@ def test_one_warning_names_all_that_stays():
             super().__init__()
             self.weight = nn.Parameter(torch.ones(2, 32, 32))
 
+    class Scaled(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.cast, self.sized = nn.Linear(32, 8), nn.Linear(32, 8)
+            nn.init.zeros_(self.sized.weight)
+
+        def forward(self, x):
+            return self.cast(x.to(self.cast.weight.dtype)) + self.sized(x) / self.sized.weight.shape[1]
+
     left = {"odd": nn.Linear(40, 8), "wide": nn.Linear(32, 8).double(), "adapted": Adapted(32, 8), "own": OwnExperts()}
-    left |= {"hooked": nn.Linear(32, 8), "attention": nn.MultiheadAttention(32, 2)}
+    left |= {"hooked": nn.Linear(32, 8), "scaled": Scaled(), "attention": nn.MultiheadAttention(32, 2)}
+    left |= {"gpt2": transformers.pytorch_utils.Conv1D(8, 32)}
     left["hooked"].register_forward_hook(lambda *_: None)
     model = nn.ModuleDict(left | {"plain": nn.Linear(32, 8)})
     with pytest.warns(UserWarning) as caught:
         ws.quantize_(model, "mxfp4")
     [warning] = caught
-    assert re.findall(r"\n  (\w+)", str(warning.message)) == list(left) and "multiple of 32" in str(warning.message)
-    assert list(quantised_layers(model)) == ["plain"]
+    assert set(re.findall(r"(?:\n |,) (\w+)(?=[.:,])", str(warning.message))) == set(left) and "multiple of 32" in str(
+        warning.message
+    )
+    assert list(quantised_layers(model)) == ["scaled.sized", "plain"]
+    with pytest.raises(AttributeError, match="name that layer in quantize_'s `skip`"):
+        model.plain.weight.t()
     with pytest.warns(UserWarning, match="the model itself"):
         ws.quantize_(nn.Linear(32, 8), "mxfp4")
 
@@ -151,9 +165,10 @@ def test_routers_and_skipped_layers_stay_in_silence():
 
     sparse = layers("gate", "shared_expert_gate", experts=layers("gate"))
     model = layers("lm_head", "router", mlp=layers("gate", "up"), sparse=sparse, block=layers(router=layers("layer")))
-    ws.quantize_(model, "fp8_row", skip=["head", "mlp.up"])
+    model.update({"wrapped": layers(gate=layers("wg"), experts=layers()), "vision": layers(mlp=layers("fc"))})
+    ws.quantize_(model, "fp8_row", skip=["head", "mlp.up", "vision"])
     assert list(quantised_layers(model)) == ["mlp.gate", "sparse.experts.gate"]
-    assert len(quantised_layers(ws.quantize_(model, "mxfp4", skip="head"))) == 3
+    assert len(quantised_layers(ws.quantize_(model, "mxfp4", skip="head"))) == 4
     assert model.mlp.gate.weight.format == "fp8_row"
 
 

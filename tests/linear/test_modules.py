@@ -99,10 +99,12 @@ def test_safetensors_restores_every_bit(model, format, x, way, tmp_path):
 
 
 def test_a_checkpoint_may_have_other_scales_of_the_same_format():
-    layer, data = ws.nn.QuantizedLinear(random_weight("fp8_row", (8, 32), "cpu")[0]), torch.randn(8, 32)
+    (shared, values), data = random_weight("fp8_row", (8, 32), "cpu"), torch.randn(8, 32)
+    layer = ws.nn.QuantizedLinear(shared)
     given = {"weight.data": data.to(torch.float8_e4m3fn), "weight.scales": torch.tensor(0.5, dtype=BF16)}
     layer.load_state_dict(given)
     assert all(same_bits(layer.state_dict()[name], entry) for name, entry in given.items())
+    assert torch.equal(shared.dequantize(), values.float())
 
 
 @pytest.mark.parametrize(
@@ -150,6 +152,17 @@ def test_they_compile_whole_and_export(model, x):
     torch.compiler.reset()
     assert torch.equal(torch.compile(model, fullgraph=True, backend="aot_eager")(x), model(x))
     assert torch.equal(torch.export.export(model, (x,)).module()(x), model(x))
+
+
+@pytest.mark.filterwarnings("ignore::torch.jit.TracerWarning")
+@pytest.mark.parametrize("layer", ["head", "experts"])
+@pytest.mark.parametrize("capture", [lambda *args: torch.export.export(*args).module(), torch.jit.trace])
+def test_a_captured_graph_refuses_a_gradient_too(model, x, layer, capture):
+    routes = (torch.randint(4, (5, 2)), torch.rand(5, 2)) if layer == "experts" else ()
+    with torch.no_grad():
+        graph = capture(getattr(model, layer), (x, *routes))
+    with pytest.raises(RuntimeError, match="for inference"):
+        (graph(x.requires_grad_(), *routes).sum() + x.sum()).backward()
 
 
 def test_mismatched_arguments_raise():

@@ -15,7 +15,7 @@ import warpsmith as ws
 from warpsmith._cli import _parser
 
 MODULES = ["", ".compat", ".compat.fbgemm", ".distributed", ".generated.ops", ".nn", ".optim", ".testing", ".torchrec"]
-PRIVATE_OPERATOR = re.compile(r"tbe_|tf32_mm|packed_lookup|fp8_mm|quantize_fp8_blocks|mxfp4_mm|_moe|_refuse_gradient")
+PRIVATE_OPERATOR = re.compile(r"tbe_|tf32_mm|packed_lookup|fp8_mm|quantize_fp8_blocks|mxfp4_mm|_moe|::_")
 
 
 def _parameters(function):

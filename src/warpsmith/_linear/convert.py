@@ -1,6 +1,5 @@
 """ws.quantize_."""
 
-import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable
@@ -10,15 +9,13 @@ import torch
 from torch import nn
 
 from warpsmith._linear.module import QuantizedLinear
+from warpsmith._linear.survey import layers_of, parent_reads_weight
 from warpsmith._linear.weight import QuantizedWeight, check_format, check_quantizable, quantize_weight
 from warpsmith._moe.module import QuantizedExperts
-from warpsmith._moe.transformers import looks_like_experts, read_experts
+from warpsmith._moe.transformers import read_experts
 from warpsmith._runtime.checks import expect
 
 Model = TypeVar("Model", bound=nn.Module)
-
-_ROUTER_CLASS = re.compile(r"Router|Gating$|Mo[eE]Gate$")
-_READ_THEIR_LAYERS = (nn.MultiheadAttention, nn.TransformerEncoderLayer)
 
 
 class _Unconvertible(Exception):
@@ -33,13 +30,15 @@ def quantize_(model: Model, format: str, *, skip: Iterable[str] = ("lm_head",)) 
     Args:
         model: It is changed in place, a layer at a time, on whichever device each is.
         format: "fp8_row", "fp8_block" or "mxfp4".
-        skip: A module stays if its qualified name ends in one of these.
+        skip: A module stays, with all that it holds, if its qualified name ends in one of these.
     """
     expect("model", model, nn.Module)
     check_format(format)
+    if not isinstance(skip, Iterable):
+        raise TypeError(f"skip is of type {type(skip).__name__}; expected names, or () to skip nothing")
     endings = tuple(expect("an item of skip", each, str) for each in ([skip] if isinstance(skip, str) else skip))
     left: dict[str, list[str]] = defaultdict(list)
-    for names in _layers_of(model, endings):
+    for names in layers_of(model, endings):
         try:
             converted = _converted(model, names, format)
         except _Unconvertible as reason:
@@ -53,34 +52,11 @@ def quantize_(model: Model, format: str, *, skip: Iterable[str] = ("lm_head",)) 
     return model
 
 
-def _layers_of(model: nn.Module, endings: tuple[str, ...]) -> list[list[str]]:
-    """The names of each layer to convert: several, if it is shared. Names let each float weight be freed in turn."""
-    names = defaultdict(list)
-    for name, module in model.named_modules(remove_duplicate=False):
-        if isinstance(module, nn.Linear) or looks_like_experts(module):
-            names[id(module)].append(name)
-    return [each for each in names.values() if not any(name.endswith(endings) or _routes(model, name) for name in each)]
-
-
-def _parent_of(model: nn.Module, name: str) -> nn.Module:
-    return model.get_submodule(name.rpartition(".")[0])
-
-
-def _routes(model: nn.Module, name: str) -> bool:
-    """It is a router, or the gate beside some experts, or the layer that such a module wraps."""
-    if not name or not isinstance(model.get_submodule(name), nn.Linear):
-        return False
-    parent, path = _parent_of(model, name), name.split(".")
-    classes = [type(each).__name__ for each in (model.get_submodule(name), parent)]
-    is_gate = path[-1].endswith("gate") and hasattr(parent, "experts")
-    return is_gate or any("router" in each for each in path[-2:]) or any(map(_ROUTER_CLASS.search, classes))
-
-
 def _converted(model: nn.Module, names: list[str], format: str) -> nn.Module:
     layer = model.get_submodule(names[0])
     if layer is model:
         raise _Unconvertible("only a module inside another can be replaced")
-    if any(isinstance(_parent_of(model, name), _READ_THEIR_LAYERS) for name in names):
+    if any(parent_reads_weight(model, name) for name in names):
         raise _Unconvertible("its parent reads its weight")
     if "forward" in vars(layer) or layer._forward_hooks or layer._forward_pre_hooks:
         raise _Unconvertible("it has hooks, which would be lost")

@@ -92,9 +92,7 @@ class WeightHolder(torch.nn.Module):
         if new.form[:2] != old.form[:2]:
             given, expected = (f"{form.format} of {list(form.shape)}" for form in (new.form, old.form))
             raise ValueError(f"the checkpoint holds {given}; expected {expected}")
-        if not (assign or old.codes.is_meta):
-            new = Held(new.form, *map(_copied, new[1:], old[1:]))  # type: ignore[arg-type]
-        self._hold(name, new)
+        self._hold(name, new if assign or old.codes.is_meta else _copied(new, old))
 
     def __getstate__(self) -> dict[str, Any]:
         state: dict[str, Any] = super().__getstate__()  # type: ignore[no-untyped-call]
@@ -116,10 +114,16 @@ def _buffers_of(name: str) -> tuple[str, str]:
     return f"_{name}_codes", f"_{name}_factors"
 
 
-def _copied(new: Tensor | None, old: Tensor | None) -> Tensor | None:
-    if new is None or old is None:
-        return None
-    return old.copy_(new) if (new.shape, new.dtype) == (old.shape, old.dtype) else new.to(old.device, copy=True)
+def _copied(new: Held, old: Held) -> Held:
+    """Both tensors are overwritten or neither is, since other layers may share them."""
+    if new.factors is not None and old.factors is not None:
+        if (new.form, new.factors.shape) != (old.form, old.factors.shape):
+            return Held(
+                new.form, new.codes.to(old.codes.device, copy=True), new.factors.to(old.codes.device, copy=True)
+            )
+        old.factors.copy_(new.factors)
+    old.codes.copy_(new.codes)
+    return old
 
 
 def in_16_bits(x: Tensor) -> tuple[Tensor, torch.dtype]:

@@ -1,42 +1,33 @@
-"""A quantised layer runs with autograd on, but asking it for a gradient is an error and never a silent zero."""
+"""A quantised layer runs with autograd on, but asking it for a gradient is an error and never a silent zero.
 
-from collections.abc import Callable, Sequence
+These are the `backward` functions of its operators, so that the error is part of any exported or traced graph too.
+"""
+
+from collections.abc import Mapping
 from typing import Any, NoReturn
 
 import torch
 from torch import Tensor
 
-from warpsmith._runtime.checks import check_no_grad, check_no_tangent
-from warpsmith._runtime.eager import is_tracked
 from warpsmith._runtime.registration import define
+from warpsmith.generated.shared.moe import Layer
 
 
-def without_gradient(
-    operator: Callable[..., Tensor], arguments: Sequence[Any], out: Tensor | None, *sources: Tensor | None
-) -> Tensor:
-    """`sources` are the arguments that could require grad."""
-    if not is_tracked(*sources):
-        return operator(*arguments, out=out)
-    check_no_tangent(*sources)
-    if out is not None:
-        check_no_grad("out", *sources)
-        return operator(*arguments, out=out)
-    tracked = [source for source in sources if source is not None and source.requires_grad]
-    result: Tensor = _InferenceOnly.apply(operator(*arguments), *tracked)  # type: ignore[no-untyped-call]
-    return result
+def of_product(grad: Tensor, x: Tensor, *rest: Any) -> dict[str, Tensor]:
+    *_, bias, wide_bias, _offsets = rest
+    return _refused(grad, {"x": x, "bias": bias, "wide_bias": wide_bias})
 
 
-class _InferenceOnly(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, result: Tensor, *sources: Tensor) -> Tensor:
-        ctx.save_for_backward(*sources)
-        return result.clone()  # an input that is returned as it is could not be changed in place
+def of_layer(grad: Tensor, x: Tensor, *rest: Any) -> dict[str, Tensor]:
+    [layer] = [each for each in rest if isinstance(each, Layer)]
+    return _refused(grad, {"x": x, **layer._asdict()})
 
-    @staticmethod
-    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
-        # An operator raises, because torch.compile traces this whether or not it will run.
-        never = torch.ops.warpsmith._refuse_gradient(grad)
-        return None, *(never.to(source.dtype).expand(source.shape) for source in ctx.saved_tensors)
+
+def _refused(grad: Tensor, arguments: Mapping[str, object]) -> dict[str, Tensor]:
+    # An operator raises, because torch.compile traces a backward pass whether or not it will run.
+    never = torch.ops.warpsmith._refuse_gradient(grad)
+    tensors = {name: each for name, each in arguments.items() if isinstance(each, Tensor) and each.is_floating_point()}
+    return {name: never.to(each.dtype).expand(each.shape) for name, each in tensors.items()}
 
 
 def _refuse(grad: Tensor) -> NoReturn:

@@ -2,13 +2,14 @@
 
 from typing import Any
 
+import torch
 from torch import Tensor
 
 from warpsmith._linear.checks import check_activations, narrow_or_wide
+from warpsmith._linear.fp8 import explain_fp8_linear, fp8_linear
 from warpsmith._linear.held import Held
-from warpsmith._linear.inference import without_gradient
 from warpsmith._linear.weight import QuantizedWeight, held_by
-from warpsmith._runtime.checks import check_rank, expect
+from warpsmith._runtime.checks import check_tensor, expect
 from warpsmith._runtime.explain import EXPLAINERS, Explanation, explain_operator
 from warpsmith.generated import ops
 
@@ -40,8 +41,9 @@ def linear(
 def multiply(
     x: Tensor, weight: Held, bias: Tensor | None, offsets: Tensor | None = None, out: Tensor | None = None
 ) -> Tensor:
-    operator: Any = ops.mxfp4_mm if weight.factors is None else _fp8_product
-    return without_gradient(operator, _prepared(x, weight, bias, offsets), out, x, bias)
+    operator: Any = ops.mxfp4_mm if weight.factors is None else fp8_linear
+    result: Tensor = operator(*_prepared(x, weight, bias, offsets), out=out)
+    return result
 
 
 def _prepared(x: Tensor, weight: Held, bias: Tensor | None, offsets: Tensor | None) -> tuple[Any, ...]:
@@ -51,29 +53,11 @@ def _prepared(x: Tensor, weight: Held, bias: Tensor | None, offsets: Tensor | No
         raise ValueError(f"weight has shape {list(shape)}; expected {expected}")
     check_activations(x, "weight", weight, None if offsets is None else "M")
     if offsets is not None:
-        check_rank("offsets", expect("offsets", offsets, Tensor), "[E]", exactly=1)
+        check_tensor("offsets", expect("offsets", offsets, Tensor), shape[:1], torch.int32, x.device)
     rest = *narrow_or_wide("bias", bias, shape[:-1], x), offsets
-    return (x, shape[-2], weight.codes, *rest) if weight.factors is None else (x, weight, *rest)
-
-
-def _fp8_product(x: Tensor, weight: Held, *rest: Tensor | None, out: Tensor | None = None) -> Tensor:
-    operands, options = _quantized(x, weight)
-    return ops.fp8_mm(*operands, *rest, **options, out=out)
-
-
-def _quantized(x: Tensor, weight: Held) -> tuple[tuple[Any, ...], dict[str, Any]]:
-    """fp8_mm's first four arguments, and its options."""
-    dtype, blocks = weight.codes.dtype, weight.form.format == "fp8_block"
-    if not blocks:
-        xq, scale = ops.quantize_fp8_per_row(x, fp8_dtype=dtype)
-        scale = scale.unsqueeze(-1)
-    elif x.dim() > 1:
-        xq, scale = ops.quantize_fp8_blocks(x, fp8_dtype=dtype)
-    else:
-        xq, scale = (each[0] for each in ops.quantize_fp8_blocks(x[None], fp8_dtype=dtype))
-    accumulation = "block_scaled" if blocks else "promoted"
-    options = {"x_blocks": blocks, "w_blocks": blocks, "accumulation": accumulation, "out_dtype": x.dtype}
-    return (xq, weight.codes, scale, weight.factors), options
+    if weight.factors is None:
+        return x, shape[-2], weight.codes, *rest
+    return x, weight.codes, weight.factors, weight.form.format == "fp8_block", *rest
 
 
 def _explain(
@@ -86,11 +70,7 @@ def _explain(
 ) -> Explanation:
     held = held_by("weight", weight)
     arguments = _prepared(x, held, bias, offsets)
-    if held.factors is None:
-        return explain_operator("mxfp4_mm", *arguments)
-    (xq, wq, scale, factors), options = _quantized(x.to("meta"), held)
-    xq, scale = (x.new_empty(each.shape, dtype=each.dtype) for each in (xq, scale))
-    return explain_operator("fp8_mm", xq, wq, scale, factors, *arguments[2:], **options)
+    return explain_operator("mxfp4_mm", *arguments) if held.factors is None else explain_fp8_linear(*arguments)
 
 
 EXPLAINERS["linear"] = _explain

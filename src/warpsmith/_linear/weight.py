@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import torch
 from torch import Tensor
@@ -61,6 +61,8 @@ class QuantizedWeight:
         return self._held.scales()
 
     def to(self, device: torch.device | str | int) -> "QuantizedWeight":
+        if isinstance(device, torch.dtype):
+            raise TypeError(f"device is {spelled(device)}; expected a device. For values, call dequantize()")
         return wrapped(self._held.to(device))
 
     def dequantize(self, dtype: torch.dtype = torch.float32) -> Tensor:
@@ -71,6 +73,12 @@ class QuantizedWeight:
         if factors is None:
             return mxfp4_dequantize(self.data, self.scales, dtype=dtype if dtype in FLOATS else FLOATS[0]).to(dtype)
         return codes.float().mul_(spread(factors, codes, form.format == "fp8_block")).to(dtype)
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(
+            f"a QuantizedWeight is no tensor, and has no {name!r}. "
+            "If a model reads a layer's weight itself, name that layer in quantize_'s `skip`"
+        )
 
     def __repr__(self) -> str:
         return f"QuantizedWeight({self.format}, shape={list(self.shape)}, device={self.device})"

@@ -7,7 +7,6 @@ from torch import Tensor
 
 from warpsmith._linear.checks import check_activations, check_device, narrow_or_wide
 from warpsmith._linear.held import Held
-from warpsmith._linear.inference import without_gradient
 from warpsmith._linear.weight import QuantizedWeight, held_by
 from warpsmith._runtime.checks import check_rank, check_tensor, expect
 from warpsmith._runtime.explain import EXPLAINERS, Explanation, explain_operator
@@ -64,7 +63,8 @@ def run_layer(
 ) -> Tensor:
     arguments = _prepared(x, up, down, expert_ids, gates, up_bias, down_bias, activation)
     operator: Any = ops.mxfp4_moe if up.factors is None else ops.fp8_moe
-    return without_gradient(operator, arguments, out, x, gates, up_bias, down_bias)
+    result: Tensor = operator(*arguments, out=out)
+    return result
 
 
 def check_experts(up: Held, down: Held, activation: str) -> None:
@@ -96,7 +96,7 @@ def _prepared(
     check_rank("expert_ids", expect("expert_ids", expert_ids, Tensor), "[tokens, k]", exactly=2)
     if expert_ids.dtype not in (torch.int32, torch.int64):
         raise TypeError(f"the dtype of expert_ids is {spelled(expert_ids.dtype)}; expected int32 or int64")
-    routes = x.shape[0], expert_ids.shape[1]
+    routes = x.shape[0], int(expert_ids.shape[1])
     check_tensor("expert_ids", expert_ids, routes, expert_ids.dtype, x.device)
     ids, wide_ids = (expert_ids, None) if expert_ids.dtype == torch.int32 else (None, expert_ids)
     layer = Layer(

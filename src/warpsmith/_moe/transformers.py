@@ -21,14 +21,14 @@ class Experts(NamedTuple):
 
 
 def looks_like_experts(module: torch.nn.Module) -> bool:
-    is_named_so = type(module).__name__.endswith("Experts") or _has_interface(module)
-    return is_named_so and any(each.dim() == 3 for each in module.parameters(recurse=False))
+    is_named_so = "Expert" in type(module).__name__ or _has_interface(module)
+    return is_named_so and any(each.dim() >= 2 for each in module.parameters(recurse=False))
 
 
 def read_experts(module: Any) -> Experts:
     """Raises ValueError unless ws.moe computes the same."""
     if not _has_interface(module):
-        raise ValueError("it does not follow Transformers' ExpertsInterface")
+        raise ValueError("it is no torch.nn.Linear, and does not follow Transformers' ExpertsInterface")
     if not module.has_gate:
         raise ValueError("its experts are not gated")
     if getattr(module, "has_post_expert_norm", False):

@@ -1,0 +1,77 @@
+"""The FP8 case of ws.linear: quantise x, and multiply. To autograd and to a traced graph, it is one operator."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from warpsmith._linear.inference import of_product
+from warpsmith._runtime.checks import check_no_grad, check_no_tangent
+from warpsmith._runtime.eager import is_plain_call, is_tracked
+from warpsmith._runtime.explain import Explanation, explain_operator
+from warpsmith._runtime.registration import LIBRARY, define
+from warpsmith.generated import ops
+
+_PARAMETERS = [
+    "Tensor x",
+    "Tensor wq",
+    "Tensor w_scale",
+    "bool blocks",
+    "Tensor? bias",
+    "Tensor? wide_bias",
+    "Tensor? offsets",
+]
+
+
+def fp8_linear(
+    x: Tensor, wq: Tensor, w_scale: Tensor, blocks: bool, *rest: Tensor | None, out: Tensor | None = None
+) -> Tensor:
+    """`rest` is fp8_mm's two biases and offsets."""
+    tracked = is_tracked(x, *rest)
+    if tracked:
+        check_no_tangent(x, *rest)
+    if out is not None:
+        check_no_grad("out", x, *rest)
+    elif tracked or not is_plain_call(x):
+        result: Tensor = torch.ops.warpsmith._fp8_linear.default(x, wq, w_scale, blocks, *rest)
+        return result
+    return _run(x, wq, w_scale, blocks, *rest, out=out)
+
+
+def _run(
+    x: Tensor, wq: Tensor, w_scale: Tensor, blocks: bool, *rest: Tensor | None, out: Tensor | None = None
+) -> Tensor:
+    xq, x_scale = _quantized(x, wq.dtype, blocks)
+    return ops.fp8_mm(xq, wq, x_scale, w_scale, *rest, **_options(x, blocks), out=out)
+
+
+def _quantized(x: Tensor, dtype: torch.dtype, blocks: bool) -> tuple[Tensor, Tensor]:
+    if not blocks:
+        xq, scale = ops.quantize_fp8_per_row(x, fp8_dtype=dtype)
+        return xq, scale.unsqueeze(-1)
+    if x.dim() > 1:
+        return ops.quantize_fp8_blocks(x, fp8_dtype=dtype)
+    xq, scale = ops.quantize_fp8_blocks(x[None], fp8_dtype=dtype)
+    return xq[0], scale[0]
+
+
+def _options(x: Tensor, blocks: bool) -> dict[str, Any]:
+    accumulation = "block_scaled" if blocks else "promoted"
+    return {"x_blocks": blocks, "w_blocks": blocks, "accumulation": accumulation, "out_dtype": x.dtype}
+
+
+def explain_fp8_linear(x: Tensor, wq: Tensor, w_scale: Tensor, blocks: bool, *rest: Tensor | None) -> Explanation:
+    xq, x_scale = (torch.empty_like(each, device=x.device) for each in _quantized(x.to("meta"), wq.dtype, blocks))
+    return explain_operator("fp8_mm", xq, wq, x_scale, w_scale, *rest, **_options(x, blocks))
+
+
+def _remember(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+    ctx.save_for_backward(inputs[0], *inputs[-3:])
+
+
+def _backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
+    return tuple(map(of_product(grad, *ctx.saved_tensors).get, (each.split()[1] for each in _PARAMETERS)))
+
+
+define("_fp8_linear", _PARAMETERS, ["Tensor"], _run, _run, differentiable=True)
+torch.library.register_autograd("warpsmith::_fp8_linear", _backward, setup_context=_remember, lib=LIBRARY)
