@@ -9,7 +9,8 @@ from warpsmith._targets import TARGETS, find_target
 
 pytestmark = pytest.mark.nvcc
 
-MATRIX = [operator for operator in SHIPPED if "engine" in operator.axes]
+# An MoE layer's products are these kernels too.
+MATRIX = [operator for operator in SHIPPED if "engine" in operator.axes and "moe" not in operator.name]
 
 
 def by_name(value):
@@ -23,7 +24,7 @@ def no_spills(monkeypatch):
 
 @pytest.mark.parametrize("operator", SHIPPED, ids=by_name)
 def test_every_variant_builds_for_hopper(operator, request):
-    if "fp8" in operator.name or operator in MATRIX:
+    if "fp8" in operator.name or "engine" in operator.axes:
         request.getfixturevalue("no_spills")
     assert built(every_variant(operator, TARGETS["sm_90a"])).is_file()
 

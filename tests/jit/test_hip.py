@@ -22,6 +22,7 @@ BUILDS = [
     *((operator, "gfx942", every_variant) for operator in SHIPPED),
     *((operator, "gfx1201", every_value) for operator in SHIPPED),
     *((OPERATORS["f8f8bf16_rowwise_batched"], arch, every_value) for arch in ("gfx90a", "gfx950", "gfx908", "gfx1100")),
+    (OPERATORS["mxfp4_mm"], "gfx950", every_value),
 ]
 
 
