@@ -22,6 +22,7 @@ from benchmarks import (
     mx4,
     report,
     serving,
+    shapes,
     startup,
     streams,
     tbe,
@@ -49,10 +50,12 @@ SUITES = {
     "moe": llm.layer_rows,
     "decoding": decoding.rows,
     "mm": tf32.rows,
+    "shapes": shapes.rows,
+    "planner": shapes.planner_rows,
     "fused": fused.rows,
 }
 ERRORS = {"fp8": fp8.errors, "mm": tf32.errors}
-ON_REQUEST = {"oversize"}  # pins more host memory than the GPU has
+ON_REQUEST = {"oversize", "planner"}  # one pins more host memory than the GPU has, and the other times every variant
 
 
 def _measure(names: list[str]) -> report.Results:

@@ -1,12 +1,13 @@
 """float32 products in TF32 and in three TF32 products, beside cuBLAS."""
 
+import itertools
 from collections.abc import Iterator
 from functools import partial
 
 import torch
 
 import warpsmith as ws
-from benchmarks.timing import Floor, Row, compare
+from benchmarks.timing import Call, Floor, Row, compare
 
 SHAPES = [(4096, 4096, 4096), (8192, 8192, 8192), (16384, 1024, 1024), (2048, 512, 3456)]  # M, N, K
 PEER_SETTINGS = {"tf32": "tf32", "tf32x3": "ieee"}
@@ -22,19 +23,18 @@ def _cublas(a: torch.Tensor, b: torch.Tensor, setting: str) -> torch.Tensor:
         flags.fp32_precision = before
 
 
+def product_row(series: str, m: int, n: int, k: int, precision: str, transposed: bool) -> tuple[Row, Call]:
+    a = torch.randn(m, k, device="cuda")
+    b = torch.randn(n, k, device="cuda").T if transposed else torch.randn(k, n, device="cuda")
+    ours, setting = partial(ws.mm, a, b, precision=precision), PEER_SETTINGS[precision]
+    floor = Floor(4 * (m * k + n * k + m * n), fp8_flops=8 * m * n * k * (3 if precision == "tf32x3" else 1))
+    workload, peers = f"{m}x{n}x{k} a @ b{'.T' * transposed}", {f"cuBLAS {setting}": partial(_cublas, a, b, setting)}
+    return compare(series, workload, floor, ours, peers, TOLERANCES[precision]), ours
+
+
 def rows() -> Iterator[Row]:
-    for precision, setting in PEER_SETTINGS.items():
-        for m, n, k in SHAPES:
-            a, weights = torch.randn(m, k, device="cuda"), torch.randn(n, k, device="cuda")
-            for layout, b in (("a @ b.T", weights.T), ("a @ b", weights.T.contiguous())):
-                ours, peers = (
-                    partial(ws.mm, a, b, precision=precision),
-                    {f"cuBLAS {setting}": partial(_cublas, a, b, setting)},
-                )
-                floor = Floor(
-                    4 * (m * k + n * k + m * n), fp8_flops=8 * m * n * k * (3 if precision == "tf32x3" else 1)
-                )
-                yield compare(f"mm {precision}", f"{m}x{n}x{k} {layout}", floor, ours, peers, TOLERANCES[precision])
+    for precision, shape, transposed in itertools.product(PEER_SETTINGS, SHAPES, (True, False)):
+        yield product_row(f"mm {precision}", *shape, precision, transposed)[0]
 
 
 def errors() -> dict[str, float]:
