@@ -28,6 +28,7 @@ tiles:
   - {engine: wgmma_swapped, tile_m: 64,  tile_n: 256, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 32,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 16,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: mma,           tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 96KiB}
   - {engine: mma,           tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 48KiB}
   - {engine: mma,           tile_m: 16,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
   - {engine: plain,         tile_m: 64,  tile_n: 64,  cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
@@ -37,5 +38,6 @@ require:
       engine == wgmma_swapped or
       (engine == mma) == (tf32 in target.features or (dtype == bfloat16 and fp8 in target.features))
     why: as for mxfp4_mm
+  - {rule: smem_tier != 48KiB or target.smem_per_block < 96KiB, why: two stages hide the decoding}
   - {rule: engine != wgmma_swapped or inner > 0, why: TMA needs something to copy}
   - {rule: "(slots // tile_m + E) * ceil_div(max(H, 2 * inner), tile_n) < 268435456", why: tiles are counted in 32 bits}

@@ -67,8 +67,8 @@ const ws::Entry kEntries[] = {
     WS_VARIANT("float16 4 wgmma_swapped 16 64 1 1 144KiB", Call<ws::float16, 4, Engine::wgmma_swapped, 16, 64, 1, 1, 147456>),
     WS_VARIANT("float16 8 wgmma_swapped 16 64 1 1 144KiB", Call<ws::float16, 8, Engine::wgmma_swapped, 16, 64, 1, 1, 147456>),
 #endif
-    WS_VARIANT("bfloat16 1 mma 128 128 1 1 48KiB", Call<ws::bfloat16, 1, Engine::mma, 128, 128, 1, 1, 49152>),
-    WS_VARIANT("float16 1 mma 128 128 1 1 48KiB", Call<ws::float16, 1, Engine::mma, 128, 128, 1, 1, 49152>),
+    WS_VARIANT("bfloat16 1 mma 128 128 1 1 96KiB", Call<ws::bfloat16, 1, Engine::mma, 128, 128, 1, 1, 98304>),
+    WS_VARIANT("float16 1 mma 128 128 1 1 96KiB", Call<ws::float16, 1, Engine::mma, 128, 128, 1, 1, 98304>),
     WS_VARIANT("bfloat16 1 mma 16 128 1 1 24KiB", Call<ws::bfloat16, 1, Engine::mma, 16, 128, 1, 1, 24576>),
     WS_VARIANT("bfloat16 2 mma 16 128 1 1 24KiB", Call<ws::bfloat16, 2, Engine::mma, 16, 128, 1, 1, 24576>),
     WS_VARIANT("bfloat16 4 mma 16 128 1 1 24KiB", Call<ws::bfloat16, 4, Engine::mma, 16, 128, 1, 1, 24576>),

@@ -50,8 +50,8 @@ const ws::Entry kEntries[] = {
     WS_VARIANT("bfloat16 wgmma_swapped 16 128 1 1 227KiB", Call<ws::bfloat16, Engine::wgmma_swapped, 16, 128, 1, 1, 232448>),
     WS_VARIANT("float16 wgmma_swapped 16 128 1 1 227KiB", Call<ws::float16, Engine::wgmma_swapped, 16, 128, 1, 1, 232448>),
 #endif
-    WS_VARIANT("bfloat16 mma 128 128 1 1 48KiB", Call<ws::bfloat16, Engine::mma, 128, 128, 1, 1, 49152>),
-    WS_VARIANT("float16 mma 128 128 1 1 48KiB", Call<ws::float16, Engine::mma, 128, 128, 1, 1, 49152>),
+    WS_VARIANT("bfloat16 mma 128 128 1 1 96KiB", Call<ws::bfloat16, Engine::mma, 128, 128, 1, 1, 98304>),
+    WS_VARIANT("float16 mma 128 128 1 1 96KiB", Call<ws::float16, Engine::mma, 128, 128, 1, 1, 98304>),
     WS_VARIANT("bfloat16 mma 16 128 1 1 24KiB", Call<ws::bfloat16, Engine::mma, 16, 128, 1, 1, 24576>),
     WS_VARIANT("float16 mma 16 128 1 1 24KiB", Call<ws::float16, Engine::mma, 16, 128, 1, 1, 24576>),
     {},

@@ -41,19 +41,22 @@ struct Call {
 WS_HOST_FUNCTION(ws::mx4::matmul);
 
 const ws::Entry kEntries[] = {
-#if defined(WS_TARGET_GFX942) || defined(WS_TARGET_GFX950)
-    WS_VARIANT("bfloat16 1 mma 128 128 1 1 48KiB", Call<ws::bfloat16, 1, Engine::mma, 128, 128, 1, 1, 49152>),
-    WS_VARIANT("bfloat16 1 mma 16 128 1 1 24KiB", Call<ws::bfloat16, 1, Engine::mma, 16, 128, 1, 1, 24576>),
-    WS_VARIANT("bfloat16 2 mma 16 128 1 1 24KiB", Call<ws::bfloat16, 2, Engine::mma, 16, 128, 1, 1, 24576>),
-    WS_VARIANT("bfloat16 4 mma 16 128 1 1 24KiB", Call<ws::bfloat16, 4, Engine::mma, 16, 128, 1, 1, 24576>),
-    WS_VARIANT("bfloat16 8 mma 16 128 1 1 24KiB", Call<ws::bfloat16, 8, Engine::mma, 16, 128, 1, 1, 24576>),
+#if defined(WS_TARGET_GFX950)
+    WS_VARIANT("bfloat16 1 mma 128 128 1 1 96KiB", Call<ws::bfloat16, 1, Engine::mma, 128, 128, 1, 1, 98304>),
 #endif
 #if defined(WS_TARGET_GFX942)
+    WS_VARIANT("bfloat16 1 mma 128 128 1 1 48KiB", Call<ws::bfloat16, 1, Engine::mma, 128, 128, 1, 1, 49152>),
     WS_VARIANT("float16 1 mma 128 128 1 1 48KiB", Call<ws::float16, 1, Engine::mma, 128, 128, 1, 1, 49152>),
     WS_VARIANT("float16 1 mma 16 128 1 1 24KiB", Call<ws::float16, 1, Engine::mma, 16, 128, 1, 1, 24576>),
     WS_VARIANT("float16 2 mma 16 128 1 1 24KiB", Call<ws::float16, 2, Engine::mma, 16, 128, 1, 1, 24576>),
     WS_VARIANT("float16 4 mma 16 128 1 1 24KiB", Call<ws::float16, 4, Engine::mma, 16, 128, 1, 1, 24576>),
     WS_VARIANT("float16 8 mma 16 128 1 1 24KiB", Call<ws::float16, 8, Engine::mma, 16, 128, 1, 1, 24576>),
+#endif
+#if defined(WS_TARGET_GFX942) || defined(WS_TARGET_GFX950)
+    WS_VARIANT("bfloat16 1 mma 16 128 1 1 24KiB", Call<ws::bfloat16, 1, Engine::mma, 16, 128, 1, 1, 24576>),
+    WS_VARIANT("bfloat16 2 mma 16 128 1 1 24KiB", Call<ws::bfloat16, 2, Engine::mma, 16, 128, 1, 1, 24576>),
+    WS_VARIANT("bfloat16 4 mma 16 128 1 1 24KiB", Call<ws::bfloat16, 4, Engine::mma, 16, 128, 1, 1, 24576>),
+    WS_VARIANT("bfloat16 8 mma 16 128 1 1 24KiB", Call<ws::bfloat16, 8, Engine::mma, 16, 128, 1, 1, 24576>),
 #endif
 #if defined(WS_TARGET_GFX90A) || defined(WS_TARGET_GFX906) || defined(WS_TARGET_GFX1100)
     WS_VARIANT("bfloat16 1 plain 64 64 1 1 24KiB", Call<ws::bfloat16, 1, Engine::plain, 64, 64, 1, 1, 24576>),

@@ -19,6 +19,10 @@ struct Panel {
   WS_DEVICE uint32_t word(int pair, int thread, int slice) const {
     return codes[slice / 4][pair][thread].words[slice % 4];
   }
+
+  WS_DEVICE uint32_t scale(int pair, int row, int slice) const {
+    return reinterpret_cast<const uint8_t*>(&scales[pair][row])[slice / kGroupSlices];
+  }
 };
 
 static_assert(sizeof(Panel) == kPanelBytes);

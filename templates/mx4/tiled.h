@@ -41,11 +41,11 @@ class TileLoader<Math, kRows, mx4::Panels> {
     if (pair() >= kRows / 2) return;
     const mx4::Panel& panel = panels_[step * kSlices / mx4::kPanelSlices];
     const uint32_t in_panel = pair() % (mx4::kPanelRows / 2),
-                   slice = (step * kSlices + own_slice()) % mx4::kPanelSlices;
+                   slice = step * kSlices % mx4::kPanelSlices | own_slice();
     WS_UNROLL
     for (int i = 0; i < 4; ++i) words_[i] = panel.word(in_panel, i, slice);
-    scales_ = panel.scales[in_panel];
-    slice_ = slice;
+    WS_UNROLL
+    for (int row = 0; row < 2; ++row) scales_[row] = panel.scale(in_panel, row, slice);
   }
 
   WS_DEVICE void store(Line* tile) const {
@@ -55,7 +55,7 @@ class TileLoader<Math, kRows, mx4::Panels> {
       Line line;
       WS_UNROLL
       for (int j = 0; j < 4; ++j)
-        line.words[j] = mx4::decode_pair(words_[j], i, mx4::factors_of(scales_[i % 2], slice_));
+        line.words[j] = mx4::decode_pair(words_[j], i, mx4::factors_of(scales_[i % 2], 0));
       Line* const to = tile + (2 * pair() + i % 2) * (kPitch / 4) + (2 * own_slice() + i / 2) * kWidening;
       if constexpr (kWidening == 1) {
         *to = line;
@@ -71,13 +71,12 @@ class TileLoader<Math, kRows, mx4::Panels> {
   static constexpr uint32_t kSlices = TileLoader<Math, kRows>::kDepth / mx4::kSliceDepth;
   static_assert(kRows % mx4::kPanelRows == 0 && kRows / 2 * kSlices <= kThreads);
 
-  static WS_DEVICE uint32_t pair() { return thread_index() / kSlices; }
-  static WS_DEVICE uint32_t own_slice() { return thread_index() % kSlices; }
+  static WS_DEVICE uint32_t pair() { return static_cast<uint32_t>(thread_index()) % kThreads / kSlices; }
+  static WS_DEVICE uint32_t own_slice() { return static_cast<uint32_t>(thread_index()) % kSlices; }
 
   const mx4::Panel* panels_;
   Words<4> words_{};
   Words<2> scales_{};
-  uint32_t slice_ = 0;
 };
 
 }  // namespace ws::gemm::tiled

@@ -92,7 +92,7 @@ DATA, SCALES = ws.mxfp4_quantize(X)
         (lambda: ws.mx4_dequantize(packed(2, 17), out=X.clone().requires_grad_()), ValueError, "requires grad"),
         (lambda: ws.mxfp4_quantize(X, out=DATA), TypeError, "expected a tuple of 2 tensors"),
         (lambda: ws.mxfp4_dequantize(DATA, SCALES[:1]), ValueError, r"scales has shape \[1, 1\]; expected \[2, 1\]"),
-        (lambda: ws.mxfp4_dequantize(packed(2, 16), SCALES), TypeError, "expected float4_e2m1fn_x2"),
+        (lambda: ws.mxfp4_dequantize(packed(2, 16).char(), SCALES), TypeError, "expected float4_e2m1fn_x2"),
         (lambda: ws.mx4_quantized_size((2, -1)), ValueError, "no negative one"),
         (lambda: ws.mx4_quantized_size(64, 48), ValueError, "group_size is 48"),
     ],

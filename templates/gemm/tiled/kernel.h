@@ -12,17 +12,16 @@
 
 namespace ws::gemm::tiled {
 
-// Beyond what a kernel can declare, it is dynamic.
-template <class Kernel>
-constexpr int64_t kDynamicSmem = sizeof(Kernel) > 48 * 1024 ? sizeof(Kernel) : 0;
-
 template <class Kernel>
 WS_KERNEL(kThreads) multiply_tiles(typename Kernel::Params params) {
-  if constexpr (kDynamicSmem<Kernel> > 0) {
-    dynamic_shared<Kernel>()->run(params);
-  } else {
-    static_shared<Kernel>().run(params);
-  }
+  static_shared<Kernel>().run(params);
+}
+
+// For more shared memory than a kernel can declare. Its stages hide latency by themselves, so the compiler
+// need not spill registers to make room for a second block.
+template <class Kernel>
+WS_RESIDENT_KERNEL(kThreads, 1) multiply_large_tiles(typename Kernel::Params params) {
+  dynamic_shared<Kernel>()->run(params);
 }
 
 // An object of this class is a block's shared memory.
@@ -41,9 +40,13 @@ class Kernel {
                      Launcher& launcher) {
     static_assert(sizeof(Kernel) <= Mainloop::Tile::kSmemTier, "the tile does not fit its smem_tier");
     static_assert(Mainloop::Tile::kCluster == 1, "only wgmma has clusters");
-    launcher.launch<multiply_tiles<Kernel>>(
-        {Scheduler::most_units(shape, groups), kThreads, kDynamicSmem<Kernel>},
-        Params{shape, groups, operands, result});
+    const int64_t blocks = Scheduler::most_units(shape, groups);
+    const Params params{shape, groups, operands, result};
+    if constexpr (sizeof(Kernel) > 48 * 1024) {
+      launcher.launch<multiply_large_tiles<Kernel>>({blocks, kThreads, sizeof(Kernel)}, params);
+    } else {
+      launcher.launch<multiply_tiles<Kernel>>({blocks, kThreads}, params);
+    }
   }
 
   WS_DEVICE void run(const Params& params) {
