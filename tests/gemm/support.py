@@ -60,6 +60,8 @@ def boundary_shapes(tile, step, on_gpu):
         shapes += [(1, 1, k), (tile["tile_m"] + 1, tile["tile_n"] + 8, 20 * k), (13 * m + 5, 11 * n + 16, k + step)]
     elif tile["engine"].startswith("wgmma"):
         shapes += [(m // 2 + 17, n + 16, 7 * k)]  # two tiles of it go round the longest ring
+    elif tile["smem_tier"] > 48 * 1024:
+        shapes += [(17, 24, 5 * k)]  # each of its two stages is used again
     return shapes
 
 
