@@ -102,8 +102,8 @@ class Mainloop {
       sync_block();
       for (int step = begin; step < end; ++step) {
         add<0, kStepWords / 2>(stages[step & 1], sums);
-        store(stages[~step &
-                     1]);  // after the last step too, since a branch would keep the two from overlapping
+        // After the last step too, since a branch would keep the stores from overlapping the products.
+        store(stages[~step & 1]);
         fetch(step + 2);
         add<kStepWords / 2, kStepWords>(stages[step & 1], sums);
         sync_block();
