@@ -8,9 +8,9 @@
 //   combine      the weighted sum
 //
 // Scratch memory holds a few rows for each slot. An Experts says what depends on the weights' format:
-//   Rows                                                 see moe/rows.h; Rows(arena, count, columns) makes
-//   them multiply(shape, groups, rows, result, launcher) multiply_and_activate(...) if kActivates: gpt-oss's
-//   activation, into the next Rows
+//   Rows                         see moe/rows.h. Rows(arena, count, columns) makes them
+//   multiply(...)                one product, from Rows to a gemm::Result
+//   multiply_and_activate(...)   if kActivates: the same with gpt-oss's activation, into the next Rows
 #pragma once
 
 #include "gemm/result.h"

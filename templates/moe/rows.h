@@ -2,8 +2,7 @@
 // line of eight elements at a time.
 //
 // The first two hand their lines to the next product's Rows, which may quantise them:
-//   write(row, line_at)   by a block of kRowThreads. line_at(i) gives the row's i-th line, and zeros past its
-//   end
+//   write(row, line_at)   by a block of kRowThreads. line_at(i) is the i-th line, or zeros past the end
 #pragma once
 
 #include "moe/routing.h"
