@@ -30,8 +30,7 @@ void run_layer(const Call& call, const Experts& up, const Experts& down, Launche
   const Routes routes = start_routing(call, launcher, arena);
   const ExpertGroups groups{{routes.offsets}};
   const Rows tokens(arena, routes.slots, hidden), activated(arena, routes.slots, inner);
-  bool fused = false;
-  if constexpr (Experts::kActivates) fused = layer.gpt_oss;
+  const bool fused = Experts::kActivates && layer.gpt_oss;
   // Both products write here: the first one's result is used up before the second starts.
   T* const results = arena.take<T>(call.slots * max(hidden, fused ? 0 : 2 * inner));
 

@@ -33,13 +33,10 @@ struct Matrix {
 
 WS_DEVICE float swish(float gate, float slope) { return quick_divide(gate, 1 + expf(-slope * gate)); }
 
-// Comparisons clamp, since fminf would drop a NaN.
+// Unlike fminf and fmaxf, min and max keep a NaN that comes first.
 WS_DEVICE float gpt_oss_activation(float gate, float up) {
   constexpr float kLimit = 7, kSlope = 1.702f;
-  return swish(gate > kLimit ? kLimit : gate, kSlope) * ((up > kLimit    ? kLimit
-                                                          : up < -kLimit ? -kLimit
-                                                                         : up) +
-                                                         1);
+  return swish(min<float>(gate, kLimit), kSlope) * (max<float>(min<float>(up, kLimit), -kLimit) + 1);
 }
 
 // A block for each slot. If the slots have no ranks, a block for each expert follows, which finds its offset.

@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from warpsmith._fp8.quantize import quantize_fp8_blocks
 from warpsmith._linear.inference import of_product
 from warpsmith._runtime.checks import check_no_grad, check_no_tangent
 from warpsmith._runtime.eager import is_plain_call, is_tracked
@@ -49,10 +50,8 @@ def _quantized(x: Tensor, dtype: torch.dtype, blocks: bool) -> tuple[Tensor, Ten
     if not blocks:
         xq, scale = ops.quantize_fp8_per_row(x, fp8_dtype=dtype)
         return xq, scale.unsqueeze(-1)
-    if x.dim() > 1:
-        return ops.quantize_fp8_blocks(x, fp8_dtype=dtype)
-    xq, scale = ops.quantize_fp8_blocks(x[None], fp8_dtype=dtype)
-    return xq[0], scale[0]
+    # Only the public function takes one dimension, and its checks would slow every other call.
+    return ops.quantize_fp8_blocks(x, fp8_dtype=dtype) if x.dim() > 1 else quantize_fp8_blocks(x, fp8_dtype=dtype)
 
 
 def _options(x: Tensor, blocks: bool) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from warpsmith._mx4 import panels
 from warpsmith._mx4.interface import planar_bytes
 from warpsmith._runtime.checks import check_tensor, expect, wrong_shape
 from warpsmith._runtime.model import spelled
+from warpsmith._runtime.staging import dense_copy
 
 _FP8 = (torch.float8_e4m3fn, torch.float8_e4m3fnuz)
 _MXFP4 = (torch.uint8, torch.float4_e2m1fn_x2)
@@ -69,4 +70,4 @@ def _check_rank(data: Tensor) -> None:
 def _aligned(data: Tensor) -> Tensor:
     """Or each call would copy it. A tensor that is mapped from a safetensors file may start anywhere."""
     is_ready = data.is_contiguous() and data.data_ptr() % 16 == 0
-    return data if is_ready else data.clone(memory_format=torch.contiguous_format)
+    return data if is_ready else dense_copy(data)

@@ -11,21 +11,17 @@ _ROW_BYTES, _ROW_SCALES = PANEL_DEPTH // 2, PANEL_DEPTH // SCALE_GROUP
 _CODE_BYTES = PANEL_ROWS * _ROW_BYTES
 _PANELS_AT_ONCE = 2**11  # which bounds the temporary memory
 
-# The bytes of a band of panels, in the standard layout. A word takes those of one row, slice and thread.
+# The bytes of a band of panels, in the standard layout. A word takes those of one pair, slice and thread.
 _AXES = {"pair": PANEL_ROWS // 2, "row": 2, "across": -1, "line": 2, "slice": 4, "half": 2, "thread": 4}
 _PANEL_AXES = ["across", "line", "pair", "thread", "slice", "half", "row"]
 # Where each half of a word holds the sign and the magnitude of the code from each of its four bytes.
 _BITS = [(15, 6), (14, 9), (13, 0), (12, 3)]
 
 
-def shape_of_panels(*shape: int) -> tuple[int, ...]:
-    *groups, n, k = shape
-    return *groups, ceil_div(n, PANEL_ROWS), ceil_div(k, PANEL_DEPTH), PANEL_BYTES
-
-
 def to_panels(data: Tensor, scales: Tensor) -> Tensor:
     """From [..., N, K/2] and [..., N, K/32]."""
-    panels = data.new_empty(shape_of_panels(*data.shape[:-1], 2 * data.shape[-1]))
+    *groups, n, row_bytes = data.shape
+    panels = data.new_empty(*groups, ceil_div(n, PANEL_ROWS), ceil_div(row_bytes, _ROW_BYTES), PANEL_BYTES)
     for bands, codes, factors in _pieces(panels, data, scales):
         down, across = bands.shape[:2]
         codes, factors = (

@@ -35,11 +35,7 @@ class TileLoader {
         held_[i] = read(min(cell.row, rows_ - 1), step * kDepth + min(cell.column, kRowLines - 1) * kPer);
       }
     };
-    if constexpr (sizeof(Element) == 2) {  // which go with MXFP4, so their rows are whole lines
-      fetch_with([&](int row, int k) {
-        return k < k_ ? *reinterpret_cast<const Held*>(data_ + row * pitch_ + k) : Held{};
-      });
-    } else if (whole_ && (step + 1) * kDepth <= k_) {
+    if (whole_ && (step + 1) * kDepth <= k_) {
       fetch_with([&](int row, int k) { return *reinterpret_cast<const Held*>(data_ + row * pitch_ + k); });
     } else if (transposed_ && (step + 1) * kDepth <= k_) {
       fetch_with([&](int row, int k) { return read_elements(data_ + k * pitch_ + row, pitch_, kPer); });
@@ -78,7 +74,8 @@ class TileLoader {
       if constexpr (kPerWord == 1) {
         if (i < count) held[i] = bit_cast<uint32_t>(from[i * stride]);
       } else {
-        if (i < count) held[i / 4] |= uint32_t{from[i * stride].bits} << i % 4 * 8;
+        if (i < count)
+          held[i / kPerWord] |= uint32_t{from[i * stride].bits} << i % kPerWord * (32 / kPerWord);
       }
     }
     return held;
