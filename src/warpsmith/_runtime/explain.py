@@ -17,7 +17,7 @@ from warpsmith._runtime.plans import choice_for
 @dataclass(frozen=True)
 class Explanation:
     op: str
-    backend: str  # "cuda", "hip", "simulator", "reference", or for an IEEE product "torch"
+    backend: str  # "cuda", "hip", "simulator", "reference", or for ws.mm "torch" or "cublas"
     target: str | None
     library: str | None
     variant: dict[str, str]  # each axis's value, as `warpsmith list` spells it

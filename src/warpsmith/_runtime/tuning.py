@@ -1,7 +1,7 @@
 """Time the variants that can serve a call, on that call's own tensors."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
 from typing import Any
@@ -14,14 +14,17 @@ from warpsmith._runtime import overrides, staging
 from warpsmith._runtime.kernel import Kernel
 from warpsmith._runtime.planner import Choice
 from warpsmith._runtime.winners import Timings
-from warpsmith._timing import DeviceTimer, HostTimer
+from warpsmith._timing import Action, DeviceTimer, HostTimer
 
 _REPEATS = 7
 _lock = Lock()  # two threads would time each other's kernels
 
 
-def tune(choice: Choice, arguments: Sequence[Any]) -> Timings:
-    """Stores the timings too. Each run starts from the arguments as they were given, and so does the caller's."""
+def tune(choice: Choice, arguments: Sequence[Any], rivals: Mapping[str, Action] | None = None) -> Timings:
+    """Stores the timings too. Each run starts from the arguments as they were given, and so does the caller's.
+
+    `rivals` are other ways to serve the call, which are timed under their own names.
+    """
     gpu, timings, failures = choice.processor.index, {}, []
     with _lock, nullcontext() if gpu is None else torch.cuda.device(gpu):
         timer = HostTimer() if gpu is None else DeviceTimer()
@@ -36,15 +39,15 @@ def tune(choice: Choice, arguments: Sequence[Any]) -> Timings:
             for tensor, original in saved:
                 staging.write_back(tensor, original)
 
-        for kernel in choice.allowed():
-            run = partial(kernel.prepare_and_run, arguments, None)
+        runs = {kernel.name: partial(kernel.prepare_and_run, arguments, None) for kernel in choice.allowed()}
+        for name, run in {**runs, **(rivals or {})}.items():
             try:
                 run()
-                timings[kernel.name] = timer.microseconds(run, _REPEATS, before=restore)
+                timings[name] = timer.microseconds(run, _REPEATS, before=restore)
             except SimulationError:
                 raise
             except LaunchError as error:
-                timings[kernel.name] = math.inf
+                timings[name] = math.inf
                 failures.append(error)
             finally:
                 restore()

@@ -34,6 +34,11 @@ def _build_keys(kernels: tuple[Kernel, ...]) -> list[str]:
     return sorted({_build_key(kernel.recipe) for kernel in kernels})
 
 
+def has_entries(op: str) -> bool:
+    """Whether the operator was ever tuned."""
+    return op in _unsaved or (_settings.tuning_dir() / op).is_dir()
+
+
 class Entry:
     def __init__(self, kernels: Sequence[Kernel], sizes: Mapping[str, Any], forced: Mapping[str, Any]) -> None:
         self._kernels, self._sizes, self._forced = kernels, sizes, forced
@@ -42,7 +47,7 @@ class Entry:
     def load(self) -> Timings:
         """Empty if nothing is stored, or what is stored is damaged."""
         # The key takes milliseconds at first, which an operator that was never tuned is spared.
-        if len(self._kernels) == 1 or not (self._op in _unsaved or self._folder().is_dir()):
+        if len(self._kernels) == 1 or not has_entries(self._op):
             return {}
         path = self._path()
         if path in _unsaved.get(self._op, ()):
@@ -69,9 +74,6 @@ class Entry:
                 warnings.warn(f"the tuning of {self._op} will end with this process: {error}", stacklevel=1)
             _unsaved.setdefault(self._op, {})[path] = timings
 
-    def _folder(self) -> Path:
-        return _settings.tuning_dir() / self._op
-
     def _path(self) -> Path:
         gpu = self._kernels[0].processor
         key = (
@@ -83,4 +85,4 @@ class Entry:
             self._sizes,
             sorted(self._forced.items()),
         )
-        return self._folder() / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}.json"
+        return _settings.tuning_dir() / self._op / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}.json"
