@@ -45,6 +45,7 @@ tiles:
   - {engine: wgmma_swapped, tile_m: 256, tile_n: 128, stages: 4,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 64,  tile_n: 128, stages: 6,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 16,  tile_n: 128, stages: 10, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: mma,   tile_m: 128, tile_n: 256, stages: 2, cluster_m: 1, cluster_n: 1, smem_tier: 112KiB}
   - {engine: mma,   tile_m: 128, tile_n: 128, stages: 2, cluster_m: 1, cluster_n: 1, smem_tier: 96KiB}
   - {engine: mma,   tile_m: 128, tile_n: 128, stages: 1, cluster_m: 1, cluster_n: 1, smem_tier: 48KiB}
   - {engine: mma,   tile_m: 64,  tile_n: 64,  stages: 1, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
@@ -54,6 +55,7 @@ require:
   - {rule: tf32 in target.features, why: the GPU needs TF32 units}
   - {rule: engine == mma or engine == plain or wgmma in target.features, why: only Hopper has wgmma}
   - {rule: precision == tf32 or (tile_m if engine == wgmma_swapped else tile_n) * stages <= 512, why: two planes must fit}
+  - {rule: precision == tf32 or tile_n <= 128, why: three products need registers for their parts}
   - {rule: engine != plain or precision == tf32x3, why: plain arithmetic stands in for three products}
   - rule: (engine == plain) == (precision == tf32x3 and (K < 48 or min(M, N) <= 8))
     why: on such thin products, cuBLAS's error falls below what three products leave

@@ -145,6 +145,14 @@ const ws::Entry kEntries[] = {
     WS_VARIANT("tf32x3 16 wgmma_swapped 16 128 10 1 1 227KiB", Call<Precision::tf32x3, 16, Engine::wgmma_swapped, 16, 128, 10, 1, 1, 232448>),
     WS_VARIANT("tf32x3 32 wgmma_swapped 16 128 10 1 1 227KiB", Call<Precision::tf32x3, 32, Engine::wgmma_swapped, 16, 128, 10, 1, 1, 232448>),
 #endif
+#if defined(WS_TARGET_SM_80) || defined(WS_TARGET_SM_90A) || defined(WS_TARGET_SM_100)
+    WS_VARIANT("tf32 1 mma 128 256 2 1 1 112KiB", Call<Precision::tf32, 1, Engine::mma, 128, 256, 2, 1, 1, 114688>),
+    WS_VARIANT("tf32 2 mma 128 256 2 1 1 112KiB", Call<Precision::tf32, 2, Engine::mma, 128, 256, 2, 1, 1, 114688>),
+    WS_VARIANT("tf32 4 mma 128 256 2 1 1 112KiB", Call<Precision::tf32, 4, Engine::mma, 128, 256, 2, 1, 1, 114688>),
+    WS_VARIANT("tf32 8 mma 128 256 2 1 1 112KiB", Call<Precision::tf32, 8, Engine::mma, 128, 256, 2, 1, 1, 114688>),
+    WS_VARIANT("tf32 16 mma 128 256 2 1 1 112KiB", Call<Precision::tf32, 16, Engine::mma, 128, 256, 2, 1, 1, 114688>),
+    WS_VARIANT("tf32 32 mma 128 256 2 1 1 112KiB", Call<Precision::tf32, 32, Engine::mma, 128, 256, 2, 1, 1, 114688>),
+#endif
     WS_VARIANT("tf32 1 mma 128 128 2 1 1 96KiB", Call<Precision::tf32, 1, Engine::mma, 128, 128, 2, 1, 1, 98304>),
     WS_VARIANT("tf32 2 mma 128 128 2 1 1 96KiB", Call<Precision::tf32, 2, Engine::mma, 128, 128, 2, 1, 1, 98304>),
     WS_VARIANT("tf32 4 mma 128 128 2 1 1 96KiB", Call<Precision::tf32, 4, Engine::mma, 128, 128, 2, 1, 1, 98304>),

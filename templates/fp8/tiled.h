@@ -7,36 +7,33 @@
 namespace ws::fp8 {
 
 using gemm::Engine;
-using gemm::tiled::kPitch;
 
 template <Engine kEngine, class T>
 struct Math;
 
 // FP8 units keep about 14 bits of a sum, so each instruction's result is added outside them.
 template <class T>
-struct Math<Engine::mma, T> {
+struct Math<Engine::mma, T> : gemm::tiled::OnMatrixUnits {
   using Element = T;
   using Stored = T;
-  using Sums = mma::Sums;
   static constexpr float kUnit = 1;
 
   static WS_DEVICE Line store(Words<4> words) { return bit_cast<Line>(words); }
 
-  static WS_DEVICE Sums product(const uint32_t* a, const uint32_t* b) {
+  static WS_DEVICE Sums product(const Factor& a, const Factor& b) {
     Sums part{};
-    mma::multiply_add<T>(part, mma::load(a, kPitch), mma::load(b, kPitch));
+    mma::multiply_add<T>(part, a, b);
     return part;
   }
 
-  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) { sums += product(a, b); }
+  static WS_DEVICE void multiply(Sums& sums, const Factor& a, const Factor& b) { sums += product(a, b); }
 };
 
 // An FP8 byte's bits, moved under float16's sign, are its value over a power of two, denormals included.
 template <class T>
-struct Math<Engine::mma16, T> {
+struct Math<Engine::mma16, T> : gemm::tiled::OnMatrixUnits {
   using Element = T;
   using Stored = float16;
-  using Sums = mma::Sums;
   static constexpr bool kFnuz = kSame<T, float8_e4m3fnuz>;
   static constexpr float kUnit = kFnuz ? 0x1p14f : 0x1p16f;
 
@@ -53,8 +50,8 @@ struct Math<Engine::mma16, T> {
         {widen_pair(words[0] << 8), widen_pair(words[0]), widen_pair(words[1] << 8), widen_pair(words[1])}};
   }
 
-  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) {
-    mma::multiply_add<float16>(sums, mma::load(a, kPitch), mma::load(b, kPitch));
+  static WS_DEVICE void multiply(Sums& sums, const Factor& a, const Factor& b) {
+    mma::multiply_add<float16>(sums, a, b);
   }
 };
 

@@ -9,20 +9,21 @@
 namespace ws::mx4 {
 
 using gemm::Engine;
-using gemm::tiled::kPitch;
 
 template <Engine kEngine, class T>
 struct Math : gemm::tiled::Plain<T, float> {};
 
 template <class T>
-struct Math<Engine::mma, T> : gemm::tiled::Plain<T, float> {
+struct Math<Engine::mma, T> : gemm::tiled::OnMatrixUnits {
+  using Element = T;
   using Stored = std::conditional_t<kSame<T, bfloat16>, bfloat16, tfloat32>;
-  using gemm::tiled::Plain<T, float>::store;
+  static constexpr float kUnit = 1;
 
+  static WS_DEVICE Line store(Words<2> words) { return gemm::tiled::Plain<T, float>::store(words); }
   static WS_DEVICE Line store(Words<4> words) { return bit_cast<Line>(words); }
 
-  static WS_DEVICE void multiply(mma::Sums& sums, const uint32_t* a, const uint32_t* b) {
-    mma::multiply_add<Stored>(sums, mma::load(a, kPitch), mma::load(b, kPitch));
+  static WS_DEVICE void multiply(Sums& sums, const Factor& a, const Factor& b) {
+    mma::multiply_add<Stored>(sums, a, b);
   }
 };
 

@@ -88,6 +88,35 @@ WS_DEVICE Fragment load(const uint32_t* rows, int pitch) {
 #endif
 }
 
+/// Which factor a fragment is for: `a` or `b`.
+enum class Side { a, b };
+
+/// As load, but one instruction on NVIDIA, whose order of k differs: load both factors alike. The rows are in
+/// shared memory and start on 16 bytes, and the whole warp must ask.
+template <Side kSide>
+WS_DEVICE Fragment load_shared(const uint32_t* rows, int pitch) {
+#if WS_WARP_SIZE == 64 || defined(__HIP__)
+  return load(rows, pitch);
+#elif defined(WS_SIMULATOR)
+  const uint32_t* const own = rows + lane_index() / 4 * pitch + lane_index() % 4;
+  return {{own[0], own[8 * pitch], own[4], own[8 * pitch + 4]}};
+#else
+  // The four 8 x 4 quarters arrive in the order in which the product takes its registers.
+  constexpr bool kDownFirst = kSide == Side::a;
+  const uint32_t lane = lane_index(), down = lane / (kDownFirst ? 8 : 16) % 2,
+                 along = lane / (kDownFirst ? 16 : 8) % 2;
+  const auto address =
+      static_cast<uint32_t>(__cvta_generic_to_shared(rows)) + 4 * ((lane % 8 + 8 * down) * pitch + 4 * along);
+  Fragment words;
+  asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+               : "=r"(words[0]), "=r"(words[kDownFirst ? 1 : 2]), "=r"(words[kDownFirst ? 2 : 1]),
+                 "=r"(words[3])
+               : "r"(address)
+               : "memory");
+  return words;
+#endif
+}
+
 /// The row of A that this lane's i-th sum belongs to.
 WS_DEVICE int row_of(int i) {
   return kWarpSize == 32 ? lane_index() / 4 + i / 2 % 2 * 8 : lane_index() / 16 * 4 + i;

@@ -16,16 +16,14 @@
 namespace ws::tf32 {
 
 using gemm::Engine;
-using gemm::tiled::kPitch;
 
 template <Engine kEngine, Precision kPrecision>
 struct Math;
 
 template <>
-struct Math<Engine::mma, Precision::tf32> {
+struct Math<Engine::mma, Precision::tf32> : gemm::tiled::OnMatrixUnits {
   using Element = float;
   using Stored = tfloat32;
-  using Sums = mma::Sums;
   static constexpr float kUnit = 1;
 
   static WS_DEVICE Line store(Words<4> words) {
@@ -34,22 +32,21 @@ struct Math<Engine::mma, Precision::tf32> {
     return bit_cast<Line>(words);
   }
 
-  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) {
-    mma::multiply_add<Stored>(sums, mma::load(a, kPitch), mma::load(b, kPitch));
+  static WS_DEVICE void multiply(Sums& sums, const Factor& a, const Factor& b) {
+    mma::multiply_add<Stored>(sums, a, b);
   }
 };
 
 template <>
-struct Math<Engine::mma, Precision::tf32x3> {
+struct Math<Engine::mma, Precision::tf32x3> : gemm::tiled::OnMatrixUnits {
   using Element = float;
   using Stored = float;
-  using Sums = mma::Sums;
   static constexpr float kUnit = 1;
 
   static WS_DEVICE Line store(Words<4> words) { return bit_cast<Line>(words); }
 
-  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) {
-    const Split<mma::kFragmentWords> left(mma::load(a, kPitch)), right(mma::load(b, kPitch));
+  static WS_DEVICE void multiply(Sums& sums, const Factor& a, const Factor& b) {
+    const Split<mma::kFragmentWords> left(a), right(b);
     Sums part{};
     mma::multiply_add<tfloat32>(part, left.low, right.high);
     mma::multiply_add<tfloat32>(part, left.near, right.low);

@@ -7,8 +7,8 @@
 namespace ws::gemm::tiled {
 
 constexpr int kRowLines = kStepBytes / sizeof(Line);
-// In words, padded so that mma::load has no bank conflict.
-constexpr int kPitch = kStepBytes / 4 + mma::kWords;
+// In words, padded so that the same line of eight rows is in different banks.
+constexpr int kPitch = (kStepBytes + sizeof(Line)) / 4;
 
 // Other kinds of Source specialise it.
 template <class Math, int kRows, class Source = Operand<typename Math::Element>>
@@ -21,71 +21,87 @@ class TileLoader {
   WS_DEVICE TileLoader(Source operand, int slab, int slab_rows, Range rows, int k)
       : transposed_(sizeof(Element) == 4 && operand.transposed),
         whole_(!transposed_ && operand.pitch % kPer == 0),
-        data_(operand.data + (int64_t{slab} * slab_rows + rows.begin) * (transposed_ ? 1 : operand.pitch)),
+        first_(first_cell(transposed_)),
+        data_(operand.data +
+              (int64_t{slab} * slab_rows + rows.begin + first_.row) * (transposed_ ? 1 : operand.pitch) +
+              first_.column * kPer * (transposed_ ? operand.pitch : 1)),
         pitch_(operand.pitch),
-        rows_(min(rows.size(), kRows)),
+        rows_(first_.column < kRowLines ? min(rows.size(), kRows) - first_.row : 0),
         k_(k) {}
 
-  // Rows past the end repeat the last one, and reach only sums that are dropped.
+  // Rows past the end stay zeros.
   WS_DEVICE void fetch(int step) {
-    const auto fetch_with = [&](auto read) {
-      WS_UNROLL
-      for (int i = 0; i < kHeld; ++i) {
-        const Cell cell = cell_of(i);
-        held_[i] = read(min(cell.row, rows_ - 1), step * kDepth + min(cell.column, kRowLines - 1) * kPer);
-      }
-    };
-    if (whole_ && (step + 1) * kDepth <= k_) {
-      fetch_with([&](int row, int k) { return *reinterpret_cast<const Held*>(data_ + row * pitch_ + k); });
-    } else if (transposed_ && (step + 1) * kDepth <= k_) {
-      fetch_with([&](int row, int k) { return read_elements(data_ + k * pitch_ + row, pitch_, kPer); });
+    const int k = step * kDepth, left = k_ - k - first_.column * kPer;
+    if (whole_ && k + kDepth <= k_) {
+      fetch_down(k, [&](const Element* from) { return *reinterpret_cast<const Held*>(from); });
+    } else if (!transposed_) {
+      fetch_down(k, [&](const Element* from) { return read_elements(from, 1, left); });
+    } else if (k + kDepth <= k_) {
+      fetch_along(k, [&](const Element* from, int) { return read_elements(from, pitch_, kPer); });
     } else {
-      fetch_with([&](int row, int k) {
-        return transposed_ ? read_elements(data_ + k * pitch_ + row, pitch_, k_ - k)
-                           : read_elements(data_ + row * pitch_ + k, 1, k_ - k);
-      });
+      fetch_along(
+          k, [&](const Element* from, int passed) { return read_elements(from, pitch_, left - passed); });
     }
   }
 
   WS_DEVICE void store(Line* tile) const {
+    if (kRows < kDown && (first_.row >= kRows || first_.column >= kRowLines)) return;
+    Line* const to = tile + first_.row * (kPitch / 4) + first_.column;
     WS_UNROLL
-    for (int i = 0; i < kHeld; ++i) {
-      const Cell cell = cell_of(i);
-      if (kRows * kRowLines % kThreads == 0 || (cell.row < kRows && cell.column < kRowLines))
-        tile[cell.row * (kPitch / 4) + cell.column] = Math::store(held_[i]);
-    }
+    for (int i = 0; i < kHeld; ++i)
+      to[i * (transposed_ ? kAlong : kDown * kPitch / 4)] = Math::store(held_[i]);
   }
 
  private:
   static constexpr int kHeld = ceil_div(kRows * kRowLines, kThreads), kPerWord = 4 / sizeof(Element);
+  // From one of a thread's lines to the next: rows or, if the operand is transposed, lines of one row.
+  static constexpr int kDown = kThreads / kRowLines, kAlong = kThreads / kRows;
+  static_assert(kThreads % kRows == 0, "a thread keeps to one row of a transposed operand");
   using Held = Words<kPer / kPerWord>;
 
   // Neighbouring threads read neighbouring addresses.
-  WS_DEVICE Cell cell_of(int i) const {
-    const int line = i * kThreads + thread_index() % kThreads;
-    return transposed_ ? Cell{line % kRows, line / kRows} : Cell{line / kRowLines, line % kRowLines};
+  static WS_DEVICE Cell first_cell(bool transposed) {
+    const int index = static_cast<uint32_t>(thread_index()) % kThreads;
+    return transposed ? Cell{index % kRows, index / kRows} : Cell{index / kRowLines, index % kRowLines};
+  }
+
+  template <class Read>
+  WS_DEVICE void fetch_down(int k, Read read) {
+    const Element* from = data_ + k;
+    WS_UNROLL
+    for (int i = 0; i < kHeld; ++i, from += kDown * pitch_) {
+      if (i * kDown < rows_) held_[i] = read(from);
+    }
+  }
+
+  template <class Read>
+  WS_DEVICE void fetch_along(int k, Read read) {
+    if (rows_ <= 0) return;
+    const Element* from = data_ + k * pitch_;
+    WS_UNROLL
+    for (int i = 0; i < kHeld; ++i, from += kAlong * kPer * pitch_) held_[i] = read(from, i * kAlong * kPer);
   }
 
   // Those past `count` are zeros.
   static WS_DEVICE Held read_elements(const Element* from, int64_t stride, int count) {
     Held held{};
     WS_UNROLL
-    for (int i = 0; i < kPer; ++i) {
+    for (int i = 0; i < kPer; ++i, from += stride) {
       if constexpr (kPerWord == 1) {
-        if (i < count) held[i] = bit_cast<uint32_t>(from[i * stride]);
+        if (i < count) held[i] = bit_cast<uint32_t>(*from);
       } else {
-        if (i < count)
-          held[i / kPerWord] |= uint32_t{from[i * stride].bits} << i % kPerWord * (32 / kPerWord);
+        if (i < count) held[i / kPerWord] |= uint32_t{from->bits} << i % kPerWord * (32 / kPerWord);
       }
     }
     return held;
   }
 
   bool transposed_, whole_;
-  const Element* data_;
+  Cell first_;           // this thread's first line in the tile
+  const Element* data_;  // and in memory, at step 0
   int64_t pitch_;
-  int rows_, k_;
-  Held held_[kHeld];
+  int rows_, k_;  // the rows are counted from that line's
+  Held held_[kHeld]{};
 };
 
 }  // namespace ws::gemm::tiled

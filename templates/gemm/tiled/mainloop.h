@@ -3,10 +3,11 @@
 // products, and a step needs one barrier in place of two. With block scales, each step's sums start from
 // zero, and are added with their factor.
 //
-// A Math says how to multiply. It has the types Element (in memory), Stored (in shared memory) and Sums (a
-// lane's), and
+// A Math says how to multiply. It has the types Element (in memory), Stored (in shared memory), and a
+// lane's Factor and Sums, and
 //   static Line store(Words)                    converts the elements of one line
-//   static void multiply(Sums&, a, b)           adds one product of primitives/mma.h, from rows kPitch apart
+//   static Factor load<mma::Side>(rows)         takes one factor of primitives/mma.h, from rows kPitch apart
+//   static void multiply(Sums&, a, b)           adds the product of two
 //   static constexpr float kUnit                what a sum of 1 is worth
 #pragma once
 
@@ -14,13 +15,30 @@
 
 namespace ws::gemm::tiled {
 
+// The base of a Math whose matrix instruction takes the words as they are stored.
+struct OnMatrixUnits {
+  using Factor = mma::Fragment;
+  using Sums = mma::Sums;
+
+  template <mma::Side kSide>
+  static WS_DEVICE Factor load(const uint32_t* rows) {
+    return mma::load_shared<kSide>(rows, kPitch);
+  }
+};
+
 // The Math that needs no matrix instruction.
 template <class T, class Sum>
 struct Plain {
   using Element = T;
   using Stored = float;
+  using Factor = const uint32_t*;
   using Sums = Array<Sum, mma::kSumCount>;
   static constexpr float kUnit = 1;
+
+  template <mma::Side>
+  static WS_DEVICE Factor load(const uint32_t* rows) {
+    return rows;
+  }
 
   static WS_DEVICE Line store(Words<sizeof(T)> words) {
     Array<float, 4> values;
@@ -29,7 +47,7 @@ struct Plain {
     return bit_cast<Line>(values);
   }
 
-  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) {
+  static WS_DEVICE void multiply(Sums& sums, Factor a, Factor b) {
     WS_UNROLL
     for (int i = 0; i < mma::kSumCount; ++i) {
       const uint32_t *const left = a + mma::row_of(i) * kPitch, *const right = b + mma::column_of(i) * kPitch;
@@ -118,7 +136,9 @@ class Mainloop {
 
  private:
   static constexpr int kStepWords = kStepBytes / 4;
+  static constexpr bool kShortOfRegisters = kBlockScaled || kOneOf<typename Math::Stored, float, float16>;
   using Layout = Warps<Tile>;
+  using Factor = typename Math::Factor;
   using Sums = Array<typename Math::Sums, Layout::kProducts>;
 
   template <class Visit>
@@ -128,18 +148,36 @@ class Mainloop {
       visit(i / mma::kSumCount, i % mma::kSumCount);
   }
 
+  // The factors of this warp's products, one instruction deep.
+  struct Slice {
+    Factor a[Layout::kDown], b[Layout::kAcross];
+  };
+
+  static WS_DEVICE Slice load(const Stage& stage, int word) {
+    const auto* const a = reinterpret_cast<const uint32_t*>(stage.a) + word;
+    const auto* const b = reinterpret_cast<const uint32_t*>(stage.b) + word;
+    Slice slice;
+    WS_UNROLL
+    for (int i = 0; i < Layout::kAcross; ++i)
+      slice.b[i] = Math::template load<mma::Side::b>(b + Layout::left_of(i) * kPitch);
+    WS_UNROLL
+    for (int i = 0; i < Layout::kDown; ++i)
+      slice.a[i] = Math::template load<mma::Side::a>(a + Layout::top_of(i * Layout::kAcross) * kPitch);
+    return slice;
+  }
+
+  template <class Multiply>
+  static WS_DEVICE void for_each_pair(const Slice& slice, Multiply multiply) {
+    WS_UNROLL
+    for (int i = 0; i < Layout::kProducts; ++i)
+      multiply(i, slice.a[i / Layout::kAcross], slice.b[i % Layout::kAcross]);
+  }
+
   // Calls multiply(i, a, b) for each slice of those words of the step, and each of this warp's products.
   template <int kFirst, int kEnd, class Multiply>
   static WS_DEVICE void for_each_product(const Stage& stage, Multiply multiply) {
-    constexpr bool kShortOfRegisters = kBlockScaled || kOneOf<typename Math::Stored, float, float16>;
-    const auto* const a = reinterpret_cast<const uint32_t*>(stage.a);
-    const auto* const b = reinterpret_cast<const uint32_t*>(stage.b);
     WS_UNROLL_BY((kShortOfRegisters ? 1 : 2))
-    for (int word = kFirst; word < kEnd; word += mma::kWords) {
-      WS_UNROLL
-      for (int i = 0; i < Layout::kProducts; ++i)
-        multiply(i, a + Layout::top_of(i) * kPitch + word, b + Layout::left_of(i) * kPitch + word);
-    }
+    for (int word = kFirst; word < kEnd; word += mma::kWords) for_each_pair(load(stage, word), multiply);
   }
 
   template <int kFirst, int kEnd>
@@ -149,10 +187,10 @@ class Mainloop {
     };
     if constexpr (!kBlockScaled) {
       for_each_product<kFirst, kEnd>(
-          stage, [&](int i, const uint32_t* a, const uint32_t* b) { Math::multiply(sums[i], a, b); });
+          stage, [&](int i, const Factor& a, const Factor& b) { Math::multiply(sums[i], a, b); });
     } else if constexpr (sizeof(typename Math::Stored) == 1) {
       // Each FP8 instruction's result is promoted anyway, so it takes the factor then.
-      for_each_product<kFirst, kEnd>(stage, [&](int i, const uint32_t* a, const uint32_t* b) {
+      for_each_product<kFirst, kEnd>(stage, [&](int i, const Factor& a, const Factor& b) {
         const typename Math::Sums part = Math::product(a, b);
         WS_UNROLL
         for (int j = 0; j < mma::kSumCount; ++j) sums[i][j] += part[j] * factor(i, j);
@@ -160,7 +198,7 @@ class Mainloop {
     } else {
       Sums part{};
       for_each_product<kFirst, kEnd>(
-          stage, [&](int i, const uint32_t* a, const uint32_t* b) { Math::multiply(part[i], a, b); });
+          stage, [&](int i, const Factor& a, const Factor& b) { Math::multiply(part[i], a, b); });
       for_each_sum([&](int i, int j) { sums[i][j] += part[i][j] * factor(i, j); });
     }
   }
