@@ -10,13 +10,14 @@ import warpsmith as ws
 from gemm.support import relative_error
 from support import ROOT, run_python
 from warpsmith._runtime.kernel import Kernel
+from warpsmith._tf32 import handover
 
 BETWEEN = 1 + 2**-12  # TF32 makes it 1
 
 
 @pytest.fixture
 def launched(monkeypatch):
-    """The operators whose kernels have run."""
+    """The operators whose kernels have run. No product is handed to cuBLAS."""
     names, launch = [], Kernel.launch
 
     def record(kernel, *args):
@@ -24,6 +25,7 @@ def launched(monkeypatch):
         launch(kernel, *args)
 
     monkeypatch.setattr(Kernel, "launch", record)
+    monkeypatch.setattr(handover, "is_cublas_faster", lambda *_: False)
     return names
 
 

@@ -9,14 +9,10 @@ import torch
 import warpsmith as ws
 from gemm.support import boundary_shapes, relative_error, running, tile_cases
 from support import Guarded, misaligned
+from tf32.support import LAYOUTS, matrix
 
 PRECISIONS = ["ieee", "tf32", "tf32x3"]
 SIMULATED = ["sm_80", "sm_90a", "gfx942"]
-LAYOUTS = list(itertools.product([False, True], repeat=2))
-
-
-def matrix(rows, columns, device, transposed=False):
-    return torch.randn(columns, rows, device=device).T if transposed else torch.randn(rows, columns, device=device)
 
 
 def to_tf32(x):

@@ -5,11 +5,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from warpsmith._runtime import checks, staging
+from warpsmith._runtime import checks, overrides, staging
 from warpsmith._runtime.eager import is_plain_call, is_tracked
 from warpsmith._runtime.execution import Executor
 from warpsmith._runtime.explain import EXPLAINERS, Explanation, explain_operator
 from warpsmith._runtime.registration import LIBRARY, define
+from warpsmith._tf32 import cublas
+from warpsmith._tf32.handover import Arguments, handover_on
 from warpsmith._tf32.precision import check_precision, mm_precision, mode_on, torch_in_ieee
 from warpsmith.generated.ops.tf32_mm import OPERATOR as _TF32
 
@@ -47,7 +49,7 @@ def mm(
     return out
 
 
-def _tf32_arguments(a: Tensor, b: Tensor, bias: Tensor | None, mode: str) -> tuple[Any, ...]:
+def _tf32_arguments(a: Tensor, b: Tensor, bias: Tensor | None, mode: str) -> Arguments:
     """Those of tf32_mm. A column-major operand is passed as its transpose, without a copy."""
     a_strides, b_strides = a.stride(), b.stride()
     if len(a_strides) != 2 or len(b_strides) != 2:
@@ -66,13 +68,20 @@ def _check(a: Tensor, b: Tensor, bias: Tensor | None, out: Tensor | None = None)
 
 
 def run_mm(a: Tensor, b: Tensor, bias: Tensor | None, precision: str | None, out: Tensor | None = None) -> Tensor:
-    mode = mode_on(a.device, precision)
+    device = a.device
+    mode = mode_on(device, precision)
     if mode != "ieee":
+        arguments, handover = _tf32_arguments(a, b, bias, mode), handover_on(device, overrides.current)
+        if handover and handover.reason(arguments):
+            if out is not None:
+                _check(a, b, bias, out)
+                staging.check_writable("out", out, ())
+            return cublas.multiply(*arguments, out)
         try:
             if out is None:
-                product: Tensor = _run_tf32(*_tf32_arguments(a, b, bias, mode))
+                product: Tensor = _run_tf32(*arguments)
                 return product
-            _run_tf32_into(out, *_tf32_arguments(a, b, bias, mode))
+            _run_tf32_into(out, *arguments)
             return out
         except (TypeError, ValueError) as error:
             refusal = error
@@ -127,7 +136,12 @@ def _explain(
 ) -> Explanation:
     _check(checks.expect("a", a, Tensor), checks.expect("b", b, Tensor), bias, out)
     if (mode := mm_precision(a.device, precision)) != "ieee":
-        return explain_operator("tf32_mm", **dict(zip(_TF32_NAMES, _tf32_arguments(a, b, bias, mode), strict=True)))
+        arguments, handover = _tf32_arguments(a, b, bias, mode), handover_on(a.device, overrides.current)
+        if not (reason := handover and handover.reason(arguments, may_time=False)):
+            return explain_operator("tf32_mm", **dict(zip(_TF32_NAMES, arguments, strict=True)))
+        arithmetic = "TF32" if mode == "tf32" else "IEEE"
+        reasons = {"backend": reason, "precision": f"which cuBLAS serves in {arithmetic} arithmetic"}
+        return Explanation("mm", "cublas", None, None, {"precision": mode}, reasons)
     reasons = {
         "backend": "an IEEE product is PyTorch's own",
         "precision": f"for a request of {precision} on {a.device}",

@@ -39,6 +39,7 @@ def _public_allocator(device: str) -> Callable[..., torch.Tensor]:
 
 current_gpu = _find("_C._cuda_getDevice", torch.cuda.current_device)
 current_stream = _find("_C._cuda_getCurrentRawStream", lambda index: torch.cuda.current_stream(index).cuda_stream)
+current_blas_handle = _find("_C._cuda_getCurrentBlasHandle", torch.cuda.current_blas_handle)
 increment_versions = _find("_C._increment_version", torch.autograd.graph.increment_version)
 # These allocate on the current device, as torch.compile's output does.
 allocators = {

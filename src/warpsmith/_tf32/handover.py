@@ -1,0 +1,84 @@
+"""Which products ws.mm hands to cuBLAS. Stored timings decide, or else a rule on the sizes that needs no planning."""
+
+from functools import lru_cache, partial
+
+import torch
+from torch import Tensor
+
+from warpsmith._runtime import overrides, tuning, winners
+from warpsmith._runtime.buckets import bucket
+from warpsmith._runtime.devices import gpu
+from warpsmith._runtime.plans import choice_for
+from warpsmith._tf32 import cublas
+from warpsmith.generated.ops.tf32_mm import OPERATOR
+
+Arguments = tuple[Tensor, Tensor, Tensor | None, bool, bool, str]  # of tf32_mm
+
+_NAME = "cuBLAS"  # among the stored timings of our variants
+_BY_RULE = "it is expected to be faster at these sizes"
+_BY_TIMINGS = "tuned: it is the stored winner for these sizes"
+
+
+def is_thin(m: int, n: int, k: int, mode: str) -> bool:
+    """Our tiles are mostly empty, or under tf32x3 they have no use for the tensor cores."""
+    return m == 1 or n == 1 if mode == "tf32" else k < 48 or m <= 8 or n <= 8
+
+
+def is_cublas_faster(m: int, n: int, k: int, transpose_a: bool, transpose_b: bool, mode: str) -> bool:
+    if is_thin(m, n, k, mode):
+        return True
+    return mode == "tf32x3" and m * n * k < 4e8
+
+
+class Handover:
+    """For one GPU, under one set of overrides."""
+
+    def __init__(self, index: int, is_tuning: bool) -> None:
+        self._gpu, self._is_tuning = index, is_tuning
+        self._has_timings = is_tuning or winners.has_entries(OPERATOR.name)
+        self._wins: dict[tuple[object, ...], bool | None] = {}  # by bucket; None if it was never tuned
+
+    def reason(self, arguments: Arguments, may_time: bool = True) -> str:
+        """Why cuBLAS gets a call. Empty if it does not, or if the arguments are wrong."""
+        a, b, bias, transpose_a, transpose_b, mode = arguments
+        (m, k), (depth, n) = a.shape, b.shape
+        if transpose_a:
+            m, k = k, m
+        if transpose_b:
+            depth, n = n, depth
+        expected = is_cublas_faster(m, n, k, transpose_a, transpose_b, mode)
+        if not (expected or self._has_timings):
+            return ""
+        if not (k == depth and 0 < m * k < 2**30 and 0 < k * n < 2**30 and m * n < 2**30):
+            return ""
+        if not (a.dtype is b.dtype is torch.float32 and b.device == a.device and cublas.is_ready(self._gpu)):
+            return ""
+        # A bias costs cuBLAS another pass, and our kernels nothing.
+        if bias is not None and not (
+            is_thin(m, n, k, mode) and (bias.shape, bias.dtype, bias.device) == ((n,), a.dtype, a.device)
+        ):
+            return ""
+        if self._has_timings:
+            key = (bucket(m), bucket(n), bucket(k), k % 4 == 0, transpose_a, transpose_b, mode)
+            if (wins := self._wins[key] if key in self._wins else self._look_up(key, arguments, may_time)) is not None:
+                return _BY_TIMINGS if wins else ""
+        return _BY_RULE if expected else ""
+
+    def _look_up(self, key: tuple[object, ...], arguments: Arguments, may_time: bool) -> bool | None:
+        choice = choice_for(OPERATOR, arguments)
+        assert choice
+        timings = choice.entry.load()
+        if self._is_tuning and _NAME not in timings and may_time and tuning.can_time(choice.best()):
+            timings = tuning.tune(choice, arguments, {_NAME: partial(cublas.multiply, *arguments)})
+        wins = min(timings, key=timings.__getitem__) == _NAME if timings else None
+        if _NAME in timings or not self._is_tuning:
+            self._wins[key] = wins
+        return wins
+
+
+@lru_cache(maxsize=64)
+def handover_on(device: torch.device, current: overrides.Overrides) -> Handover | None:
+    """None where every product is ours: the rule was measured on Hopper alone, and a forced variant must run."""
+    if device.type != "cuda" or "wgmma" not in gpu(device.index).target.features or current.pins_for(OPERATOR):
+        return None
+    return Handover(device.index, current.tuning) if cublas.library() else None
