@@ -25,6 +25,7 @@ options:
 sizes:
   k_blocks: ceil_div(K, scale_block)
   n_blocks: ceil_div(N, scale_block)
+  straddled: 0 if K % 128 == 0 else 1 if K % 32 == 0 else 2  # rows start inside cache lines, and inside their sectors
 checks:
   - {rule: "max(max(E, M), max(N, K)) < 1073741824", why: each size must be below 2^30}
   - {rule: E >= 1 if offsets_rank == 1 else E == 1, why: "there must be one group, or with offsets at least one"}
@@ -45,9 +46,16 @@ axes:
 tiles:
   - {engine: wgmma, tile_m: 128, tile_n: 256, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 128, tile_n: 256, cluster_m: 1, cluster_n: 2, smem_tier: 227KiB}
-  - {engine: wgmma, tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
-  - {engine: wgmma, tile_m: 64,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 144KiB}
+  - {engine: wgmma, tile_m: 128, tile_n: 192, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 128, tile_n: 128, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 2, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 128, tile_n: 96,  cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 128, tile_n: 64,  cluster_m: 1, cluster_n: 2, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 64,  tile_n: 128, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 64,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 64,  tile_n: 64,  cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 64,  tile_n: 64,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 64,  tile_n: 32,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: mma,   tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 96KiB}
   - {engine: mma,   tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 48KiB}
   - {engine: mma,   tile_m: 16,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
@@ -62,6 +70,7 @@ require:
     why: the GPU needs a matrix instruction for this format
   - {rule: engine != mma16 or target.backend == cuda, why: the float16 instruction is NVIDIA's}
   - {rule: engine != plain or target.backend == hip, why: every NVIDIA GPU has something faster}
+  - {rule: accumulation != block_scaled or 256 % tile_n == 0, why: a product takes its columns from one block}
   - {rule: splits == 1 or (tile_m <= 64 and tile_n <= 128), why: a product that needs large tiles has enough of them}
   - {rule: engine != wgmma or (K % 16 == 0 and K > 0), why: TMA needs rows that start on 16 bytes}
   - {rule: splits == 1 or offsets_rank == 0, why: the pass that adds the splits does not know a row's group}

@@ -47,6 +47,7 @@ struct Call {
   int64_t offsets_rank;
   int64_t k_blocks;
   int64_t n_blocks;
+  int64_t straddled;
 };
 
 WS_HOST_FUNCTION(ws::fp8::matmul);

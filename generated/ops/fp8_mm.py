@@ -122,6 +122,7 @@ def _measure(
     offsets_rank = 0 if offsets is None else offsets.dim()
     k_blocks = -(-K // 128)
     n_blocks = -(-N // 128)
+    straddled = 0 if K % 128 == 0 else 1 if K % 32 == 0 else 2
     if not (max(max(E, M), max(N, K)) < 1073741824):
         raise _rt.failed_check("each size must be below 2^30", "max(max(E, M), max(N, K)) < 1073741824", {"E": E, "M": M, "N": N, "K": K})
     if not (E >= 1 if offsets_rank == 1 else E == 1):
@@ -144,7 +145,7 @@ def _measure(
         _rt.check_tensor("wide_bias", wide_bias, (*_E_dims, N), torch.float32, _device)
     if offsets is not None and (offsets.dtype is not torch.int32 or offsets.device != _device or offsets.shape != (E,)):
         _rt.check_tensor("offsets", offsets, (E,), torch.int32, _device, broadcast=True)
-    return (_device, dtype, _M_dims, _E_dims, _x_rows_dims, _w_scales_dims, M, K, E, N, x_rows, x_columns, w_scales, offsets_rank, k_blocks, n_blocks)
+    return (_device, dtype, _M_dims, _E_dims, _x_rows_dims, _w_scales_dims, M, K, E, N, x_rows, x_columns, w_scales, offsets_rank, k_blocks, n_blocks, straddled)
 
 
 def _describe(
@@ -162,9 +163,9 @@ def _describe(
     min: _typing.Any = min,
     max: _typing.Any = max,
 ) -> _rt.Call:
-    (_device, dtype, _M_dims, _E_dims, _x_rows_dims, _w_scales_dims, M, K, E, N, x_rows, x_columns, w_scales, offsets_rank, k_blocks, n_blocks) = _measure(xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype, min, max)
+    (_device, dtype, _M_dims, _E_dims, _x_rows_dims, _w_scales_dims, M, K, E, N, x_rows, x_columns, w_scales, offsets_rank, k_blocks, n_blocks, straddled) = _measure(xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype, min, max)
     return _rt.Call(
-        values={"dtype": dtype, "accumulation": accumulation, "out_dtype": out_dtype, "x_blocks": x_blocks, "w_blocks": w_blocks, "M": M, "K": K, "E": E, "N": N, "x_rows": x_rows, "x_columns": x_columns, "w_scales": w_scales, "offsets_rank": offsets_rank, "k_blocks": k_blocks, "n_blocks": n_blocks},
+        values={"dtype": dtype, "accumulation": accumulation, "out_dtype": out_dtype, "x_blocks": x_blocks, "w_blocks": w_blocks, "M": M, "K": K, "E": E, "N": N, "x_rows": x_rows, "x_columns": x_columns, "w_scales": w_scales, "offsets_rank": offsets_rank, "k_blocks": k_blocks, "n_blocks": n_blocks, "straddled": straddled},
         outputs=[((*_M_dims, N), out_dtype)],
     )
 
@@ -202,8 +203,8 @@ def _run(
     _plan: _typing.Any = None,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, _M_dims, _E_dims, _x_rows_dims, _w_scales_dims, M, K, E, N, x_rows, x_columns, w_scales, offsets_rank, k_blocks, n_blocks) = _measure(xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype)
-    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, accumulation, out_dtype, x_blocks, w_blocks, _rt.bucket(M), _rt.bucket(K), _rt.bucket(E), _rt.bucket(N), _rt.bucket(x_rows), _rt.bucket(x_columns), _rt.bucket(w_scales), _rt.bucket(offsets_rank), _rt.bucket(k_blocks), _rt.bucket(n_blocks))
+    (_device, dtype, _M_dims, _E_dims, _x_rows_dims, _w_scales_dims, M, K, E, N, x_rows, x_columns, w_scales, offsets_rank, k_blocks, n_blocks, straddled) = _measure(xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype)
+    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, accumulation, out_dtype, x_blocks, w_blocks, _rt.bucket(M), _rt.bucket(K), _rt.bucket(E), _rt.bucket(N), _rt.bucket(x_rows), _rt.bucket(x_columns), _rt.bucket(w_scales), _rt.bucket(offsets_rank), _rt.bucket(k_blocks), _rt.bucket(n_blocks), _rt.bucket(straddled))
     _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype))
     if _plan is _rt.REFERENCE:
         return _rt.run_reference(OPERATOR, (xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype))
@@ -260,6 +261,7 @@ def _run(
             offsets_rank,
             k_blocks,
             n_blocks,
+            straddled,
         ),
         (xq, wq, x_scale, w_scale, bias, wide_bias, offsets),
         (y,),
@@ -300,75 +302,82 @@ OPERATOR = _rt.Operator(
             "dtype",
             "module",
             {torch.float8_e4m3fn: "float8_e4m3fn", torch.float8_e4m3fnuz: "float8_e4m3fnuz"},
-            "specs/fp8_mm.yaml:40",
+            "specs/fp8_mm.yaml:41",
         ),
         _rt.Axis(
             "accumulation",
             "module",
             {"promoted": "promoted", "fast": "fast", "block_scaled": "block_scaled"},
-            "specs/fp8_mm.yaml:41",
+            "specs/fp8_mm.yaml:42",
         ),
         _rt.Axis(
             "out_dtype",
             "module",
             {torch.bfloat16: "bfloat16", torch.float16: "float16", torch.float32: "float32"},
-            "specs/fp8_mm.yaml:42",
+            "specs/fp8_mm.yaml:43",
         ),
         _rt.Axis(
             "warp_size",
             "module",
             {32: "32", 64: "64"},
-            "specs/fp8_mm.yaml:43",
+            "specs/fp8_mm.yaml:44",
         ),
         _rt.Axis(
             "splits",
             "call",
             {1: "1", 2: "2", 4: "4", 8: "8"},
-            "specs/fp8_mm.yaml:44",
+            "specs/fp8_mm.yaml:45",
         ),
         _rt.Axis(
             "engine",
             "call",
             {"wgmma": "wgmma", "mma": "mma", "mma16": "mma16", "plain": "plain"},
-            "specs/fp8_mm.yaml:46",
+            "specs/fp8_mm.yaml:47",
         ),
         _rt.Axis(
             "tile_m",
             "call",
             {128: "128", 64: "64", 16: "16"},
-            "specs/fp8_mm.yaml:46",
+            "specs/fp8_mm.yaml:47",
         ),
         _rt.Axis(
             "tile_n",
             "call",
-            {256: "256", 128: "128", 64: "64"},
-            "specs/fp8_mm.yaml:46",
+            {256: "256", 192: "192", 128: "128", 96: "96", 64: "64", 32: "32"},
+            "specs/fp8_mm.yaml:47",
         ),
         _rt.Axis(
             "cluster_m",
             "call",
             {2: "2", 1: "1"},
-            "specs/fp8_mm.yaml:46",
+            "specs/fp8_mm.yaml:47",
         ),
         _rt.Axis(
             "cluster_n",
             "call",
             {1: "1", 2: "2"},
-            "specs/fp8_mm.yaml:46",
+            "specs/fp8_mm.yaml:47",
         ),
         _rt.Axis(
             "smem_tier",
             "call",
-            {232448: "227KiB", 147456: "144KiB", 98304: "96KiB", 49152: "48KiB", 24576: "24KiB"},
-            "specs/fp8_mm.yaml:46",
+            {232448: "227KiB", 98304: "96KiB", 49152: "48KiB", 24576: "24KiB"},
+            "specs/fp8_mm.yaml:47",
         ),
     ],
     tiles=[
         {"engine": "wgmma", "tile_m": 128, "tile_n": 256, "cluster_m": 2, "cluster_n": 1, "smem_tier": 232448},
         {"engine": "wgmma", "tile_m": 128, "tile_n": 256, "cluster_m": 1, "cluster_n": 2, "smem_tier": 232448},
-        {"engine": "wgmma", "tile_m": 128, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
-        {"engine": "wgmma", "tile_m": 64, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 147456},
+        {"engine": "wgmma", "tile_m": 128, "tile_n": 192, "cluster_m": 2, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma", "tile_m": 128, "tile_n": 128, "cluster_m": 2, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma", "tile_m": 128, "tile_n": 128, "cluster_m": 1, "cluster_n": 2, "smem_tier": 232448},
+        {"engine": "wgmma", "tile_m": 128, "tile_n": 96, "cluster_m": 2, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma", "tile_m": 128, "tile_n": 64, "cluster_m": 1, "cluster_n": 2, "smem_tier": 232448},
+        {"engine": "wgmma", "tile_m": 64, "tile_n": 128, "cluster_m": 2, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma", "tile_m": 64, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma", "tile_m": 64, "tile_n": 64, "cluster_m": 2, "cluster_n": 1, "smem_tier": 232448},
         {"engine": "wgmma", "tile_m": 64, "tile_n": 64, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
+        {"engine": "wgmma", "tile_m": 64, "tile_n": 32, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
         {"engine": "mma", "tile_m": 128, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 98304},
         {"engine": "mma", "tile_m": 128, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 49152},
         {"engine": "mma", "tile_m": 16, "tile_n": 128, "cluster_m": 1, "cluster_n": 1, "smem_tier": 24576},
@@ -382,61 +391,67 @@ OPERATOR = _rt.Operator(
             lambda engine, target, dtype: engine != 'wgmma' or ('wgmma' in target.features and dtype == torch.float8_e4m3fn),
             "engine != wgmma or (wgmma in target.features and dtype == float8_e4m3fn)",
             "only Hopper has wgmma, and only for the OCP format",
-            "specs/fp8_mm.yaml:59",
+            "specs/fp8_mm.yaml:67",
         ),
         _rt.Rule(
             lambda engine, dtype, target: engine != 'mma' or ('fp8' if dtype == torch.float8_e4m3fn else 'fp8_fnuz') in target.features,
             "engine != mma or (fp8 if dtype == float8_e4m3fn else fp8_fnuz) in target.features",
             "the GPU needs a matrix instruction for this format",
-            "specs/fp8_mm.yaml:61",
+            "specs/fp8_mm.yaml:69",
         ),
         _rt.Rule(
             lambda engine, target: engine != 'mma16' or target.backend == 'cuda',
             "engine != mma16 or target.backend == cuda",
             "the float16 instruction is NVIDIA's",
-            "specs/fp8_mm.yaml:63",
+            "specs/fp8_mm.yaml:71",
         ),
         _rt.Rule(
             lambda engine, target: engine != 'plain' or target.backend == 'hip',
             "engine != plain or target.backend == hip",
             "every NVIDIA GPU has something faster",
-            "specs/fp8_mm.yaml:64",
+            "specs/fp8_mm.yaml:72",
+        ),
+        _rt.Rule(
+            lambda accumulation, tile_n: accumulation != 'block_scaled' or 256 % tile_n == 0,
+            "accumulation != block_scaled or 256 % tile_n == 0",
+            "a product takes its columns from one block",
+            "specs/fp8_mm.yaml:73",
         ),
         _rt.Rule(
             lambda splits, tile_m, tile_n: splits == 1 or (tile_m <= 64 and tile_n <= 128),
             "splits == 1 or (tile_m <= 64 and tile_n <= 128)",
             "a product that needs large tiles has enough of them",
-            "specs/fp8_mm.yaml:65",
+            "specs/fp8_mm.yaml:74",
         ),
         _rt.Rule(
             lambda engine, K: engine != 'wgmma' or (K % 16 == 0 and K > 0),
             "engine != wgmma or (K % 16 == 0 and K > 0)",
             "TMA needs rows that start on 16 bytes",
-            "specs/fp8_mm.yaml:66",
+            "specs/fp8_mm.yaml:75",
         ),
         _rt.Rule(
             lambda splits, offsets_rank: splits == 1 or offsets_rank == 0,
             "splits == 1 or offsets_rank == 0",
             "the pass that adds the splits does not know a row's group",
-            "specs/fp8_mm.yaml:67",
+            "specs/fp8_mm.yaml:76",
         ),
         _rt.Rule(
             lambda splits, K, M, N: splits == 1 or (K >= 128 * splits and M * N <= 16777216),
             "splits == 1 or (K >= step_bytes * splits and M * N <= 16777216)",
             "each split needs a step and scratch",
-            "specs/fp8_mm.yaml:68",
+            "specs/fp8_mm.yaml:77",
         ),
         _rt.Rule(
             lambda splits, M, tile_m, E, N, tile_n: splits * (M // tile_m + E) * -(-N // tile_n) < 268435456,
             "splits * (M // tile_m + E) * ceil_div(N, tile_n) < 268435456",
             "tiles are counted in 32 bits",
-            "specs/fp8_mm.yaml:69",
+            "specs/fp8_mm.yaml:78",
         ),
     ],
     library="fp8_mm-{dtype}-{accumulation}-{out_dtype}-warp{warp_size}",
 )
 _PLANS = _rt.Plans(OPERATOR)
-_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPqqqqqqqqqqqqqq").pack
+_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPqqqqqqqqqqqqqqq").pack
 _run_into: _typing.Callable[..., None] = _rt.register(OPERATOR).run_into
 _call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")
 _call: _typing.Callable[..., torch.Tensor] = _rt.overload(OPERATOR, "default")

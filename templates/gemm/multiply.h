@@ -3,6 +3,7 @@
 // tiles.
 #pragma once
 
+#include "gemm/early.h"
 #include "gemm/tiled/epilogue.h"
 #include "gemm/tiled/kernel.h"
 #include "gemm/tiled/mainloop.h"
@@ -15,7 +16,7 @@
 
 namespace ws::gemm {
 
-constexpr int kAddThreads = 256, kAddColumns = 4;
+constexpr int kAddThreads = 256, kAddColumns = 4, kAddedAtOnce = 8;
 
 template <class Groups, class Out>
 struct Partials {
@@ -33,20 +34,33 @@ WS_KERNEL(kAddThreads) add_partials(Partials<Groups, Out> params) {
   const uint32_t across = (shape.n + kAddColumns - 1) / kAddColumns;
   const int batch = index / across / shape.m, row = index / across % shape.m,
             left = index % across * kAddColumns;
+  await_earlier_kernels();
   if (batch >= shape.batches) return;
   const bool idle = Groups::kOwnBatches && row >= groups.busy_rows(shape, batch);
-  Array<float, kAddColumns> totals{};
-  WS_UNROLL_BY(4)
-  for (int split = 0; split < (idle ? 0 : shape.splits); ++split) {
-    const float* const part = sums.row(shape, split * shape.batches + batch, row) + left;
-    WS_UNROLL
-    for (int i = 0; i < kAddColumns; ++i) totals[i] += left + i < shape.n ? part[i] : 0;
-  }
+  // All loads come before their first use, so that they wait together.
   const float row_scale = result.row_scale(shape, batch, row);
+  Column columns[kAddColumns];
   WS_UNROLL
-  for (int i = 0; i < kAddColumns; ++i) {
-    totals[i] = idle ? 0 : result.column(shape, batch, left + i).finish(totals[i], row_scale);
+  for (int i = 0; i < kAddColumns; ++i) columns[i] = result.column(shape, batch, left + i);
+  Array<float, kAddColumns> totals{};
+  for (int first = 0; first < (idle ? 0 : shape.splits); first += kAddedAtOnce) {
+    Array<float, kAddColumns> parts[kAddedAtOnce]{};
+    WS_UNROLL
+    for (int j = 0; j < kAddedAtOnce; ++j) {
+      if (first + j >= shape.splits) continue;
+      const float* const part = sums.row(shape, (first + j) * shape.batches + batch, row) + left;
+      if (sums.has_whole_lines(shape)) {
+        parts[j] = bit_cast<Array<float, kAddColumns>>(*reinterpret_cast<const Line*>(part));
+      } else {
+        WS_UNROLL
+        for (int i = 0; i < kAddColumns; ++i) parts[j][i] = left + i < shape.n ? part[i] : 0;
+      }
+    }
+    WS_UNROLL
+    for (int j = 0; j < kAddedAtOnce; ++j) totals += parts[j];
   }
+  WS_UNROLL
+  for (int i = 0; i < kAddColumns; ++i) totals[i] = idle ? 0 : columns[i].finish(totals[i], row_scale);
   WS_UNROLL
   for (int i = 0; i < kAddColumns; ++i) {
     if (left + i < shape.n) result.row(shape, batch, row)[left + i] = narrow<Out>(totals[i]);
@@ -103,7 +117,7 @@ void multiply(const Call& call, int64_t group_count, Groups groups,
     const Result<float> sums{arena.take<float>(Call::splits * call.M * call.N * batches)};
     launch_tiles<Call::engine, Mainloop>(shape, groups, operands, sums, launcher);
     const int64_t blocks = ceil_div(batches * call.M * ceil_div(call.N, kAddColumns), kAddThreads);
-    launcher.launch<add_partials<Groups, Out>>({blocks, kAddThreads},
+    launcher.launch<add_partials<Groups, Out>>(early({blocks, kAddThreads}),
                                                Partials<Groups, Out>{shape, groups, sums, result});
   }
 }

@@ -69,9 +69,11 @@ struct Scales {
   const float* data;
   int64_t group_stride, row_stride, block_stride;
 
-  WS_DEVICE float at(int group, int row, int block = 0) const {
-    return data ? data[group * group_stride + row * row_stride + block * block_stride] : 1;
+  WS_DEVICE int64_t start_of(int group, int row) const { return group * group_stride + row * row_stride; }
+  WS_DEVICE float along(int64_t start, int block) const {
+    return data ? data[start + block * block_stride] : 1;
   }
+  WS_DEVICE float at(int group, int row) const { return along(start_of(group, row), 0); }
 };
 
 // A has a scale for each 1 x 128 elements, and B for each 128 x 128.
@@ -79,13 +81,21 @@ template <class Element>
 struct BlockScaledOperands : Operands<Element> {
   Scales a_scales, b_scales;
 
-  // What lies past an edge takes the last scale, and reaches only sums that are dropped.
+  // Where they start. What lies past an edge takes the last ones, and reaches only sums that are dropped.
+  WS_DEVICE int64_t row_scales(const Work& work, int row) const {
+    return a_scales.start_of(work.batch, min(work.top + row, work.rows.end - 1));
+  }
+
+  WS_DEVICE int64_t column_scales(const Shape& shape, const Work& work, int column) const {
+    return b_scales.start_of(work.group, min<uint32_t>(work.left + column, shape.n - 1) / kScaleBlock);
+  }
+
   WS_DEVICE float row_scale(const Work& work, int row, int block) const {
-    return a_scales.at(work.batch, min(work.top + row, work.rows.end - 1), block);
+    return a_scales.along(row_scales(work, row), block);
   }
 
   WS_DEVICE float column_scale(const Shape& shape, const Work& work, int column, int block) const {
-    return b_scales.at(work.group, min<uint32_t>(work.left + column, shape.n - 1) / kScaleBlock, block);
+    return b_scales.along(column_scales(shape, work, column), block);
   }
 };
 

@@ -17,6 +17,9 @@ using Sums = Array<float, kColumns / 2>;
 // lane / 4 + 8 * (i % 2).
 using Fragment = Array<uint32_t, 4>;
 
+constexpr int kRegisterFile = 65536, kSharedBytes = 228 * 1024,
+              kReservedBytes = 1024;  // of a multiprocessor, and beside each block's
+
 constexpr int kRowLines = 8, kRowBytes = kRowLines * sizeof(Line);
 constexpr int kBoxAlignment = 8 * kRowBytes;  // the swizzle repeats after 8 rows
 

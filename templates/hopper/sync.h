@@ -5,8 +5,8 @@
 
 namespace ws::hopper {
 
-#define WS_CLUSTER_KERNEL(threads, cluster) \
-  __global__ __launch_bounds__(threads, 1) __cluster_dims__(cluster, 1, 1) void
+#define WS_CLUSTER_KERNEL(threads, resident, cluster) \
+  __global__ __launch_bounds__(threads, resident) __cluster_dims__(cluster, 1, 1) void
 
 // For a WS_CLUSTER_KERNEL, which tells the GPU itself how large its clusters are.
 template <auto kKernel, int kCluster, class Params>

@@ -22,10 +22,10 @@ WS_DEVICE void wait_for_products() {
   asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(kPending) : "memory");
 }
 
-// Waits for all products, and keeps the compiler from reading the sums any earlier.
-template <int kCount>
+// Waits for all but the last kPending groups, and keeps the compiler from reading the sums any earlier.
+template <int kPending = 0, int kCount>
 WS_DEVICE void finish_products(Array<float, kCount>& sums) {
-  wait_for_products<0>();
+  wait_for_products<kPending>();
   WS_UNROLL
   for (int i = 0; i < kCount; ++i) asm volatile("" : "+f"(sums[i])::"memory");
 }
@@ -33,18 +33,22 @@ WS_DEVICE void finish_products(Array<float, kCount>& sums) {
 // clang-format off
 #define WS_NAMES_8 "%0,%1,%2,%3,%4,%5,%6,%7"
 #define WS_NAMES_16 WS_NAMES_8 ",%8,%9,%10,%11,%12,%13,%14,%15"
-#define WS_NAMES_32 WS_NAMES_16 ",%16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31"
-#define WS_NAMES_64 WS_NAMES_32 ",%32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47" \
-                                ",%48,%49,%50,%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63"
-#define WS_NAMES_128 WS_NAMES_64 ",%64,%65,%66,%67,%68,%69,%70,%71,%72,%73,%74,%75,%76,%77,%78,%79" \
-                                 ",%80,%81,%82,%83,%84,%85,%86,%87,%88,%89,%90,%91,%92,%93,%94,%95" \
-                                 ",%96,%97,%98,%99,%100,%101,%102,%103,%104,%105,%106,%107,%108,%109,%110,%111" \
+#define WS_NAMES_24 WS_NAMES_16 ",%16,%17,%18,%19,%20,%21,%22,%23"
+#define WS_NAMES_32 WS_NAMES_24 ",%24,%25,%26,%27,%28,%29,%30,%31"
+#define WS_NAMES_48 WS_NAMES_32 ",%32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47"
+#define WS_NAMES_64 WS_NAMES_48 ",%48,%49,%50,%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63"
+#define WS_NAMES_96 WS_NAMES_64 ",%64,%65,%66,%67,%68,%69,%70,%71,%72,%73,%74,%75,%76,%77,%78,%79" \
+                                ",%80,%81,%82,%83,%84,%85,%86,%87,%88,%89,%90,%91,%92,%93,%94,%95"
+#define WS_NAMES_128 WS_NAMES_96 ",%96,%97,%98,%99,%100,%101,%102,%103,%104,%105,%106,%107,%108,%109,%110,%111" \
                                  ",%112,%113,%114,%115,%116,%117,%118,%119,%120,%121,%122,%123,%124,%125,%126,%127"
 #define WS_SUMS_4(i) "+f"(sums[i]), "+f"(sums[i + 1]), "+f"(sums[i + 2]), "+f"(sums[i + 3])
 #define WS_SUMS_8(i) WS_SUMS_4(i), WS_SUMS_4(i + 4)
 #define WS_SUMS_16(i) WS_SUMS_8(i), WS_SUMS_8(i + 8)
+#define WS_SUMS_24(i) WS_SUMS_16(i), WS_SUMS_8(i + 16)
 #define WS_SUMS_32(i) WS_SUMS_16(i), WS_SUMS_16(i + 16)
+#define WS_SUMS_48(i) WS_SUMS_32(i), WS_SUMS_16(i + 32)
 #define WS_SUMS_64(i) WS_SUMS_32(i), WS_SUMS_32(i + 32)
+#define WS_SUMS_96(i) WS_SUMS_64(i), WS_SUMS_32(i + 64)
 #define WS_SUMS_128(i) WS_SUMS_64(i), WS_SUMS_64(i + 64)
 
 // Only the types of 16 bits have `layouts`, in which 0 says that B's rows run along k.
@@ -74,8 +78,11 @@ WS_DEVICE void finish_products(Array<float, kCount>& sums) {
 
 WS_DEFINE_PRODUCTS(16, 8, "%8", "%9", "%10", "%11,%12,%13")
 WS_DEFINE_PRODUCTS(32, 16, "%16", "%17", "%18", "%19,%20,%21")
+WS_DEFINE_PRODUCTS(48, 24, "%24", "%25", "%26", "%27,%28,%29")
 WS_DEFINE_PRODUCTS(64, 32, "%32", "%33", "%34", "%35,%36,%37")
+WS_DEFINE_PRODUCTS(96, 48, "%48", "%49", "%50", "%51,%52,%53")
 WS_DEFINE_PRODUCTS(128, 64, "%64", "%65", "%66", "%67,%68,%69")
+WS_DEFINE_PRODUCTS(192, 96, "%96", "%97", "%98", "%99,%100,%101")
 WS_DEFINE_PRODUCTS(256, 128, "%128", "%129", "%130", "%131,%132,%133")
 // clang-format on
 

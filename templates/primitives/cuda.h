@@ -136,8 +136,12 @@ const char* allow_dynamic_smem() {
 template <class... Params>
 const char* launch(void (*kernel)(Params...), const Dims& dims, Stream stream, Site, Params... params) {
   void* arguments[] = {&params..., nullptr};
-  return describe(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), as_dim3(dims.blocks),
-                                   as_dim3(dims.threads), arguments, dims.dynamic_smem, stream));
+  cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
+  early.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{
+      as_dim3(dims.blocks),       as_dim3(dims.threads), size_t(dims.dynamic_smem), stream, &early,
+      unsigned(dims.starts_early)};
+  return describe(cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(kernel), arguments));
 }
 
 }  // namespace backend

@@ -79,6 +79,7 @@ struct Grid {
   int threads;
   int dynamic_smem = 0;
   Site site = {};
+  bool starts_early = false;  // see gemm/early.h
 };
 
 struct Extent {
@@ -89,7 +90,7 @@ struct Extent {
 // A launch in up to three dimensions.
 struct Dims {
   Extent blocks, threads;
-  int64_t dynamic_smem;
+  int64_t dynamic_smem, starts_early = 0;  // with no padding, so that two compare as bytes
 };
 
 }  // namespace ws

@@ -17,9 +17,9 @@ def is_right_with(folder, header, old, new):
         (folder / path).parent.mkdir(parents=True)
         shutil.copy2(ROOT / path, folder / path)
     edit(folder / "templates" / header, old, new)
-    x, w = (torch.randint(-2, 3, (rows, 1024)).float() for rows in (64, 128))
+    x, w = (torch.randint(-2, 3, (rows, 1536)).float() for rows in (64, 128))
     operands = x.to(torch.float8_e4m3fn), w.to(torch.float8_e4m3fn), torch.ones(1), torch.ones(1)
-    with ws.simulate(target="sm_90a"), ws.force_variant(engine="wgmma", tile_m=64, tile_n=128, splits=1):
+    with ws.simulate(target="sm_90a"), ws.force_variant(engine="wgmma", tile_m=64, tile_n=128, cluster_m=1, splits=1):
         y = ws.load_ops(folder).fp8_mm(*operands, accumulation="fast", out_dtype=torch.float32)
     return torch.equal(y, x @ w.T)
 
@@ -32,7 +32,7 @@ def test_a_harmless_edit_changes_nothing(tmp_path):
     ("header", "old", "new"),
     [
         pytest.param(MAINLOOP, "wait_for_products<1>", "wait_for_products<2>", id="a stage is released early"),
-        pytest.param(EPILOGUE, "wait_for_stores<(kBoxes > 1)>", "wait_for_stores<2>", id="a box is refilled early"),
+        pytest.param(EPILOGUE, "wait_for_stores<1>", "wait_for_stores<2>", id="a box is refilled early"),
     ],
 )
 def test_a_missing_wait_spoils_the_result(tmp_path, header, old, new):

@@ -24,9 +24,9 @@ def ragged(call: Any, groups: int, m: int, n: int, k: int, splits: int = 1) -> f
     units, steps = down * -(-n // call.tile_n) * splits, -(-k // (PANEL_DEPTH * splits))
     stage = panels * PANEL_BYTES + 2 * PANEL_DEPTH * min(tile_m, m)
     warpgroup = -(-panels // 2) * (_DECODING + _PRODUCTS * tile_m) + _WAITING
-    step = cost.overlapped(warpgroup, panels * tile_m * _PRODUCTS, stage / cost.INTO_BLOCK)
-    epilogue = 2 * min(tile_m, m) * call.tile_n / cost.OUT_OF_BLOCK
+    step = cost.overlapped(warpgroup, panels * tile_m * _PRODUCTS, stage / cost.RATES.into_block)
+    epilogue = 2 * min(tile_m, m) * call.tile_n / cost.RATES.out_of_block
     blocks = -(-units // call.multiprocessors) * (steps * step + epilogue)
     dram = groups * n * k * PANEL_BYTES / (PANEL_ROWS * PANEL_DEPTH) + 2 * m * (n + k)
-    time = cost.LAUNCH + cost.overlapped(blocks, units * steps * stage / cost.L2, dram / cost.DRAM)
+    time = cost.RATES.launch + cost.overlapped(blocks, units * steps * stage / cost.RATES.l2, dram / cost.RATES.dram)
     return time + cost.extra_pass(4 * splits * m * n) if splits > 1 else time

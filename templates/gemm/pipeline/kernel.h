@@ -1,8 +1,9 @@
-// The matrix product on Hopper: a persistent, warp-specialised kernel with one block on each multiprocessor.
+// The matrix product on Hopper: a persistent, warp-specialised kernel with as many blocks on each
+// multiprocessor as its smem_tier leaves room for.
 //
 //   warp 0           the producer: keeps a ring of shared-memory stages filled by TMA, from tile to tile
 //   warp 1           fetches what the next tile's epilogue needs
-//   warps 2 and 3    fill what TMA cannot, such as block scales, and then clear idle rows
+//   warps 2 and 3    clear idle rows
 //   the others       one or two consumer warpgroups: multiply with wgmma, and run the epilogue
 //
 // Loads run ahead of the tensor cores by the depth of the ring, and a tile's stores overlap the next tile's
@@ -13,21 +14,24 @@
 //               describe(shape, arguments, launcher)            makes its Params on the host
 //               prefetch(params)                                one thread, at the start
 //               load(params, shape, work, producer)             warp 0
-//               load_beside(params, shape, work, producer, i)   warp 2 + i, for i below kSideLoaders
-//               multiply(consumer, steps, warp, sums)           each consumer warp
+//               is_idle(shape, work, warp)                      nothing of this warpgroup's would be kept
+//               prepare(params, shape, work, warp), and then
+//               multiply(consumer, steps, warp, sums)           an object in each consumer warp
 //   Epilogue    has the type Shared, and describe() as above
 //               load(params, shape, work, shared)               warp 1
 //               clear(params, shape, batch, rows)               warps 2 and 3
 //               prepare(work), write(sums) and at last drain()  an object in each consumer warp
 #pragma once
 
+#include "gemm/early.h"
 #include "gemm/pipeline/ring.h"
 #include "gemm/scheduler.h"
 
 namespace ws::gemm::pipeline {
 
 template <class Kernel>
-WS_CLUSTER_KERNEL(Kernel::kThreads, Kernel::Tile::kCluster) multiply_tiles(const __grid_constant__ typename Kernel::Params params) {
+WS_CLUSTER_KERNEL(Kernel::kThreads, Kernel::kResident, Kernel::Tile::kCluster)
+multiply_tiles(const __grid_constant__ typename Kernel::Params params) {
   dynamic_shared<Kernel>()->run(params);
 }
 
@@ -37,6 +41,7 @@ class Kernel {
  public:
   using Tile = typename Mainloop::Tile;
   static constexpr int kConsumers = kConsumerWarps<Tile>, kThreads = kGroupThreads + kConsumers * kWarpSize;
+  static constexpr int kResident = kSharedBytes / (Tile::kSmemTier + kReservedBytes);
 
   struct Params {
     typename Mainloop::Params mainloop;
@@ -54,15 +59,15 @@ class Kernel {
     const Params params{Mainloop::describe(shape, operands, launcher),
                         Epilogue::describe(shape, result, launcher), shape, groups};
     // As few clusters as need no more rounds, if the count of units is known here.
-    const int64_t most = min(units, launcher.multiprocessors() / Tile::kCluster);
+    const int64_t most = min(units, kResident * launcher.multiprocessors() / Tile::kCluster);
     const int64_t clusters = groups.is_full() ? ceil_div(units, ceil_div(units, most)) : most;
     launch_clusters<multiply_tiles<Kernel>, Tile::kCluster>(
-        launcher, {clusters * Tile::kCluster, kThreads, sizeof(Kernel)}, params);
+        launcher, early({clusters * Tile::kCluster, kThreads, sizeof(Kernel)}), params);
   }
 
   WS_DEVICE void run(const Params& params) {
     constexpr int kHelpers = kGroupThreads / kWarpSize;
-    constexpr bool kShortOfRegisters = kThreads > 256;
+    constexpr bool kShortOfRegisters = kFirstRegisters < 256;
     const int warp = shuffle(warp_index(), 0);  // which tells the compiler that all lanes agree
     if (thread_index() == 0) {
       Mainloop::prefetch(params.mainloop);
@@ -70,6 +75,7 @@ class Kernel {
     }
     sync_block();
     if (Tile::kCluster > 1) sync_cluster();
+    await_earlier_kernels();
 
     if (warp < kHelpers) {
       if constexpr (kShortOfRegisters) shed_registers<kHelperRegisters>();
@@ -78,7 +84,7 @@ class Kernel {
       } else if (warp == 1) {
         load_for_epilogue(params);
       } else {
-        assist(params, warp - 2);
+        clear_idle_rows(params, warp - 2);
       }
     } else {
       if constexpr (kShortOfRegisters) claim_registers<kConsumerRegisters>();
@@ -93,19 +99,21 @@ class Kernel {
   static constexpr int kBarrierPair = 2 * sizeof(Barrier);
   static constexpr int kRoom = Tile::kSmemTier - int{sizeof(typename Epilogue::Shared)} - kBarrierPair;
   static constexpr int kStages = min(Tile::kMostStages, kRoom / int{sizeof(Stage) + kBarrierPair});
-  // Three warpgroups start with 168 registers in each thread, and share them out.
-  static constexpr int kHelperRegisters = Mainloop::kSideLoaders ? 56 : 40;
-  static constexpr int kConsumerRegisters = (3 * 168 - kHelperRegisters) / 2;
+  // The warpgroups start with equal shares of the registers, in steps of 8, and the consumers then take more.
+  static constexpr int kGroups = kThreads / kGroupThreads, kHelperRegisters = 40;
+  static constexpr int kFirstRegisters = kRegisterFile / (kResident * kThreads) / 8 * 8;
+  static constexpr int kConsumerRegisters =
+      (kGroups * kFirstRegisters - kHelperRegisters) / (kGroups - 1) / 8 * 8;
 
   static_assert(kStages >= 2, "the smem_tier must hold two stages");
   static_assert(sizeof(Stage) % kBoxAlignment == 0,
                 "each stage, and the epilogue after them, starts with a box");
   static_assert(Tile::kM == kGroupRows || Tile::kM == 2 * kGroupRows, "one or two warpgroups multiply");
-  static_assert(Tile::kCluster <= 2 && Mainloop::kSideLoaders <= 2);
+  static_assert(Tile::kCluster <= 2);
 
   WS_DEVICE void init() {
     if (shared_address(this) % kBoxAlignment) trap();
-    barriers_.init(1 + Mainloop::kSideLoaders, kConsumers * Tile::kCluster);
+    barriers_.init(kConsumers * Tile::kCluster);
     epilogue_full_.init(kWarpSize);
     epilogue_empty_.init(kConsumers * kWarpSize);
     publish_barriers();
@@ -127,13 +135,8 @@ class Kernel {
     }
   }
 
-  WS_DEVICE void assist(const Params& params, int index) {
-    Scheduler tiles(params.shape, params.groups);
-    if constexpr (Mainloop::kSideLoaders > 0) {
-      Producer<Stage, kStages> producer(stages_, barriers_);
-      for (Work work; index < Mainloop::kSideLoaders && tiles.next(work);)
-        Mainloop::load_beside(params.mainloop, params.shape, work, producer, index);
-    }
+  WS_DEVICE void clear_idle_rows(const Params& params, int index) {
+    const Scheduler tiles(params.shape, params.groups);
     tiles.for_idle_rows(2 * block_index() + index, 2 * block_count(), [&](int batch, Range rows) {
       Epilogue::clear(params.epilogue, params.shape, batch, rows);
     });
@@ -145,11 +148,18 @@ class Kernel {
     uint32_t parity = 0;
     Scheduler tiles(params.shape, params.groups);
     for (Work work; tiles.next(work); parity ^= 1) {
-      epilogue.prepare(work);
-      typename Mainloop::Sums sums;
-      Mainloop::multiply(consumer, work.steps.size(), warp, sums);
-      epilogue_full_.wait(parity);
-      epilogue.write(sums);
+      if (Mainloop::is_idle(params.shape, work, warp)) {
+        consumer.skip(work.steps.size());
+        epilogue_full_.wait(parity);
+      } else {
+        Mainloop mainloop;
+        typename Mainloop::Sums sums;
+        mainloop.prepare(params.mainloop, params.shape, work, warp);
+        epilogue.prepare(work);
+        mainloop.multiply(consumer, work.steps.size(), warp, sums);
+        epilogue_full_.wait(parity);
+        epilogue.write(sums);
+      }
       epilogue_empty_.arrive();
     }
     epilogue.drain();

@@ -14,8 +14,8 @@ struct TmaLoads {
   using Tile = TileShape;
   using Arguments = Operands<Element>;
   using Sums = hopper::Sums<Tile::kN>;
-  static constexpr int kDepth = kStepBytes / sizeof(Loaded), kSideLoaders = 0;
-  static_assert(Tile::kN == 64 || Tile::kN == 128 || Tile::kN == 256, "hopper/wgmma.h has these widths");
+  static constexpr int kDepth = kStepBytes / sizeof(Loaded);
+  static_assert(Tile::kN / Tile::kClusterM % 8 == 0, "each share of a box starts where the swizzle does");
 
   struct Stage {
     Line a[Tile::kM * kRowLines], b[kPlanes][Tile::kN * kRowLines];
@@ -68,6 +68,12 @@ struct TmaLoads {
       load_box<(Tile::kClusterN > 1)>(stage.a + a_first * kRowLines, params.a, corner, full, a_policy, kAll);
     }
   }
+
+  static WS_DEVICE bool is_idle(const Shape&, const Work& work, int warp) {
+    return work.top + warp * kWarpRows / kGroupRows * kGroupRows >= work.rows.end;
+  }
+
+  static WS_DEVICE void prepare(const Params&, const Shape&, const Work&, int) {}
 };
 
 // Leaves the whole sum to the tensor cores, and keeps one step in flight.

@@ -1,4 +1,4 @@
-// The ring of shared-memory stages between the producers and the wgmma consumers. Each stage has a `full`
+// The ring of shared-memory stages between the producer and the wgmma consumers. Each stage has a `full`
 // mbarrier that its loads complete, and an `empty` one that every consumer warp of the cluster arrives at.
 #pragma once
 
@@ -28,15 +28,15 @@ template <int kStages>
 struct StageBarriers {
   Barrier full[kStages], empty[kStages];
 
-  WS_DEVICE void init(int producer_warps, int consumer_warps) {
+  WS_DEVICE void init(int consumer_warps) {
     for (int i = 0; i < kStages; ++i) {
-      full[i].init(producer_warps);
+      full[i].init(1);
       empty[i].init(consumer_warps);
     }
   }
 };
 
-// A producer warp's end of the ring. One of its lanes must arrive at the `full` barrier of each stage.
+// The producer warp's end of the ring. One of its lanes must arrive at the `full` barrier of each stage.
 template <class Stage, int kStages>
 class Producer {
  public:
@@ -82,6 +82,15 @@ class Consumer {
       if (lane_index() < kCluster) barriers_.empty[released_.stage].arrive_in(lane_index());
     }
     released_.advance();
+  }
+
+  WS_DEVICE void skip(int steps) {
+    WS_UNROLL_BY(1)
+    for (int step = 0; step < steps; ++step) {
+      wait();
+      sync_warp();  // or a slow lane could miss the phase
+      release();
+    }
   }
 
  private:

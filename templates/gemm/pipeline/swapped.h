@@ -16,7 +16,7 @@ namespace ws::gemm::pipeline {
 template <class TileShape>
 struct Swapped {
   using ResultTile = TileShape;
-  static constexpr int kRows = ResultTile::kM, kPanels = ResultTile::kN / kGroupRows, kSideLoaders = 0;
+  static constexpr int kRows = ResultTile::kM, kPanels = ResultTile::kN / kGroupRows;
   static constexpr int kGroups = min(kPanels, 2), kOwnPanels = kPanels / kGroups;
   static_assert(kGroups * kOwnPanels * kGroupRows == ResultTile::kN, "the warpgroups share whole panels");
   static_assert(kOwnPanels * kRows <= 256, "there are registers for 128 sums");
@@ -32,6 +32,13 @@ struct Swapped {
   static WS_DEVICE int column_of(int warp, int own) {
     return panel_of(warp, own) * kGroupRows + 2 * pair_of(warp);
   }
+
+  static WS_DEVICE bool is_idle(const Shape& shape, const Work& work, int warp) {
+    return work.left + panel_of(warp, 0) * kGroupRows >= shape.n;
+  }
+
+  template <class Params>
+  static WS_DEVICE void prepare(const Params&, const Shape&, const Work&, int) {}
 
  private:
   static constexpr int kGroupWarps = kGroupThreads / kWarpSize;

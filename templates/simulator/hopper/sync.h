@@ -4,7 +4,7 @@
 
 #include "hopper/layout.h"
 
-#define WS_CLUSTER_KERNEL(threads, cluster) void
+#define WS_CLUSTER_KERNEL(threads, resident, cluster) void
 
 namespace ws::simulator {
 

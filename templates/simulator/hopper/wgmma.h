@@ -116,14 +116,14 @@ WS_UNWATCHED void wait_for_products(Site site = {}) {
   backend::exchange(0, site);
 }
 
-template <int kCount>
+template <int kPending = 0, int kCount>
 void finish_products(Array<float, kCount>&, Site site = {}) {
-  wait_for_products<0>(site);
+  wait_for_products<kPending>(site);
 }
 
 template <int kCount, class T>
 WS_UNWATCHED void multiply(Array<float, kCount>& sums, uint64_t a, uint64_t b, bool add, T) {
-  static_assert(kOneOf<T, float8_e4m3fn, tfloat32, bfloat16, float16> && kCount >= 8 && 128 % kCount == 0);
+  static_assert(kOneOf<T, float8_e4m3fn, tfloat32, bfloat16, float16> && kCount % 8 == 0 && kCount <= 128);
   simulator::products[flat_thread_index()].add() = {
       simulator::run_product<T>, sums.items, kCount, a, b, {}, add};
 }

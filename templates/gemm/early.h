@@ -1,0 +1,25 @@
+// Programmatic dependent launch. On Hopper a kernel can start while the one before it still runs, which hides
+// the gap between short kernels. Elsewhere, these two change nothing.
+#pragma once
+
+#include "primitives/launcher.h"
+
+namespace ws::gemm {
+
+// For a kernel in which every thread calls await_earlier_kernels() before it touches global memory.
+inline Grid early(Grid grid) {
+#ifdef WS_TARGET_SM_90A
+  grid.starts_early = true;
+#endif
+  return grid;
+}
+
+// It also lets the next kernel start. What follows must not use load_once() or load_cached(), which the
+// compiler may move ahead of it.
+WS_DEVICE void await_earlier_kernels() {
+#if defined(WS_TARGET_SM_90A) && defined(__CUDA_ARCH__)
+  asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+}
+
+}  // namespace ws::gemm
