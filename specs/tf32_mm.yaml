@@ -37,13 +37,20 @@ axes:
   splits:    {bind: call,   values: [1, 2, 4, 8, 16, 32]}
 tiles:
   - {engine: wgmma, tile_m: 128, tile_n: 256, stages: 4, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 128, tile_n: 192, stages: 5, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 128, tile_n: 128, stages: 4, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 128, tile_n: 128, stages: 4, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 128, tile_n: 96,  stages: 5, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 128, tile_n: 64,  stages: 6, cluster_m: 1, cluster_n: 2, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 128, tile_n: 64,  stages: 6, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 64,  tile_n: 64,  stages: 8, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma, tile_m: 64,  tile_n: 32,  stages: 12, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 256, tile_n: 128, stages: 4,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma_swapped, tile_m: 192, tile_n: 128, stages: 5,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma_swapped, tile_m: 128, tile_n: 128, stages: 4,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 64,  tile_n: 128, stages: 6,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma_swapped, tile_m: 64,  tile_n: 64,  stages: 8,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma_swapped, tile_m: 32,  tile_n: 64,  stages: 12, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 16,  tile_n: 128, stages: 10, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: mma,   tile_m: 128, tile_n: 256, stages: 2, cluster_m: 1, cluster_n: 1, smem_tier: 112KiB}
   - {engine: mma,   tile_m: 128, tile_n: 128, stages: 2, cluster_m: 1, cluster_n: 1, smem_tier: 96KiB}

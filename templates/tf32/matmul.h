@@ -99,7 +99,7 @@ gemm::Operands<float> repacked(const Call& call, gemm::Operands<float> given, in
       static_cast<int>(call.K),
       static_cast<int>(call.pitch)};
   const int64_t blocks = (jobs.a.bands() + jobs.b.bands()) * ceil_div(call.K, kSide);
-  launcher.launch<repack<kRepackThreads>>({blocks, kRepackThreads}, jobs);
+  launcher.launch<repack<kRepackThreads>>(gemm::early({blocks, kRepackThreads}), jobs);
   if (jobs.a.to) given.a = {jobs.a.to, call.pitch};
   if (jobs.b.to) given.b = {jobs.b.to, call.pitch};
   return given;

@@ -2,6 +2,7 @@
 // and for three products it splits one into a plane of high parts and one of low parts.
 #pragma once
 
+#include "gemm/early.h"
 #include "gemm/problem.h"
 #include "primitives/launcher.h"
 #include "tf32/format.h"
@@ -37,6 +38,7 @@ WS_KERNEL(kThreads) repack(Jobs jobs) {
             length = transposed ? job.rows - top : jobs.k - left;
   const float* const corner = transposed ? data + left * pitch + top : data + top * pitch + left;
   const int along = thread_index() % kSide;
+  gemm::await_earlier_kernels();
   float values[kSide * kSide / kThreads];
   WS_UNROLL
   for (int i = 0; i < kSide * kSide / kThreads; ++i) {

@@ -69,24 +69,39 @@ struct ThroughRegisters : gemm::pipeline::Swapped<TileShape> {
   template <class Consumer>
   static WS_DEVICE void multiply(Consumer& consumer, int steps, int warp, Sums& sums) {
     using namespace hopper;
+    const int column = Team::column_of(warp, 0);
     sums = {};
-    for (int step = 0; step < steps; ++step) {
-      const Stage& stage = consumer.wait();
-      std::conditional_t<kThree, Split<4>, Fragment> held[kSlices];
-      WS_UNROLL
-      for (int i = 0; i < kSlices; ++i)
-        held[i] = std::decay_t<decltype(held[0])>(fragment(stage, Team::column_of(warp, 0), i));
-      if constexpr (kThree) {
+    if constexpr (kThree) {
+      for (int step = 0; step < steps; ++step) {
+        const Stage& stage = consumer.wait();
+        Split<4> held[kSlices];
+        WS_UNROLL
+        for (int i = 0; i < kSlices; ++i) held[i] = Split<4>(fragment(stage, column, i));
         add_three_products(held, stage.a[0], stage.a[1], sums[0], consumer);
-      } else {
+      }
+    } else {
+      // Steps take turns at two sets of registers, so that one is filled while the tensor cores read the
+      // other.
+      Fragment even[kSlices], odd[kSlices];
+      const auto start = [&](Fragment(&held)[kSlices], bool is_first) {
+        const Stage& stage = consumer.wait();
+        WS_UNROLL
+        for (int i = 0; i < kSlices; ++i) held[i] = fragment(stage, column, i);
         begin_products();
         WS_UNROLL
         for (int i = 0; i < kSlices; ++i)
           hopper::multiply(sums[0], held[i], descriptor(stage.a[0], i), true, tfloat32{});
         commit_products();
-        finish_products(sums[0]);
-        consumer.release();
+        wait_for_products<1>();
+        if (!is_first) consumer.release();
+      };
+      for (int step = 0; step < steps; step += 2) {
+        start(even, step == 0);
+        if (step + 1 == steps) break;
+        start(odd, false);
       }
+      finish_products(sums[0]);
+      consumer.release();
     }
   }
 
