@@ -25,6 +25,7 @@ class Choice:
         self.operator, self.call, self.processor, self.forced = operator, call, processor, forced
         self._kernels = _kernels(operator, _settled(operator, call), processor, tuple(forced.items()))
         self._sizes = rounded_up(operator, call)
+        self._known = SimpleNamespace(**self._sizes | {"multiprocessors": processor.multiprocessors})
         self.entry = Entry(self._kernels, self._sizes, forced)
 
     def allowed(self, kernels: Sequence[Kernel] | None = None) -> list[Kernel]:
@@ -36,10 +37,10 @@ class Choice:
 
     def estimate(self, kernel: Kernel) -> float:
         assert self.operator.cost
-        known = SimpleNamespace(**self._sizes | kernel.variant | {"multiprocessors": self.processor.multiprocessors})
+        vars(self._known).update(kernel.variant)  # every kernel has the same axes
         cost = self.operator.function(self.operator.cost)
         try:
-            return float(cost(known))
+            return float(cost(self._known))
         except Exception:
             # A cost function need not expect a variant that the rules forbid.
             if kernel in self.allowed():
