@@ -31,9 +31,14 @@ tiles:
   - {engine: wgmma_swapped, tile_m: 128, tile_n: 256, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 64,  tile_n: 256, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma_swapped, tile_m: 64,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma_swapped, tile_m: 64,  tile_n: 64,  cluster_m: 1, cluster_n: 1, smem_tier: 112KiB}
+  - {engine: wgmma_swapped, tile_m: 32,  tile_n: 256, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 32,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 16,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
+  - {engine: wgmma_swapped, tile_m: 16,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 112KiB}
   - {engine: wgmma_swapped, tile_m: 16,  tile_n: 64,  cluster_m: 1, cluster_n: 1, smem_tier: 144KiB}
+  - {engine: wgmma_swapped, tile_m: 16,  tile_n: 64,  cluster_m: 1, cluster_n: 1, smem_tier: 74KiB}
   - {engine: mma,           tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 96KiB}
   - {engine: mma,           tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 48KiB}
   - {engine: mma,           tile_m: 16,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
@@ -44,7 +49,7 @@ require:
       engine == wgmma_swapped or
       (engine == mma) == (tf32 in target.features or (dtype == bfloat16 and fp8 in target.features))
     why: float16 needs TF32 units, and AMD's bfloat16 units flush denormals on GPUs that have no FP8 ones
-  - {rule: splits == 1 or tile_m == 16, why: a product that needs large tiles has enough of them}
+  - {rule: splits == 1 or tile_m == 16 or (tile_m == 64 and tile_n == 128), why: a product that needs large tiles has enough of them}
   - {rule: smem_tier != 48KiB or target.smem_per_block < 96KiB, why: two stages hide the decoding}
   - {rule: engine != wgmma_swapped or K > 0, why: TMA needs something to copy}
   - {rule: splits == 1 or offsets_rank == 0, why: the pass that adds the splits does not know a row's group}

@@ -59,6 +59,10 @@ const ws::Entry kEntries[] = {
     WS_VARIANT("bfloat16 float8_e4m3fn block_scaled wgmma 64 128 1 1 227KiB", Call<ws::bfloat16, ws::float8_e4m3fn, Accumulation::block_scaled, Engine::wgmma, 64, 128, 1, 1, 232448>),
     WS_VARIANT("float16 float8_e4m3fn promoted wgmma 64 128 1 1 227KiB", Call<ws::float16, ws::float8_e4m3fn, Accumulation::promoted, Engine::wgmma, 64, 128, 1, 1, 232448>),
     WS_VARIANT("float16 float8_e4m3fn block_scaled wgmma 64 128 1 1 227KiB", Call<ws::float16, ws::float8_e4m3fn, Accumulation::block_scaled, Engine::wgmma, 64, 128, 1, 1, 232448>),
+    WS_VARIANT("bfloat16 float8_e4m3fn promoted wgmma 64 64 1 1 112KiB", Call<ws::bfloat16, ws::float8_e4m3fn, Accumulation::promoted, Engine::wgmma, 64, 64, 1, 1, 114688>),
+    WS_VARIANT("bfloat16 float8_e4m3fn block_scaled wgmma 64 64 1 1 112KiB", Call<ws::bfloat16, ws::float8_e4m3fn, Accumulation::block_scaled, Engine::wgmma, 64, 64, 1, 1, 114688>),
+    WS_VARIANT("float16 float8_e4m3fn promoted wgmma 64 64 1 1 112KiB", Call<ws::float16, ws::float8_e4m3fn, Accumulation::promoted, Engine::wgmma, 64, 64, 1, 1, 114688>),
+    WS_VARIANT("float16 float8_e4m3fn block_scaled wgmma 64 64 1 1 112KiB", Call<ws::float16, ws::float8_e4m3fn, Accumulation::block_scaled, Engine::wgmma, 64, 64, 1, 1, 114688>),
 #endif
 #if defined(WS_TARGET_SM_89) || defined(WS_TARGET_SM_90A) || defined(WS_TARGET_SM_100) || defined(WS_TARGET_SM_120)
     WS_VARIANT("bfloat16 float8_e4m3fn promoted mma 128 128 1 1 48KiB", Call<ws::bfloat16, ws::float8_e4m3fn, Accumulation::promoted, Engine::mma, 128, 128, 1, 1, 49152>),

@@ -52,7 +52,7 @@ struct Piece {
   }
 
   template <class Fp8>
-  WS_DEVICE void store(Fp8* row, int64_t index, float scale, float reciprocal) const {
+  WS_DEVICE auto quantized(float scale, float reciprocal) const {
     auto elements = values();
     WS_UNROLL
     for (int i = 0; i < kCount; ++i) {
@@ -67,10 +67,16 @@ struct Piece {
       WS_UNROLL
       for (int i = 0; i < kCount; i += 2)
         words[i / 4] |= saturate_pair(elements[i], elements[i + 1], Fp8{}) << i % 4 * 8;
-      reinterpret_cast<decltype(words)*>(row)[index] = words;
+      return words;
     } else {
-      row[index].bits = static_cast<uint8_t>(saturate_pair(elements[0], 0, Fp8{}));
+      return Fp8{static_cast<uint8_t>(saturate_pair(elements[0], 0, Fp8{}))};
     }
+  }
+
+  template <class Fp8>
+  WS_DEVICE void store(Fp8* row, int64_t index, float scale, float reciprocal) const {
+    auto codes = quantized<Fp8>(scale, reciprocal);
+    reinterpret_cast<decltype(codes)*>(row)[index] = codes;
   }
 };
 

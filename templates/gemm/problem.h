@@ -122,6 +122,10 @@ class Bias {
     return is_bfloat16_ ? widen(bfloat16{bits}) : widen(float16{bits});
   }
 
+  WS_DEVICE void prefetch(int group) const {
+    if (data_) ws::prefetch(static_cast<const uint16_t*>(data_) + group * group_stride_ * (1 + is_wide_));
+  }
+
  private:
   const void* data_;
   int64_t group_stride_;

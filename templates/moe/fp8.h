@@ -24,29 +24,30 @@ struct Fp8Rows {
         data(arena.take<Fp8>(count * pitch)),
         scales(arena.take<float>(count * blocks)) {}
 
-  template <class LineAt>
-  WS_DEVICE void write(int row, LineAt line_at) const {
+  template <int kCopies, class LineAt>
+  WS_DEVICE void write(Copies<kCopies> copies, LineAt line_at) const {
     using Piece = fp8::Piece<T, true>;
     constexpr int kBlockLines = gemm::kScaleBlock / kWidth;
     const int lines = pitch / kWidth;
-    Fp8* const to = data + int64_t{row} * pitch;
+    const auto store = [&](const Piece& piece, int line, float scale) {
+      copies.store(data, pitch, line, piece.template quantized<Fp8>(scale, 1 / scale));
+    };
     if constexpr (kBlocks) {
       for (int first = 0; first < lines; first += kRowThreads) {
         const int line = first + thread_index();
         const Piece piece{line_at(line)};
         const float scale = fp8::scale_for<Fp8>(fp8::team_max<kBlockLines>(piece.max_with(0)));
         if (line >= lines) continue;
-        if (line % kBlockLines == 0) scales[int64_t{row} * blocks + line / kBlockLines] = scale;
-        piece.store(to, line, scale, 1 / scale);
+        if (line % kBlockLines == 0) copies.store(scales, blocks, line / kBlockLines, scale);
+        store(piece, line, scale);
       }
     } else {
       float largest = 0;
       for (int line = thread_index(); line < lines; line += kRowThreads)
         largest = Piece{line_at(line)}.max_with(largest);
-      const float scale = fp8::scale_for<Fp8>(fp8::team_max<kRowThreads>(largest)), reciprocal = 1 / scale;
-      if (thread_index() == 0) scales[row] = scale;
-      for (int line = thread_index(); line < lines; line += kRowThreads)
-        Piece{line_at(line)}.store(to, line, scale, reciprocal);
+      const float scale = fp8::scale_for<Fp8>(fp8::team_max<kRowThreads>(largest));
+      if (thread_index() == 0) copies.store(scales, 1, 0, scale);
+      for (int line = thread_index(); line < lines; line += kRowThreads) store({line_at(line)}, line, scale);
     }
   }
 };

@@ -20,6 +20,7 @@ namespace ws::moe {
 
 template <class Call, class Experts>
 void run_layer(const Call& call, const Experts& up, const Experts& down, Launcher& launcher, Arena& arena) {
+  using gemm::early;
   using T = typename Call::dtype;
   using Rows = typename Experts::Rows;
   const auto& layer = call.layer;
@@ -34,20 +35,24 @@ void run_layer(const Call& call, const Experts& up, const Experts& down, Launche
   // Both products write here: the first one's result is used up before the second starts.
   T* const results = arena.take<T>(call.slots * max(hidden, fused ? 0 : 2 * inner));
 
-  launcher.launch<gather<T, Rows>>({call.slots + (routes.ranks ? 0 : call.E), kRowThreads}, routes,
-                                   Matrix<const T>{call.x, hidden}, tokens);
+  const Matrix<const T> x{call.x, hidden};
+  if (routes.ranks) {
+    launcher.launch<gather_tokens<T, Rows>>(early({call.tokens, kRowThreads}), routes, x, tokens);
+  } else {
+    launcher.launch<gather_slots<T, Rows>>(early({call.slots + call.E, kRowThreads}), routes, x, tokens);
+  }
   const gemm::Shape widening{1, routes.experts, routes.slots, 2 * inner, hidden, 1};
   const gemm::Bias up_bias(layer.up_bias, layer.wide_up_bias, 2 * inner);
   if (!fused) {
     up.multiply(widening, groups, tokens, {results, {}, {}, up_bias}, launcher);
-    launcher.launch<activate<T, Rows>>({call.slots, kRowThreads}, routes, Matrix<T>{results, 2 * inner},
-                                       layer.gpt_oss != 0, activated);
+    launcher.launch<activate<T, Rows>>(early({call.slots, kRowThreads}), routes,
+                                       Matrix<T>{results, 2 * inner}, layer.gpt_oss != 0, activated);
   } else if constexpr (Experts::kActivates) {
     up.multiply_and_activate(widening, groups, tokens, up_bias, activated, launcher);
   }
   down.multiply({1, routes.experts, routes.slots, hidden, inner, 1}, groups, activated,
                 {results, {}, {}, {layer.down_bias, layer.wide_down_bias, hidden}}, launcher);
-  launcher.launch<combine<T>>({call.tokens * blocks_across(hidden), kRowThreads}, routes,
+  launcher.launch<combine<T>>(early({call.tokens * blocks_across(hidden), kRowThreads}), routes,
                               gemm::Bias(layer.gates, layer.wide_gates, call.top_k),
                               Matrix<T>{results, hidden}, call.y);
 }

@@ -18,10 +18,10 @@ struct PlainRows {
   PlainRows(Arena& arena, int64_t count, int columns)
       : data(arena.take<T>(count * columns)), columns(columns) {}
 
-  template <class LineAt>
-  WS_DEVICE void write(int row, LineAt line_at) const {
-    Line* const to = reinterpret_cast<Line*>(data + int64_t{row} * columns);
-    for (int line = thread_index(); line < columns / kWidth; line += kRowThreads) to[line] = line_at(line);
+  template <int kCopies, class LineAt>
+  WS_DEVICE void write(Copies<kCopies> copies, LineAt line_at) const {
+    for (int line = thread_index(); line < columns / kWidth; line += kRowThreads)
+      copies.store(data, columns, line, line_at(line));
   }
 };
 

@@ -6,6 +6,7 @@
 // for bit.
 #pragma once
 
+#include "gemm/early.h"
 #include "gemm/groups.h"
 #include "primitives/block.h"
 #include "primitives/launcher.h"
@@ -37,11 +38,9 @@ struct Routes {
     return block_sum(count);
   }
 
-  // By a whole block.
-  WS_DEVICE int row_of(int slot) const {
+  WS_DEVICE int ranked_row_of(int slot) const {
     const int expert = expert_of(slot);
-    if (expert == experts) return -1;
-    return ranks ? offsets[expert] - 1 - ranks[slot] : count_before(expert, slot);
+    return expert < experts ? offsets[expert] - 1 - ranks[slot] : -1;
   }
 };
 
@@ -57,6 +56,7 @@ WS_KERNEL(kThreads) rank_slots(Routes routes) {
   int& ranked = static_shared<int>();
   if (thread_index() == 0) ranked = 0;
   sync_block();
+  gemm::await_earlier_kernels();
   int end = 0;
   for (int first = thread_index(); first < routes.slots; first += kAtOnce * kThreads) {
     int experts[kAtOnce];
@@ -86,7 +86,7 @@ Routes start_routing(const Call& call, Launcher& launcher, Arena& arena) {
                       arena.take<int32_t>(call.E),
                       arena.take<int32_t>(call.slots > kMostUnsorted ? call.slots : 0),
                       arena.take<int32_t>(call.slots)};
-  if (routes.ranks) launcher.launch<rank_slots<kThreads>>({call.E, kThreads}, routes);
+  if (routes.ranks) launcher.launch<rank_slots<kThreads>>(gemm::early({call.E, kThreads}), routes);
   return routes;
 }
 

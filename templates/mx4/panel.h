@@ -78,19 +78,44 @@ WS_DEVICE uint32_t spread(uint32_t word, int i) {
   return (word << i & 0x80008000) | (magnitudes & 0x00070007 << kLowestBit);
 }
 
-// The same two as exact bfloat16. It takes two products, since no bfloat16 holds the unit times every factor.
-WS_DEVICE uint32_t decode_pair(uint32_t word, int i, uint32_t factors) {
-  uint32_t pair = spread<bfloat16>(word, i);
+WS_DEVICE uint32_t times(uint32_t pair, uint32_t factors) {
 #ifdef __CUDA_ARCH__
-  constexpr uint32_t kUnits = 0x7E807E80, kNegativeZeros = 0x80008000;
-  asm("fma.rn.bf16x2 %0, %0, %1, %2;" : "+r"(pair) : "r"(kUnits), "r"(kNegativeZeros));
+  constexpr uint32_t kNegativeZeros = 0x80008000;
   asm("fma.rn.bf16x2 %0, %0, %1, %2;" : "+r"(pair) : "r"(factors), "r"(kNegativeZeros));
   return pair;
 #else
   const auto scaled = [&](uint32_t bits) {
-    return bit_cast<uint32_t>(bit_cast<float>(bits) * kSpreadUnit<bfloat16> * bit_cast<float>(factors << 16));
+    return bit_cast<uint32_t>(bit_cast<float>(bits) * bit_cast<float>(factors << 16));
   };
   return scaled(pair << 16) >> 16 | (scaled(pair & 0xFFFF0000) & 0xFFFF0000);
+#endif
+}
+
+// The same two as exact bfloat16. It takes two products, since no bfloat16 holds the unit times every factor.
+WS_DEVICE uint32_t decode_pair(uint32_t word, int i, uint32_t factors) {
+  constexpr uint32_t kUnits = 0x7E807E80;
+  return times(times(spread<bfloat16>(word, i), kUnits), factors);
+}
+
+// Real weights have scales of at most 1. A bfloat16 holds the unit times each of those, which saves a
+// product.
+constexpr uint32_t kScalesOfOne = 0x7F7F7F7F;
+
+WS_DEVICE bool has_large_scale(uint32_t scales) { return scales & ~kScalesOfOne; }
+
+WS_DEVICE uint32_t factors_with_unit(uint32_t small_scales, int slice) {
+  const int byte = slice / kGroupSlices;
+  const uint32_t two = (small_scales >> byte % 2 * 8 & 0x00FF00FF) * 0x80 + 0x3F003F00;
+#ifdef __CUDA_ARCH__
+  uint32_t both;  // in this form, the product picks the half by itself
+  if (byte < 2) {
+    asm("{.reg .b16 low, high; mov.b32 {low, high}, %1; mov.b32 %0, {low, low};}" : "=r"(both) : "r"(two));
+  } else {
+    asm("{.reg .b16 low, high; mov.b32 {low, high}, %1; mov.b32 %0, {high, high};}" : "=r"(both) : "r"(two));
+  }
+  return both;
+#else
+  return (two >> byte / 2 * 16 & 0xFFFF) * 0x10001;
 #endif
 }
 

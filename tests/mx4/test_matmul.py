@@ -42,9 +42,13 @@ def test_more_steps_than_the_ring_has_stages(each_kernel):
 
 @pytest.mark.parametrize("dtype", [BF16, FP16], ids=str)
 @pytest.mark.parametrize("group", range(4))
-def test_every_scale_byte_and_code_means_what_it_does_when_decoded(each_kernel, dtype, group):
-    """Row s has the scale byte s in one group, and others around it. Each token picks out one element."""
-    scales = torch.randint(100, 150, (256, 4), dtype=torch.uint8)
+@pytest.mark.parametrize("others_below", [128, 150])
+def test_every_scale_byte_and_code_means_what_it_does_when_decoded(each_kernel, dtype, group, others_below):
+    """Row s has the scale byte s in one group, and others around it. Each token picks out one element.
+
+    Hopper has a shorter path for neighbouring rows whose bytes are all below 128.
+    """
+    scales = torch.randint(100, others_below, (256, 4), dtype=torch.uint8)
     scales[:, group] = torch.arange(256)
     codes = torch.stack([torch.randperm(16) for _ in range(256 * 8)]).view(256, 128).byte()
     codes[253:255] &= 0b1011  # or they would be too large for float32
