@@ -72,6 +72,7 @@ require:
   - {rule: engine != mma16 or target.backend == cuda, why: the float16 instruction is NVIDIA's}
   - {rule: engine != plain or target.backend == hip, why: every NVIDIA GPU has something faster}
   - {rule: accumulation != block_scaled or 256 % tile_n == 0, why: a product takes its columns from one block}
+  - {rule: accumulation != block_scaled or out_dtype != float32 or tile_n < 256, why: the registers would spill}
   - {rule: splits == 1 or (tile_m <= 64 and tile_n <= 128), why: a product that needs large tiles has enough of them}
   - {rule: engine != wgmma or (K % 16 == 0 and K > 0), why: TMA needs rows that start on 16 bytes}
   - {rule: splits == 1 or offsets_rank == 0, why: the pass that adds the splits does not know a row's group}

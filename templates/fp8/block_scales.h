@@ -1,6 +1,6 @@
 // Block scales on Hopper. They go straight to the consumers' registers, in any layout, and cost the ring no
 // shared memory. Four lanes have the same two rows, so each fetches the scales of one step in four, some
-// steps ahead, and they share them by shuffles.
+// steps ahead, and they share them by shuffles. B's scales take one register of the warp.
 #pragma once
 
 #include "gemm/pipeline/mainloop.h"
@@ -14,6 +14,8 @@ class BlockScaledLoads : public gemm::pipeline::TmaLoads<Tile, T> {
  public:
   using Boxes = gemm::pipeline::TmaLoads<Tile, T>;
   using Arguments = gemm::BlockScaledOperands<T>;
+  // Those of one fetch. A small tile's steps are short, so it takes more of them to hide the next.
+  static constexpr int kSteps = Tile::kM * Tile::kN >= 128 * 128 ? 4 : 16;
 
   struct Params : Boxes::Params {
     Arguments operands;
@@ -28,63 +30,54 @@ class BlockScaledLoads : public gemm::pipeline::TmaLoads<Tile, T> {
     WS_UNROLL
     for (int i = 0; i < 2; ++i)
       rows_[i] = operands_->row_scales(work, warp * hopper::kWarpRows + lane_index() / 4 + 8 * i);
-    WS_UNROLL
-    for (int i = 0; i < kBlocks; ++i)
-      columns_[i] = operands_->column_scales(shape, work, i * gemm::kScaleBlock);
+    columns_ = operands_->column_scales(shape, work, lane_index() / kSteps % kBlocks * gemm::kScaleBlock);
     steps_ = work.steps;
-    taken_ = ~0u;
-    fetch(0);
+    fetch();
   }
 
-  WS_DEVICE void take_step() {
-    if (++taken_ % kQuad) return;
-    if (taken_ % (kQuad * kFetched) == 0) {
-      WS_UNROLL
-      for (int i = 0; i < kFetched * kBlocks; ++i) {
-        const Fetched& fetched = fetched_[i / kBlocks];
-        const float column = fetched.columns[i % kBlocks];
-        held_[i / kBlocks][i % kBlocks] = {{fetched.rows[0] * column, fetched.rows[1] * column}};
-      }
-      fetch(taken_ + kQuad * kFetched);
-    } else {
-      WS_UNROLL
-      for (int i = 1; i < kFetched; ++i) held_[i - 1] = held_[i];
-    }
+  // Turns to the next kSteps steps.
+  WS_DEVICE void refill() {
+    held_ = fetched_;
+    steps_.begin += kSteps;
+    fetch();
   }
 
-  WS_DEVICE Factors factors_of(int block) const {
-    const int holder = (lane_index() & -kQuad) | taken_ % kQuad;
-    return {{shuffle(held_[0][block][0], holder), shuffle(held_[0][block][1], holder)}};
+  // Turns to the next four of those.
+  WS_DEVICE void shift() {
+    WS_UNROLL
+    for (int i = 1; i < kSteps / kQuad; ++i) held_.rows[i - 1] = held_.rows[i];
+  }
+
+  WS_DEVICE Factors factors_of(uint32_t step, int block) const {
+    const int holder = (lane_index() & -kQuad) | step % kQuad;
+    const float column = shuffle(held_.column, block * kSteps + step);
+    return {{shuffle(held_.rows[0][0], holder) * column, shuffle(held_.rows[0][1], holder) * column}};
   }
 
  private:
   static constexpr int kQuad = 4, kBlocks = ceil_div(Tile::kN, gemm::kScaleBlock);
-  // A small tile's steps are short, so it takes more of them to hide a fetch.
-  static constexpr int kFetched = Tile::kM * Tile::kN >= 128 * 128 ? 1 : 4;
   static_assert(Boxes::kDepth == gemm::kScaleBlock, "a step is one block");
   static_assert(kBlocks * gemm::kScaleBlock % Tile::kN == 0, "no part of a tile lies in two blocks");
+  static_assert(kBlocks * kSteps <= kWarpSize, "a lane has one of B's scales");
 
   struct Fetched {
-    float rows[2], columns[kBlocks];
+    Factors rows[kSteps / kQuad];
+    float column;
   };
 
-  WS_DEVICE void fetch(int first) {
+  WS_DEVICE void fetch() {
+    const auto step = [&](int ahead) { return min(steps_.begin + ahead, steps_.end - 1); };
     WS_UNROLL
-    for (int i = 0; i < kFetched; ++i) {
-      const int step = min(steps_.begin + first + i * kQuad + lane_index() % kQuad, steps_.end - 1);
-      WS_UNROLL
-      for (int j = 0; j < 2; ++j) fetched_[i].rows[j] = operands_->a_scales.along(rows_[j], step);
-      WS_UNROLL
-      for (int j = 0; j < kBlocks; ++j) fetched_[i].columns[j] = operands_->b_scales.along(columns_[j], step);
-    }
+    for (int i = 0; i < 2 * kSteps / kQuad; ++i)
+      fetched_.rows[i / 2][i % 2] =
+          operands_->a_scales.along(rows_[i % 2], step(i / 2 * kQuad + lane_index() % kQuad));
+    fetched_.column = operands_->b_scales.along(columns_, step(lane_index() % kSteps));
   }
 
   const Arguments* operands_;
-  int64_t rows_[2], columns_[kBlocks];
+  int64_t rows_[2], columns_;
   gemm::Range steps_;
-  uint32_t taken_;
-  Fetched fetched_[kFetched];
-  Array<Factors, kBlocks> held_[kFetched];
+  Fetched fetched_, held_;
 };
 
 }  // namespace ws::fp8

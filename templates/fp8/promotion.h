@@ -13,8 +13,11 @@ namespace ws::fp8 {
 
 template <class Tile, class T>
 struct UnscaledLoads : gemm::pipeline::TmaLoads<Tile, T> {
-  static WS_DEVICE void take_step() {}
-  static WS_DEVICE Factors factors_of(int) { return {{1, 1}}; }
+  static constexpr int kSteps = 1 << 30;
+
+  static WS_DEVICE void refill() {}
+  static WS_DEVICE void shift() {}
+  static WS_DEVICE Factors factors_of(int, int) { return {{1, 1}}; }
 };
 
 template <class Tile, class T, bool kBlockScaled>
@@ -54,9 +57,8 @@ class Promotion : public std::conditional_t<kBlockScaled, BlockScaledLoads<Tile,
   }
 
   template <int kPending, class Consumer>
-  WS_DEVICE void promote(Consumer& consumer, Part& part, Sums& sums) {
-    this->take_step();
-    const Factors factors = this->factors_of(0);
+  WS_DEVICE void promote(Consumer& consumer, Part& part, int step, Sums& sums) {
+    const Factors factors = this->factors_of(step, 0);
     hopper::finish_products<kPending>(part);
     consumer.release();
     add(sums, part, factors);
@@ -64,22 +66,29 @@ class Promotion : public std::conditional_t<kBlockScaled, BlockScaledLoads<Tile,
 
   template <class Consumer>
   WS_DEVICE void in_two_buffers(Consumer& consumer, int steps, int warp, Sums& sums) {
-    Part even, odd;
     WS_UNROLL_BY(1)
-    for (; steps >= 4; steps -= 4) {
-      start(even, consumer.wait(), warp);
-      start(odd, consumer.wait(), warp);
-      promote<1>(consumer, even, sums);
-      start(even, consumer.wait(), warp);
-      promote<1>(consumer, odd, sums);
-      start(odd, consumer.wait(), warp);
-      promote<1>(consumer, even, sums);
-      promote<0>(consumer, odd, sums);
-    }
-    WS_UNROLL_BY(1)
-    for (; steps > 0; --steps) {
-      start(even, consumer.wait(), warp);
-      promote<0>(consumer, even, sums);
+    for (; steps > 0; steps -= this->kSteps) {
+      const int end = min(steps, int{this->kSteps});
+      Part even, odd;
+      int step = 0;
+      this->refill();
+      WS_UNROLL_BY(1)
+      for (; step + 4 <= end; step += 4) {
+        start(even, consumer.wait(), warp);
+        start(odd, consumer.wait(), warp);
+        promote<1>(consumer, even, step, sums);
+        start(even, consumer.wait(), warp);
+        promote<1>(consumer, odd, step + 1, sums);
+        start(odd, consumer.wait(), warp);
+        promote<1>(consumer, even, step + 2, sums);
+        promote<0>(consumer, odd, step + 3, sums);
+        this->shift();
+      }
+      WS_UNROLL_BY(1)
+      for (; step < end; ++step) {
+        start(even, consumer.wait(), warp);
+        promote<0>(consumer, even, step, sums);
+      }
     }
   }
 
@@ -87,29 +96,35 @@ class Promotion : public std::conditional_t<kBlockScaled, BlockScaledLoads<Tile,
   template <class Consumer>
   WS_DEVICE void in_halves(Consumer& consumer, int steps, int warp, Sums& sums) {
     Part part;
-    this->take_step();
-    Factors first = this->factors_of(0), second = this->factors_of(1);
-    const Stage* stage = &consumer.wait();
-    start(part, *stage, warp, 0);
+    const auto first_half = [&](const Stage& stage, Factors factors) {
+      hopper::finish_products(part);
+      add(sums, part, factors, 0);
+      start(part, stage, warp, 1);
+    };
+    const Stage& first = consumer.wait();
+    start(part, first, warp, 0);
+    this->refill();
+    Factors pending = this->factors_of(0, 1);
+    first_half(first, this->factors_of(0, 0));
     WS_UNROLL_BY(1)
-    for (;;) {
-      hopper::finish_products(part);
-      add(sums, part, first, 0);
-      start(part, *stage, warp, 1);
-      if (--steps == 0) break;
-      this->take_step();
-      first = this->factors_of(0);
-      const Factors next = this->factors_of(1);
-      stage = &consumer.wait();
-      hopper::finish_products(part);
-      add(sums, part, second, 1);
-      start(part, *stage, warp, 0);
-      consumer.release();
-      second = next;
+    for (int step = 1;; step = 0, steps -= this->kSteps) {
+      WS_UNROLL_BY(1)
+      for (; step < min(steps, int{this->kSteps}); ++step) {
+        const Factors left = this->factors_of(step, 0), right = this->factors_of(step, 1);
+        const Stage& stage = consumer.wait();
+        hopper::finish_products(part);
+        add(sums, part, pending, 1);
+        start(part, stage, warp, 0);
+        consumer.release();
+        first_half(stage, left);
+        pending = right;
+      }
+      if (steps <= this->kSteps) break;
+      this->refill();
     }
     hopper::finish_products(part);
     consumer.release();
-    add(sums, part, second, 1);
+    add(sums, part, pending, 1);
   }
 };
 
