@@ -114,6 +114,8 @@ class Bias {
   Bias(const T* data, const float* wide_data, int64_t group_stride)
       : Bias(data ? Bias(data, group_stride) : Bias(wide_data, group_stride)) {}
 
+  WS_DEVICE bool is_given() const { return data_; }
+
   WS_DEVICE float at(int group, int column) const {
     if (!data_) return 0;
     const int64_t index = group * group_stride_ + column;

@@ -21,6 +21,8 @@ struct Result {
 
   static WS_HOST_DEVICE bool has_whole_lines(const Shape& shape) { return shape.n % kPerLine<Out> == 0; }
 
+  WS_DEVICE bool is_plain() const { return !row_scales.data && !column_scales.data && !bias.is_given(); }
+
   WS_DEVICE Out* row(const Shape& shape, int slab, int index) const {
     return data + (int64_t{slab} * shape.m + index) * shape.n;
   }

@@ -86,7 +86,7 @@ Routes start_routing(const Call& call, Launcher& launcher, Arena& arena) {
                       arena.take<int32_t>(call.E),
                       arena.take<int32_t>(call.slots > kMostUnsorted ? call.slots : 0),
                       arena.take<int32_t>(call.slots)};
-  if (routes.ranks) launcher.launch<rank_slots<kThreads>>(gemm::early({call.E, kThreads}), routes);
+  if (routes.ranks) launcher.launch<rank_slots<kThreads>>(gemm::early(Grid{call.E, kThreads}), routes);
   return routes;
 }
 

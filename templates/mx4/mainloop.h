@@ -4,7 +4,8 @@
 #pragma once
 
 #include "gemm/pipeline/swapped.h"
-#include "mx4/panel.h"
+#include "mx4/held.h"
+#include "primitives/mma.h"
 
 namespace ws::mx4 {
 
@@ -14,7 +15,7 @@ struct Decoding : gemm::pipeline::Swapped<TileShape> {
   static_assert(kPanelRows == hopper::kGroupRows, "a warpgroup decodes a panel");
   using Arguments = Operands<T>;
   using Sums = typename Team::Sums;
-  static constexpr int kDepth = kPanelDepth, kBoxes = kPanelSlices / hopper::kSlices;
+  static constexpr int kDepth = kPanelDepth, kBoxes = Held::kBoxes;
   // Each width has a loop of its own, and the largest tile has registers for only two of those.
   static constexpr int kStripRows = max(Team::kRows / (Team::kOwnPanels * Team::kRows > 128 ? 2 : 4), 16),
                        kStrips = Team::kRows / kStripRows;
@@ -72,19 +73,23 @@ struct Decoding : gemm::pipeline::Swapped<TileShape> {
   }
 
   WS_DEVICE void prepare(const Params&, const gemm::Shape&, const gemm::Work& work, int) {
-    strips_ = strips_of(work);
+    rows_ = work.rows.end - work.top;
   }
 
   template <class Consumer>
   WS_DEVICE void multiply(Consumer& consumer, int steps, int warp, Sums& sums) const {
     sums = {};
-    if constexpr (kSame<T, bfloat16>) {
+    // A tile keeps to one instruction, so that a row's result does not depend on its place.
+    if constexpr (kSame<T, bfloat16> && Team::kRows == 16) {
+      rows_ <= 8 ? by_warps<1>(consumer, steps, warp, sums) : by_warps<2>(consumer, steps, warp, sums);
+    } else if constexpr (kSame<T, bfloat16>) {
       with_scaled_weights<kStrips>(consumer, steps, warp, sums);
     } else {
       for (int step = 0; step < steps; ++step) {
         const Stage& stage = consumer.wait();
         WS_UNROLL
-        for (int own = 0; own < Team::kOwnPanels; ++own) add_panel(stage, Held(stage, warp, own), sums[own]);
+        for (int own = 0; own < Team::kOwnPanels; ++own)
+          add_panel(stage, held_of(stage, warp, own), sums[own]);
         consumer.release();
       }
       WS_UNROLL
@@ -95,55 +100,61 @@ struct Decoding : gemm::pipeline::Swapped<TileShape> {
 
  private:
   using PanelSums = hopper::Sums<Team::kRows>;
-  using Box = Array<hopper::Fragment, hopper::kSlices>;
   static constexpr int kSumCount = Team::kRows / 2;
 
   static WS_DEVICE int strips_of(const gemm::Work& work) {
     return min((work.rows.end - work.top + kStripRows - 1) / kStripRows, int{kStrips});
   }
 
-  // A thread's part of a panel.
-  struct Held {
-    Line codes[kBoxes];
-    Words<2> scales;
+  static WS_DEVICE Held held_of(const Stage& stage, int warp, int own) {
+    return {stage.panels[Team::panel_of(warp, own)], Team::pair_of(warp)};
+  }
 
-    WS_DEVICE Held(const Stage& stage, int warp, int own) {
-      const Panel& panel = stage.panels[Team::panel_of(warp, own)];
-      scales = panel.scales[Team::pair_of(warp)];
+  // wgmma takes as long for 8 tokens as for some 50. A warp's own instruction has the same layouts, and does
+  // not. Even and odd slices have sums of their own, so that no product waits for the last.
+  template <int kEights, class Consumer>
+  static WS_DEVICE void by_warps(Consumer& consumer, int steps, int warp, Sums& sums) {
+    using namespace hopper;
+    Sums odd{};
+    WS_UNROLL_BY(1)
+    for (int step = 0; step < steps; ++step) {
+      const Stage& stage = consumer.wait();
+      Fragment tokens[kEights][kPanelSlices / 2];
       WS_UNROLL
-      for (int i = 0; i < kBoxes; ++i) codes[i] = panel.codes[i][Team::pair_of(warp)][lane_index() % 4];
-    }
-
-    WS_DEVICE uint32_t word(int slice) const { return codes[slice / 4].words[slice % 4]; }
-    WS_DEVICE float factor(int row, int slice) const {
-      return bit_cast<float>(factors_of(scales[row], slice) << 16);
-    }
-
-    // The slices from `first` on, as bfloat16. Large scales follow in a pass of their own.
-    WS_DEVICE Box decode(int first) const {
-      const bool large = ballot(has_large_scale(scales[0] | scales[1]));
-      Box weights;
+      for (int i = 0; i < kEights * kPanelSlices / 2; ++i) {
+        const int row = i / 4 * 8 + lane_index() % 8, line = i % 2 * 4 + lane_index() / 8;
+        tokens[i / 4][i % 4] = load_matrices(stage.tokens[i / 2 % 2] + swizzled(row, line));
+      }
       WS_UNROLL
-      for (int i = 0; i < 4 * hopper::kSlices; ++i) {
-        const int slice = first + i / 4;
-        weights[i / 4][i % 4] = times(spread<bfloat16>(word(slice), i % 4),
-                                      factors_with_unit(large ? kScalesOfOne : scales[i % 2], slice));
+      for (int own = 0; own < Team::kOwnPanels; ++own) {
+        const Held held = held_of(stage, warp, own);
+        const auto add = [&](int first, const Held::Box& weights) {
+          WS_UNROLL
+          for (int i = 0; i < kSlices * kEights; ++i) {
+            const int slice = first + i / kEights, eight = i % kEights;
+            const uint32_t* const b = tokens[eight][slice / 2].items + slice % 2 * 2;
+            backend::mma_16x8(&(slice % 2 ? odd : sums)[own][4 * eight], weights[i / kEights].items, b[0],
+                              b[1], T{});
+          }
+        };
+        if (held.has_large_scales()) {
+          add(0, held.decode<true>(0)), add(kSlices, held.decode<true>(kSlices));
+        } else {
+          add(0, held.decode<false>(0)), add(kSlices, held.decode<false>(kSlices));
+        }
       }
-      if (large) {
-        WS_UNROLL
-        for (int i = 0; i < 4 * hopper::kSlices; ++i)
-          weights[i / 4][i % 4] = times(weights[i / 4][i % 4], factors_of(scales[i % 2], first + i / 4));
-      }
-      return weights;
+      consumer.release();
     }
-  };
+    WS_UNROLL
+    for (int own = 0; own < Team::kOwnPanels; ++own) sums[own] += odd[own];
+  }
 
   // One box's products are always in flight, from step to step too.
   template <int kUsed, class Consumer>
   WS_DEVICE void with_scaled_weights(Consumer& consumer, int steps, int warp, Sums& sums) const {
     using namespace hopper;
     if constexpr (kUsed > 1) {
-      if (strips_ <= kUsed / 2) return with_scaled_weights<kUsed / 2>(consumer, steps, warp, sums);
+      if (rows_ <= kUsed / 2 * kStripRows) return with_scaled_weights<kUsed / 2>(consumer, steps, warp, sums);
     }
     using Used = hopper::Sums<kUsed * kStripRows>;
     WS_UNROLL_BY(1)
@@ -151,12 +162,13 @@ struct Decoding : gemm::pipeline::Swapped<TileShape> {
       const Stage& stage = consumer.wait();
       WS_UNROLL
       for (int own = 0; own < Team::kOwnPanels; ++own) {
-        const Held held(stage, warp, own);
+        const Held held = held_of(stage, warp, own);
+        const bool large = held.has_large_scales();
         WS_UNROLL
         for (int first = 0; first < kPanelSlices; first += kSlices) {
           wait_for_products<1>();  // which frees the registers of the box before last
           if (own == 0 && first == kSlices && step) consumer.release();
-          const Box weights = held.decode(first);
+          const auto weights = large ? held.decode<true>(first) : held.decode<false>(first);
           begin_products();
           WS_UNROLL
           for (int i = 0; i < kSlices; ++i)
@@ -199,7 +211,7 @@ struct Decoding : gemm::pipeline::Swapped<TileShape> {
     }
   }
 
-  int strips_;
+  int rows_;  // to the group's end
 };
 
 }  // namespace ws::mx4

@@ -99,9 +99,7 @@ WS_DEVICE uint32_t decode_pair(uint32_t word, int i, uint32_t factors) {
 
 // Real weights have scales of at most 1. A bfloat16 holds the unit times each of those, which saves a
 // product.
-constexpr uint32_t kScalesOfOne = 0x7F7F7F7F;
-
-WS_DEVICE bool has_large_scale(uint32_t scales) { return scales & ~kScalesOfOne; }
+WS_DEVICE bool has_large_scale(uint32_t scales) { return scales & 0x80808080; }
 
 WS_DEVICE uint32_t factors_with_unit(uint32_t small_scales, int slice) {
   const int byte = slice / kGroupSlices;

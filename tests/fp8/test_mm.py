@@ -74,8 +74,6 @@ def check_tile(target, tile, dtype):
         on_gpu = device.type == "cuda"
         cases = itertools.product(modes, out_dtypes) if on_gpu else zip(modes, out_dtypes, strict=True)
         for (pairing, fast), out_dtype in list(cases)[: None if on_gpu or tile["engine"] == "wgmma" else 2]:
-            if pairing[0] == "x_block" and tile["tile_n"] not in (32, 64, 128, 128 if out_dtype == FP32 else 256):
-                continue
             for m, n, k in boundary_shapes(tile, 128, on_gpu):
                 k += 128 * (pairing[0] == "x_block")  # or one block would be a whole row
                 Problem(m, n, k, device, pairing, bias=out_dtype, dtype=dtype).check_guarded(out_dtype, fast)

@@ -113,7 +113,8 @@ class LargestFloat(TorchDispatchMode):
 
     def __torch_dispatch__(self, function, types, args=(), kwargs=None):
         result = function(*args, **kwargs or {})
-        if isinstance(result, torch.Tensor) and result.is_floating_point() and not function.is_view:
+        is_alias = function.is_view or function.overloadpacket is torch.ops.aten.set_
+        if isinstance(result, torch.Tensor) and result.is_floating_point() and not is_alias:
             self.elements = max(self.elements, result.numel())
         return result
 

@@ -53,7 +53,7 @@ class Epilogue {
       row_scales_[i] = params_.result.row_scale(shape_, work.batch, corner_.row + row_of(i));
   }
 
-  WS_DEVICE void write(const Sums<Tile::kN>& sums) {
+  WS_DEVICE void write(Sums<Tile::kN>& sums) {
     constexpr int kBoxes = ceil_div(Tile::kN, kBoxColumns),
                   kLastWidth = Tile::kN - (kBoxes - 1) * kBoxColumns;
     if (rows_ <= 0) return;
@@ -66,13 +66,15 @@ class Epilogue {
     for (int i = 0; i < kBoxes; ++i) {
       Line* const box = shared_.boxes[warp_][i % 2];
       const int width = i + 1 < kBoxes ? kBoxColumns : kLastWidth;
+      if (!params_.result.is_plain())
+        scale(&sums[i * kBoxColumns / 2], shared_.columns + i * kBoxColumns, width);
       // The first buffer can also be the one that the tile before gave to TMA last.
       if (lane_index() == 0)
         (i == 0 && Tile::kN % (2 * kBoxColumns)) || width < kBoxColumns ? drain() : wait_for_stores<1>();
       sync_warp();
       WS_UNROLL
       for (int left = 0; left < width; left += 16) {
-        fill(box, left, &sums[(i * kBoxColumns + left) / 2], shared_.columns + i * kBoxColumns + left);
+        fill(box, left, &sums[(i * kBoxColumns + left) / 2]);
       }
       publish_box();
       sync_warp();
@@ -93,15 +95,24 @@ class Epilogue {
 
   static WS_DEVICE int row_of(int half) { return lane_index() / 4 + half * 8; }
 
+  WS_DEVICE void scale(float* sums, const Column* columns, int width) const {
+    WS_UNROLL
+    for (int left = 0; left < width; left += 8) {
+      const auto pair =
+          bit_cast<Array<Column, 2>>(*reinterpret_cast<const Line*>(columns + left + lane_index() % 4 * 2));
+      WS_UNROLL
+      for (int i = 0; i < 4; ++i)
+        sums[left / 2 + i] = pair[i % 2].finish(sums[left / 2 + i], row_scales_[i / 2]);
+    }
+  }
+
   // 16 columns of a box, as four quarters of 8 x 8.
-  WS_DEVICE void fill(Line* box, int left, const float* sums, const Column* columns) const {
+  WS_DEVICE void fill(Line* box, int left, const float* sums) const {
     Array<uint32_t, 4> quarters;
     WS_UNROLL
     for (int i = 0; i < 4; ++i) {
       const int column = i / 2 * 8 + lane_index() % 4 * 2, row = row_of(i % 2);
-      const auto pair = bit_cast<Array<Column, 2>>(*reinterpret_cast<const Line*>(columns + column));
-      const float first = pair[0].finish(sums[2 * i], row_scales_[i % 2]);
-      const float second = pair[1].finish(sums[2 * i + 1], row_scales_[i % 2]);
+      const float first = sums[2 * i], second = sums[2 * i + 1];
       if constexpr (sizeof(Out) == 2) {
         quarters[i] = backend::narrow_pair(first, second, Out{});
       } else {

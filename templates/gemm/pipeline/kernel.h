@@ -2,7 +2,7 @@
 // multiprocessor as its smem_tier leaves room for.
 //
 //   warp 0           the producer: keeps a ring of shared-memory stages filled by TMA, from tile to tile
-//   warp 1           fetches what the next tile's epilogue needs
+//   warp 1           fetches what the next tile's epilogue needs, and finds the tile after that
 //   warps 2 and 3    clear idle rows
 //   the others       one or two consumer warpgroups: multiply with wgmma, and run the epilogue
 //
@@ -97,7 +97,8 @@ class Kernel {
  private:
   using Stage = typename Mainloop::Stage;
   static constexpr int kBarrierPair = 2 * sizeof(Barrier);
-  static constexpr int kRoom = Tile::kSmemTier - int{sizeof(typename Epilogue::Shared)} - kBarrierPair;
+  static constexpr int kRoom =
+      Tile::kSmemTier - int{sizeof(typename Epilogue::Shared) + sizeof(Work)} - 2 * kBarrierPair;
   static constexpr int kStages = min(Tile::kMostStages, kRoom / int{sizeof(Stage) + kBarrierPair});
   // The warpgroups start with equal shares of the registers, in steps of 8, and the consumers then take more.
   static constexpr int kGroups = kThreads / kGroupThreads, kHelperRegisters = 40;
@@ -126,11 +127,13 @@ class Kernel {
   }
 
   WS_DEVICE void load_for_epilogue(const Params& params) {
-    uint32_t parity = 1;
     Scheduler tiles(params.shape, params.groups);
-    for (Work work; tiles.next(work); parity ^= 1) {
+    Work work;
+    for (uint32_t parity = 1, more = tiles.next(work); more; parity ^= 1) {
       epilogue_empty_.wait(parity);
       Epilogue::load(params.epilogue, params.shape, work, epilogue_);
+      more = tiles.next(work);
+      if (lane_index() == 0) next_ = more ? work : Work{};
       epilogue_full_.arrive();
     }
   }
@@ -145,19 +148,27 @@ class Kernel {
   WS_DEVICE void consume(const Params& params, int warp) {
     Consumer<Stage, kStages, Tile::kCluster> consumer(stages_, barriers_);
     Epilogue epilogue(params.epilogue, params.shape, epilogue_, warp);
+    Mainloop mainloop;
+    Work work;
+    if (!Scheduler(params.shape, params.groups).next(work)) return;
+    mainloop.prepare(params.mainloop, params.shape, work, warp);
     uint32_t parity = 0;
-    Scheduler tiles(params.shape, params.groups);
-    for (Work work; tiles.next(work); parity ^= 1) {
-      if (Mainloop::is_idle(params.shape, work, warp)) {
-        consumer.skip(work.steps.size());
-        epilogue_full_.wait(parity);
+    // The next tile's first loads are under way during this one's epilogue.
+    const auto turn_to_next = [&] {
+      epilogue_full_.wait(parity);
+      work = next_;
+      if (work.steps.size()) mainloop.prepare(params.mainloop, params.shape, work, warp);
+    };
+    // The shuffle and the ballot tell the compiler that all lanes agree.
+    for (int steps; (steps = shuffle(work.steps.size(), 0)); parity ^= 1) {
+      if (ballot(Mainloop::is_idle(params.shape, work, warp))) {
+        consumer.skip(steps);
+        turn_to_next();
       } else {
-        Mainloop mainloop;
         typename Mainloop::Sums sums;
-        mainloop.prepare(params.mainloop, params.shape, work, warp);
         epilogue.prepare(work);
-        mainloop.multiply(consumer, work.steps.size(), warp, sums);
-        epilogue_full_.wait(parity);
+        mainloop.multiply(consumer, steps, warp, sums);
+        turn_to_next();
         epilogue.write(sums);
       }
       epilogue_empty_.arrive();
@@ -167,6 +178,7 @@ class Kernel {
 
   Stage stages_[kStages];
   typename Epilogue::Shared epilogue_;
+  Work next_;  // with no steps after the last tile
   StageBarriers<kStages> barriers_;
   Barrier epilogue_full_, epilogue_empty_;
 };
