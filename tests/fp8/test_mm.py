@@ -54,9 +54,12 @@ class Problem:
         return y[owner, rows] * owned[:, None]
 
     def check(self, y, fast=False):
-        """Within the result's rounding, and the accumulator's share of the terms' size. Idle rows must be exact."""
+        """Within the result's rounding, and the accumulator's share of the terms' size. Idle rows must be exact.
+
+        Hopper's FP8 units truncate to 14 bits, which takes the worst of a million sums just past 2^-9 of that size.
+        """
         expected = self.exact()
-        allowed = expected.abs() * torch.finfo(y.dtype).eps / 2 + self.exact(2).sqrt() * (2**-5 if fast else 2**-9)
+        allowed = expected.abs() * torch.finfo(y.dtype).eps / 2 + self.exact(2).sqrt() * (2**-5 if fast else 2**-8)
         assert y.shape == expected.shape
         assert ((y - expected).abs() <= allowed).all(), float(((y - expected).abs() / allowed).nan_to_num(0).max())
 
@@ -119,6 +122,12 @@ def test_random_groups(each_kernel):
             Problem(m, 24, 144, each_kernel, ends=ends.tolist(), bias=BF16).check_guarded()
     for ends in ([0, 0], [-(2**31), 2**31 - 1, 3]):
         Problem(20, 23, 144, each_kernel, ends=ends, bias=BF16).check_guarded()
+
+
+@pytest.mark.parametrize("target", ["sm_90a", pytest.param("H100", marks=pytest.mark.gpu)])
+def test_block_scales_of_more_steps_than_one_fetch(target):
+    with running(target, {"engine": "wgmma", "tile_n": 32}) as device:
+        Problem(9, 40, 35 * 128, device).check_guarded()
 
 
 def test_idle_rows_and_empty_groups_may_hold_anything(each_kernel):
@@ -242,6 +251,29 @@ def test_block_scales_add_little_to_the_rounding(m):
     problem = Problem(m, 2048, 7168, "cuda")
     expected = problem.exact()
     assert relative_error(problem.run(), expected) < 1.02 * relative_error(expected.bfloat16(), expected)
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("splits", [1, 4])
+def test_a_kernel_that_starts_early_waits_for_its_operands(splits):
+    """Each product's result is the next one's scale, and the graph leaves no gap between them."""
+    xq, wq = (torch.full((rows, 4096), 2**-6, device="cuda").to(OCP) for rows in (512, 1))
+    doubling, start = torch.full((1,), 2.0, device="cuda"), torch.ones(512, 1, device="cuda")
+
+    def chain():
+        y = start
+        for _ in range(20):
+            y = ws.fp8_mm(xq, wq, y, doubling, out_dtype=FP32)
+        return y
+
+    with ws.force_variant(splits=splits):
+        assert (chain() == 2**20).all()
+        with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+            y = chain()
+    for value in (3, 5):
+        start.fill_(value)
+        graph.replay()
+        assert (y == value * 2**20).all()
 
 
 @pytest.mark.gpu

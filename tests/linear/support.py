@@ -66,7 +66,7 @@ class Product:
 
     def check(self, y):
         """Within the result's rounding, and the accumulator's share of the terms' size."""
-        expected, share = self.exact(), 2**-15 if self.weight.format == "mxfp4" else 2**-9
+        expected, share = self.exact(), 2**-15 if self.weight.format == "mxfp4" else 2**-8
         allowed = expected.abs() * torch.finfo(y.dtype).eps / 2 + self.exact(2).sqrt() * share
         assert (y.shape, y.dtype) == (expected.shape, self.x.dtype)
         assert ((y - expected).abs() <= allowed).all(), float(((y - expected).abs() / allowed).nan_to_num(0).max())

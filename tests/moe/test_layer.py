@@ -85,6 +85,13 @@ def test_both_sides_of_the_count_that_needs_ranks(kernel_device, more):
     assert torch.equal(layer.run().flip(0), y)
 
 
+@each_format
+def test_a_token_with_more_ranked_slots_than_are_gathered_at_once(kernel_device, format):
+    layer = Layer(format, kernel_device, MOST_UNSORTED // 11 + 1, 11, experts=3, hidden=160, inner=32)
+    layer.ids = torch.randint_like(layer.ids, -10, 13)
+    check_guarded(layer)
+
+
 @pytest.mark.parametrize("format", FORMATS[:2])
 @pytest.mark.parametrize("activation", ["silu", "gpt_oss"])
 @pytest.mark.parametrize(("hidden", "inner"), [(131, 21), (24, 4), (8, 0), (0, 8), (1040, 8), (16, 1032)])

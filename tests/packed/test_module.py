@@ -85,6 +85,17 @@ def test_single_rows_have_the_bits_of_dequantize_rows(device):
     assert torch.equal(output, torch.cat(expected))
 
 
+@pytest.mark.parametrize("bits", [8, 4, 2])
+@pytest.mark.parametrize("weight", [None, 2.0**-90, 2.0**90])
+def test_the_least_and_largest_scales_stay_exact(device, bits, weight):
+    module = make(device, [ws.Table(2, 16)], [bits], output_dtype=torch.float32)
+    [rows] = module.packed_weights()
+    rows[:, -4:] = torch.tensor([[2**-24, 0], [65504, 0]]).half().view(torch.uint8)
+    ids = torch.arange(3, device=device)
+    output = module(ids[:2], ids, weight and torch.full((2,), weight, device=device))
+    assert torch.equal(output.cpu().double(), oracle.dequantize(rows, bits, 16).double() * (weight or 1))
+
+
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_bad_indices_add_nothing_even_if_the_first_row_is_nan(device):
     indices, offsets = torch.tensor([30, -1, 1], device=device), torch.tensor([0, 2, 3], device=device)
