@@ -1,6 +1,7 @@
 """QuantizedWeight and quantize_weight."""
 
 import copy
+import itertools
 import pickle
 
 import pytest
@@ -99,17 +100,39 @@ def test_mismatched_tensors_raise(data, scales, error, message):
 @each_format
 @pytest.mark.parametrize("shape", [(300, 160), (2, 260, 96), (0, 32), (3, 0), (0, 4, 32)], ids=str)
 def test_quantising_in_pieces_gives_the_quantisers_bytes(format, shape, monkeypatch):
-    monkeypatch.setattr(weight_module, "_ELEMENTS_AT_ONCE", 1)
     values = torch.nn.Parameter(torch.randn(shape).mT.contiguous().mT.bfloat16())
+    whole = ws.quantize_weight(values, format)
+    monkeypatch.setattr(weight_module, "_ELEMENTS_AT_ONCE", 1)
     weight = ws.quantize_weight(values, format)
     data, scales = {
         "fp8_row": ws.quantize_fp8_per_row,
-        "fp8_block": lambda x: ws.quantize_fp8_blocks(x, (128, 128)),
+        "fp8_block": lambda _: (whole.data, whole.scales),
         "mxfp4": ws.mxfp4_quantize,
     }[format](values)
     assert (weight.format, weight.shape) == (format, shape)
     assert same_bits(weight.data, data) and same_bits(weight.scales, scales)
     assert (weight.dequantize() - values).norm() <= (0.13 if format == "mxfp4" else 0.03) * values.norm()
+
+
+@pytest.mark.parametrize("size", [1, 1e-8, 1e30])
+def test_each_block_of_a_weight_takes_the_closest_scale(device, size):
+    values = (torch.randn(200, 300) ** 3 * size).to(device)
+    values[128:, 128:256] = 0
+    weight, (plain, first) = ws.quantize_weight(values, "fp8_block"), ws.quantize_fp8_blocks(values, (128, 128))
+    for down, across in itertools.product(range(2), range(3)):
+        block = slice(128 * down, 128 * down + 128), slice(128 * across, 128 * across + 128)
+        exact, scales = values[block].double(), [first[down, across] * 2 ** (step / 8) for step in range(8)]
+        errors = [((values[block] / scale).to(plain.dtype).double() * scale - exact).norm() for scale in scales]
+        assert (weight.dequantize()[block] - exact).norm() <= min(errors) * 1.0001
+    assert (weight.scales > first).any() and weight.scales[1, 1] == first[1, 1]
+
+
+@pytest.mark.parametrize("value", [torch.nan, torch.inf])
+def test_a_block_that_is_not_finite_keeps_the_plain_bytes(device, value):
+    values = torch.randn(4, 128, device=device)
+    values[1, 2] = value
+    weight, (data, scales) = ws.quantize_weight(values, "fp8_block"), ws.quantize_fp8_blocks(values, (128, 128))
+    assert same_bits(weight.data, data) and same_bits(weight.scales, scales)
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ def microseconds(
     blocks = overlapped(shared, rounds * steps * chain) + (rounds - 1) * (rates.next_tile + epilogue)
     l2 = units * steps * (tokens * cluster_m + weights * cluster_n) / rates.l2
     dram = (busy_groups(groups, m) * n * weight_bytes + m * token_bytes) * all_steps + m * n * result_size
-    time = rates.launch + overlapped(blocks, l2, dram / rates.dram) + epilogue
+    time: float = rates.launch + overlapped(blocks, l2, dram / rates.dram) + epilogue
     if cluster_m * cluster_n > 1:
         time += rates.cluster_launch
     return time + rates.second_pass + 4 * splits * m * n / rates.partial_sums if splits > 1 else time

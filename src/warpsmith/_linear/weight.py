@@ -1,15 +1,15 @@
 """QuantizedWeight and quantize_weight."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, NoReturn
 
 import torch
 from torch import Tensor
 
-from warpsmith._fp8.quantize import native_format, quantize_fp8_blocks, quantize_fp8_per_row
+from warpsmith._fp8.quantize import native_format, quantize_fp8_per_row
 from warpsmith._fp8.scales import FLOATS, spread
 from warpsmith._linear.held import Held, hold
+from warpsmith._linear.search import quantize_closest_blocks
 from warpsmith._mx4.interface import mxfp4_dequantize
 from warpsmith._runtime import ceil_div
 from warpsmith._runtime.checks import expect, wrong_shape
@@ -20,7 +20,7 @@ from warpsmith.generated.shared.mx4 import SCALE_GROUP
 
 _QUANTIZERS: dict[str, Callable[[Tensor], tuple[Tensor, Tensor]]] = {
     "fp8_row": quantize_fp8_per_row,
-    "fp8_block": partial(quantize_fp8_blocks, block=(SCALE_BLOCK, SCALE_BLOCK)),
+    "fp8_block": quantize_closest_blocks,
     "mxfp4": mxfp4_quantize,
 }
 _ELEMENTS_AT_ONCE = 2**23  # of a weight that is being converted
@@ -110,7 +110,7 @@ def quantize_weight(weight: Tensor, format: str) -> QuantizedWeight:
 
     Args:
         weight: For MXFP4, K is a multiple of 32.
-        format: "fp8_row", "fp8_block" (128 x 128) or "mxfp4".
+        format: "fp8_row", "fp8_block" (128 x 128, each with the closest of eight scales) or "mxfp4".
     """
     check_quantizable(weight, check_format(format))
     quantize, weight = _QUANTIZERS[format], weight.detach()
