@@ -10,7 +10,7 @@ _WORK = {
     "a weighted train step": "ws.TableBatchedEmbedding([ws.Table(9, 8)], dtype=torch.half, device='cuda')"
     "(ids, ids, x[:8].requires_grad_()).sum().backward()",
     "an FP8 product": "q, s = ws.quantize_fp8_per_row(x.view(4, 512, 512)); ws.f8f8bf16_rowwise_batched(q, q, s, s)",
-    "a TF32 product": "ws.mm(x.view(1024, 1024), x.view(1024, 1024), precision='tf32')",
+    "a TF32 product": "ws.mm(x.view(1024, 1024)[:32], x.view(1024, 1024), precision='tf32')",
 }
 
 # Each measurement is a fork of one process, which has imported torch and done nothing else.

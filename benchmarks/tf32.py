@@ -37,8 +37,9 @@ def rows() -> Iterator[Row]:
         yield product_row(f"mm {precision}", *shape, precision, transposed)[0]
 
 
+@ws.force_variant(warp_size=32)  # any forced axis keeps a product from cuBLAS
 def errors() -> dict[str, float]:
-    """Relative to float64."""
+    """Of our own kernels, relative to float64."""
     found = {}
     for name, draw in (("normal", torch.randn), ("positive", torch.rand)):
         for k in (256, 16384):

@@ -20,7 +20,7 @@ sizes:
   M: a_columns if transpose_a else a_rows
   K: a_rows if transpose_a else a_columns
   N: b_rows if transpose_b else b_columns
-  pitch: ceil_div(K, 4) * 4
+  straddled: 0 if K % 32 == 0 else 1 if K % 8 == 0 else 2  # rows start inside cache lines, and inside their sectors
   # How many copies of each operand wgmma needs.
   a_copies: 1 if transpose_a or K % 4 != 0 else 0
   b_copies: 2 if precision == tf32x3 else 1 if not transpose_b or K % 4 != 0 else 0
@@ -49,7 +49,6 @@ tiles:
   - {engine: wgmma_swapped, tile_m: 192, tile_n: 128, stages: 5,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 128, tile_n: 128, stages: 4,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 64,  tile_n: 128, stages: 6,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
-  - {engine: wgmma_swapped, tile_m: 64,  tile_n: 64,  stages: 8,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 32,  tile_n: 64,  stages: 12, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 16,  tile_n: 128, stages: 10, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: mma,   tile_m: 128, tile_n: 256, stages: 2, cluster_m: 1, cluster_n: 1, smem_tier: 112KiB}
@@ -63,6 +62,7 @@ require:
   - {rule: engine == mma or engine == plain or wgmma in target.features, why: only Hopper has wgmma}
   - {rule: precision == tf32 or (tile_m if engine == wgmma_swapped else tile_n) * stages <= 512, why: two planes must fit}
   - {rule: precision == tf32 or tile_n <= 128, why: three products need registers for their parts}
+  - {rule: precision == tf32x3 or tile_n != 96, why: one product gains too little from this tile to build it}
   - {rule: engine != plain or precision == tf32x3, why: plain arithmetic stands in for three products}
   - rule: (engine == plain) == (precision == tf32x3 and (K < 48 or min(M, N) <= 8))
     why: on such thin products, cuBLAS's error falls below what three products leave
@@ -72,7 +72,7 @@ require:
   - {rule: splits == 1 or (4 * K >= step_bytes * splits and M * N <= 16777216), why: each split needs a step and scratch}
   - rule: >
       ((engine == mma or engine == plain) and splits == 1) or
-      (a_copies * M + b_copies * N if engine == wgmma else swapped_copies * M if engine == wgmma_swapped else 0) * pitch
-      + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384
+      (a_copies * M + b_copies * N if engine == wgmma else swapped_copies * M if engine == wgmma_swapped else 0)
+      * ceil_div(K, 4) * 4 + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384
     why: scratch memory, with its padding, stays within twice the inputs' size
   - {rule: "splits * ceil_div(M, tile_m) * ceil_div(N, tile_n) < 268435456", why: tiles are counted in 32 bits}

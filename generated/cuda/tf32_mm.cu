@@ -38,7 +38,7 @@ struct Call {
   int64_t M;
   int64_t K;
   int64_t N;
-  int64_t pitch;
+  int64_t straddled;
   int64_t a_copies;
   int64_t b_copies;
   int64_t swapped_copies;
@@ -84,12 +84,6 @@ const ws::Entry kEntries[] = {
     WS_VARIANT("tf32x3 8 wgmma 128 128 4 1 1 227KiB", Call<Precision::tf32x3, 8, Engine::wgmma, 128, 128, 4, 1, 1, 232448>),
     WS_VARIANT("tf32x3 16 wgmma 128 128 4 1 1 227KiB", Call<Precision::tf32x3, 16, Engine::wgmma, 128, 128, 4, 1, 1, 232448>),
     WS_VARIANT("tf32x3 32 wgmma 128 128 4 1 1 227KiB", Call<Precision::tf32x3, 32, Engine::wgmma, 128, 128, 4, 1, 1, 232448>),
-    WS_VARIANT("tf32 1 wgmma 128 96 5 2 1 227KiB", Call<Precision::tf32, 1, Engine::wgmma, 128, 96, 5, 2, 1, 232448>),
-    WS_VARIANT("tf32 2 wgmma 128 96 5 2 1 227KiB", Call<Precision::tf32, 2, Engine::wgmma, 128, 96, 5, 2, 1, 232448>),
-    WS_VARIANT("tf32 4 wgmma 128 96 5 2 1 227KiB", Call<Precision::tf32, 4, Engine::wgmma, 128, 96, 5, 2, 1, 232448>),
-    WS_VARIANT("tf32 8 wgmma 128 96 5 2 1 227KiB", Call<Precision::tf32, 8, Engine::wgmma, 128, 96, 5, 2, 1, 232448>),
-    WS_VARIANT("tf32 16 wgmma 128 96 5 2 1 227KiB", Call<Precision::tf32, 16, Engine::wgmma, 128, 96, 5, 2, 1, 232448>),
-    WS_VARIANT("tf32 32 wgmma 128 96 5 2 1 227KiB", Call<Precision::tf32, 32, Engine::wgmma, 128, 96, 5, 2, 1, 232448>),
     WS_VARIANT("tf32x3 1 wgmma 128 96 5 2 1 227KiB", Call<Precision::tf32x3, 1, Engine::wgmma, 128, 96, 5, 2, 1, 232448>),
     WS_VARIANT("tf32x3 2 wgmma 128 96 5 2 1 227KiB", Call<Precision::tf32x3, 2, Engine::wgmma, 128, 96, 5, 2, 1, 232448>),
     WS_VARIANT("tf32x3 4 wgmma 128 96 5 2 1 227KiB", Call<Precision::tf32x3, 4, Engine::wgmma, 128, 96, 5, 2, 1, 232448>),
@@ -180,18 +174,6 @@ const ws::Entry kEntries[] = {
     WS_VARIANT("tf32x3 8 wgmma_swapped 64 128 6 1 1 227KiB", Call<Precision::tf32x3, 8, Engine::wgmma_swapped, 64, 128, 6, 1, 1, 232448>),
     WS_VARIANT("tf32x3 16 wgmma_swapped 64 128 6 1 1 227KiB", Call<Precision::tf32x3, 16, Engine::wgmma_swapped, 64, 128, 6, 1, 1, 232448>),
     WS_VARIANT("tf32x3 32 wgmma_swapped 64 128 6 1 1 227KiB", Call<Precision::tf32x3, 32, Engine::wgmma_swapped, 64, 128, 6, 1, 1, 232448>),
-    WS_VARIANT("tf32 1 wgmma_swapped 64 64 8 1 1 227KiB", Call<Precision::tf32, 1, Engine::wgmma_swapped, 64, 64, 8, 1, 1, 232448>),
-    WS_VARIANT("tf32 2 wgmma_swapped 64 64 8 1 1 227KiB", Call<Precision::tf32, 2, Engine::wgmma_swapped, 64, 64, 8, 1, 1, 232448>),
-    WS_VARIANT("tf32 4 wgmma_swapped 64 64 8 1 1 227KiB", Call<Precision::tf32, 4, Engine::wgmma_swapped, 64, 64, 8, 1, 1, 232448>),
-    WS_VARIANT("tf32 8 wgmma_swapped 64 64 8 1 1 227KiB", Call<Precision::tf32, 8, Engine::wgmma_swapped, 64, 64, 8, 1, 1, 232448>),
-    WS_VARIANT("tf32 16 wgmma_swapped 64 64 8 1 1 227KiB", Call<Precision::tf32, 16, Engine::wgmma_swapped, 64, 64, 8, 1, 1, 232448>),
-    WS_VARIANT("tf32 32 wgmma_swapped 64 64 8 1 1 227KiB", Call<Precision::tf32, 32, Engine::wgmma_swapped, 64, 64, 8, 1, 1, 232448>),
-    WS_VARIANT("tf32x3 1 wgmma_swapped 64 64 8 1 1 227KiB", Call<Precision::tf32x3, 1, Engine::wgmma_swapped, 64, 64, 8, 1, 1, 232448>),
-    WS_VARIANT("tf32x3 2 wgmma_swapped 64 64 8 1 1 227KiB", Call<Precision::tf32x3, 2, Engine::wgmma_swapped, 64, 64, 8, 1, 1, 232448>),
-    WS_VARIANT("tf32x3 4 wgmma_swapped 64 64 8 1 1 227KiB", Call<Precision::tf32x3, 4, Engine::wgmma_swapped, 64, 64, 8, 1, 1, 232448>),
-    WS_VARIANT("tf32x3 8 wgmma_swapped 64 64 8 1 1 227KiB", Call<Precision::tf32x3, 8, Engine::wgmma_swapped, 64, 64, 8, 1, 1, 232448>),
-    WS_VARIANT("tf32x3 16 wgmma_swapped 64 64 8 1 1 227KiB", Call<Precision::tf32x3, 16, Engine::wgmma_swapped, 64, 64, 8, 1, 1, 232448>),
-    WS_VARIANT("tf32x3 32 wgmma_swapped 64 64 8 1 1 227KiB", Call<Precision::tf32x3, 32, Engine::wgmma_swapped, 64, 64, 8, 1, 1, 232448>),
     WS_VARIANT("tf32 1 wgmma_swapped 32 64 12 1 1 227KiB", Call<Precision::tf32, 1, Engine::wgmma_swapped, 32, 64, 12, 1, 1, 232448>),
     WS_VARIANT("tf32 2 wgmma_swapped 32 64 12 1 1 227KiB", Call<Precision::tf32, 2, Engine::wgmma_swapped, 32, 64, 12, 1, 1, 232448>),
     WS_VARIANT("tf32 4 wgmma_swapped 32 64 12 1 1 227KiB", Call<Precision::tf32, 4, Engine::wgmma_swapped, 32, 64, 12, 1, 1, 232448>),

@@ -38,7 +38,7 @@ struct Call {
   int64_t M;
   int64_t K;
   int64_t N;
-  int64_t pitch;
+  int64_t straddled;
   int64_t a_copies;
   int64_t b_copies;
   int64_t swapped_copies;

@@ -83,9 +83,7 @@ def _measure(
     M = a_columns if transpose_a else a_rows
     K = a_rows if transpose_a else a_columns
     N = b_rows if transpose_b else b_columns
-    pitch = -(-K // 4) * 4
-    if _type(pitch) is int and not -(2**63) <= pitch < 2**63:
-        raise _rt.bad_size("pitch", pitch, -(2**63), "specs/tf32_mm.yaml:23")
+    straddled = 0 if K % 32 == 0 else 1 if K % 8 == 0 else 2
     a_copies = 1 if transpose_a or K % 4 != 0 else 0
     b_copies = 2 if precision == 'tf32x3' else 1 if not transpose_b or K % 4 != 0 else 0
     swapped_copies = 2 if precision == 'tf32x3' else a_copies
@@ -99,7 +97,7 @@ def _measure(
         _rt.check_tensor("b", b, (b_rows, b_columns), torch.float32, _device)
     if bias is not None and (bias.dtype is not torch.float32 or bias.device != _device or bias.shape != (N,)):
         _rt.check_tensor("bias", bias, (N,), torch.float32, _device)
-    return (_device, a_rows, a_columns, b_rows, b_columns, M, K, N, pitch, a_copies, b_copies, swapped_copies)
+    return (_device, a_rows, a_columns, b_rows, b_columns, M, K, N, straddled, a_copies, b_copies, swapped_copies)
 
 
 def _describe(
@@ -112,9 +110,9 @@ def _describe(
     min: _typing.Any = min,
     max: _typing.Any = max,
 ) -> _rt.Call:
-    (_device, a_rows, a_columns, b_rows, b_columns, M, K, N, pitch, a_copies, b_copies, swapped_copies) = _measure(a, b, bias, transpose_a, transpose_b, precision, min, max)
+    (_device, a_rows, a_columns, b_rows, b_columns, M, K, N, straddled, a_copies, b_copies, swapped_copies) = _measure(a, b, bias, transpose_a, transpose_b, precision, min, max)
     return _rt.Call(
-        values={"precision": precision, "transpose_a": transpose_a, "transpose_b": transpose_b, "a_rows": a_rows, "a_columns": a_columns, "b_rows": b_rows, "b_columns": b_columns, "M": M, "K": K, "N": N, "pitch": pitch, "a_copies": a_copies, "b_copies": b_copies, "swapped_copies": swapped_copies},
+        values={"precision": precision, "transpose_a": transpose_a, "transpose_b": transpose_b, "a_rows": a_rows, "a_columns": a_columns, "b_rows": b_rows, "b_columns": b_columns, "M": M, "K": K, "N": N, "straddled": straddled, "a_copies": a_copies, "b_copies": b_copies, "swapped_copies": swapped_copies},
         outputs=[((M, N), torch.float32)],
     )
 
@@ -140,8 +138,8 @@ def _run(
     _plan: _typing.Any = None,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, a_rows, a_columns, b_rows, b_columns, M, K, N, pitch, a_copies, b_copies, swapped_copies) = _measure(a, b, bias, transpose_a, transpose_b, precision)
-    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), precision, transpose_a, transpose_b, _rt.bucket(a_rows), _rt.bucket(a_columns), _rt.bucket(b_rows), _rt.bucket(b_columns), _rt.bucket(M), _rt.bucket(K), _rt.bucket(N), _rt.bucket(pitch), _rt.bucket(a_copies), _rt.bucket(b_copies), _rt.bucket(swapped_copies))
+    (_device, a_rows, a_columns, b_rows, b_columns, M, K, N, straddled, a_copies, b_copies, swapped_copies) = _measure(a, b, bias, transpose_a, transpose_b, precision)
+    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), precision, transpose_a, transpose_b, _rt.bucket(a_rows), _rt.bucket(a_columns), _rt.bucket(b_rows), _rt.bucket(b_columns), _rt.bucket(M), _rt.bucket(K), _rt.bucket(N), _rt.bucket(straddled), _rt.bucket(a_copies), _rt.bucket(b_copies), _rt.bucket(swapped_copies))
     _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (a, b, bias, transpose_a, transpose_b, precision))
     if _plan is _rt.REFERENCE:
         return _rt.run_reference(OPERATOR, (a, b, bias, transpose_a, transpose_b, precision))
@@ -152,7 +150,7 @@ def _run(
             and (engine == 'mma' or engine == 'plain' or K > 0)
             and (engine != 'wgmma_swapped' or (b_columns % 4 == 0 and b_copies > 0))
             and (splits == 1 or (4 * K >= 128 * splits and M * N <= 16777216))
-            and ((engine == 'mma' or engine == 'plain') and splits == 1 or (a_copies * M + b_copies * N if engine == 'wgmma' else swapped_copies * M if engine == 'wgmma_swapped' else 0) * pitch + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384)
+            and ((engine == 'mma' or engine == 'plain') and splits == 1 or (a_copies * M + b_copies * N if engine == 'wgmma' else swapped_copies * M if engine == 'wgmma_swapped' else 0) * -(-K // 4) * 4 + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384)
             and (splits * -(-M // tile_m) * -(-N // tile_n) < 268435456)
         ):
             break
@@ -185,7 +183,7 @@ def _run(
             M,
             K,
             N,
-            pitch,
+            straddled,
             a_copies,
             b_copies,
             swapped_copies,
@@ -295,7 +293,6 @@ OPERATOR = _rt.Operator(
         {"engine": "wgmma_swapped", "tile_m": 192, "tile_n": 128, "stages": 5, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
         {"engine": "wgmma_swapped", "tile_m": 128, "tile_n": 128, "stages": 4, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
         {"engine": "wgmma_swapped", "tile_m": 64, "tile_n": 128, "stages": 6, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
-        {"engine": "wgmma_swapped", "tile_m": 64, "tile_n": 64, "stages": 8, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
         {"engine": "wgmma_swapped", "tile_m": 32, "tile_n": 64, "stages": 12, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
         {"engine": "wgmma_swapped", "tile_m": 16, "tile_n": 128, "stages": 10, "cluster_m": 1, "cluster_n": 1, "smem_tier": 232448},
         {"engine": "mma", "tile_m": 128, "tile_n": 256, "stages": 2, "cluster_m": 1, "cluster_n": 1, "smem_tier": 114688},
@@ -310,24 +307,30 @@ OPERATOR = _rt.Operator(
             lambda target: 'tf32' in target.features,
             "tf32 in target.features",
             "the GPU needs TF32 units",
-            "specs/tf32_mm.yaml:62",
+            "specs/tf32_mm.yaml:61",
         ),
         _rt.Rule(
             lambda engine, target: engine == 'mma' or engine == 'plain' or 'wgmma' in target.features,
             "engine == mma or engine == plain or wgmma in target.features",
             "only Hopper has wgmma",
-            "specs/tf32_mm.yaml:63",
+            "specs/tf32_mm.yaml:62",
         ),
         _rt.Rule(
             lambda precision, engine, tile_m, tile_n, stages: precision == 'tf32' or (tile_m if engine == 'wgmma_swapped' else tile_n) * stages <= 512,
             "precision == tf32 or (tile_m if engine == wgmma_swapped else tile_n) * stages <= 512",
             "two planes must fit",
-            "specs/tf32_mm.yaml:64",
+            "specs/tf32_mm.yaml:63",
         ),
         _rt.Rule(
             lambda precision, tile_n: precision == 'tf32' or tile_n <= 128,
             "precision == tf32 or tile_n <= 128",
             "three products need registers for their parts",
+            "specs/tf32_mm.yaml:64",
+        ),
+        _rt.Rule(
+            lambda precision, tile_n: precision == 'tf32x3' or tile_n != 96,
+            "precision == tf32x3 or tile_n != 96",
+            "one product gains too little from this tile to build it",
             "specs/tf32_mm.yaml:65",
         ),
         _rt.Rule(
@@ -361,8 +364,8 @@ OPERATOR = _rt.Operator(
             "specs/tf32_mm.yaml:72",
         ),
         _rt.Rule(
-            lambda engine, splits, a_copies, M, b_copies, N, swapped_copies, pitch, K: (engine == 'mma' or engine == 'plain') and splits == 1 or (a_copies * M + b_copies * N if engine == 'wgmma' else swapped_copies * M if engine == 'wgmma_swapped' else 0) * pitch + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384,
-            "((engine == mma or engine == plain) and splits == 1) or (a_copies * M + b_copies * N if engine == wgmma else swapped_copies * M if engine == wgmma_swapped else 0) * pitch + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384",
+            lambda engine, splits, a_copies, M, b_copies, N, swapped_copies, K: (engine == 'mma' or engine == 'plain') and splits == 1 or (a_copies * M + b_copies * N if engine == 'wgmma' else swapped_copies * M if engine == 'wgmma_swapped' else 0) * -(-K // 4) * 4 + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384,
+            "((engine == mma or engine == plain) and splits == 1) or (a_copies * M + b_copies * N if engine == wgmma else swapped_copies * M if engine == wgmma_swapped else 0) * ceil_div(K, 4) * 4 + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384",
             "scratch memory, with its padding, stays within twice the inputs' size",
             "specs/tf32_mm.yaml:73",
         ),

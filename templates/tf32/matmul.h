@@ -93,15 +93,16 @@ struct Mainloop<Engine::wgmma, Tile, Precision::tf32x3> : gemm::pipeline::TmaLoa
 template <class Call>
 gemm::Operands<float> repacked(const Call& call, gemm::Operands<float> given, int64_t a_copies,
                                int64_t b_copies, Launcher& launcher, Arena& arena) {
+  const int64_t pitch = ceil_div(call.K, kPerLine<float>) * kPerLine<float>;
   const Jobs jobs{
-      {given.a, arena.take<float>(a_copies * call.M * call.pitch), static_cast<int>(call.M), a_copies == 2},
-      {given.b, arena.take<float>(b_copies * call.N * call.pitch), static_cast<int>(call.N), b_copies == 2},
+      {given.a, arena.take<float>(a_copies * call.M * pitch), static_cast<int>(call.M), a_copies == 2},
+      {given.b, arena.take<float>(b_copies * call.N * pitch), static_cast<int>(call.N), b_copies == 2},
       static_cast<int>(call.K),
-      static_cast<int>(call.pitch)};
+      static_cast<int>(pitch)};
   const int64_t blocks = (jobs.a.bands() + jobs.b.bands()) * ceil_div(call.K, kSide);
   launcher.launch<repack<kRepackThreads>>(gemm::early({blocks, kRepackThreads}), jobs);
-  if (jobs.a.to) given.a = {jobs.a.to, call.pitch};
-  if (jobs.b.to) given.b = {jobs.b.to, call.pitch};
+  if (jobs.a.to) given.a = {jobs.a.to, pitch};
+  if (jobs.b.to) given.b = {jobs.b.to, pitch};
   return given;
 }
 

@@ -20,14 +20,32 @@ _BY_TIMINGS = "tuned: it is the stored winner for these sizes"
 
 
 def is_thin(m: int, n: int, k: int, mode: str) -> bool:
-    """Our tiles are mostly empty, or under tf32x3 they have no use for the tensor cores."""
+    """Our tiles are almost empty, or under tf32x3 they make no use of the tensor cores."""
     return m == 1 or n == 1 if mode == "tf32" else k < 48 or m <= 8 or n <= 8
 
 
 def is_cublas_faster(m: int, n: int, k: int, transpose_a: bool, transpose_b: bool, mode: str) -> bool:
-    if is_thin(m, n, k, mode):
+    """True too where either may be faster: our kernels keep what they seldom lose, among random shapes on an H100."""
+    elements, work = (m + n) * k + m * n, m * n * k
+    if elements < 16384:  # the host sets the pace, and spends less on our kernels
+        return False
+    if mode == "tf32x3":
+        if is_thin(m, n, k, mode):
+            return not (1 < m <= 4 and k >= 48 and n * k > 1e7)
+        return n < 32 or (elements < 2e6 and work < 4e8) or (elements < 3e6 and (m < 48 or k < 64))
+    if m == 1 or n == 1 or k < 128 or transpose_a:
         return True
-    return mode == "tf32x3" and m * n * k < 4e8
+    if k % 4 or n % 4:  # which leaves cuBLAS its slower kernels, and may cost us a pass over b
+        return k < 256 or (k % 4 != 0 and (m < 256 or work < 1e8))
+    if n < 128:
+        return True
+    if transpose_b:
+        is_short, is_tall = m <= 32, m >= 8 * n
+    else:
+        is_short, is_tall = m <= 64 or (work < 3.5e8 and k <= 1280 and k % 32 == 0), m >= 2 * n
+    if is_short or work < 5e7:
+        return False
+    return not (work > 2e9 and min(m, n) >= 256 and (is_tall or k * k > 200 * m * n))
 
 
 class Handover:

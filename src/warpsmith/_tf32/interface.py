@@ -51,10 +51,10 @@ def mm(
 
 def _tf32_arguments(a: Tensor, b: Tensor, bias: Tensor | None, mode: str) -> Arguments:
     """Those of tf32_mm. A column-major operand is passed as its transpose, without a copy."""
-    a_strides, b_strides = a.stride(), b.stride()
-    if len(a_strides) != 2 or len(b_strides) != 2:
+    b_strides = b.stride()
+    if a.ndim != 2 or len(b_strides) != 2:
         _check(a, b, bias)
-    flip_a, flip_b = a_strides[0] == 1 and not a.is_contiguous(), b_strides[0] == 1
+    flip_a, flip_b = not a.is_contiguous() and a.stride()[0] == 1, b_strides[0] == 1
     return a.t() if flip_a else a, b.t() if flip_b else b, bias, flip_a, flip_b, mode
 
 

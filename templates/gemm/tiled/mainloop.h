@@ -118,13 +118,35 @@ class Mainloop {
       if (begin < end) store(stages[begin & 1]);
       fetch(begin + 1);
       sync_block();
-      for (int step = begin; step < end; ++step) {
-        add<0, kStepWords / 2>(stages[step & 1], sums);
-        // After the last step too, since a branch would keep the stores from overlapping the products.
-        store(stages[~step & 1]);
-        fetch(step + 2);
-        add<kStepWords / 2, kStepWords>(stages[step & 1], sums);
-        sync_block();
+      // The loops store after the last step too, since a branch would keep that from overlapping the
+      // products.
+      if constexpr (kShortOfRegisters) {
+        for (int step = begin; step < end; ++step) {
+          add<0, kStepWords / 2>(stages[step & 1], sums);
+          store(stages[~step & 1]);
+          fetch(step + 2);
+          add<kStepWords / 2, kStepWords>(stages[step & 1], sums);
+          sync_block();
+        }
+      } else {
+        // A step's last factors wait in registers, to keep the matrix units busy during the next one's
+        // stores.
+        Slice waiting{};
+        const auto add_slice = [&](const Slice& slice) {
+          for_each_pair(slice,
+                        [&](int i, const Factor& a, const Factor& b) { Math::multiply(sums[i], a, b); });
+        };
+        for (int step = begin; step < end; ++step) {
+          add_slice(waiting);
+          store(stages[~step & 1]);
+          fetch(step + 2);
+          WS_UNROLL
+          for (int word = 0; word < kStepWords - mma::kWords; word += mma::kWords)
+            add_slice(load(stages[step & 1], word));
+          waiting = load(stages[step & 1], kStepWords - mma::kWords);
+          sync_block();
+        }
+        add_slice(waiting);
       }
     }
     typename Layout::Sums totals;
