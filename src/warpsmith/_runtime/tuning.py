@@ -39,7 +39,9 @@ def tune(choice: Choice, arguments: Sequence[Any], rivals: Mapping[str, Action] 
             for tensor, original in saved:
                 staging.write_back(tensor, original)
 
-        runs = {kernel.name: partial(kernel.prepare_and_run, arguments, None) for kernel in choice.allowed()}
+        runs: dict[str, Action] = {
+            kernel.name: partial(kernel.prepare_and_run, arguments, None) for kernel in choice.allowed()
+        }
         for name, run in {**runs, **(rivals or {})}.items():
             try:
                 run()
