@@ -61,6 +61,23 @@ def test_the_simulator_runs_our_kernels_at_every_size(precision):
         assert backend(torch.ones(1, 1024), torch.ones(1024, 2048), precision=precision) == "simulator"
 
 
+@pytest.mark.parametrize(
+    ("shape", "transpose_b", "handed_over"),
+    [
+        ((7, 1, 70), False, []),
+        (VECTOR, True, ["tf32", "tf32x3"]),
+        ((4000, 300, 20), False, ["tf32", "tf32x3"]),
+        ((40, 256, 384), False, ["tf32x3"]),
+        ((24, 3072, 3072), False, []),
+        ((900, 6000, 5000), False, ["tf32"]),
+        ((900, 6000, 5001), False, []),
+        ((12000, 768, 2048), True, []),
+    ],
+)
+def test_the_rule_weighs_the_sizes_and_the_mode(shape, transpose_b, handed_over):
+    assert [mode for mode in TOLERANCES if handover.is_cublas_faster(*shape, False, transpose_b, mode)] == handed_over
+
+
 @on_gpu
 @both_modes
 @pytest.mark.parametrize("flips", LAYOUTS)

@@ -83,6 +83,13 @@ def engine_device(request):
             yield device
 
 
+@pytest.fixture
+def our_kernels():
+    """The planner's choice among them, where cuBLAS would take over."""
+    with ws.force_variant("tf32_mm", warp_size=32):
+        yield
+
+
 def padded(values, device, size=64):
     """Large enough for every engine."""
     return torch.nn.functional.pad(values, (0, size - values.shape[1], 0, size - values.shape[0])).to(device)
@@ -144,7 +151,7 @@ def test_a_thin_product_loses_nothing_to_a_long_sum(target):
 @pytest.mark.parametrize(
     "shape", [(1, 64), (4096, 1), (16384, 1), (4, 512), (9, 64), (16, 2048), (64, 64), (300, 200), (2048, 2048)]
 )
-def test_the_planners_choice_is_as_accurate_as_cublas_at_any_depth(shape):
+def test_the_planners_choice_is_as_accurate_as_cublas_at_any_depth(our_kernels, shape):
     ratios = {}
     for draw, k in itertools.product([torch.randn, torch.rand], [1, 4, 16, 47, 48, 128, 1000, 4096, 16384]):
         errors = torch.zeros(2)
@@ -221,7 +228,7 @@ def test_wrong_arguments_raise(change, error, message):
 @pytest.mark.gpu
 @pytest.mark.parametrize("precision", ["tf32", "tf32x3"])
 @pytest.mark.parametrize("shape", [(512, 512, 513), (8, 4096, 1023), (256, 256, 30000), (4096, 4096, 2)])
-def test_scratch_memory_is_at_most_twice_the_inputs(precision, shape):
+def test_scratch_memory_is_at_most_twice_the_inputs(our_kernels, precision, shape):
     m, n, k = shape
     a, b, out = matrix(m, k, "cuda", transposed=True), matrix(k, n, "cuda"), matrix(m, n, "cuda")
     torch.cuda.reset_peak_memory_stats()
@@ -231,7 +238,7 @@ def test_scratch_memory_is_at_most_twice_the_inputs(precision, shape):
 
 
 @pytest.mark.gpu
-def test_a_new_thread_and_a_graph_replay():
+def test_a_new_thread_and_a_graph_replay(our_kernels):
     a, b = matrix(300, 200, "cuda"), matrix(200, 100, "cuda", transposed=True)
     ws.mm(a, b, precision="tf32")
     with ThreadPoolExecutor(1) as pool:

@@ -1,6 +1,7 @@
 """Which products ws.mm hands to cuBLAS. Stored timings decide, or else a rule on the sizes that needs no planning."""
 
 from functools import lru_cache, partial
+from math import gcd
 
 import torch
 from torch import Tensor
@@ -77,7 +78,7 @@ class Handover:
         ):
             return ""
         if self._has_timings:
-            key = (bucket(m), bucket(n), bucket(k), k % 4 == 0, transpose_a, transpose_b, mode)
+            key = (bucket(m), bucket(n), bucket(k), gcd(k, 32), transpose_a, transpose_b, mode)
             if (wins := self._wins[key] if key in self._wins else self._look_up(key, arguments, may_time)) is not None:
                 return _BY_TIMINGS if wins else ""
         return _BY_RULE if expected else ""
