@@ -52,7 +52,6 @@ tiles:
   - {engine: wgmma, tile_m: 64,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 64,  tile_n: 64,  cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma, tile_m: 64,  tile_n: 64,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
-  - {engine: wgmma, tile_m: 64,  tile_n: 32,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: mma,   tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 96KiB}
   - {engine: mma,   tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 48KiB}
   - {engine: mma,   tile_m: 16,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
@@ -68,7 +67,7 @@ require:
   - {rule: engine != mma16 or target.backend == cuda, why: the float16 instruction is NVIDIA's}
   - {rule: engine != plain or target.backend == hip, why: every NVIDIA GPU has something faster}
   - {rule: splits == 1 or (tile_m <= 64 and tile_n <= 128), why: a product that needs large tiles has enough of them}
-  - {rule: splits == 1 or (tile_n > 32 and tile_n >= 64 * cluster_m), why: the narrowest tiles are there to do without splits}
+  - {rule: splits == 1 or tile_n >= 64 * cluster_m, why: the smallest pair is there to do without splits}
   - {rule: engine != wgmma or (K % 16 == 0 and K > 0), why: TMA needs rows that start on 16 bytes}
   - {rule: splits == 1 or offsets_rank == 0, why: the pass that adds the splits does not know a row's group}
   - {rule: splits == 1 or (K >= step_bytes * splits and M * N <= 16777216), why: each split needs a step and scratch}

@@ -32,7 +32,6 @@ tiles:
   - {engine: wgmma_swapped, tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 64,  tile_n: 256, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 64,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
-  - {engine: wgmma_swapped, tile_m: 16,  tile_n: 256, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
   - {engine: wgmma_swapped, tile_m: 16,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 112KiB}
   - {engine: wgmma_swapped, tile_m: 16,  tile_n: 64,  cluster_m: 1, cluster_n: 1, smem_tier: 74KiB}
   - {engine: mma,           tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 96KiB}

@@ -207,15 +207,6 @@ const ws::Entry kEntries[] = {
     WS_VARIANT("float8_e4m3fn block_scaled float32 2 wgmma 64 64 1 1 227KiB", Call<ws::float8_e4m3fn, Accumulation::block_scaled, float, 2, Engine::wgmma, 64, 64, 1, 1, 232448>),
     WS_VARIANT("float8_e4m3fn block_scaled float32 4 wgmma 64 64 1 1 227KiB", Call<ws::float8_e4m3fn, Accumulation::block_scaled, float, 4, Engine::wgmma, 64, 64, 1, 1, 232448>),
     WS_VARIANT("float8_e4m3fn block_scaled float32 8 wgmma 64 64 1 1 227KiB", Call<ws::float8_e4m3fn, Accumulation::block_scaled, float, 8, Engine::wgmma, 64, 64, 1, 1, 232448>),
-    WS_VARIANT("float8_e4m3fn promoted bfloat16 1 wgmma 64 32 1 1 227KiB", Call<ws::float8_e4m3fn, Accumulation::promoted, ws::bfloat16, 1, Engine::wgmma, 64, 32, 1, 1, 232448>),
-    WS_VARIANT("float8_e4m3fn promoted float16 1 wgmma 64 32 1 1 227KiB", Call<ws::float8_e4m3fn, Accumulation::promoted, ws::float16, 1, Engine::wgmma, 64, 32, 1, 1, 232448>),
-    WS_VARIANT("float8_e4m3fn promoted float32 1 wgmma 64 32 1 1 227KiB", Call<ws::float8_e4m3fn, Accumulation::promoted, float, 1, Engine::wgmma, 64, 32, 1, 1, 232448>),
-    WS_VARIANT("float8_e4m3fn fast bfloat16 1 wgmma 64 32 1 1 227KiB", Call<ws::float8_e4m3fn, Accumulation::fast, ws::bfloat16, 1, Engine::wgmma, 64, 32, 1, 1, 232448>),
-    WS_VARIANT("float8_e4m3fn fast float16 1 wgmma 64 32 1 1 227KiB", Call<ws::float8_e4m3fn, Accumulation::fast, ws::float16, 1, Engine::wgmma, 64, 32, 1, 1, 232448>),
-    WS_VARIANT("float8_e4m3fn fast float32 1 wgmma 64 32 1 1 227KiB", Call<ws::float8_e4m3fn, Accumulation::fast, float, 1, Engine::wgmma, 64, 32, 1, 1, 232448>),
-    WS_VARIANT("float8_e4m3fn block_scaled bfloat16 1 wgmma 64 32 1 1 227KiB", Call<ws::float8_e4m3fn, Accumulation::block_scaled, ws::bfloat16, 1, Engine::wgmma, 64, 32, 1, 1, 232448>),
-    WS_VARIANT("float8_e4m3fn block_scaled float16 1 wgmma 64 32 1 1 227KiB", Call<ws::float8_e4m3fn, Accumulation::block_scaled, ws::float16, 1, Engine::wgmma, 64, 32, 1, 1, 232448>),
-    WS_VARIANT("float8_e4m3fn block_scaled float32 1 wgmma 64 32 1 1 227KiB", Call<ws::float8_e4m3fn, Accumulation::block_scaled, float, 1, Engine::wgmma, 64, 32, 1, 1, 232448>),
 #endif
 #if defined(WS_TARGET_SM_89) || defined(WS_TARGET_SM_90A) || defined(WS_TARGET_SM_100) || defined(WS_TARGET_SM_120)
     WS_VARIANT("float8_e4m3fn promoted bfloat16 1 mma 128 128 1 1 96KiB", Call<ws::float8_e4m3fn, Accumulation::promoted, ws::bfloat16, 1, Engine::mma, 128, 128, 1, 1, 98304>),

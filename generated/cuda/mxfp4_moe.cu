@@ -45,8 +45,6 @@ const ws::Entry kEntries[] = {
     WS_VARIANT("float16 wgmma_swapped 128 256 1 1 227KiB", Call<ws::float16, Engine::wgmma_swapped, 128, 256, 1, 1, 232448>),
     WS_VARIANT("bfloat16 wgmma_swapped 64 256 1 1 227KiB", Call<ws::bfloat16, Engine::wgmma_swapped, 64, 256, 1, 1, 232448>),
     WS_VARIANT("float16 wgmma_swapped 64 256 1 1 227KiB", Call<ws::float16, Engine::wgmma_swapped, 64, 256, 1, 1, 232448>),
-    WS_VARIANT("bfloat16 wgmma_swapped 16 256 1 1 227KiB", Call<ws::bfloat16, Engine::wgmma_swapped, 16, 256, 1, 1, 232448>),
-    WS_VARIANT("float16 wgmma_swapped 16 256 1 1 227KiB", Call<ws::float16, Engine::wgmma_swapped, 16, 256, 1, 1, 232448>),
     WS_VARIANT("bfloat16 wgmma_swapped 16 128 1 1 112KiB", Call<ws::bfloat16, Engine::wgmma_swapped, 16, 128, 1, 1, 114688>),
     WS_VARIANT("float16 wgmma_swapped 16 128 1 1 112KiB", Call<ws::float16, Engine::wgmma_swapped, 16, 128, 1, 1, 114688>),
     WS_VARIANT("bfloat16 wgmma_swapped 16 64 1 1 74KiB", Call<ws::bfloat16, Engine::wgmma_swapped, 16, 64, 1, 1, 75776>),

@@ -26,19 +26,23 @@ class BlockScaledLoads : public gemm::pipeline::TmaLoads<Tile, T> {
   }
 
   WS_DEVICE void prepare(const Params& params, const gemm::Shape& shape, const gemm::Work& work, int warp) {
-    operands_ = &params.operands;
+    const Arguments& operands = *(operands_ = &params.operands);
     WS_UNROLL
-    for (int i = 0; i < 2; ++i)
-      rows_[i] = operands_->row_scales(work, warp * hopper::kWarpRows + lane_index() / 4 + 8 * i);
-    columns_ = operands_->column_scales(shape, work, lane_index() / kSteps % kBlocks * gemm::kScaleBlock);
-    steps_ = work.steps;
+    for (int i = 0; i < 2; ++i) {
+      const int row = warp * hopper::kWarpRows + lane_index() / 4 + 8 * i;
+      rows_[i] =
+          operands.a_scales.address(operands.row_scales(work, row), work.steps.begin + lane_index() % kQuad);
+    }
+    const int column = lane_index() / kSteps % kBlocks * gemm::kScaleBlock;
+    column_ = operands.b_scales.address(operands.column_scales(shape, work, column),
+                                        work.steps.begin + lane_index() % kSteps);
+    unfetched_ = work.steps.size();
     fetch();
   }
 
   // Turns to the next kSteps steps.
   WS_DEVICE void refill() {
     held_ = fetched_;
-    steps_.begin += kSteps;
     fetch();
   }
 
@@ -65,18 +69,23 @@ class BlockScaledLoads : public gemm::pipeline::TmaLoads<Tile, T> {
     float column;
   };
 
+  // It must fit beside one product, so it only moves pointers on.
   WS_DEVICE void fetch() {
-    const auto step = [&](int ahead) { return min(steps_.begin + ahead, steps_.end - 1); };
+    const gemm::Scales &a = operands_->a_scales, &b = operands_->b_scales;
     WS_UNROLL
-    for (int i = 0; i < 2 * kSteps / kQuad; ++i)
-      fetched_.rows[i / 2][i % 2] =
-          operands_->a_scales.along(rows_[i % 2], step(i / 2 * kQuad + lane_index() % kQuad));
-    fetched_.column = operands_->b_scales.along(columns_, step(lane_index() % kSteps));
+    for (int i = 0; i < 2 * kSteps / kQuad; ++i) {
+      const bool exists = a.data && i / 2 * kQuad + lane_index() % kQuad < unfetched_;
+      fetched_.rows[i / 2][i % 2] = exists ? *rows_[i % 2] : 1;
+      rows_[i % 2] += kQuad * a.block_stride;
+    }
+    fetched_.column = b.data && lane_index() % kSteps < unfetched_ ? *column_ : 1;
+    column_ += kSteps * b.block_stride;
+    unfetched_ -= kSteps;
   }
 
   const Arguments* operands_;
-  int64_t rows_[2], columns_;
-  gemm::Range steps_;
+  const float *rows_[2], *column_;
+  int unfetched_;
   Fetched fetched_, held_;
 };
 

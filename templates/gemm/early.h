@@ -15,11 +15,11 @@ inline Grid early(Grid grid) {
   return grid;
 }
 
-// It also lets the next kernel start. What follows must not use load_once() or load_cached(), which the
-// compiler may move ahead of it.
-WS_DEVICE void await_earlier_kernels() {
+// What follows must not use load_once() or load_cached(), which the compiler may move ahead of it.
+WS_DEVICE void await_earlier_kernels([[maybe_unused]] bool lets_next_start = true) {
 #if defined(WS_TARGET_SM_90A) && defined(__CUDA_ARCH__)
-  asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  if (lets_next_start) asm volatile("griddepcontrol.launch_dependents;");
 #endif
 }
 

@@ -35,6 +35,7 @@ using TileOf =
 // slabs of partial sums.
 struct Shape {
   int batches, groups, m, n, k, splits;
+  bool pass_follows = splits > 1;  // the next kernel is known not to be a product
 
   template <int kDepth>
   WS_DEVICE Range steps_of(int split) const {
@@ -70,9 +71,10 @@ struct Scales {
   int64_t group_stride, row_stride, block_stride;
 
   WS_DEVICE int64_t start_of(int group, int row) const { return group * group_stride + row * row_stride; }
-  WS_DEVICE float along(int64_t start, int block) const {
-    return data ? data[start + block * block_stride] : 1;
+  WS_DEVICE const float* address(int64_t start, int block) const {
+    return data + start + block * block_stride;
   }
+  WS_DEVICE float along(int64_t start, int block) const { return data ? *address(start, block) : 1; }
   WS_DEVICE float at(int group, int row) const { return along(start_of(group, row), 0); }
 };
 

@@ -41,7 +41,7 @@ void run_layer(const Call& call, const Experts& up, const Experts& down, Launche
   } else {
     launcher.launch<gather_slots<T, Rows>>(early({call.slots + call.E, kRowThreads}), routes, x, tokens);
   }
-  const gemm::Shape widening{1, routes.experts, routes.slots, 2 * inner, hidden, 1};
+  const gemm::Shape widening{1, routes.experts, routes.slots, 2 * inner, hidden, 1, !fused};
   const gemm::Bias up_bias(layer.up_bias, layer.wide_up_bias, 2 * inner);
   if (!fused) {
     up.multiply(widening, groups, tokens, {results, {}, {}, up_bias}, launcher);
@@ -50,7 +50,7 @@ void run_layer(const Call& call, const Experts& up, const Experts& down, Launche
   } else if constexpr (Experts::kActivates) {
     up.multiply_and_activate(widening, groups, tokens, up_bias, activated, launcher);
   }
-  down.multiply({1, routes.experts, routes.slots, hidden, inner, 1}, groups, activated,
+  down.multiply({1, routes.experts, routes.slots, hidden, inner, 1, true}, groups, activated,
                 {results, {}, {}, {layer.down_bias, layer.wide_down_bias, hidden}}, launcher);
   launcher.launch<combine<T>>(early({call.tokens * blocks_across(hidden), kRowThreads}), routes,
                               gemm::Bias(layer.gates, layer.wide_gates, call.top_k),

@@ -81,7 +81,7 @@ struct Decoding : gemm::pipeline::Swapped<TileShape> {
     sums = {};
     // A tile keeps to one instruction, so that a row's result does not depend on its place.
     if constexpr (kSame<T, bfloat16> && Team::kRows == 16) {
-      rows_ <= 8 ? by_warps<1>(consumer, steps, warp, sums) : by_warps<2>(consumer, steps, warp, sums);
+      rows_ <= 8 ? by_warps<1>(consumer, steps, warp, sums[0]) : by_warps<2>(consumer, steps, warp, sums[0]);
     } else if constexpr (kSame<T, bfloat16>) {
       with_scaled_weights<kStrips>(consumer, steps, warp, sums);
     } else {
@@ -110,43 +110,45 @@ struct Decoding : gemm::pipeline::Swapped<TileShape> {
     return {stage.panels[Team::panel_of(warp, own)], Team::pair_of(warp)};
   }
 
-  // wgmma takes as long for 8 tokens as for some 50. A warp's own instruction has the same layouts, and does
+  // wgmma takes about as long for 8 tokens as for 32. A warp's own instruction has the same layouts, and does
   // not. Even and odd slices have sums of their own, so that no product waits for the last.
   template <int kEights, class Consumer>
-  static WS_DEVICE void by_warps(Consumer& consumer, int steps, int warp, Sums& sums) {
+  static WS_DEVICE void by_warps(Consumer& consumer, int steps, int warp, PanelSums& sums) {
     using namespace hopper;
-    Sums odd{};
+    static_assert(Team::kOwnPanels == 1, "a tile of 16 tokens has at most 128 columns");
+    PanelSums odd{};
+    const Stage* stage = &consumer.wait();
+    Held next = held_of(*stage, warp, 0);
     WS_UNROLL_BY(1)
     for (int step = 0; step < steps; ++step) {
-      const Stage& stage = consumer.wait();
       Fragment tokens[kEights][kPanelSlices / 2];
       WS_UNROLL
       for (int i = 0; i < kEights * kPanelSlices / 2; ++i) {
         const int row = i / 4 * 8 + lane_index() % 8, line = i % 2 * 4 + lane_index() / 8;
-        tokens[i / 4][i % 4] = load_matrices(stage.tokens[i / 2 % 2] + swizzled(row, line));
+        tokens[i / 4][i % 4] = load_matrices(stage->tokens[i / 2 % 2] + swizzled(row, line));
       }
-      WS_UNROLL
-      for (int own = 0; own < Team::kOwnPanels; ++own) {
-        const Held held = held_of(stage, warp, own);
-        const auto add = [&](int first, const Held::Box& weights) {
-          WS_UNROLL
-          for (int i = 0; i < kSlices * kEights; ++i) {
-            const int slice = first + i / kEights, eight = i % kEights;
-            const uint32_t* const b = tokens[eight][slice / 2].items + slice % 2 * 2;
-            backend::mma_16x8(&(slice % 2 ? odd : sums)[own][4 * eight], weights[i / kEights].items, b[0],
-                              b[1], T{});
-          }
-        };
-        if (held.has_large_scales()) {
-          add(0, held.decode<true>(0)), add(kSlices, held.decode<true>(kSlices));
-        } else {
-          add(0, held.decode<false>(0)), add(kSlices, held.decode<false>(kSlices));
+      const auto add = [&](int first, const Held::Box& weights) {
+        WS_UNROLL
+        for (int i = 0; i < kSlices * kEights; ++i) {
+          const int slice = first + i / kEights, eight = i % kEights;
+          const uint32_t* const b = tokens[eight][slice / 2].items + slice % 2 * 2;
+          backend::mma_16x8(&(slice % 2 ? odd : sums)[4 * eight], weights[i / kEights].items, b[0], b[1],
+                            T{});
         }
+      };
+      // The next step's weights are read during this one's decoding.
+      const Held held = next;
+      const bool large = held.has_large_scales();
+      if (step + 1 < steps) stage = &consumer.wait();
+      next = held_of(*stage, warp, 0);
+      if (large) {
+        add(0, held.decode<true>(0)), add(kSlices, held.decode<true>(kSlices));
+      } else {
+        add(0, held.decode<false>(0)), add(kSlices, held.decode<false>(kSlices));
       }
       consumer.release();
     }
-    WS_UNROLL
-    for (int own = 0; own < Team::kOwnPanels; ++own) sums[own] += odd[own];
+    sums += odd;
   }
 
   // One box's products are always in flight, from step to step too.

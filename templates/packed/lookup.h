@@ -48,28 +48,22 @@ WS_DEVICE uint32_t word_at(const uint8_t* bytes) {
   return static_cast<uint32_t>((uint64_t{words[skew != 0]} << 32 | words[0]) >> 8 * skew);
 }
 
-// Codes become floats far faster than by the GPU's own conversion. As they lie, they are denormals, which
-// costs nothing: any float16 scale times kLift brings them back to normal numbers. A weight could be too
-// large or too small for that, so weighted codes go into the mantissa of 2^23.
-template <bool kWeighted>
-struct Codes {
-  static constexpr float kLift = kWeighted ? 1 : 0x1p100f, kDrop = kWeighted ? 1 : 0x1p49f;
+// Codes become floats far faster than by the GPU's own conversion: in the mantissa of 2^23, or for nothing as
+// the denormals that they are. Any float16 scale times kLift brings those back to normal numbers, but a
+// weight might not.
+template <bool kDenormal>
+struct Widening {
+  static constexpr float kLift = kDenormal ? 0x1p100f : 1, kDrop = kDenormal ? 0x1p49f : 1;
 
   static WS_DEVICE float as_float(uint32_t bits) {
-    return kWeighted ? bit_cast<float>(bits | 0x4B000000) - 0x1p23f : bit_cast<float>(bits);
+    return kDenormal ? bit_cast<float>(bits) : bit_cast<float>(bits | 0x4B000000) - 0x1p23f;
   }
 };
-
-WS_DEVICE void prefetch_row(const uint8_t* row, uint32_t bytes) {
-  constexpr uint32_t kFetch = 64;  // what a miss brings from DRAM
-  WS_UNROLL_BY(1)
-  for (uint32_t byte = 0; byte < bytes - 1; byte += kFetch) prefetch(row + byte);
-  prefetch(row + bytes - 1);
-}
 
 template <int kBits, bool kWeighted, int kInFlight, class Index, bool kWholeLines>
 WS_DEVICE Sums sum_codes(const Rows<Index, kWholeLines>& rows, const Source& table, int line, uint32_t begin,
                          uint32_t end, uint32_t& bad) {
+  using Codes = Widening<(!kWeighted && kBits < 8)>;  // rows of 8 bits wait for memory, and gain nothing
   constexpr int kWords = kColumns * kBits / 32;
   constexpr uint32_t kMask = (1 << kBits) - 1;
   const uint32_t code_bytes = (table.dim * kBits + 7) / 8, pitch = code_bytes + kTrailerBytes;
@@ -83,12 +77,6 @@ WS_DEVICE Sums sum_codes(const Rows<Index, kWholeLines>& rows, const Source& tab
   Sums sums{};
   float biases = 0;
   look_ahead(begin);
-  // The lanes share out the later rows and ask for them now, so that a bag waits for DRAM once.
-  WS_UNROLL_BY(2)
-  for (uint32_t i = begin + kInFlight + line; kInFlight > 1 && i < end; i += table.lines()) {
-    const auto index = static_cast<uint64_t>(rows.indices[i]);
-    if (index < table.rows) prefetch_row(table.first_row + pitch * index, pitch);
-  }
   WS_UNROLL_BY(1)
   for (uint32_t first = begin; first < end; first += kInFlight) {
     uint32_t words[kInFlight][kWords];
@@ -113,20 +101,19 @@ WS_DEVICE Sums sum_codes(const Rows<Index, kWholeLines>& rows, const Source& tab
     look_ahead(first + kInFlight);
     WS_UNROLL
     for (int i = 0; i < kInFlight; ++i) {
-      const float scale = weights[i] * trailers[i].scale() * Codes<kWeighted>::kLift;
+      const float scale = weights[i] * trailers[i].scale() * Codes::kLift;
       biases = fmaf(weights[i], trailers[i].bias(), biases);
       WS_UNROLL
       for (int column = 0; column < kColumns; ++column) {
         const int bit = column * kBits;
         const uint32_t half = words[i][bit / 32] >> (bit & 16);
-        sums[column] = fmaf(scale, Codes<kWeighted>::as_float(half & kMask << bit % 16), sums[column]);
+        sums[column] = fmaf(scale, Codes::as_float(half & kMask << bit % 16), sums[column]);
       }
     }
   }
   WS_UNROLL
   for (int column = 0; column < kColumns; ++column)
-    sums[column] =
-        fmaf(sums[column], Codes<kWeighted>::kDrop / static_cast<float>(1 << column * kBits % 16), biases);
+    sums[column] = fmaf(sums[column], Codes::kDrop / static_cast<float>(1 << column * kBits % 16), biases);
   return sums;
 }
 

@@ -126,7 +126,7 @@ def test_random_groups(each_kernel):
 
 @pytest.mark.parametrize("target", ["sm_90a", pytest.param("H100", marks=pytest.mark.gpu)])
 def test_block_scales_of_more_steps_than_one_fetch(target):
-    with running(target, {"engine": "wgmma", "tile_n": 32}) as device:
+    with running(target, {"engine": "wgmma", "tile_n": 64, "splits": 1}) as device:
         Problem(9, 40, 35 * 128, device).check_guarded()
 
 

@@ -6,11 +6,27 @@ from warpsmith._gemm import rounds
 from warpsmith._gemm.cost import product
 from warpsmith.generated.shared.gemm import STEP_BYTES
 
-# Fitted to every variant's time on an H100, for seeded random shapes.
-_RATES = rounds.Rates(5.5, 0.3, 1.5, 2e6, 0.3, 0.12e6, 0.03e6, 7.5e6, 3e6)
+# Fitted on an H100, to models' layers and to random shapes other than those of benchmarks/shapes.py.
+_RATES = rounds.Rates(
+    launch=5.01,
+    cluster_launch=0.363,
+    second_pass=2.6,
+    partial_sums=3.81e6,
+    next_tile=1.04,
+    column=0.00874,
+    padding=0.404,
+    into_block=401e3,
+    out_of_block=194e3,
+    l2=7.56e6,
+    dram=3.71e6,
+)
 # A step's microseconds for each column of a warpgroup: on the tensor cores, and alone. And what any step takes alone.
-_STEPS = {"fast": (0.0012, 0.0012, 0.05), "promoted": (0.0013, 0.0014, 0.08), "block_scaled": (0.0013, 0.0015, 0.09)}
-_TRAFFIC = (1, 1.3, 1.8)  # by the spec's `straddled`
+_STEPS = {
+    "fast": (0.00128, 0.000243, 0.0679),
+    "promoted": (0.00123, 0.000608, 0.0568),
+    "block_scaled": (0.0015, 0.000062, 0.138),
+}
+_TRAFFIC = (1, 1.3, 2.24)  # by the spec's `straddled`
 
 
 def microseconds(call: Any) -> float:
@@ -35,17 +51,9 @@ def ragged(
         if groups > 1
         else 1 + (min(m, call.tile_m) > 64)
     )
-    steps = -(-k // STEP_BYTES)
-    return rounds.microseconds(
-        call,
-        _RATES,
-        (groups, m, n, steps),
-        splits,
-        -(-steps // splits),
-        warpgroups * call.tile_n * shared,
-        call.tile_n * alone + waiting,
-        STEP_BYTES,
-        STEP_BYTES,
-        _TRAFFIC[straddled],
-        result_size,
+    if call.cluster_m > 1 and m > 64 * groups:  # a block waits for its partner
+        warpgroups = call.tile_m // 64
+    step = rounds.Step(
+        warpgroups * call.tile_n * shared, call.tile_n * alone + waiting, STEP_BYTES, STEP_BYTES, _TRAFFIC[straddled]
     )
+    return rounds.microseconds(call, _RATES, step, groups, m, n, -(-k // STEP_BYTES), splits, result_size)

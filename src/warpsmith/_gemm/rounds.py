@@ -2,24 +2,34 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from warpsmith._gemm.cost import overlapped
+_SHARED_BYTES, _RESERVED_BYTES = 228 * 1024, 1024  # of a multiprocessor, and beside each block's
 
 
 @dataclass(frozen=True, slots=True)
 class Rates:
-    """In microseconds, and in bytes for each microsecond."""
+    """In microseconds, and in bytes for each microsecond. They are fitted to rank variants, and describe no GPU."""
 
     launch: float
     cluster_launch: float  # more, for blocks in pairs
     second_pass: float
     partial_sums: float
     next_tile: float
+    column: float  # of the epilogue, however few its rows
+    padding: float  # what a row past the edge costs TMA, beyond one that exists
     into_block: float
     out_of_block: float
     l2: float
     dram: float
+
+
+class Step(NamedTuple):
+    shared: float  # its time on the units that a multiprocessor's blocks share
+    alone: float  # its time if the block had them to itself
+    token_bytes: float
+    weight_bytes: float  # for one column
+    traffic: float = 1  # what those bytes cost
 
 
 def busy_groups(groups: int, m: int) -> float:
@@ -35,43 +45,35 @@ def tiles_down(groups: int, m: int, height: int) -> float:
     return max(busy, m / height + busy / 2)
 
 
+def _overlapped(*times: float) -> float:
+    return float(sum(time**4 for time in times) ** (1 / 4))
+
+
 def microseconds(
-    call: Any,
-    rates: Rates,
-    shape: tuple[int, int, int, int],
-    splits: int,
-    steps: int,
-    products: float,
-    chain: float,
-    token_bytes: float,
-    weight_bytes: float,
-    traffic: float = 1,
-    result_size: int = 2,
+    call: Any, rates: Rates, step: Step, groups: int, m: int, n: int, steps: int, splits: int, result_size: int = 2
 ) -> float:
-    """`shape` is the count of groups, M, N and the steps of all splits. The rest is for one step.
-
-    `products` is a tile's time on the units that a multiprocessor's blocks share, and `chain` its time if it had them
-    to itself. The bytes are those of one token and of one row of weights.
-    """
-    groups, m, n, all_steps = shape
+    """`call` has the variant's axes and the GPU's count of multiprocessors. The splits share the steps."""
     tile_m, tile_n, cluster_m, cluster_n = call.tile_m, call.tile_n, call.cluster_m, call.cluster_n
-    units = tiles_down(groups, m, tile_m * cluster_m) * -(-n // (tile_n * cluster_n)) * splits
-    each = units * cluster_m * cluster_n / call.multiprocessors
-    each = math.ceil(each) if groups == 1 or each < 3 else each + 0.5
-    rounds = (
-        math.ceil(each / (228 * 1024 // (call.smem_tier + 1024)))
-        if each < 12
-        else each / (228 * 1024 // (call.smem_tier + 1024))
-    )
-    tokens, weights = min(tile_m, m) * token_bytes * traffic, tile_n * weight_bytes * traffic
+    down, across = tiles_down(groups, m, tile_m * cluster_m), -(-n // (tile_n * cluster_n)) or 1
+    units, own_steps, busy = down * across * splits, -(-steps // splits), busy_groups(groups, m or 1)
+    # A multiprocessor's tiles, and in how many rounds its blocks take them. Many ragged ones are known only roughly.
+    tiles = units * cluster_m * cluster_n / call.multiprocessors
+    tiles = math.ceil(tiles) if groups == 1 or tiles < 3 else tiles + 0.5
+    rounds = tiles / (_SHARED_BYTES // (call.smem_tier + _RESERVED_BYTES))
+    rounds = math.ceil(rounds) if groups == 1 or rounds < 3 else rounds
 
-    shared = each * steps * overlapped(products, (tokens + weights) / rates.into_block)
-    rows = min(tile_m, m / busy_groups(groups, m or 1))
-    epilogue = rows * tile_n * (4 if splits > 1 else result_size) / rates.out_of_block
-    blocks = overlapped(shared, rounds * steps * chain) + (rounds - 1) * (rates.next_tile + epilogue)
-    l2 = units * steps * (tokens * cluster_m + weights * cluster_n) / rates.l2
-    dram = (busy_groups(groups, m) * n * weight_bytes + m * token_bytes) * all_steps + m * n * result_size
-    time: float = rates.launch + overlapped(blocks, l2, dram / rates.dram) + epilogue
-    if cluster_m * cluster_n > 1:
-        time += rates.cluster_launch
+    box_rows = tile_m if cluster_n > 1 else min(tile_m, m)
+    tokens, weights = box_rows * step.token_bytes * step.traffic, tile_n * step.weight_bytes * step.traffic
+    empty_rows = 0 if groups > 1 else min(box_rows, max((down * cluster_m - 1) * tile_m + box_rows - m, 0))
+    empty = empty_rows * step.token_bytes + min(tile_n, across * cluster_n * tile_n - n) * step.weight_bytes
+    loads = (tokens + weights + empty * rates.padding / (tiles or 1)) / rates.into_block
+    epilogue = tile_n * (rates.column + min(tile_m, m / busy) * (4 if splits > 1 else result_size) / rates.out_of_block)
+    blocks = own_steps * _overlapped(tiles * step.shared, tiles * loads, rounds * step.alone)
+    blocks += (rounds - 1) * (rates.next_tile + epilogue)
+
+    l2 = units * own_steps * (tokens * cluster_m + weights * cluster_n) / rates.l2
+    dram = ((busy * n * step.weight_bytes + m * step.token_bytes) * steps + m * n * result_size) / rates.dram
+    time: float = (
+        rates.launch + rates.cluster_launch * (cluster_m * cluster_n > 1) + _overlapped(blocks, l2, dram) + epilogue
+    )
     return time + rates.second_pass + 4 * splits * m * n / rates.partial_sums if splits > 1 else time

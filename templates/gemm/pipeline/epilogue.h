@@ -1,7 +1,6 @@
 // The epilogue of a consumer warp's 16 rows of a tile: scale, add the bias, round, and write 128-byte boxes
 // to a swizzled, double-buffered store buffer. TMA stores them from there while the next tile's products
-// start. A box that reaches past its group's end or its tile's is stored by the warp, which spares what lies
-// there.
+// start. A box that reaches past its group's end is stored by the warp, so that it spares the rows there.
 #pragma once
 
 #include "gemm/pipeline/ring.h"
@@ -54,8 +53,8 @@ class Epilogue {
   }
 
   WS_DEVICE void write(Sums<Tile::kN>& sums) {
-    constexpr int kBoxes = ceil_div(Tile::kN, kBoxColumns),
-                  kLastWidth = Tile::kN - (kBoxes - 1) * kBoxColumns;
+    constexpr int kBoxes = Tile::kN / kBoxColumns;
+    static_assert(kBoxes * kBoxColumns == Tile::kN, "a tile is whole boxes");
     if (rows_ <= 0) return;
     // TMA itself drops the rows past the result's last.
     const bool by_tma =
@@ -65,23 +64,20 @@ class Epilogue {
     WS_UNROLL
     for (int i = 0; i < kBoxes; ++i) {
       Line* const box = shared_.boxes[warp_][i % 2];
-      const int width = i + 1 < kBoxes ? kBoxColumns : kLastWidth;
-      if (!params_.result.is_plain())
-        scale(&sums[i * kBoxColumns / 2], shared_.columns + i * kBoxColumns, width);
+      if (!params_.result.is_plain()) scale(&sums[i * kBoxColumns / 2], shared_.columns + i * kBoxColumns);
       // The first buffer can also be the one that the tile before gave to TMA last.
-      if (lane_index() == 0)
-        (i == 0 && Tile::kN % (2 * kBoxColumns)) || width < kBoxColumns ? drain() : wait_for_stores<1>();
+      if (lane_index() == 0) i == 0 && kBoxes % 2 ? drain() : wait_for_stores<1>();
       sync_warp();
       WS_UNROLL
-      for (int left = 0; left < width; left += 16) {
+      for (int left = 0; left < kBoxColumns; left += 16) {
         fill(box, left, &sums[(i * kBoxColumns + left) / 2]);
       }
       publish_box();
       sync_warp();
       const Corner corner{corner_.column + i * kBoxColumns, corner_.row, corner_.slab};
-      if (!by_tma || width < kBoxColumns) {
-        Result<Out>::has_whole_lines(shape_) ? store_pieces<Line>(box, corner, width)
-                                             : store_pieces<Out>(box, corner, width);
+      if (!by_tma) {
+        Result<Out>::has_whole_lines(shape_) ? store_pieces<Line>(box, corner)
+                                             : store_pieces<Out>(box, corner);
       } else if (lane_index() == 0) {
         store_box(params_.map, corner, box);
       }
@@ -95,9 +91,9 @@ class Epilogue {
 
   static WS_DEVICE int row_of(int half) { return lane_index() / 4 + half * 8; }
 
-  WS_DEVICE void scale(float* sums, const Column* columns, int width) const {
+  WS_DEVICE void scale(float* sums, const Column* columns) const {
     WS_UNROLL
-    for (int left = 0; left < width; left += 8) {
+    for (int left = 0; left < kBoxColumns; left += 8) {
       const auto pair =
           bit_cast<Array<Column, 2>>(*reinterpret_cast<const Line*>(columns + left + lane_index() % 4 * 2));
       WS_UNROLL
@@ -126,12 +122,12 @@ class Epilogue {
 
   // A piece is a line or, if rows do not start on lines, one element.
   template <class Piece>
-  WS_DEVICE void store_pieces(const Line* box, Corner corner, int width) const {
+  WS_DEVICE void store_pieces(const Line* box, Corner corner) const {
     constexpr uint32_t kAcross = kRowBytes / sizeof(Piece), kWidth = sizeof(Piece) / sizeof(Out);
     WS_UNROLL_BY(1)
     for (uint32_t i = lane_index(); i < min(rows_, int{kWarpRows}) * kAcross; i += kWarpSize) {
       const int row = i / kAcross, piece = i % kAcross, column = corner.column + piece * kWidth;
-      if (column >= min(corner.column + width, shape_.n)) continue;
+      if (column >= shape_.n) continue;
       *reinterpret_cast<Piece*>(params_.result.row(shape_, corner.slab, corner.row + row) + column) =
           reinterpret_cast<const Piece*>(box +
                                          swizzled(row, piece / kPerLine<Piece>))[piece % kPerLine<Piece>];

@@ -75,7 +75,8 @@ class Kernel {
     }
     sync_block();
     if (Tile::kCluster > 1) sync_cluster();
-    await_earlier_kernels();
+    // The blocks of another product would crowd onto the multiprocessors that have room first.
+    await_earlier_kernels(kResident == 1 || params.shape.pass_follows);
 
     if (warp < kHelpers) {
       if constexpr (kShortOfRegisters) shed_registers<kHelperRegisters>();
