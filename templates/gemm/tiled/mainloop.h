@@ -120,7 +120,7 @@ class Mainloop {
       sync_block();
       // The loops store after the last step too, since a branch would keep that from overlapping the
       // products.
-      if constexpr (kShortOfRegisters) {
+      if constexpr (!kCarriesFactors) {
         for (int step = begin; step < end; ++step) {
           add<0, kStepWords / 2>(stages[step & 1], sums);
           store(stages[~step & 1]);
@@ -159,6 +159,8 @@ class Mainloop {
  private:
   static constexpr int kStepWords = kStepBytes / 4;
   static constexpr bool kShortOfRegisters = kBlockScaled || kOneOf<typename Math::Stored, float, float16>;
+  // FP8's products need those registers for promotion.
+  static constexpr bool kCarriesFactors = kSame<typename Math::Stored, tfloat32>;
   using Layout = Warps<Tile>;
   using Factor = typename Math::Factor;
   using Sums = Array<typename Math::Sums, Layout::kProducts>;
