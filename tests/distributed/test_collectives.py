@@ -32,15 +32,6 @@ def test_arguments_are_those_of_the_namesake(name):
     assert positional(getattr(ws.distributed, name)) == positional(getattr(dist, name.removeprefix("mx4_")))
 
 
-@pytest.fixture(scope="module")
-def nccl():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("NCCL_SOCKET_IFNAME", "lo")
-        dist.init_process_group("nccl", store=dist.HashStore(), rank=0, world_size=1, device_id=torch.device("cuda", 0))
-        yield
-        dist.destroy_process_group()
-
-
 @pytest.mark.gpu
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16], ids=str)
 @pytest.mark.parametrize("count", [0, 45, 2**16])

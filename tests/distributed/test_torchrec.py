@@ -29,6 +29,13 @@ def test_on_gloo_ranks(runner_for, module, check, ranks):
     runner_for(module)(check, ranks)
 
 
+@pytest.mark.gpu
+@pytest.mark.parametrize("check", checks_in("torchrec_gpu_checks"))
+def test_on_one_nccl_rank(nccl, check):
+    pytest.importorskip("torchrec")
+    getattr(importlib.import_module("distributed.torchrec_gpu_checks"), check)()
+
+
 def test_the_peers_are_imported_only_on_request():
     script = """
 import sys

@@ -10,37 +10,25 @@ from distributed.torchrec_support import (
     ADAGRAD,
     MEAN,
     ROWWISE,
-    SUM,
+    SUMS,
     TABLES,
+    WIDE,
     Model,
     Ours,
     Sequences,
     Stock,
+    assert_alike_and_checkpoints_move,
     assert_like_unsharded,
     assert_train_alike,
     beside_unsharded,
-    checkpoint,
     our_tables,
     pair,
     random_batch,
-    restore,
     shard,
-    train,
 )
 from warpsmith.torchrec import EmbeddingCollectionSharder, default_sharders
 
 os.environ["LOCAL_WORLD_SIZE"] = "2"
-
-# A grid needs two shards of at least 128 columns. Stock TorchRec gets row-wise means wrong, so these are all sums.
-SUMS = {name: (*table[:3], SUM) for name, table in TABLES.items()}
-WIDE = SUMS | {"a": (101, 256, ["a0", "a1"], SUM)}
-
-
-def assert_alike_and_checkpoints_move(stock, ours, tolerance=1e-5):
-    for source, target in [(stock, ours), (ours, stock)]:
-        train(source, [random_batch()])
-        restore(target, checkpoint(source))
-        assert_train_alike(source, target, tolerance)
 
 
 def check_columns(rank, ranks):

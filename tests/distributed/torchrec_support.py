@@ -19,6 +19,9 @@ ROWS = {feature: rows for rows, _, features, _ in TABLES.values() for feature in
 PLANS = {"table-wise": [0, 1, 1], "all on one rank": [1, 1, 1], "row-wise": ["rows"] * 3, "mixed": ["rows", 0, "copy"]}
 ADAGRAD = {"optimizer": EmbOptimType.EXACT_ADAGRAD, "learning_rate": 0.1, "eps": 0.01}
 ROWWISE = {**ADAGRAD, "optimizer": EmbOptimType.EXACT_ROWWISE_ADAGRAD}
+# A grid needs two shards of at least 128 columns. Stock TorchRec gets row-wise means wrong, so these are all sums.
+SUMS = {name: (*table[:3], SUM) for name, table in TABLES.items()}
+WIDE = SUMS | {"a": (101, 256, ["a0", "a1"], SUM)}
 
 
 class Model(torch.nn.Module):
@@ -52,9 +55,13 @@ class Sequences(torch.nn.Module):
         return rows, self.dense(rows)
 
 
+def own_device():
+    return torch.device("cuda:0" if dist.get_backend() == "nccl" else "cpu")
+
+
 def placed(place):
     """A rank, the ranks of a table's columns, or a name."""
-    last_host = dist.get_world_size() // 2 - 1
+    last_host = (dist.get_world_size() - 1) // 2
     named = {
         "rows": sharding_plan.row_wise(),
         "copy": sharding_plan.data_parallel(),
@@ -68,16 +75,20 @@ def placed(place):
 
 
 def shard_with(sharders, places, model, kernel="fused", **options):
-    """Each host has two ranks."""
+    """Each host has two ranks, if there are that many."""
+    device, ranks = own_device(), dist.get_world_size()
     [sharder] = [each for each in sharders if each.module_type is type(model.sparse)]
     generators = dict(zip(sharder.shardable_parameters(model.sparse), map(placed, places), strict=True))
     plan = sharding_plan.construct_module_sharding_plan(
-        model.sparse, generators, sharder, 2, dist.get_world_size(), "cpu"
+        model.sparse, generators, sharder, min(ranks, 2), ranks, device.type
     )
     for table, place in zip(plan.values(), places, strict=True):
         table.compute_kernel = "dense" if place == "copy" else kernel
         table.sharding_type = "table_column_wise" if place == "columns on a host" else table.sharding_type
-    return DistributedModelParallel(model, plan=ShardingPlan({"sparse": plan}), sharders=sharders, **options)
+    model.dense.to(device)
+    return DistributedModelParallel(
+        model, device=device, plan=ShardingPlan({"sparse": plan}), sharders=sharders, **options
+    )
 
 
 def shard(sharder, places, model=None, kernel="fused"):
@@ -94,7 +105,7 @@ def random_batch(size=8, weighted=False, variable=False):
     if variable:
         extras["stride_per_key_per_rank"] = [[bags] for bags in sizes]
         extras["inverse_indices"] = (list(ROWS), torch.stack([torch.randint(bags, (size,)) for bags in sizes]))
-    return torchrec.KeyedJaggedTensor(list(ROWS), values, lengths=torch.cat(lengths), **extras)
+    return torchrec.KeyedJaggedTensor(list(ROWS), values, lengths=torch.cat(lengths), **extras).to(own_device())
 
 
 def checkpoint(model):
@@ -142,9 +153,16 @@ def assert_train_alike(first, second, tolerance=1e-5, **options):
     # The dense layer alone would make the checkpoints differ.
     for key in [key for key in before["model"] if ".embedding" in key and key.endswith(".weight")]:
         old, new = (state["model"][key] for state in (before, results[0][1]))
-        changed = torch.tensor(not torch.equal(values_of(old), values_of(new))).int()
+        changed = torch.tensor(not torch.equal(values_of(old), values_of(new)), device=own_device()).int()
         dist.all_reduce(changed)
         assert changed, f"{key} was not trained"
+
+
+def assert_alike_and_checkpoints_move(stock, ours, tolerance=1e-5):
+    for source, target in [(stock, ours), (ours, stock)]:
+        train(source, [random_batch()])
+        restore(target, checkpoint(source))
+        assert_train_alike(source, target, tolerance)
 
 
 def our_tables(model):
