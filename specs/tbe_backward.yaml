@@ -12,10 +12,11 @@ inputs:
   state: {group: OptimizerState, mutated: true, trusted: true}
   cache_index: {group: CacheIndex, mutated: true, trusted: true}
   tables: {group: Tables, trusted: true}
-  update: {group: UpdateRule, trusted: true}
+  update: {group: UpdateRule, mutated: true, trusted: true}
   gradient: {group: Gradient}
   grouping: {group: Grouping}
   batch: {group: Batch}  # without a grouping, it is grouped here, which spares a small batch a second call
+  new_rate: {type: float, optional: true, doc: "Stored in `learning_rate` first, which spares a launch."}
 
 axes:
   optimizer: {bind: call, values: [sgd, adagrad, rowwise_adagrad, adam, partial_rowwise_adam, lamb]}

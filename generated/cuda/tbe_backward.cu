@@ -28,10 +28,11 @@ struct Call {
   ::ws::tbe::OptimizerState<true> state;
   ::ws::tbe::CacheIndex<true> cache_index;
   ::ws::tbe::Tables<> tables;
-  ::ws::tbe::UpdateRule<> update;
+  ::ws::tbe::UpdateRule<true> update;
   ::ws::tbe::Gradient<grad_dtype> gradient;
   ::ws::tbe::Grouping<> grouping;
   ::ws::tbe::Batch<index_dtype, offset_dtype> batch;
+  ::ws::Optional<double> new_rate;
   int64_t elements;
   int64_t host_elements;
   int64_t slot_count;

@@ -17,6 +17,7 @@ from .quantize_fp8_blocks import quantize_fp8_blocks
 from .quantize_fp8_per_row import quantize_fp8_per_row
 from .quantize_rows import quantize_rows
 from .tbe_backward import tbe_backward
+from .tbe_distinct_rows import tbe_distinct_rows
 from .tbe_fill import tbe_fill
 from .tbe_flush import tbe_flush
 from .tbe_forward import tbe_forward
@@ -44,6 +45,7 @@ __all__ = [
     "quantize_fp8_per_row",
     "quantize_rows",
     "tbe_backward",
+    "tbe_distinct_rows",
     "tbe_fill",
     "tbe_flush",
     "tbe_forward",

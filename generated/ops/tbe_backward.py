@@ -24,6 +24,7 @@ def tbe_backward(
     gradient: _tbe_shared.Gradient,
     grouping: _tbe_shared.Grouping,
     batch: _tbe_shared.Batch,
+    new_rate: float | None = None,
 ) -> None:
     """Update each row that a batch used, once.
 
@@ -36,11 +37,12 @@ def tbe_backward(
         gradient: The gradient of the output.
         grouping: What tbe_group returned.
         batch: B bags for each of the T features, in FBGEMM's layout, or as many as `spans` say.
+        new_rate: Stored in `learning_rate` first, which spares a launch.
     """
     (on_device, on_host, in_cache) = weights if _type(weights) is _tbe_shared.Weights else _rt.expect("weights", weights, _tbe_shared.Weights)
     (device_states, host_states, cache_states, row_states, progress) = state if _type(state) is _tbe_shared.OptimizerState else _rt.expect("state", state, _tbe_shared.OptimizerState)
     (tags, marks, ledger) = cache_index if _type(cache_index) is _tbe_shared.CacheIndex else _rt.expect("cache_index", cache_index, _tbe_shared.CacheIndex)
-    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
+    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled) = update if _type(update) is _tbe_shared.UpdateRule else _rt.expect("update", update, _tbe_shared.UpdateRule)
     (grad, max_gradient, scaling) = gradient if _type(gradient) is _tbe_shared.Gradient else _rt.expect("gradient", gradient, _tbe_shared.Gradient)
     (uses, scales, use_count) = grouping if _type(grouping) is _tbe_shared.Grouping else _rt.expect("grouping", grouping, _tbe_shared.Grouping)
@@ -79,7 +81,9 @@ def tbe_backward(
         ranks = _rt.expect("ranks", ranks, int)
     if _type(flat_size) is not int or not -(2**63) <= flat_size < 2**63:
         flat_size = _rt.expect("flat_size", flat_size, int)
-    _run(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, _trusting=True) if _direct else _call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size)
+    if new_rate is not None and (_type(new_rate) is not float):
+        new_rate = _rt.expect("new_rate", new_rate, float)
+    _run(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, new_rate, _trusting=True) if _direct else _call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, new_rate)
 
 
 def _measure(
@@ -101,6 +105,7 @@ def _measure(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     learning_rate: torch.Tensor,
     optimizer: str,
@@ -123,6 +128,7 @@ def _measure(
     spans: torch.Tensor | None,
     ranks: int,
     flat_size: int,
+    new_rate: float | None,
     min: _typing.Any = min,
     max: _typing.Any = max,
     _trusting: bool = False,
@@ -192,7 +198,7 @@ def _measure(
     offset_count = _shape[-1]
     B = (offset_count - 1) // max(T, 1)
     if _type(B) is int and not -(2**63) <= B < 2**63:
-        raise _rt.bad_size("B", B, -(2**63), "specs/shared/tbe.yaml:114")
+        raise _rt.bad_size("B", B, -(2**63), "specs/shared/tbe.yaml:115")
     output_rows = N if pooling == 'none' else 1 if ranks > 0 else B
     output_width = flat_size if ranks > 0 and pooling != 'none' else columns
     if not (slot_width * _rt.itemsize(dtype) % 16 == 0):
@@ -270,6 +276,7 @@ def _describe(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     learning_rate: torch.Tensor,
     optimizer: str,
@@ -292,17 +299,18 @@ def _describe(
     spans: torch.Tensor | None,
     ranks: int,
     flat_size: int,
+    new_rate: float | None,
     min: _typing.Any = min,
     max: _typing.Any = max,
 ) -> _rt.Call:
-    (_device, dtype, grad_dtype, index_dtype, offset_dtype, _grad_rows_dims, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, grad_rows, grad_width, N, offset_count, B, output_rows, output_width) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, min, max)
+    (_device, dtype, grad_dtype, index_dtype, offset_dtype, _grad_rows_dims, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, grad_rows, grad_width, N, offset_count, B, output_rows, output_width) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, new_rate, min, max)
     return _rt.Call(
-        values={"dtype": dtype, "whole_lines": whole_lines, "grad_dtype": grad_dtype, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "optimizer": optimizer, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "stochastic_rounding": stochastic_rounding, "decoupled": decoupled, "use_count": use_count, "ranks": ranks, "flat_size": flat_size, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "states": states, "stateful_rows": stateful_rows, "table_count": table_count, "T": T, "grad_rows": grad_rows, "grad_width": grad_width, "N": N, "offset_count": offset_count, "B": B, "output_rows": output_rows, "output_width": output_width},
+        values={"dtype": dtype, "whole_lines": whole_lines, "grad_dtype": grad_dtype, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "optimizer": optimizer, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "in_order": in_order, "stochastic_rounding": stochastic_rounding, "decoupled": decoupled, "use_count": use_count, "ranks": ranks, "flat_size": flat_size, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "states": states, "stateful_rows": stateful_rows, "table_count": table_count, "T": T, "grad_rows": grad_rows, "grad_width": grad_width, "N": N, "offset_count": offset_count, "B": B, "output_rows": output_rows, "output_width": output_width},
         outputs=[],
     )
 
 
-def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, states: _typing.Any, stateful_rows: _typing.Any, table_count: _typing.Any, T: _typing.Any, grad_rows: _typing.Any, grad_width: _typing.Any, N: _typing.Any, offset_count: _typing.Any, dtype: _typing.Any, whole_lines: _typing.Any, grad_dtype: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, optimizer: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, stochastic_rounding: _typing.Any, decoupled: _typing.Any, use_count: _typing.Any, ranks: _typing.Any, flat_size: _typing.Any) -> dict[str, _rt.Buffer]:
+def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, states: _typing.Any, stateful_rows: _typing.Any, table_count: _typing.Any, T: _typing.Any, grad_rows: _typing.Any, grad_width: _typing.Any, N: _typing.Any, offset_count: _typing.Any, dtype: _typing.Any, whole_lines: _typing.Any, grad_dtype: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, optimizer: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, in_order: _typing.Any, stochastic_rounding: _typing.Any, decoupled: _typing.Any, use_count: _typing.Any, ranks: _typing.Any, flat_size: _typing.Any) -> dict[str, _rt.Buffer]:
     """The reverse: the shapes and dtypes of tensors that have these sizes."""
     _grad_rows_dims = (grad_rows,)
     return {
@@ -350,6 +358,7 @@ def _run(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     learning_rate: torch.Tensor,
     optimizer: str,
@@ -372,21 +381,22 @@ def _run(
     spans: torch.Tensor | None,
     ranks: int,
     flat_size: int,
+    new_rate: float | None,
     _out: _typing.Any = None,
     _plan: _typing.Any = None,
     _trusting: bool = False,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, grad_dtype, index_dtype, offset_dtype, _grad_rows_dims, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, grad_rows, grad_width, N, offset_count, B, output_rows, output_width) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, min, max, _trusting)
+    (_device, dtype, grad_dtype, index_dtype, offset_dtype, _grad_rows_dims, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, grad_rows, grad_width, N, offset_count, B, output_rows, output_width) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, new_rate, min, max, _trusting)
     _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, whole_lines, grad_dtype, index_dtype, offset_dtype, pooling, optimizer)
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size))
+    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, new_rate))
     if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size))
+        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, new_rate))
     _kernel = _plan[0]
     if not _kernel.is_ready():
-        return _kernel.prepare_and_run((on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size), _out)
+        return _kernel.prepare_and_run((on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, learning_rate, optimizer, stochastic_rounding, eps, beta1, beta2, weight_decay, decoupled, grad, max_gradient, scaling, uses, scales, use_count, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, new_rate), _out)
 
-    _given = (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger)
+    _given = (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, learning_rate)
     if not grad.is_contiguous() or grad.data_ptr() % 16:
         grad = _rt.dense_copy(grad)
     if scaling is not None and (not scaling.is_contiguous() or scaling.data_ptr() % 16):
@@ -431,7 +441,7 @@ def _run(
         if not by_feature.is_contiguous() or by_feature.data_ptr() % 16:
             by_feature = _rt.dense_copy(by_feature)
         if not learning_rate.is_contiguous() or learning_rate.data_ptr() % 16:
-            learning_rate = _rt.dense_copy(learning_rate)
+            learning_rate = _rt.writable_copy("learning_rate", learning_rate)
     _kernel.launch(
         _pack(
             _kernel.header,
@@ -454,6 +464,7 @@ def _run(
             max_rows,
             columns,
             max_dim,
+            in_order,
             learning_rate.data_ptr(),
             stochastic_rounding,
             eps,
@@ -473,6 +484,7 @@ def _run(
             0 if spans is None else spans.data_ptr(),
             ranks,
             flat_size,
+            *_rt.optional_float(new_rate),
             elements,
             host_elements,
             slot_count,
@@ -492,7 +504,7 @@ def _run(
         (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, learning_rate, grad, scaling, uses, scales, indices, offsets, per_sample_weights, spans),
         (),
     )
-    _rt.finish_writes(_given, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger))
+    _rt.finish_writes(_given, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, learning_rate))
     return None
 
 
@@ -524,8 +536,9 @@ OPERATOR = _rt.Operator(
         _rt.Argument("max_rows", "int", int, "SymInt max_rows"),
         _rt.Argument("columns", "int", int, "SymInt columns"),
         _rt.Argument("max_dim", "int", int, "SymInt max_dim"),
+        _rt.Argument("in_order", "bool", bool, "bool in_order"),
         _rt.Argument("whole_lines", "axis", bool, "bool whole_lines"),
-        _rt.Argument("learning_rate", "tensor", torch.Tensor, "Tensor learning_rate", align=16),
+        _rt.Argument("learning_rate", "tensor", torch.Tensor, "Tensor(learning_rate_!) learning_rate", align=16, mutated=True),
         _rt.Argument("optimizer", "axis", str, "str optimizer"),
         _rt.Argument("stochastic_rounding", "bool", bool, "bool stochastic_rounding"),
         _rt.Argument("eps", "float", float, "float eps"),
@@ -546,6 +559,7 @@ OPERATOR = _rt.Operator(
         _rt.Argument("spans", "tensor", torch.Tensor, "Tensor? spans", optional=True, align=16),
         _rt.Argument("ranks", "int", int, "SymInt ranks", default=0),
         _rt.Argument("flat_size", "int", int, "SymInt flat_size", default=0),
+        _rt.Argument("new_rate", "float", float, "float? new_rate=None", optional=True),
     ],
     outputs=[
     ],
@@ -554,10 +568,10 @@ OPERATOR = _rt.Operator(
         _rt.Group("state", _tbe_shared.OptimizerState, 3),
         _rt.Group("cache_index", _tbe_shared.CacheIndex, 8),
         _rt.Group("tables", _tbe_shared.Tables, 11),
-        _rt.Group("update", _tbe_shared.UpdateRule, 19),
-        _rt.Group("gradient", _tbe_shared.Gradient, 27),
-        _rt.Group("grouping", _tbe_shared.Grouping, 30),
-        _rt.Group("batch", _tbe_shared.Batch, 33),
+        _rt.Group("update", _tbe_shared.UpdateRule, 20),
+        _rt.Group("gradient", _tbe_shared.Gradient, 28),
+        _rt.Group("grouping", _tbe_shared.Grouping, 31),
+        _rt.Group("batch", _tbe_shared.Batch, 34),
     ],
     settled=("dtype", "whole_lines", "grad_dtype", "index_dtype", "offset_dtype", "pooling", "optimizer"),
     axes=[
@@ -571,54 +585,54 @@ OPERATOR = _rt.Operator(
             "whole_lines",
             "call",
             {True: "true", False: "false"},
-            "specs/shared/tbe.yaml:91",
+            "specs/shared/tbe.yaml:92",
         ),
         _rt.Axis(
             "grad_dtype",
             "call",
             {torch.float32: "float32", torch.float16: "float16", torch.bfloat16: "bfloat16"},
-            "specs/shared/tbe.yaml:144",
+            "specs/shared/tbe.yaml:145",
         ),
         _rt.Axis(
             "index_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/shared/tbe.yaml:122",
+            "specs/shared/tbe.yaml:123",
         ),
         _rt.Axis(
             "offset_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/shared/tbe.yaml:123",
+            "specs/shared/tbe.yaml:124",
         ),
         _rt.Axis(
             "pooling",
             "call",
             {"sum": "sum", "mean": "mean", "none": "none"},
-            "specs/shared/tbe.yaml:124",
+            "specs/shared/tbe.yaml:125",
         ),
         _rt.Axis(
             "optimizer",
             "call",
             {"sgd": "sgd", "adagrad": "adagrad", "rowwise_adagrad": "rowwise_adagrad", "adam": "adam", "partial_rowwise_adam": "partial_rowwise_adam", "lamb": "lamb"},
-            "specs/tbe_backward.yaml:21",
+            "specs/tbe_backward.yaml:22",
         ),
         _rt.Axis(
             "smem_tier",
             "call",
             {49152: "48KiB"},
-            "specs/tbe_backward.yaml:22",
+            "specs/tbe_backward.yaml:23",
         ),
         _rt.Axis(
             "warp_size",
             "module",
             {32: "32", 64: "64"},
-            "specs/tbe_backward.yaml:20",
+            "specs/tbe_backward.yaml:21",
         ),
     ],
     library="tbe_backward-{dtype}-warp{warp_size}",
 )
 _PLANS = _rt.Plans(OPERATOR)
-_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPPPPPPqqqqqPqddddqPdPPPqPPPPqqqqqqqqqqqqqqqqq").pack
+_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPPPPPPqqqqqqPqddddqPdPPPqPPPPqqdqqqqqqqqqqqqqqqq").pack
 _rt.register(OPERATOR)
 _call: _typing.Callable[..., None] = _rt.overload(OPERATOR, "default")

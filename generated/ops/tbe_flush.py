@@ -32,7 +32,7 @@ def tbe_flush(
     (on_device, on_host, in_cache) = weights if _type(weights) is _tbe_shared.Weights else _rt.expect("weights", weights, _tbe_shared.Weights)
     (device_states, host_states, cache_states, row_states, progress) = state if _type(state) is _tbe_shared.OptimizerState else _rt.expect("state", state, _tbe_shared.OptimizerState)
     (tags, marks, ledger) = cache_index if _type(cache_index) is _tbe_shared.CacheIndex else _rt.expect("cache_index", cache_index, _tbe_shared.CacheIndex)
-    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
+    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     _direct = on_device is not None and _rt.is_plain_call(on_device)
     if not _direct:
         _rt.expect("on_device", on_device, torch.Tensor)
@@ -48,7 +48,7 @@ def tbe_flush(
         _rt.expect("ledger", ledger, torch.Tensor)
         _rt.expect("by_table", by_table, torch.Tensor)
         _rt.expect("by_feature", by_feature, torch.Tensor)
-    _run(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, _trusting=True) if _direct else _call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines)
+    _run(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, _trusting=True) if _direct else _call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines)
 
 
 def _measure(
@@ -70,6 +70,7 @@ def _measure(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     min: _typing.Any = min,
     max: _typing.Any = max,
@@ -162,18 +163,19 @@ def _describe(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     min: _typing.Any = min,
     max: _typing.Any = max,
 ) -> _rt.Call:
-    (_device, dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, min, max)
+    (_device, dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, min, max)
     return _rt.Call(
-        values={"dtype": dtype, "whole_lines": whole_lines, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "states": states, "stateful_rows": stateful_rows, "table_count": table_count, "T": T},
+        values={"dtype": dtype, "whole_lines": whole_lines, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "in_order": in_order, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "states": states, "stateful_rows": stateful_rows, "table_count": table_count, "T": T},
         outputs=[],
     )
 
 
-def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, states: _typing.Any, stateful_rows: _typing.Any, table_count: _typing.Any, T: _typing.Any, dtype: _typing.Any, whole_lines: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any) -> dict[str, _rt.Buffer]:
+def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, states: _typing.Any, stateful_rows: _typing.Any, table_count: _typing.Any, T: _typing.Any, dtype: _typing.Any, whole_lines: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, in_order: _typing.Any) -> dict[str, _rt.Buffer]:
     """The reverse: the shapes and dtypes of tensors that have these sizes."""
     return {
         "on_device": ((elements,), dtype),
@@ -211,20 +213,21 @@ def _run(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     _out: _typing.Any = None,
     _plan: _typing.Any = None,
     _trusting: bool = False,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, min, max, _trusting)
+    (_device, dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, min, max, _trusting)
     _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, whole_lines)
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines))
+    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines))
     if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines))
+        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines))
     _kernel = _plan[0]
     if not _kernel.is_ready():
-        return _kernel.prepare_and_run((on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines), _out)
+        return _kernel.prepare_and_run((on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines), _out)
 
     _given = (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger)
     if not _trusting:
@@ -276,6 +279,7 @@ def _run(
             max_rows,
             columns,
             max_dim,
+            in_order,
             elements,
             host_elements,
             slot_count,
@@ -320,6 +324,7 @@ OPERATOR = _rt.Operator(
         _rt.Argument("max_rows", "int", int, "SymInt max_rows"),
         _rt.Argument("columns", "int", int, "SymInt columns"),
         _rt.Argument("max_dim", "int", int, "SymInt max_dim"),
+        _rt.Argument("in_order", "bool", bool, "bool in_order"),
         _rt.Argument("whole_lines", "axis", bool, "bool whole_lines"),
     ],
     outputs=[
@@ -342,7 +347,7 @@ OPERATOR = _rt.Operator(
             "whole_lines",
             "call",
             {True: "true", False: "false"},
-            "specs/shared/tbe.yaml:91",
+            "specs/shared/tbe.yaml:92",
         ),
         _rt.Axis(
             "smem_tier",
@@ -360,6 +365,6 @@ OPERATOR = _rt.Operator(
     library="tbe_flush-warp{warp_size}",
 )
 _PLANS = _rt.Plans(OPERATOR)
-_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPPPPPPqqqqqqqqqqqqq").pack
+_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPPPPPPqqqqqqqqqqqqqq").pack
 _rt.register(OPERATOR)
 _call: _typing.Callable[..., None] = _rt.overload(OPERATOR, "default")

@@ -42,7 +42,7 @@ def tbe_forward(
         output: [output_rows, output_width] of output_dtype.
     """
     (on_device, on_host, in_cache) = weights if _type(weights) is _tbe_shared.Weights else _rt.expect("weights", weights, _tbe_shared.Weights)
-    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
+    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size) = batch if _type(batch) is _tbe_shared.Batch else _rt.expect("batch", batch, _tbe_shared.Batch)
     (total, flag, allows_holes) = bad if _type(bad) is _tbe_shared.BadIndices else _rt.expect("bad", bad, _tbe_shared.BadIndices)
     _direct = on_device is not None and indices is not None and offsets is not None and _rt.is_plain_call(on_device, indices, offsets, per_sample_weights, spans, slots, hit_rate)
@@ -69,10 +69,10 @@ def tbe_forward(
     if _type(output_dtype) is not torch.dtype:
         output_dtype = _rt.expect("output_dtype", output_dtype, torch.dtype)
     if out is None:
-        _result: torch.Tensor = _run(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate, _trusting=True) if _direct else _call(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate)
+        _result: torch.Tensor = _run(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate, _trusting=True) if _direct else _call(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate)
         return _result
     _targets = _rt.expect_out("out", out, 1)
-    (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate)
+    (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate)
     return out
 
 
@@ -87,6 +87,7 @@ def _measure(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     indices: torch.Tensor,
     offsets: torch.Tensor,
@@ -153,7 +154,7 @@ def _measure(
     offset_count = _shape[-1]
     B = (offset_count - 1) // max(T, 1)
     if _type(B) is int and not -(2**63) <= B < 2**63:
-        raise _rt.bad_size("B", B, -(2**63), "specs/shared/tbe.yaml:114")
+        raise _rt.bad_size("B", B, -(2**63), "specs/shared/tbe.yaml:115")
     output_rows = N if pooling == 'none' else 1 if ranks > 0 else B
     output_width = flat_size if ranks > 0 and pooling != 'none' else columns
     if not (slot_width * _rt.itemsize(dtype) % 16 == 0):
@@ -207,6 +208,7 @@ def _describe(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     indices: torch.Tensor,
     offsets: torch.Tensor,
@@ -224,14 +226,14 @@ def _describe(
     min: _typing.Any = min,
     max: _typing.Any = max,
 ) -> _rt.Call:
-    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, table_count, T, N, offset_count, B, output_rows, output_width) = _measure(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate, min, max)
+    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, table_count, T, N, offset_count, B, output_rows, output_width) = _measure(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate, min, max)
     return _rt.Call(
-        values={"dtype": dtype, "whole_lines": whole_lines, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "output_dtype": output_dtype, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "ranks": ranks, "flat_size": flat_size, "allows_holes": allows_holes, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "table_count": table_count, "T": T, "N": N, "offset_count": offset_count, "B": B, "output_rows": output_rows, "output_width": output_width},
+        values={"dtype": dtype, "whole_lines": whole_lines, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "output_dtype": output_dtype, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "in_order": in_order, "ranks": ranks, "flat_size": flat_size, "allows_holes": allows_holes, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "table_count": table_count, "T": T, "N": N, "offset_count": offset_count, "B": B, "output_rows": output_rows, "output_width": output_width},
         outputs=[((output_rows, output_width), output_dtype)],
     )
 
 
-def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, table_count: _typing.Any, T: _typing.Any, N: _typing.Any, offset_count: _typing.Any, dtype: _typing.Any, whole_lines: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, output_dtype: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, ranks: _typing.Any, flat_size: _typing.Any, allows_holes: _typing.Any) -> dict[str, _rt.Buffer]:
+def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, table_count: _typing.Any, T: _typing.Any, N: _typing.Any, offset_count: _typing.Any, dtype: _typing.Any, whole_lines: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, output_dtype: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, in_order: _typing.Any, ranks: _typing.Any, flat_size: _typing.Any, allows_holes: _typing.Any) -> dict[str, _rt.Buffer]:
     """The reverse: the shapes and dtypes of tensors that have these sizes."""
     return {
         "on_device": ((elements,), dtype),
@@ -261,6 +263,7 @@ def _run(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     indices: torch.Tensor,
     offsets: torch.Tensor,
@@ -280,14 +283,14 @@ def _run(
     _trusting: bool = False,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, table_count, T, N, offset_count, B, output_rows, output_width) = _measure(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate, min, max, _trusting)
+    (_device, dtype, index_dtype, offset_dtype, elements, host_elements, slot_count, slot_width, table_count, T, N, offset_count, B, output_rows, output_width) = _measure(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate, min, max, _trusting)
     _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, whole_lines, index_dtype, offset_dtype, pooling, output_dtype)
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate))
+    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate))
     if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate))
+        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate))
     _kernel = _plan[0]
     if not _kernel.is_ready():
-        return _kernel.prepare_and_run((on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate), _out)
+        return _kernel.prepare_and_run((on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate), _out)
 
     _given = (total, flag)
     if not indices.is_contiguous():
@@ -332,6 +335,7 @@ def _run(
             max_rows,
             columns,
             max_dim,
+            in_order,
             indices.data_ptr(),
             offsets.data_ptr(),
             0 if per_sample_weights is None else per_sample_weights.data_ptr(),
@@ -384,6 +388,7 @@ OPERATOR = _rt.Operator(
         _rt.Argument("max_rows", "int", int, "SymInt max_rows"),
         _rt.Argument("columns", "int", int, "SymInt columns"),
         _rt.Argument("max_dim", "int", int, "SymInt max_dim"),
+        _rt.Argument("in_order", "bool", bool, "bool in_order"),
         _rt.Argument("whole_lines", "axis", bool, "bool whole_lines"),
         _rt.Argument("indices", "tensor", torch.Tensor, "Tensor indices"),
         _rt.Argument("offsets", "tensor", torch.Tensor, "Tensor offsets"),
@@ -405,8 +410,8 @@ OPERATOR = _rt.Operator(
     groups=[
         _rt.Group("weights", _tbe_shared.Weights, 0),
         _rt.Group("tables", _tbe_shared.Tables, 3),
-        _rt.Group("batch", _tbe_shared.Batch, 11),
-        _rt.Group("bad", _tbe_shared.BadIndices, 19),
+        _rt.Group("batch", _tbe_shared.Batch, 12),
+        _rt.Group("bad", _tbe_shared.BadIndices, 20),
     ],
     settled=("dtype", "whole_lines", "index_dtype", "offset_dtype", "pooling", "output_dtype"),
     axes=[
@@ -420,25 +425,25 @@ OPERATOR = _rt.Operator(
             "whole_lines",
             "call",
             {True: "true", False: "false"},
-            "specs/shared/tbe.yaml:91",
+            "specs/shared/tbe.yaml:92",
         ),
         _rt.Axis(
             "index_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/shared/tbe.yaml:122",
+            "specs/shared/tbe.yaml:123",
         ),
         _rt.Axis(
             "offset_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/shared/tbe.yaml:123",
+            "specs/shared/tbe.yaml:124",
         ),
         _rt.Axis(
             "pooling",
             "call",
             {"sum": "sum", "mean": "mean", "none": "none"},
-            "specs/shared/tbe.yaml:124",
+            "specs/shared/tbe.yaml:125",
         ),
         _rt.Axis(
             "output_dtype",
@@ -469,13 +474,13 @@ OPERATOR = _rt.Operator(
     library="tbe_forward-{dtype}-warp{warp_size}",
 )
 _PLANS = _rt.Plans(OPERATOR)
-_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPqqqqqPPPPqqPPqPPPqqqqqqqqqqqq").pack
+_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPqqqqqqPPPPqqPPqPPPqqqqqqqqqqqq").pack
 _run_into: _typing.Callable[..., None] = _rt.register(OPERATOR).run_into
 _call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")
 _call_default, _call_pure = _rt.overload(OPERATOR, "default"), _rt.overload(OPERATOR, "pure")
 
 
-def _call(on_device: _typing.Any, on_host: _typing.Any, in_cache: _typing.Any, by_table: _typing.Any, by_feature: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, whole_lines: _typing.Any, indices: _typing.Any, offsets: _typing.Any, pooling: _typing.Any, per_sample_weights: _typing.Any, spans: _typing.Any, ranks: _typing.Any, flat_size: _typing.Any, output_dtype: _typing.Any, total: _typing.Any, flag: _typing.Any, allows_holes: _typing.Any, slots: _typing.Any, hit_rate: _typing.Any) -> torch.Tensor:
+def _call(on_device: _typing.Any, on_host: _typing.Any, in_cache: _typing.Any, by_table: _typing.Any, by_feature: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, in_order: _typing.Any, whole_lines: _typing.Any, indices: _typing.Any, offsets: _typing.Any, pooling: _typing.Any, per_sample_weights: _typing.Any, spans: _typing.Any, ranks: _typing.Any, flat_size: _typing.Any, output_dtype: _typing.Any, total: _typing.Any, flag: _typing.Any, allows_holes: _typing.Any, slots: _typing.Any, hit_rate: _typing.Any) -> torch.Tensor:
     _is_pure = total is None and flag is None
-    _result: torch.Tensor = (_call_pure if _is_pure else _call_default)(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate)
+    _result: torch.Tensor = (_call_pure if _is_pure else _call_default)(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate)
     return _result

@@ -34,7 +34,7 @@ def tbe_group(
         uses: [N, 2] of torch.int32. A row's key, and the element of the output where it was added. An index that trains nothing has the key `rows`.
         scales: [N] of torch.float32, if scaled.
     """
-    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
+    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size) = batch if _type(batch) is _tbe_shared.Batch else _rt.expect("batch", batch, _tbe_shared.Batch)
     _direct = by_table is not None and indices is not None and offsets is not None and _rt.is_plain_call(by_table, indices, offsets, per_sample_weights, spans)
     if not _direct:
@@ -53,10 +53,10 @@ def tbe_group(
     if _type(scaled) is not bool:
         scaled = _rt.expect("scaled", scaled, bool)
     if out is None:
-        _result: tuple[torch.Tensor, torch.Tensor | None] = _run(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled, _trusting=True) if _direct else _call(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled)
+        _result: tuple[torch.Tensor, torch.Tensor | None] = _run(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled, _trusting=True) if _direct else _call(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled)
         return _result
     _targets = _rt.expect_out("out", out, 2, optional=True)
-    (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled)
+    (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled)
     return out
 
 
@@ -68,6 +68,7 @@ def _measure(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     indices: torch.Tensor,
     offsets: torch.Tensor,
@@ -111,7 +112,7 @@ def _measure(
     offset_count = _shape[-1]
     B = (offset_count - 1) // max(T, 1)
     if _type(B) is int and not -(2**63) <= B < 2**63:
-        raise _rt.bad_size("B", B, -(2**63), "specs/shared/tbe.yaml:114")
+        raise _rt.bad_size("B", B, -(2**63), "specs/shared/tbe.yaml:115")
     output_rows = N if pooling == 'none' else 1 if ranks > 0 else B
     output_width = flat_size if ranks > 0 and pooling != 'none' else columns
     if not (T > 0 and B >= 0 and (ranks > 0 or offset_count == T * B + 1)):
@@ -144,6 +145,7 @@ def _describe(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     indices: torch.Tensor,
     offsets: torch.Tensor,
@@ -156,14 +158,14 @@ def _describe(
     min: _typing.Any = min,
     max: _typing.Any = max,
 ) -> _rt.Call:
-    (_device, index_dtype, offset_dtype, table_count, T, N, offset_count, B, output_rows, output_width) = _measure(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled, min, max)
+    (_device, index_dtype, offset_dtype, table_count, T, N, offset_count, B, output_rows, output_width) = _measure(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled, min, max)
     return _rt.Call(
-        values={"whole_lines": whole_lines, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "ranks": ranks, "flat_size": flat_size, "scaled": scaled, "table_count": table_count, "T": T, "N": N, "offset_count": offset_count, "B": B, "output_rows": output_rows, "output_width": output_width},
+        values={"whole_lines": whole_lines, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "in_order": in_order, "ranks": ranks, "flat_size": flat_size, "scaled": scaled, "table_count": table_count, "T": T, "N": N, "offset_count": offset_count, "B": B, "output_rows": output_rows, "output_width": output_width},
         outputs=[((N, 2), torch.int32), ((N,), torch.float32) if scaled else None],
     )
 
 
-def _layouts(table_count: _typing.Any, T: _typing.Any, N: _typing.Any, offset_count: _typing.Any, whole_lines: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, ranks: _typing.Any, flat_size: _typing.Any, scaled: _typing.Any) -> dict[str, _rt.Buffer]:
+def _layouts(table_count: _typing.Any, T: _typing.Any, N: _typing.Any, offset_count: _typing.Any, whole_lines: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, in_order: _typing.Any, ranks: _typing.Any, flat_size: _typing.Any, scaled: _typing.Any) -> dict[str, _rt.Buffer]:
     """The reverse: the shapes and dtypes of tensors that have these sizes."""
     return {
         "by_table": ((table_count, 9), torch.int64),
@@ -183,6 +185,7 @@ def _run(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     indices: torch.Tensor,
     offsets: torch.Tensor,
@@ -197,14 +200,14 @@ def _run(
     _trusting: bool = False,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, index_dtype, offset_dtype, table_count, T, N, offset_count, B, output_rows, output_width) = _measure(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled, min, max, _trusting)
+    (_device, index_dtype, offset_dtype, table_count, T, N, offset_count, B, output_rows, output_width) = _measure(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled, min, max, _trusting)
     _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), whole_lines, index_dtype, offset_dtype, pooling)
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled))
+    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled))
     if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled))
+        return _rt.run_reference(OPERATOR, (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled))
     _kernel = _plan[0]
     if not _kernel.is_ready():
-        return _kernel.prepare_and_run((by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled), _out)
+        return _kernel.prepare_and_run((by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled), _out)
 
     if not indices.is_contiguous():
         indices = _rt.dense_copy(indices)
@@ -232,6 +235,7 @@ def _run(
             max_rows,
             columns,
             max_dim,
+            in_order,
             indices.data_ptr(),
             offsets.data_ptr(),
             0 if per_sample_weights is None else per_sample_weights.data_ptr(),
@@ -272,6 +276,7 @@ OPERATOR = _rt.Operator(
         _rt.Argument("max_rows", "int", int, "SymInt max_rows"),
         _rt.Argument("columns", "int", int, "SymInt columns"),
         _rt.Argument("max_dim", "int", int, "SymInt max_dim"),
+        _rt.Argument("in_order", "bool", bool, "bool in_order"),
         _rt.Argument("whole_lines", "axis", bool, "bool whole_lines"),
         _rt.Argument("indices", "tensor", torch.Tensor, "Tensor indices"),
         _rt.Argument("offsets", "tensor", torch.Tensor, "Tensor offsets"),
@@ -288,7 +293,7 @@ OPERATOR = _rt.Operator(
     ],
     groups=[
         _rt.Group("tables", _tbe_shared.Tables, 0),
-        _rt.Group("batch", _tbe_shared.Batch, 8),
+        _rt.Group("batch", _tbe_shared.Batch, 9),
     ],
     settled=("whole_lines", "index_dtype", "offset_dtype", "pooling"),
     axes=[
@@ -296,25 +301,25 @@ OPERATOR = _rt.Operator(
             "whole_lines",
             "call",
             {True: "true", False: "false"},
-            "specs/shared/tbe.yaml:91",
+            "specs/shared/tbe.yaml:92",
         ),
         _rt.Axis(
             "index_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/shared/tbe.yaml:122",
+            "specs/shared/tbe.yaml:123",
         ),
         _rt.Axis(
             "offset_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/shared/tbe.yaml:123",
+            "specs/shared/tbe.yaml:124",
         ),
         _rt.Axis(
             "pooling",
             "call",
             {"sum": "sum", "mean": "mean", "none": "none"},
-            "specs/shared/tbe.yaml:124",
+            "specs/shared/tbe.yaml:125",
         ),
         _rt.Axis(
             "smem_tier",
@@ -332,7 +337,7 @@ OPERATOR = _rt.Operator(
     library="tbe_group-warp{warp_size}",
 )
 _PLANS = _rt.Plans(OPERATOR)
-_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPqqqqqPPPPqqPPqqqqqqqq").pack
+_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPqqqqqqPPPPqqPPqqqqqqqq").pack
 _run_into: _typing.Callable[..., None] = _rt.register(OPERATOR).run_into
 _call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")
 _call: _typing.Callable[..., tuple[torch.Tensor, torch.Tensor | None]] = _rt.overload(OPERATOR, "default")

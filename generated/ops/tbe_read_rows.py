@@ -43,7 +43,7 @@ def tbe_read_rows(
     """
     (on_device, on_host, in_cache) = weights if _type(weights) is _tbe_shared.Weights else _rt.expect("weights", weights, _tbe_shared.Weights)
     (tags, marks, ledger) = cache_index if _type(cache_index) is _tbe_shared.CacheIndex else _rt.expect("cache_index", cache_index, _tbe_shared.CacheIndex)
-    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
+    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (total, flag, allows_holes) = bad if _type(bad) is _tbe_shared.BadIndices else _rt.expect("bad", bad, _tbe_shared.BadIndices)
     _direct = on_device is not None and ids is not None and _rt.is_plain_call(on_device, ids)
     if not _direct:
@@ -63,10 +63,10 @@ def tbe_read_rows(
     if _type(dim) is not int or not -(2**63) <= dim < 2**63:
         dim = _rt.expect("dim", dim, int)
     if out is None:
-        _result: torch.Tensor = _run(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, dim, ids, _trusting=True) if _direct else _call(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, dim, ids)
+        _result: torch.Tensor = _run(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, dim, ids, _trusting=True) if _direct else _call(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, dim, ids)
         return _result
     _targets = _rt.expect_out("out", out, 1)
-    (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, dim, ids)
+    (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, dim, ids)
     return out
 
 
@@ -84,6 +84,7 @@ def _measure(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     total: torch.Tensor | None,
     flag: torch.Tensor | None,
@@ -172,6 +173,7 @@ def _describe(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     total: torch.Tensor | None,
     flag: torch.Tensor | None,
@@ -182,14 +184,14 @@ def _describe(
     min: _typing.Any = min,
     max: _typing.Any = max,
 ) -> _rt.Call:
-    (_device, dtype, elements, host_elements, slot_count, slot_width, table_count, T, count) = _measure(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, dim, ids, min, max)
+    (_device, dtype, elements, host_elements, slot_count, slot_width, table_count, T, count) = _measure(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, dim, ids, min, max)
     return _rt.Call(
-        values={"dtype": dtype, "whole_lines": whole_lines, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "allows_holes": allows_holes, "table": table, "dim": dim, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "table_count": table_count, "T": T, "count": count},
+        values={"dtype": dtype, "whole_lines": whole_lines, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "in_order": in_order, "allows_holes": allows_holes, "table": table, "dim": dim, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "table_count": table_count, "T": T, "count": count},
         outputs=[((count, dim), dtype)],
     )
 
 
-def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, table_count: _typing.Any, T: _typing.Any, count: _typing.Any, dtype: _typing.Any, whole_lines: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, allows_holes: _typing.Any, table: _typing.Any, dim: _typing.Any) -> dict[str, _rt.Buffer]:
+def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, table_count: _typing.Any, T: _typing.Any, count: _typing.Any, dtype: _typing.Any, whole_lines: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, in_order: _typing.Any, allows_holes: _typing.Any, table: _typing.Any, dim: _typing.Any) -> dict[str, _rt.Buffer]:
     """The reverse: the shapes and dtypes of tensors that have these sizes."""
     return {
         "on_device": ((elements,), dtype),
@@ -220,6 +222,7 @@ def _run(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     total: torch.Tensor | None,
     flag: torch.Tensor | None,
@@ -232,14 +235,14 @@ def _run(
     _trusting: bool = False,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, elements, host_elements, slot_count, slot_width, table_count, T, count) = _measure(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, dim, ids, min, max, _trusting)
+    (_device, dtype, elements, host_elements, slot_count, slot_width, table_count, T, count) = _measure(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, dim, ids, min, max, _trusting)
     _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, whole_lines)
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, dim, ids))
+    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, dim, ids))
     if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, dim, ids))
+        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, dim, ids))
     _kernel = _plan[0]
     if not _kernel.is_ready():
-        return _kernel.prepare_and_run((on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, dim, ids), _out)
+        return _kernel.prepare_and_run((on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, dim, ids), _out)
 
     _given = (total, flag)
     if not ids.is_contiguous():
@@ -283,6 +286,7 @@ def _run(
             max_rows,
             columns,
             max_dim,
+            in_order,
             0 if total is None else total.data_ptr(),
             0 if flag is None else flag.data_ptr(),
             allows_holes,
@@ -328,6 +332,7 @@ OPERATOR = _rt.Operator(
         _rt.Argument("max_rows", "int", int, "SymInt max_rows"),
         _rt.Argument("columns", "int", int, "SymInt columns"),
         _rt.Argument("max_dim", "int", int, "SymInt max_dim"),
+        _rt.Argument("in_order", "bool", bool, "bool in_order"),
         _rt.Argument("whole_lines", "axis", bool, "bool whole_lines"),
         _rt.Argument("total", "tensor", torch.Tensor, "Tensor(total_!)? total", optional=True, align=16, mutated=True),
         _rt.Argument("flag", "tensor", torch.Tensor, "Tensor(flag_!)? flag", optional=True, align=16, mutated=True),
@@ -343,7 +348,7 @@ OPERATOR = _rt.Operator(
         _rt.Group("weights", _tbe_shared.Weights, 0),
         _rt.Group("cache_index", _tbe_shared.CacheIndex, 3),
         _rt.Group("tables", _tbe_shared.Tables, 6),
-        _rt.Group("bad", _tbe_shared.BadIndices, 14),
+        _rt.Group("bad", _tbe_shared.BadIndices, 15),
     ],
     settled=("dtype", "whole_lines"),
     axes=[
@@ -357,7 +362,7 @@ OPERATOR = _rt.Operator(
             "whole_lines",
             "call",
             {True: "true", False: "false"},
-            "specs/shared/tbe.yaml:91",
+            "specs/shared/tbe.yaml:92",
         ),
         _rt.Axis(
             "warp_size",
@@ -369,13 +374,13 @@ OPERATOR = _rt.Operator(
     library="tbe_read_rows-warp{warp_size}",
 )
 _PLANS = _rt.Plans(OPERATOR)
-_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPqqqqqPPqPPqqqqqqqqq").pack
+_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPqqqqqqPPqPPqqqqqqqqq").pack
 _run_into: _typing.Callable[..., None] = _rt.register(OPERATOR).run_into
 _call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")
 _call_default, _call_pure = _rt.overload(OPERATOR, "default"), _rt.overload(OPERATOR, "pure")
 
 
-def _call(on_device: _typing.Any, on_host: _typing.Any, in_cache: _typing.Any, tags: _typing.Any, marks: _typing.Any, ledger: _typing.Any, by_table: _typing.Any, by_feature: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, whole_lines: _typing.Any, total: _typing.Any, flag: _typing.Any, allows_holes: _typing.Any, table: _typing.Any, dim: _typing.Any, ids: _typing.Any) -> torch.Tensor:
+def _call(on_device: _typing.Any, on_host: _typing.Any, in_cache: _typing.Any, tags: _typing.Any, marks: _typing.Any, ledger: _typing.Any, by_table: _typing.Any, by_feature: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, in_order: _typing.Any, whole_lines: _typing.Any, total: _typing.Any, flag: _typing.Any, allows_holes: _typing.Any, table: _typing.Any, dim: _typing.Any, ids: _typing.Any) -> torch.Tensor:
     _is_pure = total is None and flag is None
-    _result: torch.Tensor = (_call_pure if _is_pure else _call_default)(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, dim, ids)
+    _result: torch.Tensor = (_call_pure if _is_pure else _call_default)(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, dim, ids)
     return _result

@@ -38,7 +38,7 @@ def tbe_row_gradients(
         values: [value_count] of torch.float32, if size is not None.
         squares: [cells] of torch.float32, if size is None. Parts of the sum of squares.
     """
-    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
+    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (grad, max_gradient, scaling) = gradient if _type(gradient) is _tbe_shared.Gradient else _rt.expect("gradient", gradient, _tbe_shared.Gradient)
     (uses, scales, use_count) = grouping if _type(grouping) is _tbe_shared.Grouping else _rt.expect("grouping", grouping, _tbe_shared.Grouping)
     _direct = by_table is not None and grad is not None and _rt.is_plain_call(by_table, grad, scaling, uses, scales, places)
@@ -57,10 +57,10 @@ def tbe_row_gradients(
     if size is not None and (_type(size) is not int or not -(2**63) <= size < 2**63):
         size = _rt.expect("size", size, int)
     if out is None:
-        _result: tuple[torch.Tensor | None, torch.Tensor | None] = _run(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size, _trusting=True) if _direct else _call(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size)
+        _result: tuple[torch.Tensor | None, torch.Tensor | None] = _run(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size, _trusting=True) if _direct else _call(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size)
         return _result
     _targets = _rt.expect_out("out", out, 2, optional=True)
-    (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size)
+    (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size)
     return out
 
 
@@ -72,6 +72,7 @@ def _measure(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     grad: torch.Tensor,
     max_gradient: float,
@@ -144,6 +145,7 @@ def _describe(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     grad: torch.Tensor,
     max_gradient: float,
@@ -156,14 +158,14 @@ def _describe(
     min: _typing.Any = min,
     max: _typing.Any = max,
 ) -> _rt.Call:
-    (_device, grad_dtype, _grad_rows_dims, table_count, T, grad_rows, grad_width, value_count, cells) = _measure(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size, min, max)
+    (_device, grad_dtype, _grad_rows_dims, table_count, T, grad_rows, grad_width, value_count, cells) = _measure(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size, min, max)
     return _rt.Call(
-        values={"whole_lines": whole_lines, "grad_dtype": grad_dtype, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "use_count": use_count, "size": size, "table_count": table_count, "T": T, "grad_rows": grad_rows, "grad_width": grad_width, "value_count": value_count, "cells": cells},
+        values={"whole_lines": whole_lines, "grad_dtype": grad_dtype, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "in_order": in_order, "use_count": use_count, "size": size, "table_count": table_count, "T": T, "grad_rows": grad_rows, "grad_width": grad_width, "value_count": value_count, "cells": cells},
         outputs=[((value_count,), torch.float32) if size is not None else None, ((cells,), torch.float32) if size is None else None],
     )
 
 
-def _layouts(table_count: _typing.Any, T: _typing.Any, grad_rows: _typing.Any, grad_width: _typing.Any, whole_lines: _typing.Any, grad_dtype: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, use_count: _typing.Any, size: _typing.Any) -> dict[str, _rt.Buffer]:
+def _layouts(table_count: _typing.Any, T: _typing.Any, grad_rows: _typing.Any, grad_width: _typing.Any, whole_lines: _typing.Any, grad_dtype: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, in_order: _typing.Any, use_count: _typing.Any, size: _typing.Any) -> dict[str, _rt.Buffer]:
     """The reverse: the shapes and dtypes of tensors that have these sizes."""
     _grad_rows_dims = (grad_rows,)
     return {
@@ -185,6 +187,7 @@ def _run(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     grad: torch.Tensor,
     max_gradient: float,
@@ -199,14 +202,14 @@ def _run(
     _trusting: bool = False,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, grad_dtype, _grad_rows_dims, table_count, T, grad_rows, grad_width, value_count, cells) = _measure(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size, min, max, _trusting)
+    (_device, grad_dtype, _grad_rows_dims, table_count, T, grad_rows, grad_width, value_count, cells) = _measure(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size, min, max, _trusting)
     _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), whole_lines, grad_dtype)
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size))
+    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size))
     if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size))
+        return _rt.run_reference(OPERATOR, (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size))
     _kernel = _plan[0]
     if not _kernel.is_ready():
-        return _kernel.prepare_and_run((by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size), _out)
+        return _kernel.prepare_and_run((by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size), _out)
 
     if not grad.is_contiguous() or grad.data_ptr() % 16:
         grad = _rt.dense_copy(grad)
@@ -237,6 +240,7 @@ def _run(
             max_rows,
             columns,
             max_dim,
+            in_order,
             grad.data_ptr(),
             max_gradient,
             0 if scaling is None else scaling.data_ptr(),
@@ -276,6 +280,7 @@ OPERATOR = _rt.Operator(
         _rt.Argument("max_rows", "int", int, "SymInt max_rows"),
         _rt.Argument("columns", "int", int, "SymInt columns"),
         _rt.Argument("max_dim", "int", int, "SymInt max_dim"),
+        _rt.Argument("in_order", "bool", bool, "bool in_order"),
         _rt.Argument("whole_lines", "axis", bool, "bool whole_lines"),
         _rt.Argument("grad", "tensor", torch.Tensor, "Tensor grad", align=16),
         _rt.Argument("max_gradient", "float", float, "float max_gradient"),
@@ -292,8 +297,8 @@ OPERATOR = _rt.Operator(
     ],
     groups=[
         _rt.Group("tables", _tbe_shared.Tables, 0),
-        _rt.Group("gradient", _tbe_shared.Gradient, 8),
-        _rt.Group("grouping", _tbe_shared.Grouping, 11),
+        _rt.Group("gradient", _tbe_shared.Gradient, 9),
+        _rt.Group("grouping", _tbe_shared.Grouping, 12),
     ],
     settled=("whole_lines", "grad_dtype"),
     axes=[
@@ -301,13 +306,13 @@ OPERATOR = _rt.Operator(
             "whole_lines",
             "call",
             {True: "true", False: "false"},
-            "specs/shared/tbe.yaml:91",
+            "specs/shared/tbe.yaml:92",
         ),
         _rt.Axis(
             "grad_dtype",
             "call",
             {torch.float32: "float32", torch.float16: "float16", torch.bfloat16: "bfloat16"},
-            "specs/shared/tbe.yaml:144",
+            "specs/shared/tbe.yaml:145",
         ),
         _rt.Axis(
             "smem_tier",
@@ -325,7 +330,7 @@ OPERATOR = _rt.Operator(
     library="tbe_row_gradients-warp{warp_size}",
 )
 _PLANS = _rt.Plans(OPERATOR)
-_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPqqqqqPdPPPqPPPqqqqqq").pack
+_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPqqqqqqPdPPPqPPPqqqqqq").pack
 _run_into: _typing.Callable[..., None] = _rt.register(OPERATOR).run_into
 _call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")
 _call: _typing.Callable[..., tuple[torch.Tensor | None, torch.Tensor | None]] = _rt.overload(OPERATOR, "default")

@@ -39,7 +39,7 @@ def tbe_sample_gradient(
     """
     (on_device, on_host, in_cache) = weights if _type(weights) is _tbe_shared.Weights else _rt.expect("weights", weights, _tbe_shared.Weights)
     (tags, marks, ledger) = cache_index if _type(cache_index) is _tbe_shared.CacheIndex else _rt.expect("cache_index", cache_index, _tbe_shared.CacheIndex)
-    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
+    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size) = batch if _type(batch) is _tbe_shared.Batch else _rt.expect("batch", batch, _tbe_shared.Batch)
     (grad, max_gradient, scaling) = gradient if _type(gradient) is _tbe_shared.Gradient else _rt.expect("gradient", gradient, _tbe_shared.Gradient)
     _direct = on_device is not None and indices is not None and offsets is not None and grad is not None and _rt.is_plain_call(on_device, indices, offsets, per_sample_weights, spans, grad, scaling)
@@ -67,10 +67,10 @@ def tbe_sample_gradient(
     if _type(max_gradient) is not float:
         max_gradient = _rt.expect("max_gradient", max_gradient, float)
     if out is None:
-        _result: torch.Tensor = _run(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling, _trusting=True) if _direct else _call(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling)
+        _result: torch.Tensor = _run(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling, _trusting=True) if _direct else _call(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling)
         return _result
     _targets = _rt.expect_out("out", out, 1)
-    (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling)
+    (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling)
     return out
 
 
@@ -88,6 +88,7 @@ def _measure(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     indices: torch.Tensor,
     offsets: torch.Tensor,
@@ -158,7 +159,7 @@ def _measure(
     grad_width = _shape[-1]
     B = (offset_count - 1) // max(T, 1)
     if _type(B) is int and not -(2**63) <= B < 2**63:
-        raise _rt.bad_size("B", B, -(2**63), "specs/shared/tbe.yaml:114")
+        raise _rt.bad_size("B", B, -(2**63), "specs/shared/tbe.yaml:115")
     output_rows = N if pooling == 'none' else 1 if ranks > 0 else B
     output_width = flat_size if ranks > 0 and pooling != 'none' else columns
     if not (slot_width * _rt.itemsize(dtype) % 16 == 0):
@@ -215,6 +216,7 @@ def _describe(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     indices: torch.Tensor,
     offsets: torch.Tensor,
@@ -229,14 +231,14 @@ def _describe(
     min: _typing.Any = min,
     max: _typing.Any = max,
 ) -> _rt.Call:
-    (_device, dtype, index_dtype, offset_dtype, grad_dtype, _grad_rows_dims, elements, host_elements, slot_count, slot_width, table_count, T, N, offset_count, grad_rows, grad_width, B, output_rows, output_width) = _measure(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling, min, max)
+    (_device, dtype, index_dtype, offset_dtype, grad_dtype, _grad_rows_dims, elements, host_elements, slot_count, slot_width, table_count, T, N, offset_count, grad_rows, grad_width, B, output_rows, output_width) = _measure(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling, min, max)
     return _rt.Call(
-        values={"dtype": dtype, "whole_lines": whole_lines, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "grad_dtype": grad_dtype, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "ranks": ranks, "flat_size": flat_size, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "table_count": table_count, "T": T, "N": N, "offset_count": offset_count, "grad_rows": grad_rows, "grad_width": grad_width, "B": B, "output_rows": output_rows, "output_width": output_width},
+        values={"dtype": dtype, "whole_lines": whole_lines, "index_dtype": index_dtype, "offset_dtype": offset_dtype, "pooling": pooling, "grad_dtype": grad_dtype, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "in_order": in_order, "ranks": ranks, "flat_size": flat_size, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "table_count": table_count, "T": T, "N": N, "offset_count": offset_count, "grad_rows": grad_rows, "grad_width": grad_width, "B": B, "output_rows": output_rows, "output_width": output_width},
         outputs=[((N,), torch.float32)],
     )
 
 
-def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, table_count: _typing.Any, T: _typing.Any, N: _typing.Any, offset_count: _typing.Any, grad_rows: _typing.Any, grad_width: _typing.Any, dtype: _typing.Any, whole_lines: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, grad_dtype: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, ranks: _typing.Any, flat_size: _typing.Any) -> dict[str, _rt.Buffer]:
+def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, table_count: _typing.Any, T: _typing.Any, N: _typing.Any, offset_count: _typing.Any, grad_rows: _typing.Any, grad_width: _typing.Any, dtype: _typing.Any, whole_lines: _typing.Any, index_dtype: _typing.Any, offset_dtype: _typing.Any, pooling: _typing.Any, grad_dtype: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, in_order: _typing.Any, ranks: _typing.Any, flat_size: _typing.Any) -> dict[str, _rt.Buffer]:
     """The reverse: the shapes and dtypes of tensors that have these sizes."""
     _grad_rows_dims = (grad_rows,)
     return {
@@ -271,6 +273,7 @@ def _run(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     indices: torch.Tensor,
     offsets: torch.Tensor,
@@ -287,14 +290,14 @@ def _run(
     _trusting: bool = False,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, index_dtype, offset_dtype, grad_dtype, _grad_rows_dims, elements, host_elements, slot_count, slot_width, table_count, T, N, offset_count, grad_rows, grad_width, B, output_rows, output_width) = _measure(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling, min, max, _trusting)
+    (_device, dtype, index_dtype, offset_dtype, grad_dtype, _grad_rows_dims, elements, host_elements, slot_count, slot_width, table_count, T, N, offset_count, grad_rows, grad_width, B, output_rows, output_width) = _measure(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling, min, max, _trusting)
     _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, whole_lines, index_dtype, offset_dtype, pooling, grad_dtype)
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling))
+    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling))
     if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling))
+        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling))
     _kernel = _plan[0]
     if not _kernel.is_ready():
-        return _kernel.prepare_and_run((on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling), _out)
+        return _kernel.prepare_and_run((on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling), _out)
 
     if not indices.is_contiguous():
         indices = _rt.dense_copy(indices)
@@ -343,6 +346,7 @@ def _run(
             max_rows,
             columns,
             max_dim,
+            in_order,
             indices.data_ptr(),
             offsets.data_ptr(),
             0 if per_sample_weights is None else per_sample_weights.data_ptr(),
@@ -396,6 +400,7 @@ OPERATOR = _rt.Operator(
         _rt.Argument("max_rows", "int", int, "SymInt max_rows"),
         _rt.Argument("columns", "int", int, "SymInt columns"),
         _rt.Argument("max_dim", "int", int, "SymInt max_dim"),
+        _rt.Argument("in_order", "bool", bool, "bool in_order"),
         _rt.Argument("whole_lines", "axis", bool, "bool whole_lines"),
         _rt.Argument("indices", "tensor", torch.Tensor, "Tensor indices"),
         _rt.Argument("offsets", "tensor", torch.Tensor, "Tensor offsets"),
@@ -415,8 +420,8 @@ OPERATOR = _rt.Operator(
         _rt.Group("weights", _tbe_shared.Weights, 0),
         _rt.Group("cache_index", _tbe_shared.CacheIndex, 3),
         _rt.Group("tables", _tbe_shared.Tables, 6),
-        _rt.Group("batch", _tbe_shared.Batch, 14),
-        _rt.Group("gradient", _tbe_shared.Gradient, 21),
+        _rt.Group("batch", _tbe_shared.Batch, 15),
+        _rt.Group("gradient", _tbe_shared.Gradient, 22),
     ],
     settled=("dtype", "whole_lines", "index_dtype", "offset_dtype", "pooling", "grad_dtype"),
     axes=[
@@ -430,31 +435,31 @@ OPERATOR = _rt.Operator(
             "whole_lines",
             "call",
             {True: "true", False: "false"},
-            "specs/shared/tbe.yaml:91",
+            "specs/shared/tbe.yaml:92",
         ),
         _rt.Axis(
             "index_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/shared/tbe.yaml:122",
+            "specs/shared/tbe.yaml:123",
         ),
         _rt.Axis(
             "offset_dtype",
             "call",
             {torch.int32: "int32", torch.int64: "int64"},
-            "specs/shared/tbe.yaml:123",
+            "specs/shared/tbe.yaml:124",
         ),
         _rt.Axis(
             "pooling",
             "call",
             {"sum": "sum", "mean": "mean", "none": "none"},
-            "specs/shared/tbe.yaml:124",
+            "specs/shared/tbe.yaml:125",
         ),
         _rt.Axis(
             "grad_dtype",
             "call",
             {torch.float32: "float32", torch.float16: "float16", torch.bfloat16: "bfloat16"},
-            "specs/shared/tbe.yaml:144",
+            "specs/shared/tbe.yaml:145",
         ),
         _rt.Axis(
             "smem_tier",
@@ -472,7 +477,7 @@ OPERATOR = _rt.Operator(
     library="tbe_sample_gradient-{dtype}-warp{warp_size}",
 )
 _PLANS = _rt.Plans(OPERATOR)
-_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPqqqqqPPPPqqPdPPqqqqqqqqqqqqq").pack
+_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPqqqqqqPPPPqqPdPPqqqqqqqqqqqqq").pack
 _run_into: _typing.Callable[..., None] = _rt.register(OPERATOR).run_into
 _call_into: _typing.Callable[..., None] = _rt.overload(OPERATOR, "into")
 _call: _typing.Callable[..., torch.Tensor] = _rt.overload(OPERATOR, "default")

@@ -44,7 +44,7 @@ def tbe_write_rows(
     (on_device, on_host, in_cache) = weights if _type(weights) is _tbe_shared.Weights else _rt.expect("weights", weights, _tbe_shared.Weights)
     (device_states, host_states, cache_states, row_states, progress) = state if _type(state) is _tbe_shared.OptimizerState else _rt.expect("state", state, _tbe_shared.OptimizerState)
     (tags, marks, ledger) = cache_index if _type(cache_index) is _tbe_shared.CacheIndex else _rt.expect("cache_index", cache_index, _tbe_shared.CacheIndex)
-    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
+    (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (total, flag, allows_holes) = bad if _type(bad) is _tbe_shared.BadIndices else _rt.expect("bad", bad, _tbe_shared.BadIndices)
     _direct = on_device is not None and ids is not None and sources is not None and values is not None and _rt.is_plain_call(on_device, ids, sources, values)
     if not _direct:
@@ -70,7 +70,7 @@ def tbe_write_rows(
         table = _rt.expect("table", table, int)
     if _type(clears_state) is not bool:
         clears_state = _rt.expect("clears_state", clears_state, bool)
-    _run(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, ids, sources, values, clears_state, _trusting=True) if _direct else _call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, ids, sources, values, clears_state)
+    _run(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, ids, sources, values, clears_state, _trusting=True) if _direct else _call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, ids, sources, values, clears_state)
 
 
 def _measure(
@@ -92,6 +92,7 @@ def _measure(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     total: torch.Tensor | None,
     flag: torch.Tensor | None,
@@ -210,6 +211,7 @@ def _describe(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     total: torch.Tensor | None,
     flag: torch.Tensor | None,
@@ -222,14 +224,14 @@ def _describe(
     min: _typing.Any = min,
     max: _typing.Any = max,
 ) -> _rt.Call:
-    (_device, dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, count, dim) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, ids, sources, values, clears_state, min, max)
+    (_device, dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, count, dim) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, ids, sources, values, clears_state, min, max)
     return _rt.Call(
-        values={"dtype": dtype, "whole_lines": whole_lines, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "allows_holes": allows_holes, "table": table, "clears_state": clears_state, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "states": states, "stateful_rows": stateful_rows, "table_count": table_count, "T": T, "count": count, "dim": dim},
+        values={"dtype": dtype, "whole_lines": whole_lines, "rows": rows, "cached_rows": cached_rows, "max_rows": max_rows, "columns": columns, "max_dim": max_dim, "in_order": in_order, "allows_holes": allows_holes, "table": table, "clears_state": clears_state, "elements": elements, "host_elements": host_elements, "slot_count": slot_count, "slot_width": slot_width, "states": states, "stateful_rows": stateful_rows, "table_count": table_count, "T": T, "count": count, "dim": dim},
         outputs=[],
     )
 
 
-def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, states: _typing.Any, stateful_rows: _typing.Any, table_count: _typing.Any, T: _typing.Any, count: _typing.Any, dim: _typing.Any, dtype: _typing.Any, whole_lines: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, allows_holes: _typing.Any, table: _typing.Any, clears_state: _typing.Any) -> dict[str, _rt.Buffer]:
+def _layouts(elements: _typing.Any, host_elements: _typing.Any, slot_count: _typing.Any, slot_width: _typing.Any, states: _typing.Any, stateful_rows: _typing.Any, table_count: _typing.Any, T: _typing.Any, count: _typing.Any, dim: _typing.Any, dtype: _typing.Any, whole_lines: _typing.Any, rows: _typing.Any, cached_rows: _typing.Any, max_rows: _typing.Any, columns: _typing.Any, max_dim: _typing.Any, in_order: _typing.Any, allows_holes: _typing.Any, table: _typing.Any, clears_state: _typing.Any) -> dict[str, _rt.Buffer]:
     """The reverse: the shapes and dtypes of tensors that have these sizes."""
     return {
         "on_device": ((elements,), dtype),
@@ -272,6 +274,7 @@ def _run(
     max_rows: int,
     columns: int,
     max_dim: int,
+    in_order: bool,
     whole_lines: bool,
     total: torch.Tensor | None,
     flag: torch.Tensor | None,
@@ -286,14 +289,14 @@ def _run(
     _trusting: bool = False,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, count, dim) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, ids, sources, values, clears_state, min, max, _trusting)
+    (_device, dtype, elements, host_elements, slot_count, slot_width, states, stateful_rows, table_count, T, count, dim) = _measure(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, ids, sources, values, clears_state, min, max, _trusting)
     _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, whole_lines)
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, ids, sources, values, clears_state))
+    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, ids, sources, values, clears_state))
     if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, ids, sources, values, clears_state))
+        return _rt.run_reference(OPERATOR, (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, ids, sources, values, clears_state))
     _kernel = _plan[0]
     if not _kernel.is_ready():
-        return _kernel.prepare_and_run((on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, whole_lines, total, flag, allows_holes, table, ids, sources, values, clears_state), _out)
+        return _kernel.prepare_and_run((on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, ids, sources, values, clears_state), _out)
 
     _given = (on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, total, flag)
     if not ids.is_contiguous():
@@ -355,6 +358,7 @@ def _run(
             max_rows,
             columns,
             max_dim,
+            in_order,
             0 if total is None else total.data_ptr(),
             0 if flag is None else flag.data_ptr(),
             allows_holes,
@@ -409,6 +413,7 @@ OPERATOR = _rt.Operator(
         _rt.Argument("max_rows", "int", int, "SymInt max_rows"),
         _rt.Argument("columns", "int", int, "SymInt columns"),
         _rt.Argument("max_dim", "int", int, "SymInt max_dim"),
+        _rt.Argument("in_order", "bool", bool, "bool in_order"),
         _rt.Argument("whole_lines", "axis", bool, "bool whole_lines"),
         _rt.Argument("total", "tensor", torch.Tensor, "Tensor(total_!)? total", optional=True, align=16, mutated=True),
         _rt.Argument("flag", "tensor", torch.Tensor, "Tensor(flag_!)? flag", optional=True, align=16, mutated=True),
@@ -426,7 +431,7 @@ OPERATOR = _rt.Operator(
         _rt.Group("state", _tbe_shared.OptimizerState, 3),
         _rt.Group("cache_index", _tbe_shared.CacheIndex, 8),
         _rt.Group("tables", _tbe_shared.Tables, 11),
-        _rt.Group("bad", _tbe_shared.BadIndices, 19),
+        _rt.Group("bad", _tbe_shared.BadIndices, 20),
     ],
     settled=("dtype", "whole_lines"),
     axes=[
@@ -440,7 +445,7 @@ OPERATOR = _rt.Operator(
             "whole_lines",
             "call",
             {True: "true", False: "false"},
-            "specs/shared/tbe.yaml:91",
+            "specs/shared/tbe.yaml:92",
         ),
         _rt.Axis(
             "warp_size",
@@ -452,6 +457,6 @@ OPERATOR = _rt.Operator(
     library="tbe_write_rows-warp{warp_size}",
 )
 _PLANS = _rt.Plans(OPERATOR)
-_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPPPPPPqqqqqPPqPPPqqqqqqqqqqqq").pack
+_pack = _struct.Struct(_rt.HEADER_FORMAT + "PPPPPPPPPPPPPqqqqqqPPqPPPqqqqqqqqqqqq").pack
 _rt.register(OPERATOR)
 _call: _typing.Callable[..., None] = _rt.overload(OPERATOR, "default")

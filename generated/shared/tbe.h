@@ -130,6 +130,7 @@ struct Tables {
   int64_t max_rows;
   int64_t columns;
   int64_t max_dim;
+  int64_t in_order;
 };
 
 // The fused optimizer, and the settings of any.

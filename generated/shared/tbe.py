@@ -141,6 +141,7 @@ class Tables(_typing.NamedTuple):
     max_rows: int
     columns: int  # The width of the output.
     max_dim: int
+    in_order: bool  # The features come in the order of their tables.
     whole_lines: bool  # Every dim is a whole number of lines.
 
 

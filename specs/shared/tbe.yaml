@@ -86,6 +86,7 @@ groups:
       max_rows: {type: int}
       columns: {type: int, doc: The width of the output.}
       max_dim: {type: int}
+      in_order: {type: bool, doc: The features come in the order of their tables.}
       whole_lines: {type: axis, doc: Every dim is a whole number of lines.}
     axes:
       whole_lines: {bind: call, values: [true, false]}

@@ -5,7 +5,6 @@
 //
 // The list's items have a `key`. A Source says what an item adds, as one thread sees it:
 //   Sum, kInFlight                      an accumulator, zero when value-initialised; loads to overlap
-//   kExpectsLongRuns                    then loads overlap only within a run, whose end is found first
 //   load(item), add(sum, loaded, item)  the two halves of adding one
 #pragma once
 
@@ -45,15 +44,6 @@ struct Run {
   WS_DEVICE int length() const { return end - begin; }
 };
 
-template <int kCount, class Source, class Item>
-WS_DEVICE void add_together(typename Source::Sum& sum, const Source& source, const Item* items) {
-  decltype(source.load(*items)) loaded[kCount];
-  WS_UNROLL
-  for (int i = 0; i < kCount; ++i) loaded[i] = source.load(items[i]);
-  WS_UNROLL
-  for (int i = 0; i < kCount; ++i) source.add(sum, loaded[i], items[i]);
-}
-
 // The whole block calls this. For each run, every lane of one team calls emit(run, sum).
 template <class Uses, class Source, class Emit>
 WS_DEVICE void sum_runs_in_block(const Uses& uses, int count, Place place, const Source& source, Emit emit) {
@@ -81,32 +71,17 @@ WS_DEVICE void sum_runs_in_block(const Uses& uses, int count, Place place, const
     continues = false;
   };
 
-  if constexpr (Source::kExpectsLongRuns) {
-    constexpr int kMany = Source::kInFlight, kFew = kMany / 2;
-    while (run.begin < end) {
-      const int stop = uses[end - 1].key == run.key
-                           ? end
-                           : run.begin + lower_bound(uses + run.begin, end - run.begin, run.key + 1);
-      int next = run.begin;
-      for (; next + kMany <= stop; next += kMany) add_together<kMany>(sum, source, uses + next);
-      if (next + kFew <= stop) add_together<kFew>(sum, source, uses + next), next += kFew;
-      for (; next < stop; ++next) add_together<1>(sum, source, uses + next);
-      if (stop == end) break;
-      begin_run_at(stop, uses[stop].key);
+  for (int first = begin; first < end; first += Source::kInFlight) {
+    decltype(source.load(uses[0])) loaded[Source::kInFlight];
+    WS_UNROLL
+    for (int i = 0; i < Source::kInFlight; ++i) {
+      if (first + i < end) loaded[i] = source.load(uses[first + i]);
     }
-  } else {
-    for (int first = begin; first < end; first += Source::kInFlight) {
-      decltype(source.load(uses[0])) loaded[Source::kInFlight];
-      WS_UNROLL
-      for (int i = 0; i < Source::kInFlight; ++i) {
-        if (first + i < end) loaded[i] = source.load(uses[first + i]);
-      }
-      WS_UNROLL
-      for (int i = 0; i < Source::kInFlight; ++i) {
-        if (first + i >= end) break;
-        if (const uint32_t key = uses[first + i].key; key != run.key) begin_run_at(first + i, key);
-        source.add(sum, loaded[i], uses[first + i]);
-      }
+    WS_UNROLL
+    for (int i = 0; i < Source::kInFlight; ++i) {
+      if (first + i >= end) break;
+      if (const uint32_t key = uses[first + i].key; key != run.key) begin_run_at(first + i, key);
+      source.add(sum, loaded[i], uses[first + i]);
     }
   }
   if (continues) hand_over();

@@ -66,7 +66,10 @@ struct Pass : Share {
 
   WS_DEVICE uint32_t digit(Use use) const { return use.key >> shift & ((1u << bits) - 1); }
   WS_DEVICE Use load(uint32_t i) const { return input[i]; }
-  WS_DEVICE void store(uint32_t i, Use use) const { output[i] = use; }
+  template <class Write>
+  WS_DEVICE void with_store(Write write) const {
+    write([&](uint32_t i, Use use) { output[i] = use; });
+  }
 };
 
 // Sorts unsorted[i] for i < space.capacity, which is 1 to 2^31 - 1, and returns where in `space` the result

@@ -16,12 +16,12 @@ struct Segment {
 
 // What one block does in every pass. One that has nothing to do has no passes.
 struct alignas(16) Chunk {
-  uint32_t list_begin, begin, end, first_key, keys;
+  uint32_t list_begin, list_end, begin, end, first_key, keys;
   uint16_t block, blocks;
   Digits digits;
 };
 
-// `finish(i, use)` gives what to store at place i of the result.
+// If `finish` is true, finish(i, use) gives what to store at place i of the result.
 template <class ShapeOfSort, class Finish>
 struct SegmentPass : Share {
   using Shape = ShapeOfSort;
@@ -35,8 +35,8 @@ struct SegmentPass : Share {
 
   WS_DEVICE bool find_share() {
     const Chunk chunk = chunks[block_index()];
-    counts += (block_index() - chunk.block) * Shape::kDigits;
-    list_begin = chunk.list_begin, begin = chunk.begin, end = chunk.end;
+    if (counts) counts += (block_index() - chunk.block) * Shape::kDigits;
+    list_begin = chunk.list_begin, list_end = chunk.list_end, begin = chunk.begin, end = chunk.end;
     block = chunk.block, blocks = chunk.blocks;
     bits = chunk.digits.bits, shift = index * bits;
     first_key = chunk.first_key, keys = chunk.keys;
@@ -49,8 +49,12 @@ struct SegmentPass : Share {
   }
 
   WS_DEVICE Use load(uint32_t i) const { return (passes_left & 1 ? spare : result)[i]; }
-  WS_DEVICE void store(uint32_t i, Use use) const {
-    (passes_left & 1 ? result : spare)[i] = passes_left == 1 ? finish(i, use) : use;
+
+  template <class Write>
+  WS_DEVICE void with_store(Write write) const {
+    if (passes_left == 1 && finish) return write([&](uint32_t i, Use use) { result[i] = finish(i, use); });
+    Use* const output = passes_left & 1 ? result : spare;
+    write([&](uint32_t i, Use use) { output[i] = use; });
   }
 };
 
@@ -62,17 +66,24 @@ struct SegmentedSort {
   uint32_t* counts;
 
   // For `count` uses in all, of which there is at least one.
-  SegmentedSort(const Launcher& launcher, Arena& arena, Use* result, int64_t count, int64_t segments)
+  SegmentedSort(const Launcher& launcher, Arena& arena, Use* result, Use* spare, int64_t count,
+                int64_t segments)
       : result(result),
-        spare(arena.take<Use>(count)),
+        spare(spare),
         per_block(uses_per_block<Shape>(count, 2 * launcher.multiprocessors())),
         blocks(static_cast<uint32_t>(count / per_block + min(segments, count))),
         chunks(arena.take<Chunk>(blocks)),
-        counts(arena.take<uint32_t>(int64_t{blocks} * Shape::kDigits)) {}
+        counts(arena.take<uint32_t>(are_short(count, segments) ? 0 : int64_t{blocks} * Shape::kDigits)) {}
+
+  // Then it is quicker for each block to count its whole list than to launch a kernel for that.
+  static bool are_short(int64_t count, int64_t segments) {
+    constexpr int64_t kTilesOfEach = 3, kMostLists = 8;  // one list may turn out to have all the uses
+    return count <= min(segments, kMostLists) * kTilesOfEach * Shape::kTile;
+  }
 
   // Where the unsorted list of a segment with this many keys belongs.
   WS_DEVICE Use* input_for(uint32_t keys) const {
-    return Digits::of<Shape>(keys).passes & 1 ? spare : result;
+    return Digits::passes_for<Shape>(keys) & 1 ? spare : result;
   }
 
   // One whole block deals the segments out to the sort's blocks.
@@ -89,8 +100,8 @@ struct SegmentedSort {
       const Digits digits = Digits::of<Shape>(segment.keys);
       for (uint16_t block = 0; block < own; ++block) {
         const uint32_t begin = segment.begin + block * length, end = min(begin + length, segment.end);
-        chunks[planned + scan.before + block] = {segment.begin, begin, end, segment.first_key,
-                                                 segment.keys,  block, own, digits};
+        chunks[planned + scan.before + block] = {segment.begin, segment.end, begin, end,   segment.first_key,
+                                                 segment.keys,  block,       own,   digits};
       }
       planned += scan.total;
     }
@@ -102,7 +113,7 @@ struct SegmentedSort {
     using Pass = SegmentPass<Shape, Finish>;
     for (int index = 0; index < Digits::of<Shape>(most_keys).passes; ++index) {
       const Pass pass{{counts}, chunks, result, spare, index, finish};
-      launcher.launch<count_digits<Pass>>({blocks, Shape::kThreads}, pass);
+      if (counts) launcher.launch<count_digits<Pass>>({blocks, Shape::kThreads}, pass);
       launcher.launch<scatter_by_digit<Pass>>({blocks, Shape::kThreads}, pass);
     }
   }

@@ -2,11 +2,11 @@
 // second kernel joins the runs that cross tiles. A Job supplies:
 //   Item, kMaxTile              what a block keeps of each use, and of how many
 //   source(place, key)          one thread's Source (block_sum.h) for the keys from this one to its
-//   `end_key`.
-//                               Its `place` suits their width, and `has_slice` says that they reach that far
+//                               `end_key`. Its `place` suits their width, and `has_slice` says that they
+//                               reach that far
 //   finish(source, run, sum)    called once for each run
-//   kSelects                    whether it takes only the runs of more than kShortRun uses. Then ignored uses
-//                               may lie anywhere, and item(use, index) makes an Item, which has that `index`
+//   kSelects                    whether ignored uses may lie anywhere, and the Sources differ. Then
+//                               item(use, index) makes an Item, which has that `index`
 #pragma once
 
 #include "grouping/block_sum.h"
@@ -41,41 +41,20 @@ struct Segments {
   }
 };
 
-// `key` has kShortRun others on either side.
-template <int kShortRun>
-WS_DEVICE bool is_in_long_run(const uint32_t* key) {
-  if (key[-kShortRun / 2] != *key && key[kShortRun / 2] != *key) return false;
-  if (key[-kShortRun] == *key) return true;
-  int earlier = 0;
-  WS_UNROLL
-  for (int step = kShortRun / 2; step > 0; step /= 2) earlier += key[-earlier - step] == *key ? step : 0;
-  return key[kShortRun - earlier] == *key;
-}
-
 // The whole block fills `items` with those of a tile's uses that the job takes, and counts them.
 template <class Job>
 WS_DEVICE int load_items(const Segments<Job>& segments, uint32_t first, typename Job::Item* items) {
   if constexpr (Job::kSelects) {
-    constexpr int kHalo = Job::kShortRun, kOwn = Job::kMaxTile / kSumThreads;
-    auto& keys = static_shared<Array<uint32_t, Job::kMaxTile + 2 * kHalo>>();
-    WS_UNROLL
-    for (int step = 0; step < Job::kMaxTile + 2 * kHalo; step += kSumThreads) {
-      if (const int i = step + thread_index(); i < Job::kMaxTile + 2 * kHalo)
-        keys[i] = segments.key_at(int64_t{first} - kHalo + i);
-    }
-    sync_block();
-    bool taken[kOwn];
+    constexpr int kOwn = Job::kMaxTile / kSumThreads;
+    const uint32_t own = first + thread_index() * kOwn;
     int count = 0;
     WS_UNROLL
-    for (int i = 0; i < kOwn; ++i) {
-      const uint32_t* const key = &keys[kHalo + thread_index() * kOwn + i];
-      count += taken[i] = *key != segments.key_limit && is_in_long_run<kHalo>(key);
-    }
+    for (int i = 0; i < kOwn; ++i) count += segments.key_at(own + i) != segments.key_limit;
     Scan<int> scan = block_scan(count);
     WS_UNROLL
     for (int i = 0; i < kOwn; ++i) {
-      const uint32_t index = first + thread_index() * kOwn + i;
-      if (taken[i]) items[scan.before++] = segments.job.item(segments.uses[index], index);
+      if (segments.key_at(own + i) != segments.key_limit)
+        items[scan.before++] = segments.job.item(segments.uses[own + i], own + i);
     }
     sync_block();
     return scan.total;
@@ -121,7 +100,6 @@ template <class Job>
 struct Pieces {
   using Sum = typename Job::Source::Sum;
   static constexpr int kInFlight = 4;
-  static constexpr bool kExpectsLongRuns = false;
 
   const Segments<Job>& segments;
   Place place;

@@ -2,43 +2,49 @@
 // bit.
 //
 //   grouping       brings the uses of each row together, as a run, unless that has been done (group.h)
-//   begin_step     counts the step, and works out its constants
-//   sum_runs       sums the long runs of hot rows with whole blocks (gradient.h)
-//   update_rows    sums each short run, and reads and writes each distinct row once (update.h)
+//   begin_step     counts the step, works out its constants, and clears the update's counters
+//   update_rows    sums each run, and reads and writes each distinct row once (update.h, update_wide.h)
 //
 // The launches reach the driver as one graph, since a small batch is bound by the host.
 #pragma once
 
 #include "tbe/group.h"
 #include "tbe/update.h"
+#include "tbe/update_wide.h"
 
 namespace ws::tbe {
 
 // The learning rate and the count of steps live on the device, so that a CUDA graph follows them.
 template <bool kWholeLines>
 struct StepParams {
-  const float* learning_rate;
+  float* learning_rate;
+  Optional<double> new_rate;
   Progress* progress;
   double beta1, beta2;
   Hyper hyper;
   OutputGradient<kWholeLines> gradient;
   Step* step;
-  uint32_t* wide_runs;
+  WideRuns wide_runs;
+  Slots slots;
 };
 
 template <bool kWholeLines>
-WS_KERNEL(1) begin_step(StepParams<kWholeLines> params) {
+WS_KERNEL(kThreads) begin_step(StepParams<kWholeLines> params) {
+  const int64_t own = block_index() * kThreads + thread_index();
+  if (own < params.slots.count) params.slots.arrivals[own] = 0;
+  if (own > 0) return;
   const bool skipped = params.gradient.factors && params.gradient.factors->skip != 0;
   const int64_t number = params.progress->steps += !skipped;
   const auto unbias = [&](double beta) {
     return beta == 0 ? 1 : static_cast<float>(1 / (1 - pow(beta, static_cast<double>(number))));
   };
+  if (params.new_rate.is_given) *params.learning_rate = static_cast<float>(params.new_rate.value);
   Hyper hyper = params.hyper;
   hyper.lr = *params.learning_rate, hyper.unbias1 = unbias(params.beta1),
   hyper.unbias2 = unbias(params.beta2);
   *params.step = {hyper, static_cast<uint64_t>(params.progress->seed) + static_cast<uint64_t>(number),
                   params.gradient.scaled_limit(), params.gradient.gain(), skipped};
-  if (params.wide_runs) params.wide_runs[0] = 0;
+  if (uint32_t* const counts = params.wide_runs.counts) counts[0] = counts[1] = 0;
 }
 
 template <class Call>
@@ -59,13 +65,13 @@ Hyper hyper_of(const Call& call) {
 template <class Rule, class T, bool kWholeLines>
 void enqueue_update(Launcher& launcher, const UpdateParams<T, kWholeLines>& params, int64_t lines) {
   const int64_t count = params.grouped.count;
-  launcher.launch<update_rows<T, Rule, kWholeLines>>({ceil_div(count, kUpdateThreads), kUpdateThreads},
-                                                     params);
+  launcher.launch<update_rows<T, Rule, kWholeLines>>(
+      {ceil_div(count, kWarpSize) << params.sharing_bits, kWarpSize}, params);
   if (lines <= kWarpSize) return;
-  // Several times as many blocks as are resident, so that those with long runs do not end last.
-  const int64_t threads = ceil_div(lines, kWarpSize) * kWarpSize;
+  // Several times as many blocks as are resident, which evens out their shares.
+  const auto threads = static_cast<int>(ceil_div(lines, kWarpSize) * kWarpSize);
   const int64_t blocks = min(count, launcher.multiprocessors() * (4096 / threads));
-  launcher.launch<update_wide_rows<T, Rule, kWholeLines>>({blocks, static_cast<int>(threads)}, params);
+  launcher.launch<update_wide_rows<T, Rule, kWholeLines>>({blocks, threads, wide_smem<T>(threads)}, params);
 }
 
 // All that differs among the variants for one kind of row.
@@ -76,8 +82,7 @@ struct Variant {
   Format grad_format;
   int element_states;
   bool has_row_state;
-  void (*group)(const Ungrouped&, Launcher&, Arena&, Use*, float*);
-  void (*sum_long_runs)(Launcher&, Arena&, Grouped, OutputGradient<kWholeLines>, int64_t, LongRuns);
+  void (*group)(const Ungrouped&, Launcher&, Arena&, Use*, Use*, float*);
   void (*update)(Launcher&, const UpdateParams<T, kWholeLines>&, int64_t);
 };
 
@@ -89,37 +94,49 @@ void enqueue_backward(const Call& call, const Variant<T, kWholeLines>& variant, 
     return launcher.refuse("the state tensors are not those of this optimizer");
   }
   Grouped grouped = grouped_of(call);
+  const int64_t count = grouped.count ? grouped.count : call.N;
+  const int64_t lines = lines_for<T>(static_cast<uint32_t>(call.tables.max_dim)), width = lines * kPerLine<T>;
+  const int64_t boundaries = ceil_div(count, Slots::kSpacing);
+  // The sort has finished with its second list before the first slot is written.
+  float* const shared_scratch =
+      arena.take<float>(max<int64_t>(boundaries * width, grouped.count ? 0 : 2 * count));
   if (grouped.count == 0) {
     Ungrouped batch = ungrouped_of(call);
     batch.bags.pooling = variant.pooling, batch.bags.wide_offsets = variant.wide_offsets;
     Use* const uses = arena.take<Use>(call.N);
     float* const scales =
         arena.take<float>(batch.per_sample_weights || variant.pooling == Pooling::mean ? call.N : 0);
-    variant.group(batch, launcher, arena, uses, scales);
+    variant.group(batch, launcher, arena, uses, reinterpret_cast<Use*>(shared_scratch), scales);
     grouped.uses = uses, grouped.scales = scales, grouped.count = static_cast<uint32_t>(call.N);
   }
   auto gradient = gradient_of(call);
   gradient.format = variant.grad_format;
-  const int64_t count = grouped.count, lines = lines_for<T>(static_cast<uint32_t>(call.tables.max_dim));
+  // A small batch gives each warp only part of a window, so that the GPU still fills.
+  int sharing_bits = 0;
+  while (sharing_bits < 3 && count << sharing_bits < launcher.multiprocessors() * 1024) ++sharing_bits;
+  const int64_t wide_count = lines > kWarpSize ? count : 0;
   Step* const step = arena.take<Step>(1);
   const UpdateParams<T, kWholeLines> params{
       grouped,
       gradient,
-      {arena.take<float>(count / kShortRun * lines * kPerLine<T>), lines * kPerLine<T>},
+      {shared_scratch, arena.take<uint32_t>(boundaries), static_cast<uint32_t>(boundaries),
+       static_cast<uint32_t>(width)},
       stores_of<T>(call),
       directory_of(call),
       reinterpret_cast<uint32_t*>(call.cache_index.marks),
       states_of(call),
       variant.has_row_state ? call.state.row_states : nullptr,
       step,
-      arena.take<uint32_t>(lines > kWarpSize ? 1 + count : 0),
+      {arena.take<uint32_t>(wide_count ? 2 : 0), arena.take<uint32_t>(wide_count),
+       static_cast<uint32_t>(wide_count)},
+      sharing_bits,
       call.update.stochastic_rounding != 0,
   };
   launcher.launch<begin_step<kWholeLines>>(
-      {1, 1}, StepParams<kWholeLines>{call.update.learning_rate, call.state.progress, call.update.beta1,
-                                      call.update.beta2, hyper_of(call), gradient, step, params.wide_runs});
-  if (count > kShortRun)
-    variant.sum_long_runs(launcher, arena, grouped, gradient, call.tables.max_dim, params.long_runs);
+      {boundaries / kThreads + 1, kThreads},
+      StepParams<kWholeLines>{call.update.learning_rate, call.new_rate, call.state.progress,
+                              call.update.beta1, call.update.beta2, hyper_of(call), gradient, step,
+                              params.wide_runs, params.slots});
   variant.update(launcher, params, lines);
 }
 
@@ -149,8 +166,7 @@ void backward(const Call<T, kWholeLines, Grad, Index, Offset, kPooling, kOptimiz
       kFormatOf<Grad>,
       Rule<kOptimizer>::kElementStates,
       Rule<kOptimizer>::kHasRowState,
-      enqueue_group<Index, kSmemTier>,
-      sum_runs<kShortRun, kFormatOf<Grad>, kWholeLines, LongRuns>,
+      enqueue_group<Index, grouping::SortShapeFor<kSmemTier>>,
       enqueue_update<Rule<kOptimizer>, T, kWholeLines>,
   };
   run_backward<Plain>(&call, variant, launcher, arena);

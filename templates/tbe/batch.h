@@ -129,6 +129,29 @@ struct Bags {
 
 constexpr int kVisitedPerThread = 4, kVisitedPerBlock = kVisitedPerThread * kThreads;
 
+// The bags between those of two positions, if one feature has both. Otherwise they hold no position.
+struct Nearby {
+  uint32_t feature;
+  Bags::Range bags;
+
+  // The whole warp calls this with the same positions.
+  WS_DEVICE static Nearby of(const Bags& bags, uint32_t first, uint32_t last) {
+    const uint32_t own_end = lane_index() < kProbes ? first : last;
+    const Bags::Range all = bags.all_features(), feature = bags.feature_with(own_end, all);
+    if (!all.holds(first) || !all.holds(last) || shuffle(feature.low, 0) != shuffle(feature.low, kProbes))
+      return {};
+    const Bags::Range own = bags.bags_of(feature);
+    if (bags.pooling == Pooling::none) return {feature.low, own};
+    const uint32_t bag = bags.probe_for(own_end, own.low, own.high);
+    const uint32_t low = shuffle(bag, 0), high = shuffle(bag, kProbes) + 1;
+    return {feature.low, low < high ? Bags::Range{low, high, bags.offset(low), bags.offset(high)} : own};
+  }
+
+  WS_DEVICE Lookup find(const Bags& all, uint32_t position) const {
+    return bags.holds(position) ? all.find_among(position, feature, bags) : all.find(position);
+  }
+};
+
 // The whole block calls visit(position, lookup, index) for each position of one share of the batch. A warp
 // first finds the bags of its first and last positions, which leaves little to search for the others.
 template <class Index, class Visit>
@@ -142,24 +165,12 @@ WS_DEVICE void visit_positions(const Bags& bags, const Index* all_indices, int64
   for (int i = 0; i < kVisitedPerThread; ++i)
     indices[i] = all_indices[min(first + i * kWarpSize + lane_index(), last)];
 
-  const uint32_t own_end = lane_index() < kProbes ? first : last;
-  const Bags::Range all = bags.all_features(), feature = bags.feature_with(own_end, all);
-  Bags::Range nearby{};
-  if (all.holds(first) && all.holds(last) && shuffle(feature.low, 0) == shuffle(feature.low, kProbes)) {
-    nearby = bags.bags_of(feature);
-    if (bags.pooling != Pooling::none) {
-      const uint32_t bag = bags.probe_for(own_end, nearby.low, nearby.high);
-      const uint32_t low = shuffle(bag, 0), high = shuffle(bag, kProbes) + 1;
-      if (low < high) nearby = {low, high, bags.offset(low), bags.offset(high)};
-    }
-  }
+  const Nearby nearby = Nearby::of(bags, first, last);
   WS_UNROLL
   for (int i = 0; i < kVisitedPerThread; ++i) {
     const uint32_t position = first + i * kWarpSize + lane_index();
     if (position > last) break;
-    visit(position,
-          nearby.holds(position) ? bags.find_among(position, feature.low, nearby) : bags.find(position),
-          indices[i]);
+    visit(position, nearby.find(bags, position), indices[i]);
   }
 }
 

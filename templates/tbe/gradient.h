@@ -1,7 +1,6 @@
 // The gradient of the output, and how the grouped uses add it up into the gradients of rows.
 #pragma once
 
-#include "grouping/segmented_sum.h"
 #include "tbe/tables.h"
 
 namespace ws::tbe {
@@ -87,78 +86,6 @@ Grouped grouped_of(const Call& call) {
           call.grouping.scales,
           static_cast<uint32_t>(call.grouping.use_count),
           static_cast<uint32_t>(call.tables.rows)};
-}
-
-// The Job of grouping/segmented_sum.h for the runs of more than kShort uses. Each lane has four columns,
-// whatever the tables' dtype. `sink(run, column, valid, sum)` takes them.
-template <bool kWholeLines, Format kFormat, int kShort, class Sink>
-struct SumRuns {
-  static constexpr int kMaxTile = kSumTile, kShortRun = kShort;
-  static constexpr bool kSelects = true;
-  static_assert(kSumThreads == grouping::kSumThreads && kSliceColumns == 32 * kPerLine<float>);
-
-  struct alignas(16) Item {
-    uint32_t key, offset, index;
-    float scale;
-  };
-
-  struct Source {
-    using Sum = Floats<float>;
-    static constexpr int kInFlight = kWholeLines ? 8 : 4;
-    static constexpr bool kExpectsLongRuns = kShort > 0;
-
-    grouping::Place place;
-    uint32_t end_key;
-    bool has_slice;
-    int column, valid;
-    OutputGradient<kWholeLines> gradient;
-
-    WS_DEVICE Words<4> load(const Item& item) const {
-      return gradient.template load<4>(item.offset + column, valid);
-    }
-    WS_DEVICE void add(Sum& sum, const Words<4>& loaded, const Item& item) const {
-      gradient.add(sum, loaded, item.scale);
-    }
-  };
-
-  Grouped grouped;
-  OutputGradient<kWholeLines> gradient;
-  Sink sink;
-
-  WS_DEVICE Item item(Use use, uint32_t index) const {
-    return {use.key, use.position, index, grouped.scale_at(index)};
-  }
-
-  WS_DEVICE Source source(grouping::Place in_grid, uint32_t key) const {
-    const Table& table = grouped.tables[grouped.table_of(key)];
-    const int dim = static_cast<int>(table.dim);
-    int slices;
-    grouping::Place place = place_in_block(lines_for<float>(dim), slices);
-    place.part = in_grid.part, place.slice = in_grid.slice;
-    const int column = (place.slice * place.lanes + place.lane) * kPerLine<float>;
-    return {place,
-            static_cast<uint32_t>(table.first_key + table.rows),
-            place.slice < slices,
-            column < dim ? column : 0,
-            max(dim - column, 0),
-            {gradient.data, kFormat, gradient.scaled_limit()}};
-  }
-
-  WS_DEVICE void finish(const Source& source, grouping::Run run, const Floats<float>& sum) const {
-    if (source.valid > 0) sink(run, source.column, source.valid, sum);
-  }
-};
-
-// Its loop does little else, so unlike the others it is compiled for the gradient's format.
-template <int kShortRun, Format kFormat, bool kWholeLines, class Sink>
-void sum_runs(Launcher& launcher, Arena& arena, Grouped grouped, OutputGradient<kWholeLines> gradient,
-              int64_t max_dim, Sink sink) {
-  const grouping::Slicing slicing{
-      static_cast<int>(ceil_div(max_dim, kSliceColumns)),
-      lines_for<float>(static_cast<uint32_t>(min<int64_t>(max_dim, kSliceColumns)))};
-  grouping::sum_segments(launcher, arena,
-                         SumRuns<kWholeLines, kFormat, kShortRun, Sink>{grouped, gradient, sink},
-                         grouped.uses, grouped.count, grouped.no_key, slicing);
 }
 
 }  // namespace ws::tbe

@@ -1,61 +1,36 @@
 // Groups a batch's uses by row. It needs no gradient, so it can run beside the forward pass.
 //
-//   plan_groups   gives each table a stretch of the list, as long as its features' positions together
-//   list_uses     turns each index into a use: its row's key, and where in the output it was added
+//   the plan      gives each table a stretch of the list, as long as its features' positions together
+//   list_uses     turns each index into a use (list.h)
 //   the sort      takes each table's stretch alone, over only that table's bits (grouping/segmented_sort.h)
-//
-// If no backward pass follows, the caller may overwrite the batch meanwhile. So whatever is read stays in
-// bounds.
 #pragma once
 
 #include "grouping/segmented_sort.h"
-#include "tbe/batch.h"
+#include "tbe/list.h"
 
 namespace ws::tbe {
-
-// Uses with scales are sorted with their positions in `indices`, and the last pass looks their terms up.
-struct Scaling {
-  Term* terms;
-  float* scales;
-  uint32_t last;
-
-  WS_DEVICE Use operator()(uint32_t place, Use use) const {
-    if (!terms) return use;
-    const Term term = terms[min(use.position, last)];
-    scales[place] = term.scale;
-    return {use.key, term.offset};
-  }
-};
-
-// Where one feature's uses are listed.
-struct alignas(16) Listing {
-  Use* list;
-  uint32_t shift;  // from a position to a place in that list, modulo 2^32
-};
 
 template <class Shape>
 struct GroupParams {
   const Table *tables, *features;
   int table_count;
-  uint32_t no_key;
   Bags bags;
   grouping::SegmentedSort<Shape> sort;
-  uint32_t* starts;  // of each feature's uses, by Table::place, and their end
-  Listing* listings;
-  Scaling scaling;
-  const float* per_sample_weights;
+  uint32_t* starts;   // of each feature's uses, by Table::place, and their end
+  Listing* listings;  // null if the features come in the order of their tables
 };
 
 template <class Shape>
-WS_KERNEL(kThreads) plan_groups(GroupParams<Shape> params) {
+WS_DEVICE void plan(const GroupParams<Shape>& params) {
   const uint32_t features = params.bags.features;
   uint32_t* const starts = params.starts;
   for (uint32_t feature = thread_index(); feature < features; feature += kThreads) {
     const Table& table = params.features[feature];
     const Bags::Range positions = params.bags.positions_of(feature);
     starts[table.place] = positions.end - positions.begin;
-    params.listings[feature] = {params.sort.input_for(static_cast<uint32_t>(table.rows)),
-                                0 - positions.begin};
+    if (params.listings)
+      params.listings[feature] = {params.sort.input_for(static_cast<uint32_t>(table.rows)),
+                                  0 - positions.begin};
   }
   sync_block();
   for (uint32_t first = 0, listed = 0; first <= features; first += kThreads) {
@@ -65,7 +40,7 @@ WS_KERNEL(kThreads) plan_groups(GroupParams<Shape> params) {
     listed += scan.total;
   }
   sync_block();
-  for (uint32_t feature = thread_index(); feature < features; feature += kThreads)
+  for (uint32_t feature = thread_index(); params.listings && feature < features; feature += kThreads)
     params.listings[feature].shift += starts[params.features[feature].place];
   params.sort.plan(params.table_count, [&](int index) {
     const Table& table = params.tables[index];
@@ -75,35 +50,34 @@ WS_KERNEL(kThreads) plan_groups(GroupParams<Shape> params) {
   });
 }
 
-template <class Shape, class Index>
-struct ListParams : GroupParams<Shape> {
-  const Index* indices;
-};
+template <class Shape>
+WS_KERNEL(kThreads) plan_groups(GroupParams<Shape> params) {
+  plan(params);
+}
 
 template <class Shape, class Index>
-WS_KERNEL(kThreads) list_uses(ListParams<Shape, Index> params) {
-  const Bags& bags = params.bags;
-  const Scaling scaling = params.scaling;
-  visit_positions(bags, params.indices, block_index(), [&](uint32_t position, Lookup lookup, int64_t index) {
-    if (lookup.feature < 0) {  // such positions fill the list up, after the last table's
-      const Bags::Range all = bags.all_features();
-      const uint32_t place = position < all.begin ? position + (all.end - all.begin) : position;
-      params.sort.result[place] = {params.no_key, 0};
-      if (scaling.scales) scaling.scales[place] = 0;
-      return;
-    }
-    const Table& table = params.features[lookup.feature];
-    const Listing listing = params.listings[lookup.feature];
-    const auto offset = static_cast<uint32_t>(bags.output_of(lookup, table));
-    const uint32_t key =
-        has_row(table, index) ? static_cast<uint32_t>(table.first_key + index) : params.no_key;
-    listing.list[min(position + listing.shift, bags.positions - 1)] = {key,
-                                                                       scaling.terms ? position : offset};
-    if (scaling.terms) {
-      const float weight = params.per_sample_weights ? params.per_sample_weights[position] : 1;
-      scaling.terms[position] = {offset, weight / static_cast<float>(lookup.divisor)};
-    }
-  });
+struct ListParams : GroupParams<Shape> {
+  Lister<Index> lister;
+};
+
+// Features in the order of their tables keep their positions, so a first block can plan meanwhile.
+template <class Shape, class Index>
+WS_RESIDENT_KERNEL(kThreads, 4) list_uses(ListParams<Shape, Index> params) {
+  constexpr int kWarps = kThreads / kWarpSize;
+  const uint32_t planners = !params.listings, block = static_cast<uint32_t>(block_index());
+  if (block < planners) return plan(params);
+  auto& marks = static_shared<Array<typename Lister<Index>::Marks, kWarps>>()[warp_index()];
+  const auto listing_of = [&](uint32_t feature) {
+    return params.listings
+               ? params.listings[feature]
+               : Listing{params.sort.input_for(static_cast<uint32_t>(params.features[feature].rows)),
+                         0 - params.bags.offset(0)};
+  };
+  for (uint32_t first = ((block - planners) * kWarps + warp_index()) * kListedPerWarp;
+       first < params.bags.positions;
+       first += (static_cast<uint32_t>(block_count()) - planners) * kWarps * kListedPerWarp) {
+    params.lister.list_stretch(first, marks, listing_of);
+  }
 }
 
 struct Ungrouped {
@@ -112,6 +86,7 @@ struct Ungrouped {
   Bags bags;
   const void* indices;
   const float* per_sample_weights;
+  int64_t most_listing_blocks = INT32_MAX;
 };
 
 template <class Call>
@@ -119,35 +94,52 @@ Ungrouped ungrouped_of(const Call& call) {
   return {call.tables, call.table_count, bags_of(call), call.batch.indices, call.batch.per_sample_weights};
 }
 
-template <class Index, int kSmemTier>
-void enqueue_group(const Ungrouped& batch, Launcher& launcher, Arena& arena, Use* uses, float* scales) {
-  using Shape = grouping::SortShapeFor<kSmemTier, 10>;
+// `spare` is as long as `uses`, and is free again afterwards.
+template <class Index, class Shape>
+void enqueue_group(const Ungrouped& batch, Launcher& launcher, Arena& arena, Use* uses, Use* spare,
+                   float* scales) {
   const int64_t count = batch.bags.positions, features = batch.bags.features;
   if (count == 0) return;
   const GroupParams<Shape> params{
       batch.tables.by_table,
       batch.tables.by_feature,
       static_cast<int>(batch.table_count),
-      static_cast<uint32_t>(batch.tables.rows),
       batch.bags,
-      {launcher, arena, uses, count, batch.table_count},
+      {launcher, arena, uses, spare, count, batch.table_count},
       arena.take<uint32_t>(features + 1),
-      arena.take<Listing>(features),
-      {arena.take<Term>(scales ? count : 0), scales, static_cast<uint32_t>(count - 1)},
-      batch.per_sample_weights,
+      arena.take<Listing>(batch.tables.in_order ? 0 : features),
   };
-  launcher.launch<plan_groups<Shape>>({1, kThreads}, params);
+  const Scaling scaling{arena.take<Term>(scales ? count : 0), scales, static_cast<uint32_t>(count - 1)};
+  const Lister<Index> lister{batch.bags,
+                             static_cast<const Index*>(batch.indices),
+                             batch.per_sample_weights,
+                             batch.tables.by_feature,
+                             scaling,
+                             uses,
+                             static_cast<uint32_t>(batch.tables.rows)};
+  if (params.listings) launcher.launch<plan_groups<Shape>>({1, kThreads}, params);
   launcher.launch<list_uses<Shape, Index>>(
-      {ceil_div(count, kVisitedPerBlock), kThreads},
-      ListParams<Shape, Index>{params, static_cast<const Index*>(batch.indices)});
-  params.sort.run(launcher, static_cast<uint32_t>(batch.tables.max_rows), params.scaling);
+      {min<int64_t>(ceil_div(count, kThreads * kListedPerLane), batch.most_listing_blocks) + !params.listings,
+       kThreads},
+      ListParams<Shape, Index>{params, lister});
+  params.sort.run(launcher, static_cast<uint32_t>(batch.tables.max_rows), scaling);
 }
 
+// Beside a forward pass, it leaves that pass room on every multiprocessor: it lists with few blocks, and
+// sorts with small ones unless they would need another pass.
 template <class Call>
 void group(const Call& call, Launcher& launcher, Arena& arena) {
+  using Index = typename Call::index_dtype;
+  using Small = grouping::SortShapeFor<Call::smem_tier, 8>;
+  using Large = grouping::SortShapeFor<Call::smem_tier>;
+  Ungrouped batch = ungrouped_of(call);
+  batch.most_listing_blocks = 2 * launcher.multiprocessors();
+  const auto rows = static_cast<uint32_t>(call.tables.max_rows);
+  const bool small_will_do =
+      grouping::Digits::passes_for<Small>(rows) == grouping::Digits::passes_for<Large>(rows);
+  const auto enqueue = small_will_do ? &enqueue_group<Index, Small> : &enqueue_group<Index, Large>;
   launcher.together([&] {
-    enqueue_group<typename Call::index_dtype, Call::smem_tier>(
-        ungrouped_of(call), launcher, arena, reinterpret_cast<Use*>(call.uses), call.scales);
+    enqueue(batch, launcher, arena, reinterpret_cast<Use*>(call.uses), arena.take<Use>(call.N), call.scales);
   });
 }
 

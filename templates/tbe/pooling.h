@@ -159,6 +159,33 @@ struct Pooler {
     }
   }
 
+  // For bags of one id each, from this position on. One row is too little to keep in flight, so a team takes
+  // several.
+  WS_DEVICE void pool_single_ids(uint32_t position) const {
+    constexpr int kAtOnce = 4;
+    const uint32_t count = place.in_a_team() ? work.end_bag - work.first_bag : 0;
+    for (uint32_t next = place.team; next < count; next += kAtOnce * place.teams) {
+      for (int line = place.lane; line < table.lines(); line += place.lanes) {
+        Floats<T> rows[kAtOnce];
+        uint32_t bad = 0;
+        WS_UNROLL
+        for (int i = 0; i < kAtOnce; ++i) {
+          // The mask tells the compiler that the stretch is not empty.
+          const uint32_t own = (position + min(next + i * place.teams, count - 1)) & INT32_MAX;
+          rows[i] = sum_rows<kWeighted, kRate, 1>(params.rows, table, line, own, own + 1, bad);
+        }
+        WS_UNROLL
+        for (int i = 0; i < kAtOnce; ++i) {
+          if (const uint32_t bag = next + i * place.teams; bag < count)
+            finish(work.first_bag + bag, line, rows[i], 0, 0);
+        }
+        WS_UNROLL_BY(1)
+        for (uint32_t i = 0, bag = next; bad && i < kAtOnce && bag < count; ++i, bag += place.teams)
+          sum<1>(line, position + bag, position + bag + 1);  // only to count them
+      }
+    }
+  }
+
   // Teams share [begin, end) evenly. For each line, one thread gives `emit` the total of their sum_of().
   template <class SumOf, class Emit>
   WS_DEVICE void sum_in_block(uint32_t begin, uint32_t end, SumOf sum_of, Emit emit) const {
@@ -227,7 +254,7 @@ WS_DEVICE void pool_long_bags(const Params& params) {
 }
 
 // Says whether it left any long ones.
-template <class T, bool kWeighted, class Params>
+template <class T, bool kWeighted, bool kOneHot, class Params>
 WS_DEVICE bool pool_short_bags(const Params& params) {
   const Bags& bags = params.bags;
   const bool pooled = bags.pooling != Pooling::none;
@@ -237,10 +264,11 @@ WS_DEVICE bool pool_short_bags(const Params& params) {
   const auto table = params.rows.source_of(params.features[work.feature]);
 
   // Every warp looks for long bags itself, so that a block without any needs no barrier.
-  bool has_long_bag = false;
+  bool has_long_bag = false, are_single = pooled;
   for (uint32_t bag = work.first_bag + lane_index(); pooled && bag < work.end_bag; bag += kWarpSize) {
     const uint32_t begin = bags.offset(bag), end = bags.offset(bag + 1);
     has_long_bag |= end > begin + kLongBag;
+    are_single &= end == begin + 1;
     if (begin < end && warp_index() == 0) prefetch(params.rows.indices + begin);
   }
   for (int64_t i = block_index() * kThreads + thread_index(); i <= bags.count;
@@ -249,6 +277,13 @@ WS_DEVICE bool pool_short_bags(const Params& params) {
   }
   has_long_bag = ballot(has_long_bag) != 0;
 
+  if constexpr (kOneHot) {
+    if (!ballot(!are_single) && work.first_bag < work.end_bag) {
+      Pooler<T, kWeighted, CacheHitRate::none, Params>(params, work, table)
+          .pool_single_ids(bags.offset(work.first_bag));
+      return false;
+    }
+  }
   const auto pool = [&](auto rate) {
     Pooler<T, kWeighted, decltype(rate)::value, Params>(params, work, table).pool_in_teams();
   };
@@ -260,9 +295,11 @@ WS_DEVICE bool pool_short_bags(const Params& params) {
   return has_long_bag;
 }
 
-template <class T, bool kWeighted, class Params>
+// With kOneHot, a block first looks whether each of its bags has one id. That path costs the others
+// registers.
+template <class T, bool kWeighted, bool kOneHot, class Params>
 WS_RESIDENT_KERNEL(kThreads, Params::Rows::kResidentBlocks) forward_kernel(Params params) {
-  if (block_index() >= params.first_piece_block || pool_short_bags<T, kWeighted>(params))
+  if (block_index() >= params.first_piece_block || pool_short_bags<T, kWeighted, kOneHot>(params))
     pool_long_bags<T, kWeighted>(params);
 }
 
@@ -308,8 +345,13 @@ void pool(const Call& call, Launcher& launcher, Arena& arena, Rows rows, const i
       with_hit_rate,
   };
   const Grid grid{blocks + params.pieces.count, kThreads};
-  call.batch.per_sample_weights ? launcher.launch<forward_kernel<T, true, Params>>(grid, params)
-                                : launcher.launch<forward_kernel<T, false, Params>>(grid, params);
+  if (call.batch.per_sample_weights)
+    return launcher.launch<forward_kernel<T, true, false, Params>>(grid, params);
+  if constexpr (Rows::kWholeLines && kSame<typename Rows::Source, Source<T>>) {
+    if (pooled && !hit_rate && call.N == count)
+      return launcher.launch<forward_kernel<T, false, true, Params>>(grid, params);
+  }
+  launcher.launch<forward_kernel<T, false, false, Params>>(grid, params);
 }
 
 }  // namespace ws::tbe

@@ -6,6 +6,7 @@
 
 #include "grouping/block_sum.h"
 #include "primitives/launcher.h"
+#include "primitives/warp.h"
 #include "shared/tbe.h"
 
 namespace ws::tbe {
@@ -45,6 +46,9 @@ WS_DEVICE uint32_t last_where(uint32_t count, Holds holds) {
   }
   return low;
 }
+
+// The lanes before the first one of a mask, or all of them if it is empty.
+WS_DEVICE int lanes_before(LaneMask mask) { return count_lanes(~mask & (mask - 1)); }
 
 // The table that a key belongs to, or a tag.
 template <int64_t Table::* kFirst>

@@ -1,9 +1,10 @@
 // One optimizer update for each distinct row (update_row.h). The work is bound by random reads and writes of
 // rows, so each team prefetches its next row.
 //
-// In update_rows, a warp takes the runs that begin in its window of the grouped uses, as many at a time as it
-// has teams for their width. Teams stay in step, so row-wise statistics are reduced by shuffles. A row of
-// more lines than a warp has lanes is left to update_wide_rows, where a whole block is its team.
+// A block is one warp, which takes the runs that begin in its window of the grouped uses. It takes the short
+// ones as many at a time as it has teams for their width. Teams stay in step, so row-wise statistics are
+// reduced by shuffles. Then it sums each long one with all its lanes (long_runs.h). A row of more lines than
+// that is only listed, for update_wide.h.
 #pragma once
 
 #include "primitives/warp.h"
@@ -11,104 +12,119 @@
 
 namespace ws::tbe {
 
-// Small blocks, because a block keeps its place until its busiest warp is done.
-constexpr int kUpdateThreads = 64;
-static_assert(kShortRun <= kUpdateThreads, "each thread loads one use beyond the block's own");
+// The longest run that one team sums alone. The more teams a warp has, the more it costs to stop them all.
+WS_DEVICE int longest_short_run(int lines) { return min(6 + 96 / lines, kWarpSize); }
 
-template <class T, class Rule, bool kWholeLines>
-WS_RESIDENT_KERNEL(kUpdateThreads, (Rule::kElementStates ? 512 : 1024) / kUpdateThreads) update_rows(UpdateParams<T, kWholeLines> params) {
-  struct Window {
-    RunHead<T> heads[kUpdateThreads];
-    Term terms[2 * kUpdateThreads];
-    uint32_t keys[2 * kUpdateThreads];
-  };
-  auto& window = static_shared<Window>();
+// What a warp keeps in shared memory.
+template <class T>
+struct Window {
+  RunHead<T> heads[kWarpSize];  // the short runs from the front, and the long ones from the back
+  Term terms[kTerms];
+  Floats<T> long_sums[kWarpSize];
+};
+
+struct RunCounts {
+  int short_runs, long_runs;
+};
+
+// Fills the window, lists the wide rows that begin in it, and counts the others.
+template <class T, bool kWholeLines>
+WS_DEVICE RunCounts find_runs(const UpdateParams<T, kWholeLines>& params, uint32_t first, int share,
+                              Window<T>& window) {
   const Grouped& grouped = params.grouped;
-  const uint32_t first = static_cast<uint32_t>(block_index()) * kUpdateThreads, own = first + thread_index();
-  const uint32_t key_before = grouped.use_at(own - 1).key;
-  const Step step = *params.step;
-  WS_UNROLL
-  for (int ahead = 0; ahead <= kUpdateThreads; ahead += kUpdateThreads) {
-    const Use use = grouped.use_at(own + ahead);
-    window.keys[thread_index() + ahead] = use.key;
-    window.terms[thread_index() + ahead] = {use.position, grouped.scale_at(own + ahead)};
-  }
-  sync_block();
-  if (step.skipped) return;
+  const int lane = lane_index();
+  const bool is_skipped = params.step->skipped;
+  const uint32_t own = first + lane, key_before = grouped.use_at(own - 1).key;
+  const Use use = grouped.use_at(own), later = grouped.use_at(own + kWarpSize);
+  const LaneMask later_changes = ballot(later.key != grouped.use_at(own + kWarpSize - 1).key);
+  const bool is_cut = Slots::cuts_at(grouped, own, use.key);
+  window.terms[lane] = {use.position, grouped.scale_at(own)};
+  window.terms[lane + kWarpSize] = {later.position, grouped.scale_at(own + kWarpSize)};
+  const LaneMask changes = ballot(use.key != key_before);
+  const int length = 1 + lanes_before(changes >> lane >> 1 | later_changes << (kWarpSize - 1 - lane));
+  const bool begins = (use.key != key_before || is_cut) && use.key != grouped.no_key &&
+                      (lane << params.sharing_bits) / kWarpSize == share && !is_skipped;
+  if (!ballot(begins)) return {};
 
-  const uint32_t key = window.keys[thread_index()];
-  const Table& table = grouped.tables[grouped.table_of(key)];
-  const bool begins = key != key_before && key != grouped.no_key;
-  const bool is_wide = lines_for<T>(static_cast<uint32_t>(table.dim)) > kWarpSize;
-  if (params.wide_runs) {
-    const uint32_t place = count_votes(params.wide_runs, begins && is_wide);
-    if (begins && is_wide) params.wide_runs[1 + place] = own;
-  }
-  RunHead<T>* const heads = window.heads + warp_index() * kWarpSize;
-  const LaneMask beginners = ballot(begins && !is_wide);
+  const Table& table = grouped.tables[grouped.table_of(use.key)];
+  const int lines = lines_for<T>(static_cast<uint32_t>(table.dim));
+  const bool is_wide = lines > kWarpSize;
+  const bool is_long = is_cut || (length > 1 && length > longest_short_run(lines));
+  if (params.wide_runs.counts) params.wide_runs.add(begins && is_wide, own, is_long);
+  const LaneMask short_runs = ballot(begins && !is_wide && !is_long),
+                 long_runs = ballot(begins && !is_wide && is_long);
   if (begins && !is_wide) {
-    heads[count_lanes(beginners & lanes_below())] =
-        head_of_run(params, table, own, [&](uint32_t i) { return window.keys[thread_index() + i]; });
+    const int rank = count_lanes((is_long ? long_runs : short_runs) & lanes_below());
+    window.heads[is_long ? kWarpSize - 1 - rank : rank] =
+        head_of_run(params, table, use.key, own, is_long ? 0 : length);
   }
   sync_warp();
+  return {count_lanes(short_runs), count_lanes(long_runs)};
+}
 
-  const int count = count_lanes(beginners);
+WS_DEVICE bool warp_is_last(uint32_t* counter, int count) {
+  fence_device();
+  sync_warp();
+  if (!ballot(lane_index() == 0 && static_cast<int>(atomic_add(counter, 1u)) == count - 1)) return false;
+  fence_device();
+  return sync_warp(), true;
+}
+
+WS_DEVICE float sum_over_team(float value, int lanes) {
+  value = sum_over_lanes(value, lanes);
+  return sync_warp(), value;
+}
+
+template <class Rule, class T, bool kWholeLines>
+WS_DEVICE void update_short_runs(const UpdateParams<T, kWholeLines>& params, const Window<T>& window,
+                                 uint32_t first, int count) {
+  const Step step = *params.step;
+  const RunHead<T>* const heads = window.heads;
   for (int next = 0; next < count;) {
-    const int dim = heads[next].dim, lines = lines_for<T>(dim);
-    int lane_bits = 0;
-    while (1 << lane_bits < lines) ++lane_bits;
+    const int dim = heads[next].dim, lines = lines_for<T>(dim), lane_bits = lane_bits_for(lines);
     const int teams = kWarpSize >> lane_bits, line = lane_index() & ((1 << lane_bits) - 1);
-    const LaneMask alike = ballot(next + lane_index() < count && heads[next + lane_index()].dim == dim);
-    const int end = next + count_lanes(alike & ~(alike + 1));
+    const int end =
+        next + lanes_before(~ballot(next + lane_index() < count && heads[next + lane_index()].dim == dim));
     for (; next < end; next += teams) {
       const int mine = next + (lane_index() >> lane_bits);
       const RunHead<T> head = heads[min(mine, end - 1)];
       if (mine + teams < end && !head.on_host)
         prefetch(heads[mine + teams].row + min(line, lines - 1) * kPerLine<T>);
+      const auto term_at = [&](int i) { return window.terms[head.begin - first + i]; };
       update_row<Rule>(
           params, step, head, line, mine < end && line < lines,
-          [&](int i) { return window.terms[head.begin - first + i]; },
-          [&](float value) {
-            value = sum_over_lanes(value, 1 << lane_bits);
-            return sync_warp(), value;
-          });
+          [&] { return sum_short_run(params, step, head, line, term_at); },
+          [&](float value) { return sum_over_team(value, 1 << lane_bits); });
     }
     next = end;
   }
 }
 
-template <class T>
-constexpr int kMostLines = kWidestRow / kPerLine<T>;
+template <class Rule, class T, bool kWholeLines>
+WS_DEVICE void update_long_run(const UpdateParams<T, kWholeLines>& params, Window<T>& window,
+                               const RunHead<T>& head) {
+  const int line = lane_index(), lines = lines_for<T>(head.dim);
+  if (!head.on_host && line < lines) prefetch(head.row + line * kPerLine<T>);
+  const auto is_last = [](uint32_t* counter, int count) { return warp_is_last(counter, count); };
+  if (!sum_long_run(params, *params.step, head, 0, lines, window.terms, window.long_sums, is_last)) return;
+  update_row<Rule>(
+      params, Step{*params.step}, RunHead<T>{head}, line, line < lines,
+      [&] { return window.long_sums[line]; }, [](float value) { return sum_over_team(value, kWarpSize); });
+  sync_warp();
+}
 
-// The order of `wide_runs` varies, and no result depends on it.
+// One warp is launched, because a block keeps its place until its busiest warp is done. The bound names two,
+// which limits registers alike and is valid on GPUs that hold only 16 blocks.
 template <class T, class Rule, bool kWholeLines>
-WS_RESIDENT_KERNEL(kMostLines<T>, (Rule::kElementStates ? 1 : 1024 / kMostLines<T>)) update_wide_rows(UpdateParams<T, kWholeLines> params) {
-  constexpr uint32_t kAtOnce = 32;
-  auto& heads = static_shared<Array<RunHead<T>, kAtOnce>>();
-  const Grouped& grouped = params.grouped;
-  const Step step = *params.step;
-  const uint32_t count = params.wide_runs[0], blocks = static_cast<uint32_t>(block_count());
-  for (uint32_t first = static_cast<uint32_t>(block_index()); first < count; first += kAtOnce * blocks) {
-    const int taken = static_cast<int>(min((count - first + blocks - 1) / blocks, kAtOnce));
-    if (thread_index() < taken) {
-      const uint32_t begin = params.wide_runs[1 + first + thread_index() * blocks];
-      const auto key_at = [&](uint32_t i) { return grouped.use_at(begin + i).key; };
-      heads[thread_index()] = head_of_run(params, grouped.tables[grouped.table_of(key_at(0))], begin, key_at);
-    }
-    sync_block();
-    for (int next = 0, line = thread_index(); next < taken; ++next) {
-      const RunHead<T> head = heads[next];
-      if (next + 1 < taken && !head.on_host && line * kPerLine<T> < heads[next + 1].dim)
-        prefetch(heads[next + 1].row + line * kPerLine<T>);
-      update_row<Rule>(
-          params, step, head, line, line * kPerLine<T> < head.dim,
-          [&](int i) {
-            return Term{grouped.uses[head.begin + i].position, grouped.scale_at(head.begin + i)};
-          },
-          [](float value) { return block_sum(value); });
-    }
-    sync_block();
-  }
+WS_RESIDENT_KERNEL(2 * kWarpSize, (Rule::kElementStates ? 256 : 512) / kWarpSize) update_rows(UpdateParams<T, kWholeLines> params) {
+  auto& window = static_shared<Window<T>>();
+  const auto block = static_cast<uint32_t>(block_index());
+  const uint32_t first = (block >> params.sharing_bits) * kWarpSize;
+  const RunCounts counts = find_runs(params, first, block & ((1 << params.sharing_bits) - 1), window);
+  update_short_runs<Rule>(params, window, first, counts.short_runs);
+  sync_warp();
+  for (int i = kWarpSize - counts.long_runs; i < kWarpSize; ++i)
+    update_long_run<Rule>(params, window, window.heads[i]);
 }
 
 }  // namespace ws::tbe

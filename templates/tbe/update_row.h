@@ -3,14 +3,11 @@
 #pragma once
 
 #include "primitives/philox.h"
-#include "tbe/gradient.h"
+#include "tbe/long_runs.h"
 #include "tbe/optimizers.h"
 #include "tbe/stores.h"
 
 namespace ws::tbe {
-
-// Longer runs are summed beforehand, by whole blocks.
-constexpr int kShortRun = 64;
 
 // What the first kernel of an update works out for the others.
 struct alignas(16) Step {
@@ -20,14 +17,24 @@ struct alignas(16) Step {
   bool skipped;
 };
 
-// Long runs begin more than kShortRun apart, so that gives each a row of its own.
-struct LongRuns {
-  float* sums;
-  int64_t width;
+// Where the runs of wide rows begin. The long ones come first, so that none of them ends last. Apart from
+// that the order varies, and no result depends on it.
+struct WideRuns {
+  uint32_t* counts;  // of the long ones and of the short ones, zero at first. It is null without wide rows
+  uint32_t* begins;  // the long ones from the front, and the short ones from the back
+  uint32_t capacity;
 
-  WS_DEVICE float* sum_of(uint32_t begin) const { return sums + begin / kShortRun * width; }
-  WS_DEVICE void operator()(grouping::Run run, int column, int, const Floats<float>& sum) const {
-    *reinterpret_cast<Floats<float>*>(sum_of(run.begin) + column) = sum;
+  // The whole warp calls this.
+  WS_DEVICE void add(bool has_run, uint32_t begin, bool is_long) const {
+    const uint32_t from_front = count_votes(counts, has_run && is_long);
+    const uint32_t from_back = count_votes(counts + 1, has_run && !is_long);
+    if (has_run) begins[is_long ? from_front : capacity - 1 - from_back] = begin;
+  }
+
+  WS_DEVICE uint32_t count() const { return counts[0] + counts[1]; }
+  WS_DEVICE bool is_long(uint32_t i) const { return i < counts[0]; }
+  WS_DEVICE uint32_t begin_of(uint32_t i) const {
+    return begins[is_long(i) ? i : capacity - 1 - (i - counts[0])];
   }
 };
 
@@ -35,14 +42,15 @@ template <class T, bool kWholeLines>
 struct UpdateParams {
   Grouped grouped;
   OutputGradient<kWholeLines> gradient;
-  LongRuns long_runs;
+  Slots slots;
   Stores<T> stores;
   Directory directory;
   uint32_t* marks;
   States states;
   float* row_states;
   const Step* step;
-  uint32_t* wide_runs;  // how many, then where each begins
+  WideRuns wide_runs;
+  int sharing_bits;  // 2 to this power of warps share a window of the uses
   bool stochastic_rounding;
 };
 
@@ -53,19 +61,18 @@ struct alignas(16) RunHead {
   int64_t first_line;  // as Table numbers lines
   uint32_t key, begin;
   uint16_t dim;
-  uint8_t length;  // kShortRun + 1 stands for any more
+  uint8_t length;  // 0 for a long run, or a piece of one, which a whole warp sums
   bool in_cache, on_host;
 };
 
-// key_at(i) is the key that lies i after the run's first, up to kShortRun. A row in the cache becomes dirty.
-template <class T, bool kWholeLines, class KeyAt>
-WS_DEVICE RunHead<T> head_of_run(const UpdateParams<T, kWholeLines>& params, const Table& table,
-                                 uint32_t begin, KeyAt key_at) {
-  const uint32_t key = key_at(0), row = key - static_cast<uint32_t>(table.first_key);
-  const uint32_t last =
-      key_at(1) != key ? 0 : last_where(kShortRun + 1, [&](uint32_t i) { return key_at(i) == key; });
+// A row in the cache becomes dirty.
+template <class T, bool kWholeLines>
+WS_DEVICE RunHead<T> head_of_run(const UpdateParams<T, kWholeLines>& params, const Table& table, uint32_t key,
+                                 uint32_t begin, int length) {
+  const uint32_t row = key - static_cast<uint32_t>(table.first_key);
   const int slot = params.directory.find(table, row);
-  if (slot >= 0) params.marks[slot] |= Mark::kDirty;
+  // Of a run's pieces, only the first marks it.
+  if (slot >= 0 && params.grouped.use_at(begin - 1).key != key) params.marks[slot] |= Mark::kDirty;
   if (params.row_states) prefetch(params.row_states + key);
   const auto dim = static_cast<uint16_t>(table.dim);
   return {params.stores.row_at(table, row, slot),
@@ -73,52 +80,54 @@ WS_DEVICE RunHead<T> head_of_run(const UpdateParams<T, kWholeLines>& params, con
           key,
           begin,
           dim,
-          static_cast<uint8_t>(last + 1),
+          static_cast<uint8_t>(length),
           slot >= 0,
           slot < 0 && table.location != Location::device};
 }
 
-// term_at(i) is the term of the use that lies i after the run's first.
+// One line of a short run's gradient. term_at(i) is the term of the use that lies i after the run's first.
 template <class T, bool kWholeLines, class TermAt>
-WS_DEVICE Floats<T> gradient_of_run(const UpdateParams<T, kWholeLines>& params, const Step& step,
-                                    const RunHead<T>& head, int column, TermAt term_at) {
+WS_DEVICE Floats<T> sum_short_run(const UpdateParams<T, kWholeLines>& params, const Step& step,
+                                  const RunHead<T>& head, int line, TermAt term_at) {
   constexpr int kPer = kPerLine<T>, kInFlight = 16 / kPer;
-  const int valid = head.dim - column;
-  OutputGradient<kWholeLines> gradient = params.gradient;
-  gradient.limit = step.limit;
+  const int column = line * kPer, valid = head.dim - column;
+  const OutputGradient<kWholeLines> gradient{params.gradient.data, params.gradient.format, step.limit};
   Floats<T> sum{};
-  if (head.length > kShortRun) {
-    sum = bit_cast<Floats<T>>(
-        load_part<kPer, kWholeLines>(params.long_runs.sum_of(head.begin) + column, valid));
-  } else {
-    const Term first = term_at(0);
-    gradient.add(sum, gradient.template load<kPer>(first.offset + column, valid), first.scale);
-    for (int next = 1; next < head.length; next += kInFlight) {
-      Term terms[kInFlight];
-      Words<kPer> loaded[kInFlight];
-      WS_UNROLL
-      for (int i = 0; i < kInFlight; ++i) terms[i] = term_at(min(next + i, head.length - 1));
-      WS_UNROLL
-      for (int i = 0; i < kInFlight; ++i)
-        loaded[i] = gradient.template load<kPer>(terms[i].offset + column, valid);
-      WS_UNROLL
-      for (int i = 0; i < kInFlight; ++i) {
-        if (next + i < head.length) gradient.add(sum, loaded[i], terms[i].scale);
-      }
-    }
-  }
-  if (params.gradient.factors) {
+  const Term first = term_at(0);
+  gradient.add(sum, gradient.template load<kPer>(first.offset + column, valid), first.scale);
+  for (int next = 1; next < head.length; next += kInFlight) {
+    Term terms[kInFlight];
+    Words<kPer> loaded[kInFlight];
     WS_UNROLL
-    for (int i = 0; i < kPer; ++i) sum[i] *= step.gain;
+    for (int i = 0; i < kInFlight; ++i) terms[i] = term_at(min(next + i, head.length - 1));
+    WS_UNROLL
+    for (int i = 0; i < kInFlight; ++i)
+      loaded[i] = gradient.template load<kPer>(terms[i].offset + column, valid);
+    WS_UNROLL
+    for (int i = 0; i < kInFlight; ++i) {
+      if (next + i < head.length) gradient.add(sum, loaded[i], terms[i].scale);
+    }
   }
   return sum;
 }
 
+// The warp sums `lines` of a long run's piece, as WarpSum::sum_piece does.
+template <class T, bool kWholeLines, class IsLast>
+WS_DEVICE bool sum_long_run(const UpdateParams<T, kWholeLines>& params, const Step& step,
+                            const RunHead<T>& head, int first_line, int lines, Term* terms, Floats<T>* result,
+                            IsLast is_last) {
+  const WarpSum<kWholeLines> sum{params.grouped,           params.slots,       terms, head.key, head.dim,
+                                 first_line * kPerLine<T>, lines * kPerLine<T>};
+  const bool is_whole = sum.sum_piece({params.gradient.data, params.gradient.format, step.limit}, head.begin,
+                                      result->items, is_last);
+  return sync_warp(), is_whole;
+}
+
 // Every lane calls this, and those that have no line only take part in sum_over_team(), which also orders
 // their reads before any write.
-template <class Rule, class T, bool kWholeLines, class TermAt, class SumOverTeam>
+template <class Rule, class T, bool kWholeLines, class SumOfRun, class SumOverTeam>
 WS_DEVICE void update_row(const UpdateParams<T, kWholeLines>& params, const Step& step,
-                          const RunHead<T>& head, int line, bool has_line, TermAt term_at,
+                          const RunHead<T>& head, int line, bool has_line, SumOfRun sum_of_run,
                           SumOverTeam sum_over_team) {
   constexpr int kPer = kPerLine<T>, kStates = Rule::kElementStates;
   const int column = line * kPer, valid = head.dim - column;
@@ -134,7 +143,11 @@ WS_DEVICE void update_row(const UpdateParams<T, kWholeLines>& params, const Step
     WS_UNROLL
     for (int s = 0; s < kStates; ++s)
       states[s] = bit_cast<Floats<T>>(load_part<kPer, kWholeLines>(state_at(s), valid));
-    gradient = gradient_of_run(params, step, head, column, term_at);
+    gradient = sum_of_run();
+    if (params.gradient.factors) {
+      WS_UNROLL
+      for (int i = 0; i < kPer; ++i) gradient[i] *= step.gain;
+    }
   }
   auto values = unpack<T>(weights);
   const auto element = [&](int i) {

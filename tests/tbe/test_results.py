@@ -109,10 +109,46 @@ def test_the_widest_rows(device, dtype):
     train(device, [ws.Table(3, 4096)], [oracle.random_batch([3], 60, 30, skewed=True)], OPTIMIZERS[-1], dtype=dtype)
 
 
-@pytest.mark.parametrize("runs", [(63, 64, 65, 66), (511, 1, 512, 513), (1, 1023, 1024, 1025), (448, 65, 1536, 64)])
+@pytest.mark.parametrize("runs", [(31, 32, 33, 34), (127, 1, 128, 129), (1, 255, 256, 257), (448, 65, 1536, 64)])
 def test_runs_that_end_on_and_beside_boundaries(device, runs):
     indices = torch.arange(4).repeat_interleave(torch.tensor(runs))[torch.randperm(sum(runs))]
     train(device, [ws.Table(4, 12)], [(indices, torch.arange(len(indices) + 1))], OPTIMIZERS[2], clip=1.5)
+
+
+@pytest.mark.parametrize(
+    ("dim", "dtype"), [(3, torch.float32), (24, torch.bfloat16), (160, torch.float16), (530, torch.float16)]
+)
+def test_runs_of_every_length_in_rows_of_every_width(device, dim, dtype):
+    runs = torch.tensor([*range(1, 10), 17, 33, 70, 300, 2, 200])
+    ids = torch.arange(len(runs)).repeat_interleave(runs)[torch.randperm(int(runs.sum()))]
+    batch = torch.cat([ids, ids.flip(0)]), torch.arange(0, 2 * len(ids) + 1, 23)
+    tables = [ws.Table(len(runs), dim), ws.Table(len(runs), 8)]
+    train(device, tables, [batch], OPTIMIZERS[2], dtype=dtype, output_dtype=dtype)
+
+
+def test_runs_whose_pieces_are_added_as_a_tree(device):
+    """They cross the edges of the tree's nodes by a piece or two, at either warp size."""
+    runs = torch.tensor([8192 - 300, 300 + 8192 - 200, 200 + 100])
+    train(
+        device, [ws.Table(3, 4)], [(torch.arange(3).repeat_interleave(runs), torch.arange(0, 16485, 4))], OPTIMIZERS[0]
+    )
+
+
+@pytest.mark.parametrize(("dim", "dtype"), [(24, torch.float16), (264, torch.float32)])
+def test_a_batch_with_as_many_ids_as_bags(device, dim, dtype):
+    """Most bags have one id. Of the bad ids, each counts once."""
+    size, lengths = 700, torch.ones(1400, dtype=torch.int64)
+    lengths[[900, 1300]] = torch.tensor([0, 2])
+    indices, offsets = torch.randint(90, (1400,)), torch.cat([lengths.new_zeros(1), lengths.cumsum(0)])
+    module = ws.TableBatchedEmbedding(
+        [ws.Table(90, dim), ws.Table(90, 8)], dtype=dtype, on_bad_index="ignore", device=device
+    )
+    tables = [table.cpu().double() for table in module.table_weights()]
+    exact = oracle.forward(tables, [0, 1], indices, offsets, "sum")
+    bad = [0, 1, 40, size - 1]
+    indices[bad], exact[bad, :dim] = torch.tensor([-1, 90, 2**40, -7]), 0
+    close(module(indices.to(device), offsets.to(device)), exact)
+    assert module.bad_index_count() == len(bad)
 
 
 def test_a_row_that_is_hit_a_million_times_in_one_bag(device):

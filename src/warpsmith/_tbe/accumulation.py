@@ -61,16 +61,15 @@ class Accumulator:
 
     def watch(self, anchor: torch.Tensor) -> None:
         """The gradient of the module's parameter stands for ours, so that setting it to None reaches us."""
-
-        def note_version(anchor: torch.Tensor) -> None:
-            self._anchor_version = version_of(anchor)
-
         if anchor is not self.anchor:
             self.anchor, self._anchor_version, trains = anchor, None, anchor.requires_grad
-            anchor.requires_grad_().register_post_accumulate_grad_hook(note_version)
+            anchor.requires_grad_().register_post_accumulate_grad_hook(self.note_gradient)
             anchor.requires_grad_(trains)
             _WATCHERS.add(self)
             _watch_optimizers()
+
+    def note_gradient(self, anchor: torch.Tensor) -> None:
+        self._anchor_version = version_of(anchor)
 
     def is_empty(self) -> bool:
         # A dense optimizer that has stepped the anchor is only clearing up after itself.

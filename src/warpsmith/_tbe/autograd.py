@@ -108,12 +108,12 @@ class Lookup(torch.autograd.Function):
         # Fused tables are not saved, so another backward pass may update them in between. Parameters are, if the
         # backward pass will read them, so that autograd notices a change.
         watched = leaves if not passes.fused and ctx.needs_input_grad[3] else ()
-        ctx.trainer, ctx.shape, ctx.first_leaf, ctx.underway = trainer, batch[4:], leaves[0], None
+        ctx.trainer, ctx.shape, ctx.first_leaf, ctx.grouping = trainer, batch[4:], leaves[0], None
         ctx.save_for_backward(indices, offsets, sample_weights, *watched)
         if not any(ctx.needs_input_grad[5:]):
             return passes.forward(batch)
         trainer.before_forward(is_under_float16_autocast(passes.device))
-        output, ctx.underway = passes.forward_and_group(batch)
+        output, ctx.grouping = passes.forward_and_group(batch)
         return output
 
     @staticmethod
@@ -130,14 +130,16 @@ def _backward(ctx: Any, grad: Tensor) -> Gradients:
     of_inputs = None, None, None, passes.sample_gradient(batch, grad) if needs[3] else None, None
     if not any(needs[5:]):
         return *of_inputs, *[None] * len(needs[5:])
-    grouping, ctx.underway = ctx.underway and ctx.underway.result(), None
+    grouping, ctx.grouping = ctx.grouping, None
     if not passes.fused:
         sparse = passes.table_gradients(batch, grouping, grad)
         return *of_inputs, *(g.to_dense() if trainer.gives_dense_gradients and g is not None else g for g in sparse)
     request, anchor = Request.for_node(ctx.next_functions[-1][0]), ctx.first_leaf
     trainer.train(request, batch, grouping, grad, may_borrow=True)
     # Adding zero to an earlier zero would cost a launch.
-    if request is Request.ACCUMULATES and not passes.accumulator and anchor.is_leaf and anchor.grad is not None:
+    if request is Request.ACCUMULATES and anchor.is_leaf and anchor.grad is not None:
+        if passes.accumulator:
+            passes.accumulator.note_gradient(anchor)
         return *of_inputs, None
     return *of_inputs, torch.zeros_like(anchor)
 

@@ -1,15 +1,13 @@
 """A batch's uses, grouped by row. That needs no gradient, so a large batch is grouped beside its forward pass."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 import torch
 
 from warpsmith.generated.ops import tbe_group
 from warpsmith.generated.shared.tbe import Batch, Grouping, Tables
 
-# The step of a smaller batch is bound by the host, which a second stream would only delay.
-FEWEST_TO_OVERLAP = 2**19
+FEWEST_TO_OVERLAP = 2**16  # a smaller batch's lookup is too short to hide anything
 MOST_ELEMENTS = 2**32 - 1  # of the gradients that one grouping can point into
 
 
@@ -42,39 +40,35 @@ def merged(groupings: Sequence[Grouping], grads: Sequence[torch.Tensor]) -> tupl
     return grouping, torch.cat([grad.flatten() for grad in grads])
 
 
-class Underway(NamedTuple):
-    """A grouping that another stream may still be working on."""
-
-    grouping: Grouping
-    done: torch.cuda.Event | None
-
-    def result(self) -> Grouping:
-        """For use on the current stream."""
-        if self.done is not None:
-            assert self.grouping.uses is not None
-            stream = torch.cuda.current_stream(self.grouping.uses.device)
-            stream.wait_event(self.done)
-            record_stream(stream, *self.grouping)
-        return self.grouping
-
-
 class SideStream:
+    """It costs the host several times what it saves the GPU, so it serves only while the GPU lags behind the host."""
+
     def __init__(self, tables: Tables) -> None:
         self._tables, self._device = tables, tables.by_table.device
         self._stream = torch.cuda.Stream(self._device, priority=-1)  # its short kernels go ahead of the lookup's
-        record_stream(self._stream, *tables)
 
-    def fork(self) -> torch.cuda.Event:
-        """Call this before the lookup is launched, and group() after."""
-        return torch.cuda.current_stream(self._device).record_event()  # type: ignore[no-any-return]
-
-    def group(self, batch: Batch, fork: torch.cuda.Event) -> Underway:
+    def beside(self, look_up: Callable[[Batch], torch.Tensor], batch: Batch) -> tuple[torch.Tensor, Grouping | None]:
+        """The current stream waits for the grouping, so the caller may overwrite the batch or end a capture."""
+        stream = torch.cuda.current_stream(self._device)
+        if not is_busy(stream):
+            return look_up(batch), None
+        fork = stream.record_event()
+        output = look_up(batch)
+        if output.numel() > MOST_ELEMENTS or not is_busy(fork):
+            return output, None
         self._stream.wait_event(fork)
-        with torch.cuda.stream(self._stream):
-            underway = Underway(group(self._tables, batch), self._stream.record_event())
-        record_stream(self._stream, *batch)
-        # A graph may end with this forward pass, and must have joined all its streams by then.
-        return Underway(underway.result(), None) if torch.cuda.is_current_stream_capturing() else underway
+        try:
+            with torch.cuda.stream(self._stream):
+                grouping = group(self._tables, batch)
+        finally:
+            stream.wait_stream(self._stream)
+        record_stream(stream, *grouping)
+        return output, grouping
+
+
+def is_busy(work: torch.cuda.Stream | torch.cuda.Event) -> bool:
+    """The GPU has yet to finish it. That holds throughout a capture, whose replays cost the host nothing."""
+    return torch.cuda.is_current_stream_capturing() or not work.query()
 
 
 def record_stream(stream: torch.cuda.Stream, *values: object) -> None:

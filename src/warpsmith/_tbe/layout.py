@@ -137,4 +137,5 @@ class Layout:
         self.table_of_feature, self.feature_dims = list(table_of_feature), dims
         self.columns, self.max_dim = columns[-1], max(dims)
         self.max_rows = max(feature.rows for feature in self.features)
+        self.in_order = by_table == sorted(by_table)
         self.whole_lines = all(dim % per_line(dtype) == 0 for dim in dims)

@@ -282,13 +282,22 @@ class TableBatchedEmbedding(ExposedForTraining):
             self._known_rate = first if stored.is_meta or stored == first else float(stored)
         return self._known_rate
 
-    def _follow_learning_rate(self, lr: float | torch.Tensor) -> None:
-        """That of this module's parameter group, before a step."""
+    def _follow_learning_rate(self, lr: float | torch.Tensor) -> float | None:
+        """That of this module's parameter group, before a step. It returns a number that is left for _step() to set."""
         is_captured = self._storage.learning_rate.is_cuda and torch.cuda.is_current_stream_capturing()
+        if not is_captured and not isinstance(lr, torch.Tensor):
+            optim._check_number("lr", lr)
+            return float(lr)
         if not is_captured or (isinstance(lr, torch.Tensor) and not lr.is_cpu):
             self.set_learning_rate(lr)
         elif lr != self._known_rate:
             raise RuntimeError(f"lr has changed to {lr}; call the module's set_learning_rate() before the capture")
+        return None
+
+    def _step(self, skip: torch.Tensor | None, new_rate: float | None) -> None:
+        self._passes.step(skip, new_rate)
+        if new_rate is not None:
+            self._known_rate = new_rate
 
     def _replace_optimizer(self, optimizer: optim._Optimizer) -> None:
         """By one of its kind with other settings. The learning rate stays."""

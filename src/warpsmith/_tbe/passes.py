@@ -72,6 +72,7 @@ class Passes:
         needed: dict[str, object] = {"forward": True, "fill": self._cache, "sample_gradient": to_samples}
         needed["group"] = trains and (self._side or self.accumulator or not self.fused)
         needed["row_gradients"] = trains and (self.accumulator or not self.fused)
+        needed["distinct_rows"] = trains and not self.fused
         jobs = {name: axes for name, is_needed in needed.items() if is_needed}
         if trains and self.fused:
             of_step = {"index_dtype": torch.int64, "offset_dtype": torch.int64} if self.accumulator else {}
@@ -98,13 +99,11 @@ class Passes:
             self._prefetcher.after_lookup(batch.indices)
         return output
 
-    def forward_and_group(self, batch: Batch) -> tuple[Tensor, groupings.Underway | None]:
-        """Only a large batch is grouped now."""
-        if self._side is None or not isinstance(batch.indices, Tensor):
-            return self.forward(batch), None
-        fork = self._side.fork() if batch.indices.numel() >= groupings.FEWEST_TO_OVERLAP else None
-        output = self.forward(batch)
-        return output, self._side.group(batch, fork) if fork and output.numel() <= groupings.MOST_ELEMENTS else None
+    def forward_and_group(self, batch: Batch) -> tuple[Tensor, Grouping | None]:
+        """Only a large batch may be grouped now."""
+        if self._side and isinstance(batch.indices, Tensor) and batch.indices.numel() >= groupings.FEWEST_TO_OVERLAP:
+            return self._side.beside(self.forward, batch)
+        return self.forward(batch), None
 
     def look_up(
         self, batch: Batch, bad: BadIndices, slots: Tensor | None = None, hit_rate: Tensor | None = None
@@ -141,14 +140,14 @@ class Passes:
         assert squares is not None
         return squares.sum()
 
-    def step(self, skip: Tensor | None) -> None:
+    def step(self, skip: Tensor | None, new_rate: float | None) -> None:
         assert self.accumulator
-        self._update_rows(*self.accumulator.summed(skip), self._no_batch)
+        self._update_rows(*self.accumulator.summed(skip), self._no_batch, new_rate)
         self.accumulator.clear(keep_captured=bool(self._side) and not torch.cuda.is_current_stream_capturing())
 
     def _fill(self, batch: Batch) -> tuple[Tensor, Tensor]:
         return tbe_fill(*self.operands, batch, self.settings.cache_policy, ahead=False)
 
-    def _update_rows(self, gradient: Gradient, grouping: Grouping, batch: Batch) -> None:
+    def _update_rows(self, gradient: Gradient, grouping: Grouping, batch: Batch, new_rate: float | None = None) -> None:
         with self.turn():
-            tbe_backward(*self.operands, self._update, gradient, grouping, batch)
+            tbe_backward(*self.operands, self._update, gradient, grouping, batch, new_rate)

@@ -95,6 +95,18 @@ def sample_gradient(
     return result
 
 
+def distinct_rows(tables: Tables, grouping: Grouping) -> tuple[Tensor, Tensor, Tensor]:
+    keys = keys_of(grouping)
+    begins = (keys != tables.rows) & (keys.diff(prepend=keys[:1] - 1) != 0)
+    row_ids, widths, ends, end = torch.zeros_like(keys), torch.zeros_like(keys), [], 0
+    for table in placed(tables.by_table):
+        own = begins & bags.in_range(table, keys - table.first_key)
+        begin, end, widths[own] = end, end + int(own.sum()), table.dim
+        row_ids[begin:end] = keys[own] - table.first_key
+        ends.append(end if end > begin else 0)
+    return row_ids, widths.cumsum(0) - widths, keys.new_tensor(ends)
+
+
 def row_gradients(
     tables: Tables, gradient: Gradient, grouping: Grouping, places: Tensor | None, size: int | None
 ) -> tuple[Tensor, Tensor]:
@@ -117,7 +129,10 @@ def backward(
     gradient: Gradient,
     grouping: Grouping,
     batch: Batch,
+    new_rate: float | None,
 ) -> None:
+    if new_rate is not None:
+        update.learning_rate.fill_(new_rate)
     if gradient.scaling is not None and gradient.scaling[2]:
         return
     state.progress[STEPS] += 1

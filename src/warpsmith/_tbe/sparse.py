@@ -4,36 +4,31 @@ import itertools
 
 import torch
 
-from warpsmith._tbe.grouping import keys_of
 from warpsmith._tbe.layout import Layout
-from warpsmith.generated.ops import tbe_row_gradients
-from warpsmith.generated.shared.tbe import Gradient, Grouping, Table, Tables
-
-_FIRST_KEY, _DIM = map(Table._fields.index, ("first_key", "dim"))
+from warpsmith.generated.ops import tbe_distinct_rows, tbe_row_gradients
+from warpsmith.generated.shared.tbe import Gradient, Grouping, Tables
 
 
 def table_gradients(
     layout: Layout, tables: Tables, gradient: Gradient, grouping: Grouping
 ) -> list[torch.Tensor | None]:
     """A coalesced sparse tensor for each table that a feature reads. Their sizes make this synchronise."""
-    keys, first_keys = keys_of(grouping), tables.by_table[:, _FIRST_KEY].contiguous()
-    begins = (keys != layout.rows) & (keys.diff(prepend=keys[:1] - 1) != 0)
-    owners = torch.bucketize(keys, first_keys, right=True) - 1
-    widths = tables.by_table[owners, _DIM] * begins
-    places, rows = widths.cumsum(0) - widths, keys - first_keys[owners]
-
-    firsts = begins.nonzero()[:, 0]
-    rows, bounds = rows[firsts], torch.searchsorted(keys[firsts], first_keys).tolist()
-    counts = [end - begin for begin, end in itertools.pairwise([*bounds, len(firsts)])]
+    row_ids, places, ends = tbe_distinct_rows(tables, grouping)
+    bounds = list(itertools.accumulate(ends.tolist(), max, initial=0))
+    counts = [end - begin for begin, end in itertools.pairwise(bounds)]
     sizes = [count * table.dim for count, table in zip(counts, layout.tables, strict=True)]
     values, _ = tbe_row_gradients(tables, gradient, grouping, places, sum(sizes))
     assert values is not None
-    read, pieces = set(layout.table_of_feature), values.to(layout.dtype).split(sizes)
+    # The host sets the pace from here on, so all tables' views are made in one call if they can be.
+    values, dims = values.to(layout.dtype), {table.dim for table in layout.tables}
+    if len(dims) == 1:
+        pieces = values.view(-1, *dims).split_with_sizes(counts)
+    else:
+        pieces = tuple(own.view(-1, table.dim) for own, table in zip(values.split(sizes), layout.tables, strict=True))
+    read, rows = set(layout.table_of_feature), row_ids[None, : bounds[-1]].split_with_sizes(counts, 1)
     return [
-        torch.sparse_coo_tensor(
-            own[None], piece.view(-1, table.dim), (table.rows, table.dim), is_coalesced=True, check_invariants=False
-        )
+        torch.sparse_coo_tensor(own, piece, (table.rows, table.dim), is_coalesced=True, check_invariants=False)
         if index in read
         else None
-        for index, (table, own, piece) in enumerate(zip(layout.tables, rows.split(counts), pieces, strict=True))
+        for index, (table, own, piece) in enumerate(zip(layout.tables, rows, pieces, strict=True))
     ]

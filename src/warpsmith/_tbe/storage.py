@@ -59,12 +59,12 @@ class Storage:
     def operands(self) -> Operands:
         layout, cache, device = self.layout, self.cache, self.device
         host, host_states = self.host.seen_from(device), self.host_states.seen_from(device)
-        sizes = layout.rows, layout.cached_rows, layout.max_rows, layout.columns, layout.max_dim, layout.whole_lines
+        sizes = layout.rows, layout.cached_rows, layout.max_rows, layout.columns, layout.max_dim
         return Operands(
             Weights(self.weights, host, cache.rows),
             OptimizerState(self.element_states, host_states, cache.states, self.row_states, self.progress),
             CacheIndex(cache.tags, cache.marks, self.ledger),
-            Tables(self.tables, self.features, *sizes),
+            Tables(self.tables, self.features, *sizes, layout.in_order, layout.whole_lines),
         )
 
     def table_weights(self, on_device: bool = False) -> list[torch.Tensor]:

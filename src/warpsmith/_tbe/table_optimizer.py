@@ -117,13 +117,12 @@ class TableOptimizer(torch.optim.Optimizer):
         scale, overflowed = getattr(self, "grad_scale", None), getattr(self, "found_inf", None)
         pending = [(group["params"][0], group["lr"]) for group in self.param_groups]
         pending = [(tables, lr) for tables, lr in pending if not tables.accumulator.is_empty()]
-        for tables, lr in pending:
-            tables.module._follow_learning_rate(lr)
-        for tables, _ in pending:
+        rates = [tables.module._follow_learning_rate(lr) for tables, lr in pending]
+        for (tables, _), rate in zip(pending, rates, strict=True):
             if scale is not None:
                 factor = tables.accumulator.unscale_factor()
                 factor.div_(scale.to(factor.device))
-            tables.module._passes.step(overflowed)
+            tables.module._step(overflowed, rate)
         return loss
 
     @_uncompiled

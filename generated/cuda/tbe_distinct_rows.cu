@@ -1,0 +1,40 @@
+// Generated from specs/tbe_distinct_rows.yaml by build.py. Do not edit.
+// tbe_distinct_rows: The rows that a batch used, table by table, and where their gradients belong.
+// The JIT defines the target, its warp size, and which of the variants below it compiles.
+
+#include "primitives/launcher.h"
+#include "shared/tbe.h"
+#include "tbe/distinct_rows.h"
+#include "primitives/library.h"
+
+namespace generated {
+
+using namespace ws::tbe;
+
+// One variant as constants, and one call's arguments as fields, in the order that the binding packs.
+template <bool kWholeLines, int kSmemTier>
+struct Call {
+  static constexpr int warp_size = ws::kWarpSize;
+  static constexpr bool whole_lines = kWholeLines;
+  static constexpr int smem_tier = kSmemTier;
+
+  ::ws::tbe::Tables<> tables;
+  ::ws::tbe::Grouping<> grouping;
+  int64_t* row_ids;  // [use_count]
+  int64_t* places;  // [use_count]
+  int64_t* ends;  // [table_count]
+  int64_t table_count;
+  int64_t T;
+};
+
+WS_HOST_FUNCTION(ws::tbe::distinct_rows);
+
+const ws::Entry kEntries[] = {
+    WS_VARIANT("true 16KiB", Call<true, 16384>),
+    WS_VARIANT("false 16KiB", Call<false, 16384>),
+    {},
+};
+
+}  // namespace generated
+
+const ws::Entry* ws::entries() { return generated::kEntries; }
