@@ -78,7 +78,7 @@ struct SumRows {
     static constexpr int kInFlight = kWholeLines ? 8 : 4;
 
     static constexpr uint32_t end_key = ~0u;
-    static constexpr bool has_slice = true, kExpectsLongRuns = false;
+    static constexpr bool has_slice = true;
 
     Place place;
     const T* grad;
