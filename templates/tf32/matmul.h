@@ -16,16 +16,14 @@
 namespace ws::tf32 {
 
 using gemm::Engine;
-using gemm::tiled::kPitch;
 
 template <Engine kEngine, Precision kPrecision>
 struct Math;
 
 template <>
-struct Math<Engine::mma, Precision::tf32> {
+struct Math<Engine::mma, Precision::tf32> : gemm::tiled::OnMatrixUnits {
   using Element = float;
   using Stored = tfloat32;
-  using Sums = mma::Sums;
   static constexpr float kUnit = 1;
 
   static WS_DEVICE Line store(Words<4> words) {
@@ -34,22 +32,21 @@ struct Math<Engine::mma, Precision::tf32> {
     return bit_cast<Line>(words);
   }
 
-  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) {
-    mma::multiply_add<Stored>(sums, mma::load(a, kPitch), mma::load(b, kPitch));
+  static WS_DEVICE void multiply(Sums& sums, const Factor& a, const Factor& b) {
+    mma::multiply_add<Stored>(sums, a, b);
   }
 };
 
 template <>
-struct Math<Engine::mma, Precision::tf32x3> {
+struct Math<Engine::mma, Precision::tf32x3> : gemm::tiled::OnMatrixUnits {
   using Element = float;
   using Stored = float;
-  using Sums = mma::Sums;
   static constexpr float kUnit = 1;
 
   static WS_DEVICE Line store(Words<4> words) { return bit_cast<Line>(words); }
 
-  static WS_DEVICE void multiply(Sums& sums, const uint32_t* a, const uint32_t* b) {
-    const Split<mma::kFragmentWords> left(mma::load(a, kPitch)), right(mma::load(b, kPitch));
+  static WS_DEVICE void multiply(Sums& sums, const Factor& a, const Factor& b) {
+    const Split<mma::kFragmentWords> left(a), right(b);
     Sums part{};
     mma::multiply_add<tfloat32>(part, left.low, right.high);
     mma::multiply_add<tfloat32>(part, left.near, right.low);
@@ -96,15 +93,16 @@ struct Mainloop<Engine::wgmma, Tile, Precision::tf32x3> : gemm::pipeline::TmaLoa
 template <class Call>
 gemm::Operands<float> repacked(const Call& call, gemm::Operands<float> given, int64_t a_copies,
                                int64_t b_copies, Launcher& launcher, Arena& arena) {
+  const int64_t pitch = ceil_div(call.K, kPerLine<float>) * kPerLine<float>;
   const Jobs jobs{
-      {given.a, arena.take<float>(a_copies * call.M * call.pitch), static_cast<int>(call.M), a_copies == 2},
-      {given.b, arena.take<float>(b_copies * call.N * call.pitch), static_cast<int>(call.N), b_copies == 2},
+      {given.a, arena.take<float>(a_copies * call.M * pitch), static_cast<int>(call.M), a_copies == 2},
+      {given.b, arena.take<float>(b_copies * call.N * pitch), static_cast<int>(call.N), b_copies == 2},
       static_cast<int>(call.K),
-      static_cast<int>(call.pitch)};
+      static_cast<int>(pitch)};
   const int64_t blocks = (jobs.a.bands() + jobs.b.bands()) * ceil_div(call.K, kSide);
-  launcher.launch<repack<kRepackThreads>>({blocks, kRepackThreads}, jobs);
-  if (jobs.a.to) given.a = {jobs.a.to, call.pitch};
-  if (jobs.b.to) given.b = {jobs.b.to, call.pitch};
+  launcher.launch<repack<kRepackThreads>>(gemm::early({blocks, kRepackThreads}), jobs);
+  if (jobs.a.to) given.a = {jobs.a.to, pitch};
+  if (jobs.b.to) given.b = {jobs.b.to, pitch};
   return given;
 }
 
