@@ -3,32 +3,43 @@
 import math
 import statistics
 from pathlib import Path
+from typing import Any
 
 from benchmarks.report import Results, by_series, fastest_peer, floor_us, speed_up
 from benchmarks.timing import PARTS
 
-_LABEL_WIDTH = 8  # in bars
+_LABEL_WIDTH, _LINE_WIDTH = 9, 140  # in bars
+
+Series = dict[str, list[Results]]
 
 
-def draw(results: Results, path: Path) -> None:
-    """A bar for each workload, from the fastest peer up to us, and a mark at the floor."""
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
+def _width(rows: list[Results]) -> int:
+    return max(len(rows) + 2, _LABEL_WIDTH)
 
-    figure = Figure(figsize=(15, 4.5), layout="constrained")
-    axes = figure.subplots()
-    places: list[float] = []
-    rows: list[Results] = []
-    labels, edge = {}, 0
+
+def _in_lines(results: Results) -> list[Series]:
+    """Each series goes to the first line that has room."""
+    lines: list[Series] = []
     for name, everything in by_series(results).items():
-        if name == PARTS or not (members := [row for row in everything if fastest_peer(row)]):
+        if name == PARTS or not (rows := [row for row in everything if fastest_peer(row)]):
             continue
-        width = max(len(members) + 2, _LABEL_WIDTH)
-        first, edge = edge + (width - len(members)) / 2, edge + width
+        roomy = [line for line in lines if sum(map(_width, [*line.values(), rows])) <= _LINE_WIDTH]
+        if roomy:
+            roomy[0][name] = rows
+        else:
+            lines.append({name: rows})
+    return lines or [{}]
+
+
+def _draw_line(axes: Any, series: Series, results: Results) -> None:
+    places: list[float] = []
+    labels, edge = {}, 0
+    for name, members in series.items():
+        first, edge = edge + (_width(members) - len(members)) / 2, edge + _width(members)
         places += [first + index for index in range(len(members))]
-        rows += members
         mean = statistics.geometric_mean(map(speed_up, members))
         labels[(first + places[-1]) / 2] = name.replace(" ", "\n", 1) + "\n" * (1 + (" " not in name)) + f"{mean:.2f}x"
+    rows = [row for members in series.values() for row in members]
     axes.bar(places, [speed_up(row) - 1 for row in rows], bottom=1, color="#1f77b4", label="Warpsmith")
     limits = [
         row["timings"][fastest_peer(row)][row["judged_by"]] / (floor_us(row, results) or math.nan) for row in rows
@@ -36,11 +47,22 @@ def draw(results: Results, path: Path) -> None:
     axes.plot(places, limits, "_", color="#d95f02", markeredgewidth=2, label="the floor: what the hardware allows")
     axes.axhline(1, color="black", linewidth=1, label="the fastest peer")
     axes.set_yscale("log")
-    axes.set_yticks(ticks := [0.8, 1, 1.5, 2, 3, 5, 10], [f"{tick}x" for tick in ticks])
+    axes.set_yticks(ticks := [0.5, 0.7, 1, 1.5, 2, 3, 5, 10], [f"{tick}x" for tick in ticks])
     axes.set_xticks(list(labels), list(labels.values()), fontsize=9)
     axes.minorticks_off()
-    axes.margins(x=0.01)
-    axes.set(ylabel="speed, relative to the fastest peer", title=f"{results['gpu']}: one bar for each workload")
-    figure.legend(loc="outside lower center", ncols=3, frameon=False)
+    axes.set(xlim=(-1, _LINE_WIDTH), ylim=(0.4, 12))
+
+
+def draw(results: Results, path: Path) -> None:
+    """A bar for each workload, from the fastest peer up to us, and a mark at the floor."""
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    lines = _in_lines(results)
+    figure = Figure(figsize=(15, 1 + 2.6 * len(lines)), layout="constrained")
+    for [axes], series in zip(figure.subplots(len(lines), squeeze=False), lines, strict=True):
+        _draw_line(axes, series, results)
+    figure.suptitle(f"{results['gpu']}: speed relative to the fastest peer, with one bar for each workload")
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "warpsmith"}):
         figure.savefig(path, metadata={"Date": None})
