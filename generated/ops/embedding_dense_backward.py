@@ -130,21 +130,29 @@ def _run(
     _plan: _typing.Any = None,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, index_dtype, _tokens_dims, tokens, D) = _measure(grad, indices, num_weights, padding_idx, scale_grad_by_freq)
-    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, index_dtype, _rt.bucket(num_weights), _rt.bucket(padding_idx), scale_grad_by_freq, _rt.bucket(tokens), _rt.bucket(D))
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (grad, indices, num_weights, padding_idx, scale_grad_by_freq))
-    if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (grad, indices, num_weights, padding_idx, scale_grad_by_freq))
-    for _kernel in _plan:
-        (path, smem_tier, whole_lines) = _kernel.values
-        if (
-            (path == 'sorted' or (tokens <= 3072 and tokens * 16 <= smem_tier))
-            and (path == 'sorted' or tokens <= 1024 or num_weights * -(-(D * _rt.itemsize(dtype)) // 512) >= 32)
-            and (not whole_lines or D * _rt.itemsize(dtype) % 16 == 0)
-        ):
-            break
-    else:
-        _PLANS.refuse((grad, indices, num_weights, padding_idx, scale_grad_by_freq))
+    (_device, dtype, index_dtype, _tokens_dims, tokens, D) = _sizes = _measure(grad, indices, num_weights, padding_idx, scale_grad_by_freq)
+    # Sizes that repeat exactly need neither buckets nor rules.
+    _exact = (_sizes, _rt.overrides.current, _rt.raw_smem_limit(), num_weights, padding_idx, scale_grad_by_freq)
+    if (_is_told := _plan) or not (_kernel := _PLANS.chosen.get(_exact)):
+        _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, index_dtype, _rt.bucket(num_weights), _rt.bucket(padding_idx), scale_grad_by_freq, _rt.bucket(tokens), _rt.bucket(D))
+        _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (grad, indices, num_weights, padding_idx, scale_grad_by_freq))
+        if _plan is _rt.REFERENCE:
+            return _rt.run_reference(OPERATOR, (grad, indices, num_weights, padding_idx, scale_grad_by_freq))
+        for _kernel in _plan:
+            (path, smem_tier, whole_lines) = _kernel.values
+            if (
+                (path == 'sorted' or (tokens <= 3072 and tokens * 16 <= smem_tier))
+                and (path == 'sorted' or tokens <= 1024 or num_weights * -(-(D * _rt.itemsize(dtype)) // 512) >= 32)
+                and (not whole_lines or D * _rt.itemsize(dtype) % 16 == 0)
+            ):
+                break
+        else:
+            _PLANS.refuse((grad, indices, num_weights, padding_idx, scale_grad_by_freq))
+        if not _is_told:
+            if len(_PLANS.chosen) >= _PLANS.limit:
+                _PLANS.chosen.clear()
+            _PLANS.chosen[_exact] = _kernel
+    (path, smem_tier, whole_lines) = _kernel.values
     if not _kernel.is_ready():
         return _kernel.prepare_and_run((grad, indices, num_weights, padding_idx, scale_grad_by_freq), _out)
 

@@ -148,21 +148,29 @@ def _run(
     _plan: _typing.Any = None,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, bias_dtype, B, M, K, N, bias_rank) = _measure(xq, wq, x_scale, w_scale, bias, use_fast_accum, valid_rows)
-    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, use_fast_accum, bias_dtype, _rt.bucket(B), _rt.bucket(M), _rt.bucket(K), _rt.bucket(N), _rt.bucket(bias_rank))
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (xq, wq, x_scale, w_scale, bias, use_fast_accum, valid_rows))
-    if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (xq, wq, x_scale, w_scale, bias, use_fast_accum, valid_rows))
-    for _kernel in _plan:
-        (engine, splits, tile_m, tile_n) = _kernel.values
-        if (
-            (engine != 'wgmma' or (K % 16 == 0 and K > 0))
-            and (splits == 1 or (K >= 128 * splits and B * M * N <= 16777216))
-            and (B * splits * -(-M // tile_m) * -(-N // tile_n) < 268435456)
-        ):
-            break
-    else:
-        _PLANS.refuse((xq, wq, x_scale, w_scale, bias, use_fast_accum, valid_rows))
+    (_device, dtype, bias_dtype, B, M, K, N, bias_rank) = _sizes = _measure(xq, wq, x_scale, w_scale, bias, use_fast_accum, valid_rows)
+    # Sizes that repeat exactly need neither buckets nor rules.
+    _exact = (_sizes, _rt.overrides.current, _rt.raw_smem_limit(), use_fast_accum)
+    if (_is_told := _plan) or not (_kernel := _PLANS.chosen.get(_exact)):
+        _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, use_fast_accum, bias_dtype, _rt.bucket(B), _rt.bucket(M), _rt.bucket(K), _rt.bucket(N), _rt.bucket(bias_rank))
+        _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (xq, wq, x_scale, w_scale, bias, use_fast_accum, valid_rows))
+        if _plan is _rt.REFERENCE:
+            return _rt.run_reference(OPERATOR, (xq, wq, x_scale, w_scale, bias, use_fast_accum, valid_rows))
+        for _kernel in _plan:
+            (engine, splits, tile_m, tile_n) = _kernel.values
+            if (
+                (engine != 'wgmma' or (K % 16 == 0 and K > 0))
+                and (splits == 1 or (K >= 128 * splits and B * M * N <= 16777216))
+                and (B * splits * -(-M // tile_m) * -(-N // tile_n) < 268435456)
+            ):
+                break
+        else:
+            _PLANS.refuse((xq, wq, x_scale, w_scale, bias, use_fast_accum, valid_rows))
+        if not _is_told:
+            if len(_PLANS.chosen) >= _PLANS.limit:
+                _PLANS.chosen.clear()
+            _PLANS.chosen[_exact] = _kernel
+    (engine, splits, tile_m, tile_n) = _kernel.values
     if not _kernel.is_ready():
         return _kernel.prepare_and_run((xq, wq, x_scale, w_scale, bias, use_fast_accum, valid_rows), _out)
 

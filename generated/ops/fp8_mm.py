@@ -203,22 +203,30 @@ def _run(
     _plan: _typing.Any = None,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, _M_dims, _E_dims, _x_rows_dims, _w_scales_dims, M, K, E, N, x_rows, x_columns, w_scales, offsets_rank, k_blocks, n_blocks, straddled) = _measure(xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype)
-    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, accumulation, out_dtype, x_blocks, w_blocks, _rt.bucket(M), _rt.bucket(K), _rt.bucket(E), _rt.bucket(N), _rt.bucket(x_rows), _rt.bucket(x_columns), _rt.bucket(w_scales), _rt.bucket(offsets_rank), _rt.bucket(k_blocks), _rt.bucket(n_blocks), _rt.bucket(straddled))
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype))
-    if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype))
-    for _kernel in _plan:
-        (engine, splits, tile_m, tile_n) = _kernel.values
-        if (
-            (engine != 'wgmma' or (K % 16 == 0 and K > 0))
-            and (splits == 1 or offsets_rank == 0)
-            and (splits == 1 or (K >= 128 * splits and M * N <= 16777216))
-            and (splits * (M // tile_m + E) * -(-N // tile_n) < 268435456)
-        ):
-            break
-    else:
-        _PLANS.refuse((xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype))
+    (_device, dtype, _M_dims, _E_dims, _x_rows_dims, _w_scales_dims, M, K, E, N, x_rows, x_columns, w_scales, offsets_rank, k_blocks, n_blocks, straddled) = _sizes = _measure(xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype)
+    # Sizes that repeat exactly need neither buckets nor rules.
+    _exact = (_sizes, _rt.overrides.current, _rt.raw_smem_limit(), x_blocks, w_blocks, accumulation, out_dtype)
+    if (_is_told := _plan) or not (_kernel := _PLANS.chosen.get(_exact)):
+        _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, accumulation, out_dtype, x_blocks, w_blocks, _rt.bucket(M), _rt.bucket(K), _rt.bucket(E), _rt.bucket(N), _rt.bucket(x_rows), _rt.bucket(x_columns), _rt.bucket(w_scales), _rt.bucket(offsets_rank), _rt.bucket(k_blocks), _rt.bucket(n_blocks), _rt.bucket(straddled))
+        _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype))
+        if _plan is _rt.REFERENCE:
+            return _rt.run_reference(OPERATOR, (xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype))
+        for _kernel in _plan:
+            (engine, splits, tile_m, tile_n) = _kernel.values
+            if (
+                (engine != 'wgmma' or (K % 16 == 0 and K > 0))
+                and (splits == 1 or offsets_rank == 0)
+                and (splits == 1 or (K >= 128 * splits and M * N <= 16777216))
+                and (splits * (M // tile_m + E) * -(-N // tile_n) < 268435456)
+            ):
+                break
+        else:
+            _PLANS.refuse((xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype))
+        if not _is_told:
+            if len(_PLANS.chosen) >= _PLANS.limit:
+                _PLANS.chosen.clear()
+            _PLANS.chosen[_exact] = _kernel
+    (engine, splits, tile_m, tile_n) = _kernel.values
     if not _kernel.is_ready():
         return _kernel.prepare_and_run((xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype), _out)
 

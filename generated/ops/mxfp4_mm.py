@@ -144,22 +144,30 @@ def _run(
     _plan: _typing.Any = None,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, _M_dims, _E_dims, M, K, E, offsets_rank) = _measure(x, N, panels, bias, wide_bias, offsets)
-    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, _rt.bucket(N), _rt.bucket(M), _rt.bucket(K), _rt.bucket(E), _rt.bucket(offsets_rank))
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (x, N, panels, bias, wide_bias, offsets))
-    if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (x, N, panels, bias, wide_bias, offsets))
-    for _kernel in _plan:
-        (engine, splits, tile_m, tile_n) = _kernel.values
-        if (
-            (engine != 'wgmma_swapped' or K > 0)
-            and (splits == 1 or offsets_rank == 0)
-            and (splits == 1 or (K >= 128 * splits and M * N <= 16777216))
-            and (splits * (M // tile_m + E) * -(-N // tile_n) < 268435456)
-        ):
-            break
-    else:
-        _PLANS.refuse((x, N, panels, bias, wide_bias, offsets))
+    (_device, dtype, _M_dims, _E_dims, M, K, E, offsets_rank) = _sizes = _measure(x, N, panels, bias, wide_bias, offsets)
+    # Sizes that repeat exactly need neither buckets nor rules.
+    _exact = (_sizes, _rt.overrides.current, _rt.raw_smem_limit(), N)
+    if (_is_told := _plan) or not (_kernel := _PLANS.chosen.get(_exact)):
+        _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, _rt.bucket(N), _rt.bucket(M), _rt.bucket(K), _rt.bucket(E), _rt.bucket(offsets_rank))
+        _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (x, N, panels, bias, wide_bias, offsets))
+        if _plan is _rt.REFERENCE:
+            return _rt.run_reference(OPERATOR, (x, N, panels, bias, wide_bias, offsets))
+        for _kernel in _plan:
+            (engine, splits, tile_m, tile_n) = _kernel.values
+            if (
+                (engine != 'wgmma_swapped' or K > 0)
+                and (splits == 1 or offsets_rank == 0)
+                and (splits == 1 or (K >= 128 * splits and M * N <= 16777216))
+                and (splits * (M // tile_m + E) * -(-N // tile_n) < 268435456)
+            ):
+                break
+        else:
+            _PLANS.refuse((x, N, panels, bias, wide_bias, offsets))
+        if not _is_told:
+            if len(_PLANS.chosen) >= _PLANS.limit:
+                _PLANS.chosen.clear()
+            _PLANS.chosen[_exact] = _kernel
+    (engine, splits, tile_m, tile_n) = _kernel.values
     if not _kernel.is_ready():
         return _kernel.prepare_and_run((x, N, panels, bias, wide_bias, offsets), _out)
 

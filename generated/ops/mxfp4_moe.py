@@ -196,20 +196,28 @@ def _run(
     _plan: _typing.Any = None,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, tokens, H, E, slots) = _measure(x, top_k, inner, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias, gpt_oss)
-    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, _rt.bucket(top_k), _rt.bucket(inner), gpt_oss, _rt.bucket(tokens), _rt.bucket(H), _rt.bucket(E), _rt.bucket(slots))
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (x, top_k, inner, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias, gpt_oss))
-    if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (x, top_k, inner, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias, gpt_oss))
-    for _kernel in _plan:
-        (engine, tile_m, tile_n) = _kernel.values
-        if (
-            (engine != 'wgmma_swapped' or inner > 0)
-            and ((slots // tile_m + E) * -(-max(H, 2 * inner) // tile_n) < 268435456)
-        ):
-            break
-    else:
-        _PLANS.refuse((x, top_k, inner, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias, gpt_oss))
+    (_device, dtype, tokens, H, E, slots) = _sizes = _measure(x, top_k, inner, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias, gpt_oss)
+    # Sizes that repeat exactly need neither buckets nor rules.
+    _exact = (_sizes, _rt.overrides.current, _rt.raw_smem_limit(), top_k, inner, gpt_oss)
+    if (_is_told := _plan) or not (_kernel := _PLANS.chosen.get(_exact)):
+        _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), dtype, _rt.bucket(top_k), _rt.bucket(inner), gpt_oss, _rt.bucket(tokens), _rt.bucket(H), _rt.bucket(E), _rt.bucket(slots))
+        _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (x, top_k, inner, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias, gpt_oss))
+        if _plan is _rt.REFERENCE:
+            return _rt.run_reference(OPERATOR, (x, top_k, inner, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias, gpt_oss))
+        for _kernel in _plan:
+            (engine, tile_m, tile_n) = _kernel.values
+            if (
+                (engine != 'wgmma_swapped' or inner > 0)
+                and ((slots // tile_m + E) * -(-max(H, 2 * inner) // tile_n) < 268435456)
+            ):
+                break
+        else:
+            _PLANS.refuse((x, top_k, inner, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias, gpt_oss))
+        if not _is_told:
+            if len(_PLANS.chosen) >= _PLANS.limit:
+                _PLANS.chosen.clear()
+            _PLANS.chosen[_exact] = _kernel
+    (engine, tile_m, tile_n) = _kernel.values
     if not _kernel.is_ready():
         return _kernel.prepare_and_run((x, top_k, inner, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias, gpt_oss), _out)
 

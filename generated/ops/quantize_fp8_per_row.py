@@ -108,20 +108,28 @@ def _run(
     _plan: _typing.Any = None,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, dtype, _rows_dims, rows, K, scale_ub_rank, lines) = _measure(x, scale_ub, fp8_dtype)
-    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), fp8_dtype, dtype, _rt.bucket(rows), _rt.bucket(K), _rt.bucket(scale_ub_rank), _rt.bucket(lines))
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (x, scale_ub, fp8_dtype))
-    if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (x, scale_ub, fp8_dtype))
-    for _kernel in _plan:
-        (team, whole_lines) = _kernel.values
-        if (
-            (not whole_lines or K * _rt.itemsize(dtype) % 16 == 0)
-            and (not whole_lines or team == 1024 or lines <= 4 * team)
-        ):
-            break
-    else:
-        _PLANS.refuse((x, scale_ub, fp8_dtype))
+    (_device, dtype, _rows_dims, rows, K, scale_ub_rank, lines) = _sizes = _measure(x, scale_ub, fp8_dtype)
+    # Sizes that repeat exactly need neither buckets nor rules.
+    _exact = (_sizes, _rt.overrides.current, _rt.raw_smem_limit(), fp8_dtype)
+    if (_is_told := _plan) or not (_kernel := _PLANS.chosen.get(_exact)):
+        _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), fp8_dtype, dtype, _rt.bucket(rows), _rt.bucket(K), _rt.bucket(scale_ub_rank), _rt.bucket(lines))
+        _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (x, scale_ub, fp8_dtype))
+        if _plan is _rt.REFERENCE:
+            return _rt.run_reference(OPERATOR, (x, scale_ub, fp8_dtype))
+        for _kernel in _plan:
+            (team, whole_lines) = _kernel.values
+            if (
+                (not whole_lines or K * _rt.itemsize(dtype) % 16 == 0)
+                and (not whole_lines or team == 1024 or lines <= 4 * team)
+            ):
+                break
+        else:
+            _PLANS.refuse((x, scale_ub, fp8_dtype))
+        if not _is_told:
+            if len(_PLANS.chosen) >= _PLANS.limit:
+                _PLANS.chosen.clear()
+            _PLANS.chosen[_exact] = _kernel
+    (team, whole_lines) = _kernel.values
     if not _kernel.is_ready():
         return _kernel.prepare_and_run((x, scale_ub, fp8_dtype), _out)
 

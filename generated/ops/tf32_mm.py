@@ -138,24 +138,32 @@ def _run(
     _plan: _typing.Any = None,
 ) -> _typing.Any:
     """Choose, allocate and launch. `_out` has a tensor or None for each output, and `_plan` overrides the choice."""
-    (_device, a_rows, a_columns, b_rows, b_columns, M, K, N, straddled, a_copies, b_copies, swapped_copies) = _measure(a, b, bias, transpose_a, transpose_b, precision)
-    _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), precision, transpose_a, transpose_b, _rt.bucket(a_rows), _rt.bucket(a_columns), _rt.bucket(b_rows), _rt.bucket(b_columns), _rt.bucket(M), _rt.bucket(K), _rt.bucket(N), _rt.bucket(straddled), _rt.bucket(a_copies), _rt.bucket(b_copies), _rt.bucket(swapped_copies))
-    _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (a, b, bias, transpose_a, transpose_b, precision))
-    if _plan is _rt.REFERENCE:
-        return _rt.run_reference(OPERATOR, (a, b, bias, transpose_a, transpose_b, precision))
-    for _kernel in _plan:
-        (engine, splits, tile_m, tile_n) = _kernel.values
-        if (
-            ((engine == 'plain') == (precision == 'tf32x3' and (K < 48 or min(M, N) <= 8)))
-            and (engine == 'mma' or engine == 'plain' or K > 0)
-            and (engine != 'wgmma_swapped' or (b_columns % 4 == 0 and b_copies > 0))
-            and (splits == 1 or (4 * K >= 128 * splits and M * N <= 16777216))
-            and ((engine == 'mma' or engine == 'plain') and splits == 1 or (a_copies * M + b_copies * N if engine == 'wgmma' else swapped_copies * M if engine == 'wgmma_swapped' else 0) * -(-K // 4) * 4 + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384)
-            and (splits * -(-M // tile_m) * -(-N // tile_n) < 268435456)
-        ):
-            break
-    else:
-        _PLANS.refuse((a, b, bias, transpose_a, transpose_b, precision))
+    (_device, a_rows, a_columns, b_rows, b_columns, M, K, N, straddled, a_copies, b_copies, swapped_copies) = _sizes = _measure(a, b, bias, transpose_a, transpose_b, precision)
+    # Sizes that repeat exactly need neither buckets nor rules.
+    _exact = (_sizes, _rt.overrides.current, _rt.raw_smem_limit(), transpose_a, transpose_b, precision)
+    if (_is_told := _plan) or not (_kernel := _PLANS.chosen.get(_exact)):
+        _key = (_device, _rt.overrides.current, _rt.raw_smem_limit(), precision, transpose_a, transpose_b, _rt.bucket(a_rows), _rt.bucket(a_columns), _rt.bucket(b_rows), _rt.bucket(b_columns), _rt.bucket(M), _rt.bucket(K), _rt.bucket(N), _rt.bucket(straddled), _rt.bucket(a_copies), _rt.bucket(b_copies), _rt.bucket(swapped_copies))
+        _plan = _plan or _PLANS.get(_key) or _PLANS.add(_key, (a, b, bias, transpose_a, transpose_b, precision))
+        if _plan is _rt.REFERENCE:
+            return _rt.run_reference(OPERATOR, (a, b, bias, transpose_a, transpose_b, precision))
+        for _kernel in _plan:
+            (engine, splits, tile_m, tile_n) = _kernel.values
+            if (
+                ((engine == 'plain') == (precision == 'tf32x3' and (K < 48 or min(M, N) <= 8)))
+                and (engine == 'mma' or engine == 'plain' or K > 0)
+                and (engine != 'wgmma_swapped' or (b_columns % 4 == 0 and b_copies > 0))
+                and (splits == 1 or (4 * K >= 128 * splits and M * N <= 16777216))
+                and ((engine == 'mma' or engine == 'plain') and splits == 1 or (a_copies * M + b_copies * N if engine == 'wgmma' else swapped_copies * M if engine == 'wgmma_swapped' else 0) * -(-K // 4) * 4 + (splits * M * N if splits > 1 else 0) <= 2 * (M + N) * K - 384)
+                and (splits * -(-M // tile_m) * -(-N // tile_n) < 268435456)
+            ):
+                break
+        else:
+            _PLANS.refuse((a, b, bias, transpose_a, transpose_b, precision))
+        if not _is_told:
+            if len(_PLANS.chosen) >= _PLANS.limit:
+                _PLANS.chosen.clear()
+            _PLANS.chosen[_exact] = _kernel
+    (engine, splits, tile_m, tile_n) = _kernel.values
     if not _kernel.is_ready():
         return _kernel.prepare_and_run((a, b, bias, transpose_a, transpose_b, precision), _out)
 

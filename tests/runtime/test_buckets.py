@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import warpsmith as ws
 from fixtures.probe.generated.ops import probe
-from warpsmith._runtime import overrides, plans
+from warpsmith._runtime import overrides
 from warpsmith._runtime.buckets import bucket
 
 RATE = torch.ones(1, dtype=torch.int32)
@@ -84,7 +84,27 @@ def test_the_choice_does_not_depend_on_which_size_came_first():
 
 
 def test_the_plan_cache_is_bounded(monkeypatch):
-    monkeypatch.setattr(plans, "MAX_PLANS", 3)
+    cache = sys.modules[probe.__module__]._PLANS
+    monkeypatch.setattr(cache, "limit", 3)
     for columns in range(1, 20):
         probe(torch.ones(columns), RATE)
-    assert 0 < len(sys.modules[probe.__module__]._PLANS) <= 3
+    assert 0 < len(cache) <= 3
+
+
+def sum_rows(device, tokens):
+    return ws.embedding_dense_backward(
+        torch.ones(tokens, 4, device=device), torch.zeros(tokens, device=device).long(), 2
+    )
+
+
+def test_the_kernels_of_exact_sizes_are_bounded(kernel_device, monkeypatch):
+    cache = sys.modules["warpsmith.generated.ops.embedding_dense_backward"]._PLANS
+    monkeypatch.setattr(cache, "limit", 3)
+    assert [sum_rows(kernel_device, tokens)[0, 0].item() for tokens in range(1, 9)] == list(range(1, 9))
+    assert 0 < len(cache.chosen) <= 3
+
+
+def test_a_size_that_repeats_still_obeys_a_new_pin(kernel_device):
+    sum_rows(kernel_device, 4000)
+    with ws.force_variant(path="direct"), pytest.raises(ValueError, match="one block must be able to hold every index"):
+        sum_rows(kernel_device, 4000)

@@ -27,6 +27,8 @@ class Plans(dict[tuple[object, ...], Any]):
 
     def __init__(self, operator: Operator) -> None:
         self._operator = operator
+        self.chosen: dict[tuple[object, ...], Any] = {}  # by exact sizes, for a binding that has several rules
+        self.limit = MAX_PLANS
 
     def add(self, key: tuple[object, ...], arguments: Sequence[Any]) -> Any:
         plan: object = REFERENCE
@@ -35,7 +37,7 @@ class Plans(dict[tuple[object, ...], Any]):
             plan = kernels = choice.ranked(timings)
             if overrides.current.tuning and len(kernels) > 1:
                 plan = [kernel if kernel.name in timings else _Untimed(kernel) for kernel in kernels]
-        if len(self) >= MAX_PLANS:
+        if len(self) >= self.limit:
             self.clear()
         self[key] = plan
         return plan
