@@ -9,7 +9,7 @@ import torch
 import torch.distributed as dist
 
 from benchmarks.embedding import draw_ids
-from benchmarks.timing import OURS, Call, Floor, Row, check, measure
+from benchmarks.timing import OURS, WALL_ROUNDS, Call, Floor, Row, check, measure
 
 # MLPerf's 26 Criteo features: their rows, at most 5 million, and the ids in each bag.
 ROWS = [5_000_000, 39060, 17295, 7424, 20265, 3, 7122, 1543, 63, 5_000_000, 3_067_956, 405_282, 10, 2209, 11938]
@@ -81,7 +81,7 @@ def rows() -> Iterator[Row]:
         batches = [_batch() for _ in range(4)]
         sides = {OURS: _step_of(ours, batches), "TorchRec": _step_of(stock, batches)}
         verdicts = check(losses(sides[OURS]), {"TorchRec": lambda: losses(sides["TorchRec"])}, 1e-2)
-        timings = measure({side: sides[side] for side in (OURS, *verdicts.differences)})
+        timings = measure({side: sides[side] for side in (OURS, *verdicts.differences)}, WALL_ROUNDS)
         yield Row("TorchRec step", "DLRM-DCNv2", Floor(), timings, verdicts, "wall_us")
     finally:
         dist.destroy_process_group()

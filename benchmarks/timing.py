@@ -11,6 +11,7 @@ import torch
 from warpsmith._timing import DeviceTimer, wall_microseconds
 
 REPEATS = 20
+WALL_ROUNDS = 9
 OURS = "Warpsmith"
 PARTS = "parts"  # the series whose peers are our own kernels with one thing turned off
 
@@ -75,7 +76,7 @@ def check(ours: torch.Tensor, peers: Mapping[str, Callable[[], torch.Tensor]], t
     return verdicts
 
 
-def measure(sides: Mapping[str, Call], wall_rounds: int = 9) -> dict[str, Timing]:
+def measure(sides: Mapping[str, Call], wall_rounds: int | None = None) -> dict[str, Timing]:
     """The host is noisy, so the sides take turns at each round on the wall clock."""
     device_us, timer = {}, DeviceTimer()
     for name, call in sides.items():
@@ -83,7 +84,7 @@ def measure(sides: Mapping[str, Call], wall_rounds: int = 9) -> dict[str, Timing
         for _ in range(3):
             call()
         device_us[name] = timer.microseconds(call, REPEATS)
-    count = wall_rounds if min(device_us.values()) < 1000 else 1
+    count = wall_rounds or (WALL_ROUNDS if min(device_us.values()) < 1000 else 1)
     rounds = [{name: wall_microseconds(call, REPEATS) for name, call in sides.items()} for _ in range(count)]
     return {
         name: Timing(statistics.median(each[name] for each in rounds), device_us[name], _scratch_bytes(call))
