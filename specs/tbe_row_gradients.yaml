@@ -15,7 +15,7 @@ inputs:
   size: {type: int, optional: true, doc: "Of `values`, if those are wanted."}
 sizes:
   value_count: 0 if size is None else size
-  cells: ceil_div(use_count, sum_tile) * ceil_div(max_dim, slice_columns) * sum_threads
+  cells: 2 * ceil_div(use_count, least_window) * ceil_div(max_dim, slice_columns)
 outputs:
   values: {dtype: float32, shape: [value_count], when: size is not None}
   squares: {dtype: float32, shape: [cells], when: size is None, zeroed: true, doc: Parts of the sum of squares.}

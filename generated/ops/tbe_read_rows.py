@@ -362,7 +362,7 @@ OPERATOR = _rt.Operator(
             "whole_lines",
             "call",
             {True: "true", False: "false"},
-            "specs/shared/tbe.yaml:92",
+            "specs/shared/tbe.yaml:91",
         ),
         _rt.Axis(
             "warp_size",

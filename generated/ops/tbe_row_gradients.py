@@ -108,7 +108,7 @@ def _measure(
     grad_rows = _rt.product(_grad_rows_dims)
     grad_width = _shape[-1]
     value_count = 0 if size is None else size
-    cells = -(-use_count // 512) * -(-max_dim // 128) * 256
+    cells = 2 * -(-use_count // 32) * -(-max_dim // 128)
     if _type(cells) is int and not -(2**63) <= cells < 2**63:
         raise _rt.bad_size("cells", cells, -(2**63), "specs/tbe_row_gradients.yaml:18")
     if not (grad_rows * grad_width < 4294967296):
@@ -306,13 +306,13 @@ OPERATOR = _rt.Operator(
             "whole_lines",
             "call",
             {True: "true", False: "false"},
-            "specs/shared/tbe.yaml:92",
+            "specs/shared/tbe.yaml:91",
         ),
         _rt.Axis(
             "grad_dtype",
             "call",
             {torch.float32: "float32", torch.float16: "float16", torch.bfloat16: "bfloat16"},
-            "specs/shared/tbe.yaml:145",
+            "specs/shared/tbe.yaml:144",
         ),
         _rt.Axis(
             "smem_tier",

@@ -7,8 +7,7 @@ namespace ws::tbe {
 
 constexpr int kWays = 32;
 constexpr int kWidestRow = 4096;
-constexpr int kSumTile = 512;
-constexpr int kSumThreads = 256;
+constexpr int kLeastWindow = 32;
 constexpr int kSliceColumns = 128;
 
 enum class Location : int64_t { device, host, cached };

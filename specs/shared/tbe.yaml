@@ -4,9 +4,8 @@ namespace: ws::tbe
 constants:
   ways: 32  # the slots in each set of the cache
   widest_row: 4096
-  sum_tile: 512  # the sorted uses that one block sums
-  sum_threads: 256
-  slice_columns: 128  # the most of a row that one block sums
+  least_window: 32  # of the sorted uses that one warp sums
+  slice_columns: 128  # the most of a row that one warp sums
 enums:
   Location: [device, host, cached]
 

@@ -1,7 +1,7 @@
 // The dense gradient of an embedding table, without atomics, so that it repeats bit for bit.
 //
 // A small batch takes one launch (direct.h). A larger one is radix-sorted by row, and a segmented sum then
-// adds each row's gradients in the order of their tokens. Blocks get equal shares of the sorted list, so a
+// adds each row's gradients in the order of their tokens. Warps get equal shares of the sorted list, so a
 // hot row is as fast as many cold ones. Most of the traffic is zeros for the unused rows, which are written
 // while the sort waits on latency.
 #pragma once
@@ -14,7 +14,7 @@ namespace ws::embedding {
 
 enum class Path { direct, sorted };
 
-// The sort's side job: it clears the whole result, and the sums then overwrite the rows that have uses.
+// Writes zeros, a unit for each block.
 template <int kThreads>
 struct Clear {
   static constexpr int kLinesPerThread = 4;
@@ -35,15 +35,29 @@ struct Clear {
   }
 };
 
+// The sort's side job: it clears the sums' counters and the whole result, whose used rows they then
+// overwrite.
+template <int kThreads>
+struct Prepare {
+  Clear<kThreads> result, counters;
+  int64_t units = result.units + counters.units;
+
+  WS_DEVICE void operator()(int64_t unit) const {
+    unit < result.units ? result(unit) : counters(unit - result.units);
+  }
+};
+
 template <class Shape, class Job, class Keys>
 void run_sorted(Launcher& launcher, Arena& arena, Job job, Keys keys, int64_t tokens,
                 grouping::Slicing slicing) {
-  const Clear<Shape::kThreads> clear{reinterpret_cast<uint8_t*>(job.result),
-                                     keys.rows * job.width * int64_t{sizeof(*job.result)}};
-  const Use* const sorted = grouping::sort_uses(launcher, grouping::Unsorted<Keys>{keys}, keys.rows,
-                                                grouping::SortSpace<Shape>{arena, tokens}, clear);
-  grouping::sum_segments(launcher, arena, job, sorted, tokens, keys.rows, slicing,
-                         grouping::tile_for<Job>(tokens, slicing));
+  grouping::Segments<Job> segments{
+      arena, job, {nullptr, nullptr, static_cast<uint32_t>(tokens), keys.rows}, slicing};
+  const Prepare<Shape::kThreads> prepare{
+      {reinterpret_cast<uint8_t*>(job.result), keys.rows * job.width * int64_t{sizeof(*job.result)}},
+      {reinterpret_cast<uint8_t*>(segments.slots.arrivals), segments.counters() * int64_t{sizeof(uint32_t)}}};
+  segments.list.uses = grouping::sort_uses(launcher, grouping::Unsorted<Keys>{keys}, keys.rows,
+                                           grouping::SortSpace<Shape>{arena, tokens}, prepare);
+  grouping::sum_segments(launcher, segments);
 }
 
 template <class Call>
@@ -54,11 +68,13 @@ void dense_backward(const Call& call, Launcher& launcher, Arena& arena) {
                 "the embedding backward takes an index_dtype of uint8, int16, int32 or int64");
   using T = typename Call::dtype;
   if (call.num_weights == 0 || call.D == 0) return;
-  const SumRows<T, Call::whole_lines> job{call.grad, call.grad_weight, call.D, call.scale_grad_by_freq != 0};
   const RowKeys<typename Call::index_dtype> keys{call.indices, static_cast<uint32_t>(call.num_weights),
                                                  call.padding_idx};
   const int64_t lines = ceil_div(call.D, kPerLine<T>), slices = ceil_div(lines, kSliceBytes / sizeof(Line));
   const grouping::Slicing slicing{static_cast<int>(slices), static_cast<int>(ceil_div(lines, slices))};
+  static_assert(kSliceBytes <= grouping::kSliceLines * sizeof(Line));
+  const SumRows<T, Call::whole_lines> job{call.grad, call.grad_weight, call.D,
+                                          keys.rows, slicing.lanes,    call.scale_grad_by_freq != 0};
   if (Call::path == Path::direct || call.tokens == 0) {
     run_direct<Call::smem_tier>(launcher, job, keys, call.tokens, slicing);
   } else {

@@ -53,10 +53,10 @@ WS_DEVICE void sum_own_rows(const Params& params, const ThreadKeys<Params>& keys
   }
   sync_block();
   grouping::sort_in_block<kSumThreads>(shared.uses, shared.count);
-  const auto source = params.job.source(place);
-  grouping::sum_runs_in_block(
-      shared.uses, shared.count, place, source,
-      [&](grouping::Run run, const auto& sum) { params.job.finish(source, run, sum); });
+  const auto source = params.job.source(place.slice);
+  grouping::sum_runs_in_block<typename decltype(source)::Sum>(
+      shared.uses, shared.count, place, source.reader(place.lane),
+      [&](grouping::Run run, const auto& sum) { params.job.finish(source, place.lane, run, sum); });
 }
 
 // Each block takes one stretch of the result, counted in slices of rows.

@@ -26,11 +26,10 @@ struct RowKeys {
 template <class T, bool kWholeLines>
 class Columns {
  public:
-  WS_DEVICE Columns(int64_t width, Place place)
+  WS_DEVICE Columns(int64_t width, int slice, int lanes, int lane)
       : width_(width),
-        first_(int64_t{place.slice} * place.lanes * kPerLine<T> +
-               place.lane * (kWholeLines ? kPerLine<T> : 1)),
-        stride_(place.lanes) {}
+        first_(int64_t{slice} * lanes * kPerLine<T> + lane * (kWholeLines ? kPerLine<T> : 1)),
+        stride_(lanes) {}
 
   WS_DEVICE Line load(const T* matrix, uint32_t row) const {
     const T* from = matrix + row * width_ + first_;
@@ -69,41 +68,56 @@ struct SumRows {
   static_assert(sizeof(T) >= 2,
                 "the sums that a block keeps in shared memory need a dtype of at least 16 bits");
   using Wide = decltype(widen(T{}));
-  using Item = Use;
-  static constexpr int kMaxTile = 2048;
-  static constexpr bool kSelects = false;
+  using Sum = grouping::Sum<Wide, kPerLine<T>>;
+  static constexpr uint32_t kSpacing = 64;  // these rows come from memory, so a piece is slow
 
-  struct Source {
-    using Sum = grouping::Sum<Wide, kPerLine<T>>;
+  struct Reader {
     static constexpr int kInFlight = kWholeLines ? 8 : 4;
 
-    static constexpr uint32_t end_key = ~0u;
-    static constexpr bool has_slice = true;
-
-    Place place;
     const T* grad;
     Columns<T, kWholeLines> columns;
 
-    WS_DEVICE Line load(Use use) const { return columns.load(grad, use.position); }
-    WS_DEVICE static void add(Sum& sum, Line line, Use) { sum += unpack<T, Wide>(line); }
+    WS_DEVICE Line load(uint32_t token) const { return columns.load(grad, token); }
+    WS_DEVICE static void add(Sum& sum, Line line, float) { sum += unpack<T, Wide>(line); }
+  };
+
+  struct Source {
+    using Sum = typename SumRows::Sum;
+
+    const T* grad;
+    int64_t width;
+    int slice, lines;
+    uint32_t end_key;
+
+    WS_DEVICE Reader reader(int line) const { return {grad, {width, slice, lines, line}}; }
+    template <class Use>
+    WS_DEVICE void with_reader(int line, Use use) const {
+      use(reader(line));
+    }
   };
 
   const T* grad;
   T* result;
   int64_t width;
+  uint32_t rows;
+  int lanes;  // of a slice
   bool take_mean;
 
-  WS_DEVICE Source source(Place place, uint32_t = 0) const { return {place, grad, {width, place}}; }
+  WS_DEVICE Source source(int slice, uint32_t = 0) const { return {grad, width, slice, lanes, rows}; }
+  WS_DEVICE bool needs_bounds() const { return take_mean; }
+  WS_DEVICE static void settle(const Source&, int64_t) {}
 
-  WS_DEVICE void finish(const Source& source, grouping::Run run, typename Source::Sum sum) const {
+  WS_DEVICE void finish(const Source& source, int line, grouping::Run run, Sum sum) const {
     if (take_mean) {
       WS_UNROLL
       for (int i = 0; i < kPerLine<T>; ++i) sum[i] /= static_cast<Wide>(run.length());
     }
-    source.columns.store(result, run.key, pack<T, Wide>(sum));
+    source.reader(line).columns.store(result, run.key, pack<T, Wide>(sum));
   }
 
-  WS_DEVICE void clear(Place place, uint32_t row) const { source(place).columns.store(result, row, Line{}); }
+  WS_DEVICE void clear(Place place, uint32_t row) const {
+    source(place.slice).reader(place.lane).columns.store(result, row, Line{});
+  }
 };
 
 }  // namespace ws::embedding

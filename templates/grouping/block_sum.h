@@ -3,9 +3,7 @@
 // Columns are cut into slices, one to a block. A block's threads form teams, each as wide as the slice. Teams
 // take equal shares of the list, however long its runs are, so a hot key slows nothing down.
 //
-// The list's items have a `key`. A Source says what an item adds, as one thread sees it:
-//   Sum, kInFlight                      an accumulator, zero when value-initialised; loads to overlap
-//   load(item), add(sum, loaded, item)  the two halves of adding one
+// The reader is as in runs.h, with a use's position for its offset.
 #pragma once
 
 #include "grouping/uses.h"
@@ -13,9 +11,6 @@
 namespace ws::grouping {
 
 constexpr int kSumThreads = 256;
-
-template <class T, int N>
-struct alignas(sizeof(Line)) Sum : Array<T, N> {};
 
 // One thread's place in the grid.
 struct Place {
@@ -37,17 +32,9 @@ struct Slicing {
   }
 };
 
-struct Run {
-  uint32_t key;
-  int begin, end;
-
-  WS_DEVICE int length() const { return end - begin; }
-};
-
 // The whole block calls this. For each run, every lane of one team calls emit(run, sum).
-template <class Uses, class Source, class Emit>
-WS_DEVICE void sum_runs_in_block(const Uses& uses, int count, Place place, const Source& source, Emit emit) {
-  using Sum = typename Source::Sum;
+template <class Sum, class Reader, class Emit>
+WS_DEVICE void sum_runs_in_block(const Use* uses, int count, Place place, const Reader& reader, Emit emit) {
   struct Continuations {  // what each team adds to a run that began before its share
     Sum sums[kSumThreads];
     int ends[kSumThreads];
@@ -71,17 +58,17 @@ WS_DEVICE void sum_runs_in_block(const Uses& uses, int count, Place place, const
     continues = false;
   };
 
-  for (int first = begin; first < end; first += Source::kInFlight) {
-    decltype(source.load(uses[0])) loaded[Source::kInFlight];
+  for (int first = begin; first < end; first += Reader::kInFlight) {
+    decltype(reader.load(0)) loaded[Reader::kInFlight];
     WS_UNROLL
-    for (int i = 0; i < Source::kInFlight; ++i) {
-      if (first + i < end) loaded[i] = source.load(uses[first + i]);
+    for (int i = 0; i < Reader::kInFlight; ++i) {
+      if (first + i < end) loaded[i] = reader.load(uses[first + i].position);
     }
     WS_UNROLL
-    for (int i = 0; i < Source::kInFlight; ++i) {
+    for (int i = 0; i < Reader::kInFlight; ++i) {
       if (first + i >= end) break;
       if (const uint32_t key = uses[first + i].key; key != run.key) begin_run_at(first + i, key);
-      source.add(sum, loaded[i], uses[first + i]);
+      reader.add(sum, loaded[i], 1);
     }
   }
   if (continues) hand_over();

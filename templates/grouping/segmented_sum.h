@@ -1,167 +1,146 @@
-// The whole GPU sums the runs in a sorted list of uses, without atomics: blocks take equal tiles, and a
-// second kernel joins the runs that cross tiles. A Job supplies:
-//   Item, kMaxTile              what a block keeps of each use, and of how many
-//   source(place, key)          one thread's Source (block_sum.h) for the keys from this one to its
-//                               `end_key`. Its `place` suits their width, and `has_slice` says that they
-//                               reach that far
-//   finish(source, run, sum)    called once for each run
-//   kSelects                    whether ignored uses may lie anywhere, and the Sources differ. Then
-//                               item(use, index) makes an Item, which has that `index`
+// The whole GPU sums the runs in a sorted list of uses, in one launch and in a fixed order. A warp takes one
+// window (runs.h) of one slice of the columns. Its teams stream through the short runs, and then all its
+// lanes sum each long one (long_runs.h). A Job supplies:
+//   kSpacing                          of the boundaries at which long runs are cut
+//   source(slice, key)                the Source (runs.h) for the keys from this one to its `end_key`. It has
+//                                     at most kSliceLines lines, and none if the rows end before the slice
+//   finish(source, line, run, sum)    called once for each line of each run
+//   needs_bounds()                    whether finish() reads a run's `begin` or `end`
+//   settle(source, cell)              called by the whole warp once it has finished some runs. No two warps
+//                                     have one cell, and the list alone decides which runs a cell gets
 #pragma once
 
 #include "grouping/block_sum.h"
-#include "primitives/block.h"
+#include "grouping/long_runs.h"
 #include "primitives/launcher.h"
 
 namespace ws::grouping {
 
-// A tile's head belongs to a run from an earlier tile. Its tail starts a run that goes on in the next one.
-enum Edge { kHead, kTail };
+constexpr int kSliceLines = 32;
 
 template <class Job>
 struct Segments {
-  using Sum = typename Job::Source::Sum;
+  using Source = typename Job::Source;
+  using Sum = typename Source::Sum;
 
   Job job;
-  const Use* uses;
-  uint32_t count;
-  uint32_t key_limit;  // uses with this key are ignored
-  uint32_t tile;
-  Slicing slicing;        // of the widest rows
-  Sum* edge_sums;         // [tiles, 2, slices, lanes]
-  uint32_t* edge_counts;  // [tiles, 2]
+  SortedUses list;
+  Slots<Sum, Job::kSpacing> slots;
+  Slicing slicing;  // of the widest rows
 
-  WS_DEVICE uint32_t key_at(int64_t index) const {
-    return 0 <= index && index < count ? uses[index].key : key_limit;
+  Segments(Arena& arena, Job job, SortedUses list, Slicing slicing)
+      : job(job), list(list), slots(), slicing(slicing) {
+    slots.count = static_cast<uint32_t>(ceil_div(list.count, Job::kSpacing));
+    slots.width = slicing.slices * slicing.lanes;
+    slots.sums = arena.take<Sum>(int64_t{slots.count} * slots.width);
+    slots.arrivals = arena.take<uint32_t>(counters());
   }
 
-  WS_DEVICE Sum& edge_sum(uint32_t index, Edge edge, Place place) const {
-    return edge_sums[((int64_t{index} * 2 + edge) * slicing.slices + place.slice) * slicing.lanes +
-                     place.lane];
+  // How many `slots.arrivals` must be zero before the launch.
+  int64_t counters() const { return int64_t{slots.count} * slicing.slices; }
+
+  // A window has one for its short runs, and one for the long run that begins in it.
+  WS_DEVICE int64_t cell(uint32_t place, bool is_long, int slice) const {
+    return (int64_t{place / kWarpSize} * 2 + is_long) * slicing.slices + slice;
   }
 };
 
-// The whole block fills `items` with those of a tile's uses that the job takes, and counts them.
-template <class Job>
-WS_DEVICE int load_items(const Segments<Job>& segments, uint32_t first, typename Job::Item* items) {
-  if constexpr (Job::kSelects) {
-    constexpr int kOwn = Job::kMaxTile / kSumThreads;
-    const uint32_t own = first + thread_index() * kOwn;
-    int count = 0;
-    WS_UNROLL
-    for (int i = 0; i < kOwn; ++i) count += segments.key_at(own + i) != segments.key_limit;
-    Scan<int> scan = block_scan(count);
-    WS_UNROLL
-    for (int i = 0; i < kOwn; ++i) {
-      if (segments.key_at(own + i) != segments.key_limit)
-        items[scan.before++] = segments.job.item(segments.uses[own + i], own + i);
-    }
-    sync_block();
-    return scan.total;
-  } else {
-    const int count = static_cast<int>(min(segments.tile, segments.count - first));
-    for (int i = thread_index(); i < count; i += kSumThreads) items[i] = segments.uses[first + i];
-    sync_block();
-    return items[count - 1].key == segments.key_limit ? lower_bound(items, count, segments.key_limit) : count;
-  }
-}
-
-template <class Job>
-WS_RESIDENT_KERNEL(kSumThreads, 4) sum_tiles(Segments<Job> segments) {
-  auto& all_items = static_shared<Array<typename Job::Item, Job::kMaxTile>>();
-  const Place in_grid = segments.slicing.place();
-  const uint32_t tile = in_grid.part, first = tile * segments.tile;
-  const uint32_t key_before = segments.key_at(int64_t{first} - 1);
-  const uint32_t key_after = segments.key_at(int64_t{first} + segments.tile);
-  if (Job::kSelects && in_grid.slice == 0 && thread_index() == 0) segments.edge_counts[tile * 2 + kTail] = 0;
-
-  const auto* items = all_items.items;
-  for (int left = load_items(segments, first, all_items.items); left > 0;) {
-    const auto source = segments.job.source(in_grid, items[0].key);
-    const int count = Job::kSelects ? lower_bound(items, left, source.end_key) : left;
-    const auto emit = [&](Run run, const auto& sum) {
-      if (run.key != key_before && run.key != key_after) {
-        int begin = static_cast<int>(first) + run.begin;
-        if constexpr (Job::kSelects) begin = static_cast<int>(items[run.begin].index);
-        return segments.job.finish(source, {run.key, begin, begin + run.length()}, sum);
-      }
-      const Edge edge = run.key == key_before ? kHead : kTail;
-      segments.edge_sum(tile, edge, source.place) = sum;
-      if (in_grid.slice == 0 && source.place.lane == 0) segments.edge_counts[tile * 2 + edge] = run.length();
-    };
-    if (source.has_slice) sum_runs_in_block(items, count, source.place, source, emit);
-    items += count, left -= count;
-    if (left > 0) sync_block();
-  }
-}
-
-// The pieces of one run, as both the list and the Source of a block sum: a tail, then the following heads.
-template <class Job>
-struct Pieces {
-  using Sum = typename Job::Source::Sum;
-  static constexpr int kInFlight = 4;
-
-  const Segments<Job>& segments;
-  Place place;
-
-  WS_DEVICE Use operator[](int i) const { return {0, static_cast<uint32_t>(i)}; }
-  WS_DEVICE Sum load(Use piece) const {
-    return segments.edge_sum(place.part + piece.position, piece.position ? kHead : kTail, place);
-  }
-  WS_DEVICE static void add(Sum& sum, const Sum& piece, Use) { sum += piece; }
+template <class Sum>
+struct SumWindow {
+  Term terms[kTerms];
+  uint32_t keys[kWarpSize];
+  Sum long_sums[kSliceLines];
 };
 
-template <class Job>
-WS_KERNEL(kSumThreads) join_tiles(Segments<Job> segments) {
-  const Place in_grid = segments.slicing.place();
-  const int64_t tile = segments.tile, end = (in_grid.part + 1) * tile;
-  const uint32_t* const counts = segments.edge_counts + in_grid.part * 2;
-  if (Job::kSelects && counts[kTail] == 0) return;
-  const uint32_t key = segments.key_at(end - 1), key_before = segments.key_at(end - tile - 1);
-  const uint32_t key_after = segments.key_at(end);
-  if (key == segments.key_limit || key == key_before || key != key_after) return;
-  const auto source = segments.job.source(in_grid, key);
-  if (!source.has_slice) return;
-
-  // Exactly one thread sees the run stop between two tiles' first keys.
-  auto& heads = static_shared<int>();
-  for (int i = thread_index(); segments.key_at(end + i * tile) == key; i += kSumThreads) {
-    if (segments.key_at(end + (i + 1) * tile) != key) heads = i + 1;
-  }
-  sync_block();
-  const Run run{key, static_cast<int>(end - counts[kTail]),
-                static_cast<int>(end + (heads - 1) * tile + counts[heads * 2 + kHead])};
-  const Pieces<Job> pieces{segments, source.place};
-  sum_runs_in_block(pieces, heads + 1, source.place, pieces,
-                    [&](Run, const auto& sum) { segments.job.finish(source, run, sum); });
-}
-
-// Each team of a block takes 8 to 64 uses: as many as still leave about 512 blocks.
-template <class Job>
-int64_t tile_for(int64_t count, Slicing slicing) {
-  constexpr int64_t kUsesAtOnce = 8, kMaxRounds = 8, kWantedBlocks = 512;
-  const int64_t least = kSumThreads / slicing.lanes * kUsesAtOnce;
-  const int64_t rounds = count * slicing.slices / (least * kWantedBlocks);
-  return min<int64_t>(least * min(max<int64_t>(rounds, 1), kMaxRounds), Job::kMaxTile);
-}
-
-// A job that selects takes tiles of kMaxTile.
-template <class Job>
-void sum_segments(Launcher& launcher, Arena& arena, Job job, const Use* sorted, int64_t count,
-                  uint32_t key_limit, Slicing slicing, int64_t tile = Job::kMaxTile) {
-  const int64_t tiles = ceil_div(count, tile);
-  const Segments<Job> segments{
-      job,
-      sorted,
-      static_cast<uint32_t>(count),
-      key_limit,
-      static_cast<uint32_t>(tile),
-      slicing,
-      arena.take<typename Segments<Job>::Sum>(tiles * 2 * slicing.slices * slicing.lanes),
-      arena.take<uint32_t>(tiles * 2),
+// Sums runs that follow each other, from their `starts` in the window up to `stop`. A team takes those that
+// begin at its own lanes.
+template <class Job, class Source, class Window>
+WS_DEVICE void sum_short_runs(const Job& job, Source& source, const Window& window, int first,
+                              LaneMask starts, int stop) {
+  const int lanes = 1 << lane_bits_for(source.lines), line = lane_index() & (lanes - 1);
+  const auto start_from = [&](int place) {
+    return place < kWarpSize && starts >> place ? place + lanes_before(starts >> place) : stop;
   };
-  launcher.launch<sum_tiles<Job>>({tiles * slicing.slices, kSumThreads}, segments);
-  launcher.launch<join_tiles<Job>>({(tiles - 1) * slicing.slices, kSumThreads}, segments);
+  int begin = start_from(lane_index() - line);
+  const int end = start_from(lane_index() - line + lanes);
+  if (line >= source.lines) return;
+  source.with_reader(line, [&](const auto& reader) {
+    constexpr int kInFlight = std::decay_t<decltype(reader)>::kInFlight;
+    typename Source::Sum sum{};
+    WS_UNROLL_BY(1)
+    for (int next = begin; next < end; next += kInFlight) {
+      decltype(reader.load(0)) loaded[kInFlight];
+      WS_UNROLL
+      for (int i = 0; i < kInFlight; ++i) {
+        if (next + i < end) loaded[i] = reader.load(window.terms[next + i].offset);
+      }
+      WS_UNROLL
+      for (int i = 0; i < kInFlight; ++i) {
+        const int after = next + i + 1;
+        if (after > end) break;
+        reader.add(sum, loaded[i], window.terms[next + i].scale);
+        if (after == end || (after < kWarpSize && starts >> after & 1)) {
+          job.finish(source, line, Run{window.keys[begin], first + begin, first + after}, sum);
+          sum = {}, begin = after;
+        }
+      }
+    }
+  });
+}
+
+template <class Job, class Window>
+WS_DEVICE void sum_long_run(const Segments<Job>& segments, Window& window, int slice, uint32_t begin,
+                            uint32_t key) {
+  const Job& job = segments.job;
+  auto source = job.source(slice, key);
+  if (source.lines <= 0) return;
+  auto slots = segments.slots;
+  slots.arrivals += int64_t{slots.count} * slice;
+  const WarpSum<typename Job::Source, Job::kSpacing> sum{
+      segments.list, slots, source, window.terms, key, slice * segments.slicing.lanes};
+  const auto is_last = [](uint32_t* counter, int count) { return warp_is_last(counter, count); };
+  if (!sum.sum_piece(begin, window.long_sums, is_last)) return;
+  const Run run = job.needs_bounds() ? run_around(segments.list, begin, key) : Run{key, 0, 0};
+  sync_warp();
+  if (lane_index() < source.lines) job.finish(source, lane_index(), run, window.long_sums[lane_index()]);
+  job.settle(source, segments.cell(run.begin, true, slice));
+}
+
+// One warp is launched, because a block keeps its place until its busiest warp is done. The bound names two,
+// which limits registers alike and is valid on GPUs that hold only 16 blocks.
+template <class Job>
+WS_RESIDENT_KERNEL(2 * kWarpSize, 384 / kWarpSize) sum_windows(Segments<Job> segments) {
+  auto& window = static_shared<SumWindow<typename Segments<Job>::Sum>>();
+  const auto block = static_cast<uint32_t>(block_index());
+  const int slice = static_cast<int>(block % segments.slicing.slices), lane = lane_index();
+  const uint32_t first = block / segments.slicing.slices * kWarpSize;
+  const Sight own = read_window<Job::kSpacing>(segments.list, first, window.terms);
+  const bool is_long = own.is_cut || own.length > kWarpSize;
+  window.keys[lane] = own.key;
+  sync_warp();
+
+  for (LaneMask left = ballot(own.begins && !is_long); left;) {
+    const int head = lanes_before(left);
+    auto source = segments.job.source(slice, window.keys[head]);
+    const LaneMask others = ballot(lane > head && (is_long || own.key >= source.end_key));
+    const LaneMask starts = left & ~others & (others - 1);
+    const int stop = shuffle(lane + own.length, lanes_before(others) - 1);
+    left &= ~starts;
+    if (source.lines <= 0) continue;
+    sum_short_runs(segments.job, source, window, static_cast<int>(first), starts, stop);
+    segments.job.settle(source, segments.cell(first, false, slice));
+  }
+  for (LaneMask left = ballot(own.begins && is_long); left; left &= left - 1) {
+    const int head = lanes_before(left);
+    sync_warp();
+    sum_long_run(segments, window, slice, first + head, window.keys[head]);
+  }
+}
+
+template <class Job>
+void sum_segments(Launcher& launcher, const Segments<Job>& segments) {
+  launcher.launch<sum_windows<Job>>(
+      {ceil_div(segments.list.count, kWarpSize) * segments.slicing.slices, kWarpSize}, segments);
 }
 
 }  // namespace ws::grouping

@@ -14,20 +14,16 @@ struct alignas(8) Use {
   }
 };
 
-// The first of `count` sorted uses whose key is at least `key`, or `count`.
-template <class Item>
-WS_DEVICE int lower_bound(const Item* uses, int count, uint32_t key) {
-  int low = 0;
-  for (int high = count; low < high;) {
-    const int middle = (low + high) >> 1;
-    if (uses[middle].key < key) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
-}
+struct Run {
+  uint32_t key;
+  int begin, end;
+
+  WS_DEVICE int length() const { return end - begin; }
+};
+
+// What one lane adds up.
+template <class T, int N>
+struct alignas(sizeof(Line)) Sum : Array<T, N> {};
 
 // The whole block sorts uses in shared memory, and ends with a barrier unless there is nothing to do.
 // In this form of the bitonic network every comparison points one way, so any count works without padding.

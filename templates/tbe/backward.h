@@ -96,7 +96,7 @@ void enqueue_backward(const Call& call, const Variant<T, kWholeLines>& variant, 
   Grouped grouped = grouped_of(call);
   const int64_t count = grouped.count ? grouped.count : call.N;
   const int64_t lines = lines_for<T>(static_cast<uint32_t>(call.tables.max_dim)), width = lines * kPerLine<T>;
-  const int64_t boundaries = ceil_div(count, Slots::kSpacing);
+  const int64_t boundaries = ceil_div(count, kSpacing);
   // The sort has finished with its second list before the first slot is written.
   float* const shared_scratch =
       arena.take<float>(max<int64_t>(boundaries * width, grouped.count ? 0 : 2 * count));
@@ -119,8 +119,8 @@ void enqueue_backward(const Call& call, const Variant<T, kWholeLines>& variant, 
   const UpdateParams<T, kWholeLines> params{
       grouped,
       gradient,
-      {shared_scratch, arena.take<uint32_t>(boundaries), static_cast<uint32_t>(boundaries),
-       static_cast<uint32_t>(width)},
+      {reinterpret_cast<Floats<float>*>(shared_scratch), arena.take<uint32_t>(boundaries),
+       static_cast<uint32_t>(boundaries), static_cast<uint32_t>(width / kPerLine<float>)},
       stores_of<T>(call),
       directory_of(call),
       reinterpret_cast<uint32_t*>(call.cache_index.marks),

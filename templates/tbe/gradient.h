@@ -1,4 +1,4 @@
-// The gradient of the output, and how the grouped uses add it up into the gradients of rows.
+// The gradient of the output, as the grouped uses read it into the gradients of rows.
 #pragma once
 
 #include "tbe/tables.h"
@@ -63,16 +63,55 @@ OutputGradient<Call::whole_lines> gradient_of(const Call& call) {
           reinterpret_cast<const Factors*>(call.gradient.scaling)};
 }
 
+// Some columns of the gradients of one table's rows, as a Source (grouping/runs.h). A lane has four of them,
+// whatever the table's dtype.
+template <bool kWholeLines>
+struct GradientColumns {
+  using Sum = Floats<float>;
+
+  template <int kLoads>
+  struct Reader {
+    static constexpr int kInFlight = kLoads;
+
+    OutputGradient<kWholeLines> gradient;
+    int column, valid;
+
+    WS_DEVICE Words<4> load(uint32_t offset) const {
+      return gradient.template load<4>(offset + column, valid);
+    }
+    WS_DEVICE void add(Sum& sum, const Words<4>& loaded, float scale) const {
+      gradient.add(sum, loaded, scale);
+    }
+  };
+
+  OutputGradient<kWholeLines> gradient;
+  int dim, first_column, lines;
+
+  WS_DEVICE int column_of(int line) const { return first_column + line * kPerLine<float>; }
+
+  // The usual cases have loops of their own, which do nothing but load and add.
+  template <class Use>
+  WS_DEVICE void with_reader(int line, Use use) const {
+    const int column = column_of(line), valid = dim - column;
+    const bool is_usual = kWholeLines && gradient.limit == INFINITY;
+    if (is_usual && gradient.format == Format::single) {
+      use(Reader<8>{{gradient.data, Format::single, INFINITY}, column, valid});
+    } else if (is_usual && gradient.format == Format::brain) {
+      use(Reader<8>{{gradient.data, Format::brain, INFINITY}, column, valid});
+    } else {
+      use(Reader<4>{gradient, column, valid});
+    }
+  }
+};
+
+// Of the boundaries at which long runs are cut. Longer pieces would end a launch later.
+constexpr uint32_t kSpacing = 128;
+
 // A batch's uses as group.h leaves them: a Use's position is the element of the output where it was added.
-struct Grouped {
+struct Grouped : grouping::SortedUses {
   const Table* tables;
   int table_count;
-  const Use* uses;
-  const float* scales;  // null if all are 1
-  uint32_t count, no_key;
 
-  WS_DEVICE Use use_at(uint32_t i) const { return i < count ? uses[i] : Use{no_key, 0}; }
-  WS_DEVICE float scale_at(uint32_t i) const { return scales && i < count ? scales[i] : 1; }
   WS_DEVICE int table_of(uint32_t key) const {
     return table_with<&Table::first_key>(tables, table_count, key);
   }
@@ -80,12 +119,10 @@ struct Grouped {
 
 template <class Call>
 Grouped grouped_of(const Call& call) {
-  return {call.tables.by_table,
-          static_cast<int>(call.table_count),
-          reinterpret_cast<const Use*>(call.grouping.uses),
-          call.grouping.scales,
-          static_cast<uint32_t>(call.grouping.use_count),
-          static_cast<uint32_t>(call.tables.rows)};
+  return {{reinterpret_cast<const Use*>(call.grouping.uses), call.grouping.scales,
+           static_cast<uint32_t>(call.grouping.use_count), static_cast<uint32_t>(call.tables.rows)},
+          call.tables.by_table,
+          static_cast<int>(call.table_count)};
 }
 
 }  // namespace ws::tbe

@@ -5,12 +5,15 @@
 #pragma once
 
 #include "grouping/block_sum.h"
+#include "grouping/runs.h"
 #include "primitives/launcher.h"
 #include "primitives/warp.h"
 #include "shared/tbe.h"
 
 namespace ws::tbe {
 
+using grouping::lanes_before;
+using grouping::Term;  // its offset is an element of the output
 using grouping::Use;
 
 template <class T>
@@ -20,12 +23,6 @@ constexpr int kThreads = grouping::kSumThreads;
 
 template <class T>
 using Floats = grouping::Sum<float, kPerLine<T>>;
-
-// What one use adds to its row's gradient: `scale` times the output's gradient from this element on.
-struct alignas(8) Term {
-  uint32_t offset;
-  float scale;
-};
 
 template <class T>
 WS_HOST_DEVICE int lines_for(uint32_t dim) {
@@ -46,9 +43,6 @@ WS_DEVICE uint32_t last_where(uint32_t count, Holds holds) {
   }
   return low;
 }
-
-// The lanes before the first one of a mask, or all of them if it is empty.
-WS_DEVICE int lanes_before(LaneMask mask) { return count_lanes(~mask & (mask - 1)); }
 
 // The table that a key belongs to, or a tag.
 template <int64_t Table::* kFirst>

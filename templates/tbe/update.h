@@ -3,8 +3,8 @@
 //
 // A block is one warp, which takes the runs that begin in its window of the grouped uses. It takes the short
 // ones as many at a time as it has teams for their width. Teams stay in step, so row-wise statistics are
-// reduced by shuffles. Then it sums each long one with all its lanes (long_runs.h). A row of more lines than
-// that is only listed, for update_wide.h.
+// reduced by shuffles. Then it sums each long one with all its lanes (grouping/long_runs.h). A row of more
+// lines than that is only listed, for update_wide.h.
 #pragma once
 
 #include "primitives/warp.h"
@@ -34,40 +34,25 @@ WS_DEVICE RunCounts find_runs(const UpdateParams<T, kWholeLines>& params, uint32
   const Grouped& grouped = params.grouped;
   const int lane = lane_index();
   const bool is_skipped = params.step->skipped;
-  const uint32_t own = first + lane, key_before = grouped.use_at(own - 1).key;
-  const Use use = grouped.use_at(own), later = grouped.use_at(own + kWarpSize);
-  const LaneMask later_changes = ballot(later.key != grouped.use_at(own + kWarpSize - 1).key);
-  const bool is_cut = Slots::cuts_at(grouped, own, use.key);
-  window.terms[lane] = {use.position, grouped.scale_at(own)};
-  window.terms[lane + kWarpSize] = {later.position, grouped.scale_at(own + kWarpSize)};
-  const LaneMask changes = ballot(use.key != key_before);
-  const int length = 1 + lanes_before(changes >> lane >> 1 | later_changes << (kWarpSize - 1 - lane));
-  const bool begins = (use.key != key_before || is_cut) && use.key != grouped.no_key &&
-                      (lane << params.sharing_bits) / kWarpSize == share && !is_skipped;
+  const uint32_t own = first + lane;
+  const grouping::Sight use = grouping::read_window<kSpacing>(grouped, first, window.terms);
+  const bool begins = use.begins && (lane << params.sharing_bits) / kWarpSize == share && !is_skipped;
   if (!ballot(begins)) return {};
 
   const Table& table = grouped.tables[grouped.table_of(use.key)];
   const int lines = lines_for<T>(static_cast<uint32_t>(table.dim));
   const bool is_wide = lines > kWarpSize;
-  const bool is_long = is_cut || (length > 1 && length > longest_short_run(lines));
+  const bool is_long = use.is_cut || (use.length > 1 && use.length > longest_short_run(lines));
   if (params.wide_runs.counts) params.wide_runs.add(begins && is_wide, own, is_long);
   const LaneMask short_runs = ballot(begins && !is_wide && !is_long),
                  long_runs = ballot(begins && !is_wide && is_long);
   if (begins && !is_wide) {
     const int rank = count_lanes((is_long ? long_runs : short_runs) & lanes_below());
     window.heads[is_long ? kWarpSize - 1 - rank : rank] =
-        head_of_run(params, table, use.key, own, is_long ? 0 : length);
+        head_of_run(params, table, use.key, own, is_long ? 0 : use.length);
   }
   sync_warp();
   return {count_lanes(short_runs), count_lanes(long_runs)};
-}
-
-WS_DEVICE bool warp_is_last(uint32_t* counter, int count) {
-  fence_device();
-  sync_warp();
-  if (!ballot(lane_index() == 0 && static_cast<int>(atomic_add(counter, 1u)) == count - 1)) return false;
-  fence_device();
-  return sync_warp(), true;
 }
 
 WS_DEVICE float sum_over_team(float value, int lanes) {
@@ -81,7 +66,7 @@ WS_DEVICE void update_short_runs(const UpdateParams<T, kWholeLines>& params, con
   const Step step = *params.step;
   const RunHead<T>* const heads = window.heads;
   for (int next = 0; next < count;) {
-    const int dim = heads[next].dim, lines = lines_for<T>(dim), lane_bits = lane_bits_for(lines);
+    const int dim = heads[next].dim, lines = lines_for<T>(dim), lane_bits = grouping::lane_bits_for(lines);
     const int teams = kWarpSize >> lane_bits, line = lane_index() & ((1 << lane_bits) - 1);
     const int end =
         next + lanes_before(~ballot(next + lane_index() < count && heads[next + lane_index()].dim == dim));
@@ -105,7 +90,7 @@ WS_DEVICE void update_long_run(const UpdateParams<T, kWholeLines>& params, Windo
                                const RunHead<T>& head) {
   const int line = lane_index(), lines = lines_for<T>(head.dim);
   if (!head.on_host && line < lines) prefetch(head.row + line * kPerLine<T>);
-  const auto is_last = [](uint32_t* counter, int count) { return warp_is_last(counter, count); };
+  const auto is_last = [](uint32_t* counter, int count) { return grouping::warp_is_last(counter, count); };
   if (!sum_long_run(params, *params.step, head, 0, lines, window.terms, window.long_sums, is_last)) return;
   update_row<Rule>(
       params, Step{*params.step}, RunHead<T>{head}, line, line < lines,
@@ -113,8 +98,7 @@ WS_DEVICE void update_long_run(const UpdateParams<T, kWholeLines>& params, Windo
   sync_warp();
 }
 
-// One warp is launched, because a block keeps its place until its busiest warp is done. The bound names two,
-// which limits registers alike and is valid on GPUs that hold only 16 blocks.
+// Launched and bounded as sum_windows is (grouping/segmented_sum.h).
 template <class T, class Rule, bool kWholeLines>
 WS_RESIDENT_KERNEL(2 * kWarpSize, (Rule::kElementStates ? 256 : 512) / kWarpSize) update_rows(UpdateParams<T, kWholeLines> params) {
   auto& window = static_shared<Window<T>>();

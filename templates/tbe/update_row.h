@@ -2,12 +2,16 @@
 // gradient itself, so that it is never written out.
 #pragma once
 
+#include "grouping/long_runs.h"
 #include "primitives/philox.h"
-#include "tbe/long_runs.h"
+#include "tbe/gradient.h"
 #include "tbe/optimizers.h"
 #include "tbe/stores.h"
 
 namespace ws::tbe {
+
+using grouping::kTerms;
+using Slots = grouping::Slots<Floats<float>, kSpacing>;
 
 // What the first kernel of an update works out for the others.
 struct alignas(16) Step {
@@ -116,10 +120,14 @@ template <class T, bool kWholeLines, class IsLast>
 WS_DEVICE bool sum_long_run(const UpdateParams<T, kWholeLines>& params, const Step& step,
                             const RunHead<T>& head, int first_line, int lines, Term* terms, Floats<T>* result,
                             IsLast is_last) {
-  const WarpSum<kWholeLines> sum{params.grouped,           params.slots,       terms, head.key, head.dim,
-                                 first_line * kPerLine<T>, lines * kPerLine<T>};
-  const bool is_whole = sum.sum_piece({params.gradient.data, params.gradient.format, step.limit}, head.begin,
-                                      result->items, is_last);
+  constexpr int kSums = kPerLine<T> / kPerLine<float>;
+  const GradientColumns<kWholeLines> source{{params.gradient.data, params.gradient.format, step.limit},
+                                            head.dim,
+                                            first_line * kPerLine<T>,
+                                            lines * kSums};
+  const grouping::WarpSum<GradientColumns<kWholeLines>, kSpacing> sum{
+      params.grouped, params.slots, source, terms, head.key, first_line * kSums};
+  const bool is_whole = sum.sum_piece(head.begin, reinterpret_cast<Floats<float>*>(result), is_last);
   return sync_warp(), is_whole;
 }
 

@@ -13,9 +13,8 @@ from warpsmith._tbe.grouping import keys_of, unsigned
 from warpsmith._tbe.layout import PlacedTable
 from warpsmith._tbe.storage import STEPS
 from warpsmith.generated.shared.tbe import (
+    LEAST_WINDOW,
     SLICE_COLUMNS,
-    SUM_THREADS,
-    SUM_TILE,
     BadIndices,
     Batch,
     CacheIndex,
@@ -110,7 +109,7 @@ def distinct_rows(tables: Tables, grouping: Grouping) -> tuple[Tensor, Tensor, T
 def row_gradients(
     tables: Tables, gradient: Gradient, grouping: Grouping, places: Tensor | None, size: int | None
 ) -> tuple[Tensor, Tensor]:
-    cells = ceil_div(grouping.use_count, SUM_TILE) * ceil_div(tables.max_dim, SLICE_COLUMNS) * SUM_THREADS
+    cells = 2 * ceil_div(grouping.use_count, LEAST_WINDOW) * ceil_div(tables.max_dim, SLICE_COLUMNS)
     values, squares = (gradient.grad.new_zeros(count, dtype=torch.float32) for count in (size or 0, cells))
     for table, rows, sums in _row_sums(tables, gradient, grouping):
         squares[0] += sums.square().sum()
