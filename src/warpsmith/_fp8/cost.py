@@ -31,7 +31,7 @@ _TRAFFIC = (1, 1.3, 2.24)  # by the spec's `straddled`
 
 def microseconds(call: Any) -> float:
     promotes = not call.use_fast_accum
-    return product(call, call.B, call.M, call.N, call.K, call.splits, call.stages, 2, products=1, promotes=promotes)
+    return product(call, call.B, call.M, call.N, call.K, call.splits, call.stages, 2, promotes=promotes)
 
 
 def ragged_microseconds(call: Any) -> float:
@@ -43,7 +43,7 @@ def ragged(
 ) -> float:
     if call.engine != "wgmma":
         groups, stages = min(groups, m) or 1, call.smem_tier // ((call.tile_m + call.tile_n) * STEP_BYTES) or 1
-        return product(call, groups, -(-m // groups), n, k, splits, stages, result_size, products=1, promotes=True)
+        return product(call, groups, -(-m // groups), n, k, splits, stages, result_size)
     shared, alone, waiting = _STEPS[call.accumulation]
     # A warpgroup with no rows leaves the tensor cores to the other.
     warpgroups = (

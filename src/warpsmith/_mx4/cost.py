@@ -32,7 +32,7 @@ def microseconds(call: Any) -> float:
 def ragged(call: Any, groups: int, m: int, n: int, k: int, splits: int = 1) -> float:
     if call.engine != "wgmma_swapped":
         groups = min(groups, m) or 1
-        return product(call, groups, -(-m // groups), n, 2 * k, splits, 1, 2, products=1, promotes=False)
+        return product(call, groups, -(-m // groups), n, 2 * k, splits, 1, 2)
     tile_m, panels, steps = call.tile_m, call.tile_n // PANEL_ROWS, -(-k // PANEL_DEPTH)
     # A group's last tile takes a narrower instruction.
     narrowest = tile_m // (2 if tile_m == 16 or tile_m * panels > 256 else 4)

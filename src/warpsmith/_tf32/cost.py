@@ -39,7 +39,7 @@ _SWAPPED = 1.13  # what products cost with the operands swapped
 def microseconds(call: Any) -> float:
     m, n, k, splits, planes = call.M, call.N, call.K, call.splits, 2 if call.precision == "tf32x3" else 1
     if call.engine in ("mma", "plain"):
-        return product(call, 1, m, n, 4 * k, splits, call.stages, 4, products=2 * planes - 1, promotes=planes > 1)
+        return product(call, 1, m, n, 4 * k, splits, call.stages, 4, products=2 * planes - 1)
     tile_m, tile_n, cluster_m, cluster_n = call.tile_m, call.tile_n, call.cluster_m, call.cluster_n
     rates, rows = _RATES[call.precision], m if m < tile_m else tile_m
     row_bytes = STEP_BYTES * rates.straddling[call.straddled]
