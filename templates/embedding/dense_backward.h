@@ -1,9 +1,9 @@
 // The dense gradient of an embedding table, without atomics, so that it repeats bit for bit.
 //
 // A small batch takes one launch (direct.h). A larger one is radix-sorted by row, and a segmented sum then
-// adds each row's gradients in the order of their tokens. Warps get equal shares of the sorted list, so a
-// hot row is as fast as many cold ones. Most of the traffic is zeros for the unused rows, which are written
-// while the sort waits on latency.
+// adds each row's gradients in a fixed order. A hot row is cut into pieces for many warps, so it is as fast
+// as many cold ones. Most of the traffic is zeros for the unused rows, which are written while the sort waits
+// on latency.
 #pragma once
 
 #include "embedding/direct.h"

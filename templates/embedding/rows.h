@@ -6,7 +6,6 @@
 namespace ws::embedding {
 
 using grouping::Place;
-using grouping::Use;
 
 // An index's row, or `rows` if it is the padding or out of range.
 template <class Index>
@@ -69,7 +68,8 @@ struct SumRows {
                 "the sums that a block keeps in shared memory need a dtype of at least 16 bits");
   using Wide = decltype(widen(T{}));
   using Sum = grouping::Sum<Wide, kPerLine<T>>;
-  static constexpr uint32_t kSpacing = 64;  // these rows come from memory, so a piece is slow
+  // Pieces are short, since their rows are not in the L2 cache and a long one would end the launch late.
+  static constexpr uint32_t kSpacing = 64;
 
   struct Reader {
     static constexpr int kInFlight = kWholeLines ? 8 : 4;
@@ -90,9 +90,9 @@ struct SumRows {
     uint32_t end_key;
 
     WS_DEVICE Reader reader(int line) const { return {grad, {width, slice, lines, line}}; }
-    template <class Use>
-    WS_DEVICE void with_reader(int line, Use use) const {
-      use(reader(line));
+    template <class Read>
+    WS_DEVICE void with_reader(int line, Read read) const {
+      read(reader(line));
     }
   };
 

@@ -8,7 +8,6 @@
 #pragma once
 
 #include "grouping/runs.h"
-#include "primitives/atomics.h"
 
 namespace ws::grouping {
 

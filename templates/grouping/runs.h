@@ -1,8 +1,8 @@
 // A sorted list of uses as a warp reads it: through a window, with a lane for each use. The warp takes the
 // runs that begin there.
 //
-// A Source says what uses add. Its rows have `lines` lines, and a lane keeps one line's Sum.
-// with_reader(line, use) calls use(reader), where a reader has:
+// A Source says what uses add. Its rows have `lines` lines, and a lane keeps one line's Source::Sum.
+// with_reader(line, read) calls read(reader), where a reader has:
 //   kInFlight                                  how many loads to overlap
 //   load(offset), add(sum, loaded, scale)      the two halves of adding one Term
 #pragma once

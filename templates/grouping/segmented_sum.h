@@ -3,9 +3,10 @@
 // lanes sum each long one (long_runs.h). A Job supplies:
 //   kSpacing                          of the boundaries at which long runs are cut
 //   source(slice, key)                the Source (runs.h) for the keys from this one to its `end_key`. It has
-//                                     at most kSliceLines lines, and none if the rows end before the slice
+//                                     at most kSliceLines lines, and 0 or less if the rows end before the
+//                                     slice
 //   finish(source, line, run, sum)    called once for each line of each run
-//   needs_bounds()                    whether finish() reads a run's `begin` or `end`
+//   needs_bounds()                    whether finish() reads a run's `begin` or `end`, or settle() its cell
 //   settle(source, cell)              called by the whole warp once it has finished some runs. No two warps
 //                                     have one cell, and the list alone decides which runs a cell gets
 #pragma once

@@ -90,21 +90,21 @@ struct GradientColumns {
   WS_DEVICE int column_of(int line) const { return first_column + line * kPerLine<float>; }
 
   // The usual cases have loops of their own, which do nothing but load and add.
-  template <class Use>
-  WS_DEVICE void with_reader(int line, Use use) const {
+  template <class Read>
+  WS_DEVICE void with_reader(int line, Read read) const {
     const int column = column_of(line), valid = dim - column;
     const bool is_usual = kWholeLines && gradient.limit == INFINITY;
     if (is_usual && gradient.format == Format::single) {
-      use(Reader<8>{{gradient.data, Format::single, INFINITY}, column, valid});
+      read(Reader<8>{{gradient.data, Format::single, INFINITY}, column, valid});
     } else if (is_usual && gradient.format == Format::brain) {
-      use(Reader<8>{{gradient.data, Format::brain, INFINITY}, column, valid});
+      read(Reader<8>{{gradient.data, Format::brain, INFINITY}, column, valid});
     } else {
-      use(Reader<4>{gradient, column, valid});
+      read(Reader<4>{gradient, column, valid});
     }
   }
 };
 
-// Of the boundaries at which long runs are cut. Longer pieces would end a launch later.
+// The uses between two boundaries, at which long runs are cut. Longer pieces would end a launch later.
 constexpr uint32_t kSpacing = 128;
 
 // A batch's uses as group.h leaves them: a Use's position is the element of the output where it was added.
