@@ -53,39 +53,47 @@ struct SumWindow {
   Sum long_sums[kSliceLines];
 };
 
+// One lane adds the terms from `begin` to `end`, where a run starts at each of `starts`.
+template <class Sum, class Reader, class Finish>
+WS_DEVICE void stream_runs(const Reader& reader, const Term* terms, LaneMask starts, int begin, int end,
+                           Finish finish) {
+  Sum sum{};
+  WS_UNROLL_BY(1)
+  for (int next = begin; next < end; next += Reader::kInFlight) {
+    decltype(reader.load(0)) loaded[Reader::kInFlight];
+    WS_UNROLL
+    for (int i = 0; i < Reader::kInFlight; ++i) {
+      if (next + i < end) loaded[i] = reader.load(terms[next + i].offset);
+    }
+    WS_UNROLL
+    for (int i = 0; i < Reader::kInFlight; ++i) {
+      const int after = next + i + 1;
+      if (after > end) break;
+      reader.add(sum, loaded[i], terms[next + i].scale);
+      if (after == end || (after < kWarpSize && starts >> after & 1)) {
+        finish(begin, after, sum);
+        sum = {}, begin = after;
+      }
+    }
+  }
+}
+
 // Sums runs that follow each other, from their `starts` in the window up to `stop`. A team takes those that
 // begin at its own lanes.
 template <class Job, class Source, class Window>
 WS_DEVICE void sum_short_runs(const Job& job, Source& source, const Window& window, int first,
                               LaneMask starts, int stop) {
+  using Sum = typename Source::Sum;
   const int lanes = 1 << lane_bits_for(source.lines), line = lane_index() & (lanes - 1);
+  if (line >= source.lines) return;
   const auto start_from = [&](int place) {
     return place < kWarpSize && starts >> place ? place + lanes_before(starts >> place) : stop;
   };
-  int begin = start_from(lane_index() - line);
-  const int end = start_from(lane_index() - line + lanes);
-  if (line >= source.lines) return;
+  const int from = start_from(lane_index() - line), to = start_from(lane_index() - line + lanes);
   source.with_reader(line, [&](const auto& reader) {
-    constexpr int kInFlight = std::decay_t<decltype(reader)>::kInFlight;
-    typename Source::Sum sum{};
-    WS_UNROLL_BY(1)
-    for (int next = begin; next < end; next += kInFlight) {
-      decltype(reader.load(0)) loaded[kInFlight];
-      WS_UNROLL
-      for (int i = 0; i < kInFlight; ++i) {
-        if (next + i < end) loaded[i] = reader.load(window.terms[next + i].offset);
-      }
-      WS_UNROLL
-      for (int i = 0; i < kInFlight; ++i) {
-        const int after = next + i + 1;
-        if (after > end) break;
-        reader.add(sum, loaded[i], window.terms[next + i].scale);
-        if (after == end || (after < kWarpSize && starts >> after & 1)) {
-          job.finish(source, line, Run{window.keys[begin], first + begin, first + after}, sum);
-          sum = {}, begin = after;
-        }
-      }
-    }
+    stream_runs<Sum>(reader, window.terms, starts, from, to, [&](int begin, int end, const Sum& sum) {
+      job.finish(source, line, Run{window.keys[begin], first + begin, first + end}, sum);
+    });
   });
 }
 
