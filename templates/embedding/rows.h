@@ -69,7 +69,7 @@ struct SumRows {
   using Wide = decltype(widen(T{}));
   using Sum = grouping::Sum<Wide, kPerLine<T>>;
   // Pieces are short, since their rows are not in the L2 cache and a long one would end the launch late.
-  static constexpr uint32_t kSpacing = 64;
+  static constexpr uint32_t kSpacing = kWarpSize;
 
   struct Reader {
     static constexpr int kInFlight = kWholeLines ? 8 : 4;
