@@ -6,10 +6,11 @@ from typing import Any
 import torch
 
 from warpsmith._runtime.execution import as_tuple
+from warpsmith._runtime.named_dtypes import dtype_of
 from warpsmith._runtime.operator import Operator
 
 
-def register_backward(library: torch.library.Library, operator: Operator, formula: str) -> None:
+def register_backward(library: torch.library.Library, overload: str, operator: Operator, formula: str) -> None:
     """The formula takes the gradients of the differentiable outputs, the arguments, and by name the saved outputs."""
     outputs, names = operator.outputs, [argument.name for argument in operator.arguments]
     saved_names = [output.name for output in outputs if output.saved]
@@ -18,7 +19,9 @@ def register_backward(library: torch.library.Library, operator: Operator, formul
         results = list(zip(outputs, as_tuple(operator, output), strict=True))
         tensors = [value if isinstance(value, torch.Tensor) else None for value in inputs]
         ctx.save_for_backward(*tensors, *(result for each, result in results if each.saved))
-        ctx.scalars = [None if isinstance(value, torch.Tensor) else value for value in inputs]
+        pairs = zip(operator.arguments, inputs, strict=True)
+        values = [dtype_of(value) if argument.kind is torch.dtype else value for argument, value in pairs]
+        ctx.scalars = [None if isinstance(value, torch.Tensor) else value for value in values]
         ctx.mark_non_differentiable(
             *(result for each, result in results if not each.differentiable and result is not None)
         )
@@ -34,7 +37,7 @@ def register_backward(library: torch.library.Library, operator: Operator, formul
         given = zip(names, ctx.needs_input_grad, strict=False)
         return tuple(gradients.get(name) if is_needed else None for name, is_needed in given)
 
-    torch.library.register_autograd(f"{library.ns}::{operator.name}", backward, setup_context=remember, lib=library)
+    torch.library.register_autograd(f"{library.ns}::{overload}", backward, setup_context=remember, lib=library)
 
 
 def checked_gradients(operator: Operator, gradients: object) -> Mapping[str, torch.Tensor | None]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 
+from warpsmith._runtime import named_dtypes
 from warpsmith._runtime.autograd import register_backward
 from warpsmith._runtime.execution import Executor
 from warpsmith._runtime.operator import OPERATORS, SHIPPED, Operator
@@ -23,25 +24,44 @@ LIBRARY = _library(SHIPPED)
 
 def register(operator: Operator) -> Executor:
     executor, library = Executor(operator), _library(operator.namespace)
+
+    def add(name: str, parameters: list[str], returns: list[str], *functions: Callable[..., Any]) -> None:
+        formula = operator.backward if name == "default" else None
+        forms = {name: (parameters, functions)}
+        if named_dtypes.are_among(parameters):
+            taking_names = tuple(named_dtypes.taking_names(each, parameters) for each in functions)
+            forms[name + named_dtypes.SUFFIX] = named_dtypes.as_strings(parameters), taking_names
+        for form, (schema, (real, fake)) in forms.items():
+            whole_name = f"{operator.name}.{form}".removesuffix(".default")
+            define(whole_name, schema, returns, real, fake, bool(formula), library)
+            if formula:
+                register_backward(library, whole_name, operator, formula)
+
     parameters = [argument.schema for argument in operator.arguments]
     returns = ["Tensor?" if output.optional else "Tensor" for output in operator.outputs]
-    define(operator.name, parameters, returns, executor.run, executor.fake, bool(operator.backward), library)
-    if operator.backward:
-        register_backward(library, operator, operator.backward)
+    add("default", parameters, returns, executor.run, executor.fake)
     if operator.outputs:
         targets = [output.schema for output in operator.outputs]
-        define(f"{operator.name}.into", targets + parameters, [], executor.run_into, executor.fake_into, False, library)
+        add("into", targets + parameters, [], executor.run_into, executor.fake_into)
         written = [argument for argument in operator.arguments if argument.mutated]
         if written and all(argument.optional for argument in written):
             # AOTInductor fails on a call that could write to arguments, and is given none of them.
             pure = [re.sub(r"^Tensor\(\w+!\)", "Tensor", parameter) for parameter in parameters]
-            define(f"{operator.name}.pure", pure, returns, executor.run, executor.fake, False, library)
+            add("pure", pure, returns, executor.run, executor.fake)
     OPERATORS[operator.key] = operator
     return executor
 
 
-def overload(operator: Operator, name: str) -> Any:
+def in_dispatcher(operator: Operator, name: str) -> Any:
     return getattr(getattr(getattr(torch.ops, operator.namespace), operator.name), name)
+
+
+def overload(operator: Operator, name: str) -> Any:
+    """What a binding calls for that overload."""
+    plain = in_dispatcher(operator, name)
+    if not named_dtypes.are_among([argument.schema for argument in operator.arguments]):
+        return plain
+    return named_dtypes.when_exporting(in_dispatcher(operator, name + named_dtypes.SUFFIX), plain)
 
 
 def define(

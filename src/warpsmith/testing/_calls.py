@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from warpsmith._runtime import staging
-from warpsmith._runtime.registration import overload
+from warpsmith._runtime.registration import in_dispatcher
 from warpsmith.testing._cases import Case
 from warpsmith.testing._memory import CONTIGUOUS, Guarded, copied_to
 from warpsmith.testing._tolerances import Tolerances, is_differentiable
@@ -21,7 +21,7 @@ def check_call(case: Case, device: torch.device, way: str, tolerances: Tolerance
     memory = {name: Guarded(tensor.shape, tensor.dtype, device, layout) for name, tensor in expected.items()}
     targets = [memory[output.name].tensor if output.name in memory else None for output in operator.outputs]
     arguments = [memory[name].tensor if name in memory else value for name, value in case.arguments.items()]
-    call = partial(overload(operator, "into" if targets else "default"), *targets, *arguments)
+    call = partial(in_dispatcher(operator, "into" if targets else "default"), *targets, *arguments)
 
     def fill() -> None:
         for name, each in memory.items():
@@ -77,4 +77,4 @@ def check_registration(case: Case, device: torch.device) -> None:
     floats = [tensor for tensor in case.expected.values() if tensor.is_floating_point()]
     if all(tensor.itemsize > 1 for tensor in floats):
         checks += ["test_schema"] + ["test_aot_dispatch_dynamic"] * all(not each.isnan().any() for each in floats)
-    torch.library.opcheck(overload(operator, "default"), tuple(arguments), test_utils=checks)
+    torch.library.opcheck(in_dispatcher(operator, "default"), tuple(arguments), test_utils=checks)

@@ -8,7 +8,7 @@ import torch
 
 from warpsmith._runtime.autograd import checked_gradients
 from warpsmith._runtime.execution import as_tuple, reference_results
-from warpsmith._runtime.registration import overload
+from warpsmith._runtime.registration import in_dispatcher
 from warpsmith.testing._cases import Case
 from warpsmith.testing._memory import copied_to
 from warpsmith.testing._tolerances import Tolerances, is_differentiable
@@ -25,7 +25,9 @@ def check_backward(case: Case, device: torch.device, tolerances: Tolerances) -> 
         )
         return
     arguments = [copied_to(device, each) if torch.is_tensor(each) else each for each in case.arguments.values()]
-    results = dict(zip(operator.outputs, as_tuple(operator, overload(operator, "default")(*arguments)), strict=True))
+    results = dict(
+        zip(operator.outputs, as_tuple(operator, in_dispatcher(operator, "default")(*arguments)), strict=True)
+    )
     given = [
         None if grad is None else copied_to(device, grad)
         for grad, each in zip(incoming, results, strict=True)
