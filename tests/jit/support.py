@@ -6,6 +6,7 @@ from dataclasses import replace
 import torch
 
 from fixtures.minimal.generated.ops.fill import OPERATOR as FILL
+from gemm.support import TILE_AXES
 from support import ROOT
 from warpsmith._jit.compilers import FINDERS
 from warpsmith._jit.libraries import prebuild
@@ -46,17 +47,31 @@ def every_variant(operator, target):
     return replace(operator.recipe(variants[0], target), selection=(operator.entry_name({}),)) if variants else None
 
 
-def every_value(operator, target):
-    """One library with a few variants, among which each value of each axis stands at least once."""
-    variants, chosen = operator.variants(target), []
-    missing = {pair for variant in variants for pair in variant.items()}
+def every_value(operator, target, together=()):
+    """One library of a few variants, which have each value of each axis and each combination of `together`."""
+
+    def traits(variant):
+        return {*variant.items(), tuple(variant.get(axis) for axis in together)}
+
+    variants, chosen = [(variant, traits(variant)) for variant in operator.variants(target)], []
+    missing = set().union(*(own for _, own in variants))
     while missing:
-        chosen.append(max(variants, key=lambda variant: len(missing.intersection(variant.items()))))
-        missing -= chosen[-1].items()
+        variant, own = max(variants, key=lambda each: len(missing & each[1]))
+        chosen.append(variant)
+        missing -= own
     return (
         replace(operator.recipe(chosen[0], target), selection=tuple(map(operator.entry_name, chosen)))
         if chosen
         else None
+    )
+
+
+def every_mainloop(operator, target):
+    """As every_value, and a matrix product has each tile with each way of adding up."""
+    return every_value(
+        operator,
+        target,
+        (*(axis for axis in TILE_AXES if axis != "splits"), "accumulation", "use_fast_accum", "precision"),
     )
 
 

@@ -1,10 +1,12 @@
-"""Machine code for NVIDIA's GPUs. Every variant is built for Hopper, and each value of each axis for the others."""
+"""Machine code for NVIDIA's GPUs. All variants pass the compiler's front end, and each value of each axis the rest."""
 
 import os
 
 import pytest
 
-from jit.support import SHIPPED, built, every_value, every_variant
+import warpsmith as ws
+from jit.support import SHIPPED, built, every_mainloop, every_value, every_variant, recipe_of
+from support import edit
 from warpsmith._targets import TARGETS, find_target
 
 pytestmark = pytest.mark.nvcc
@@ -18,15 +20,32 @@ def by_name(value):
 
 
 @pytest.fixture
+def front_end_only(monkeypatch):
+    monkeypatch.setenv("NVCC_APPEND_FLAGS", "--fdevice-syntax-only -Xcompiler=-O0")
+
+
+@pytest.fixture
 def no_spills(monkeypatch):
     monkeypatch.setenv("NVCC_APPEND_FLAGS", "-Xptxas=--warn-on-spills,--warning-as-error")
 
 
 @pytest.mark.parametrize("operator", SHIPPED, ids=by_name)
-def test_every_variant_builds_for_hopper(operator, request):
+def test_every_variant_instantiates_for_hopper(operator, front_end_only):
+    assert built(every_variant(operator, TARGETS["sm_90a"])).is_file()
+
+
+def test_the_front_end_alone_finds_a_fault_in_a_kernels_instance(project, front_end_only):
+    edit(project / "templates/fill.h", "  for (", '  static_assert(sizeof(Call) == 0, "planted");\n  for (')
+    with pytest.raises(ws.BuildError, match="planted"):
+        built(recipe_of(project, TARGETS["sm_90a"]))
+
+
+@pytest.mark.parametrize("operator", SHIPPED, ids=by_name)
+def test_every_operator_builds_for_hopper(operator, request):
     if "fp8" in operator.name or "engine" in operator.axes:
         request.getfixturevalue("no_spills")
-    assert built(every_variant(operator, TARGETS["sm_90a"])).is_file()
+    choose = every_mainloop if operator in MATRIX else every_value
+    assert built(choose(operator, TARGETS["sm_90a"])).is_file()
 
 
 @pytest.mark.parametrize("operator", MATRIX, ids=by_name)

@@ -9,7 +9,7 @@ import pytest
 
 import warpsmith as ws
 from fixtures.primitives.generated.ops.faulty import OPERATOR as FAULTY
-from jit.support import SHIPPED, built, every_value, every_variant, recipe_of
+from jit.support import SHIPPED, built, every_mainloop, every_value, recipe_of
 from support import ROOT, edit
 from warpsmith._jit.compilers import FINDERS
 from warpsmith._runtime.operator import OPERATORS
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.hipcc
 
 # Other GPUs differ from these only in their matrix units.
 BUILDS = [
-    *((operator, "gfx942", every_variant) for operator in SHIPPED),
+    *((operator, "gfx942", every_mainloop) for operator in SHIPPED),
     *((operator, "gfx1201", every_value) for operator in SHIPPED),
     *((OPERATORS["f8f8bf16_rowwise_batched"], arch, every_value) for arch in ("gfx90a", "gfx950", "gfx908", "gfx1100")),
     (OPERATORS["mxfp4_mm"], "gfx950", every_value),

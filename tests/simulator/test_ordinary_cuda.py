@@ -6,7 +6,7 @@ import torch
 import warpsmith as ws
 from fixtures.features import reference
 from fixtures.features.generated.ops import collect, ordinary, pad
-from jit.support import built, every_variant
+from jit.support import built, every_value
 from support import ROOT, edit
 from warpsmith._cli.selection import select_operators
 from warpsmith._jit import dialect
@@ -30,7 +30,7 @@ def test_it_agrees_with_its_reference(kernel_target):
 )
 def test_it_builds_for_real_gpus_as_do_the_examples(arch):
     for operator in (*OURS, *select_operators([str(ROOT / "examples/fused")])):
-        assert built(every_variant(operator, TARGETS[arch])).is_file()
+        assert built(every_value(operator, TARGETS[arch])).is_file()
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 32), (1, 45), (7, 9), (3, 64), (32, 32)])

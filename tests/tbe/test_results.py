@@ -283,7 +283,7 @@ def trained_bits(device, batch, rows):
 def test_the_schedule_changes_no_bit(width):
     batch, results = oracle.random_batch([900, 900], 500, 20, skewed=True), []
     for reverse in (False, True):
-        with ws.simulate(width, reverse=reverse):
+        with ws.simulate(width, sanitize=True, reverse=reverse):
             results.append(trained_bits("cpu", batch, 900))
     torch.testing.assert_close(*results, rtol=0, atol=0)
 

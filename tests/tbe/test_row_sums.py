@@ -54,7 +54,7 @@ def test_the_norm(kernel_device, lengths, dims):
 def test_the_schedule_changes_no_bit_of_the_norm(width):
     norms = set()
     for reverse in (False, True):
-        with ws.simulate(width, reverse=reverse):
+        with ws.simulate(width, sanitize=True, reverse=reverse):
             torch.manual_seed(0)
             backward(module := tables("cpu", LENGTHS, [24], update="step"), LENGTHS, [24], torch.randn)
             norms.add(norm_of(module))
