@@ -2,6 +2,7 @@
 
 import math
 import statistics
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from benchmarks.report import Results, by_series, fastest_peer, floor_us, speed_
 from benchmarks.timing import PARTS
 
 _LABEL_WIDTH, _LINE_WIDTH = 9, 140  # in bars
+_LABEL_LETTERS = 12
 
 Series = dict[str, list[Results]]
 
@@ -38,7 +40,7 @@ def _draw_line(axes: Any, series: Series, results: Results) -> None:
         first, edge = edge + (_width(members) - len(members)) / 2, edge + _width(members)
         places += [first + index for index in range(len(members))]
         mean = statistics.geometric_mean(map(speed_up, members))
-        labels[(first + places[-1]) / 2] = name.replace(" ", "\n", 1) + "\n" * (1 + (" " not in name)) + f"{mean:.2f}x"
+        labels[(first + places[-1]) / 2] = "\n".join([f"{mean:.2f}x", *textwrap.wrap(name, _LABEL_LETTERS)])
     rows = [row for members in series.values() for row in members]
     axes.bar(places, [speed_up(row) - 1 for row in rows], bottom=1, color="#1f77b4", label="Warpsmith")
     limits = [
@@ -50,7 +52,7 @@ def _draw_line(axes: Any, series: Series, results: Results) -> None:
     axes.set_yticks(ticks := [0.5, 0.7, 1, 1.5, 2, 3, 5, 10], [f"{tick}x" for tick in ticks])
     axes.set_xticks(list(labels), list(labels.values()), fontsize=9)
     axes.minorticks_off()
-    axes.set(xlim=(-1, _LINE_WIDTH), ylim=(0.4, 12))
+    axes.set(xlim=(-1, _LINE_WIDTH), ylim=(0.35, 12))
 
 
 def draw(results: Results, path: Path) -> None:

@@ -103,4 +103,4 @@ def layer_rows() -> Iterator[Row]:
             floor = Floor(_bytes_read(up, ids) + _bytes_read(down, ids) + 2 * x.nbytes, fp8_flops=flops)
             ours = partial(ws.moe, x, up, down, ids, gates, activation=activation)
             peers = {"PyTorch in BF16": partial(_in_bfloat16, x, *values, ids, gates, activation)}
-            yield compare("MoE layers", f"{model} in {format}, {tokens} tokens", floor, ours, peers, 0.07)
+            yield compare("MoE layers against BF16", f"{model} in {format}, {tokens} tokens", floor, ours, peers, 0.07)
