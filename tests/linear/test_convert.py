@@ -1,6 +1,7 @@
 """ws.quantize_, on PyTorch's modules and on small random models of Transformers'."""
 
 import copy
+import pickle
 import re
 import weakref
 
@@ -88,6 +89,23 @@ def test_it_generates_and_survives_safetensors(family, where, tmp_path):
     safetensors.torch.load_model(other, tmp_path / "model.safetensors")
     assert all(same_bits(entry, other.state_dict()[name]) for name, entry in model.state_dict().items())
     assert text.shape == (2, 9) and torch.equal(other.generate(prompt, **options), text)
+
+
+@pytest.mark.parametrize("family", ["llama", "mixtral"])
+def test_it_writes_no_folder_that_would_load_with_random_weights(family, tmp_path):
+    model = ws.quantize_(random_model(family), "fp8_row")
+    for each in (model, model.model, copy.deepcopy(model), pickle.loads(pickle.dumps(model)), torch.compile(model)):
+        with pytest.raises(RuntimeError, match=r"random weights.*safetensors\.torch\.save_model"):
+            each.save_pretrained(tmp_path / "model")
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_part_that_stays_in_floats_still_saves(tmp_path):
+    pair = nn.ModuleDict({"target": random_model("llama"), "draft": random_model("llama")})
+    ws.quantize_(pair, "fp8_row", skip=["draft"])
+    pair.draft.save_pretrained(tmp_path)
+    loaded = transformers.AutoModelForCausalLM.from_pretrained(tmp_path).state_dict()
+    assert all(same_bits(entry, loaded[name]) for name, entry in pair.draft.state_dict().items())
 
 
 @pytest.mark.parametrize(("family", "format"), [("qwen3_moe", "fp8_block"), ("gpt_oss", "mxfp4")])

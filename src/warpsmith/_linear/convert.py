@@ -3,7 +3,7 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 import torch
 from torch import nn
@@ -46,10 +46,27 @@ def quantize_(model: Model, format: str, *, skip: Iterable[str] = ("lm_head",)) 
             continue
         for name in names:
             model.set_submodule(name, converted)
+            _guard_saving(model, name)
     if left:
         reasons = "".join(f"\n  {', '.join(names)}: {reason}" for reason, names in left.items())
         warnings.warn(f"quantize_ left these modules as they were:{reasons}", stacklevel=2)
     return model
+
+
+def _guard_saving(model: nn.Module, name: str) -> None:
+    """Transformers only logs unknown keys and quantisation methods, so it is too late to refuse at loading."""
+    while name:
+        name = name.rpartition(".")[0]
+        if hasattr(owner := model.get_submodule(name), "save_pretrained"):
+            vars(owner)["save_pretrained"] = _refuse_save_pretrained
+
+
+def _refuse_save_pretrained(*args: object, **kwargs: object) -> NoReturn:
+    """Pickled models refer to this by name."""
+    raise RuntimeError(
+        "from_pretrained() would give this quantised model random weights, so save_pretrained() wrote nothing. "
+        "Save it with safetensors.torch.save_model(); to load, call quantize_ on a new model and then load_model()."
+    )
 
 
 def _converted(model: nn.Module, names: list[str], format: str) -> nn.Module:
