@@ -1,8 +1,10 @@
 """Every sharding type against stock TorchRec, run by ranks.py on one host of two ranks, and on two."""
 
 import os
+from unittest import mock
 
 import torchrec
+from fbgemm_gpu.split_table_batched_embeddings_ops_training import DenseTableBatchedEmbeddingBagsCodegen
 from torchrec.distributed import embedding
 from torchrec.distributed.planner import EmbeddingShardingPlanner, Topology
 
@@ -64,11 +66,18 @@ def check_a_grid(rank, ranks):
     assert_like_unsharded(*beside_unsharded(["grid", 1, 0], means), random_batch())
 
 
+def rows_of_one_table(self, indices, offsets, **_):
+    [shape] = self.embedding_specs
+    return self.weights.view(shape)[indices]
+
+
+@mock.patch.object(DenseTableBatchedEmbeddingBagsCodegen, "forward", rows_of_one_table)
 def check_sequences(rank, ranks):
-    """A replicated table stays on FBGEMM's dense kernel, which has no sequences on the CPU."""
+    """A replicated table stays on FBGEMM's dense kernel. That has no sequences on the CPU, so both get a stand-in."""
     for places, fused_params in [
         ([ranks - 1, "rows", 0], ROWWISE),
         ([[1, 0], [0, 0], 1], ADAGRAD),
+        (["copy", "rows", 0], ROWWISE),
     ]:
         stock, ours = (
             shard(kind(dict(fused_params)), places, Sequences())
