@@ -3,6 +3,7 @@
 import os
 from unittest import mock
 
+import torch
 import torchrec
 from fbgemm_gpu.split_table_batched_embeddings_ops_training import DenseTableBatchedEmbeddingBagsCodegen
 from torchrec.distributed import embedding
@@ -86,6 +87,22 @@ def check_sequences(rank, ranks):
         assert_alike_and_checkpoints_move(stock, ours)
         assert rank or our_tables(ours)
     assert shard(EmbeddingCollectionSharder(use_index_dedup=True), [0] * 3, Sequences()).module.sparse._use_index_dedup
+
+
+def variable_sums_of_one_table(self, indices, offsets, **_):
+    [shape] = self.embedding_specs
+    table = self.weights.view(shape)
+    return torch.nn.functional.embedding_bag(indices, table, offsets, mode="sum", include_last_offset=True).flatten()
+
+
+@mock.patch.object(DenseTableBatchedEmbeddingBagsCodegen, "forward", variable_sums_of_one_table)
+def check_a_variable_batch_with_a_replicated_table(rank, ranks):
+    """FBGEMM's dense kernel has no variable batches on the CPU either."""
+    for places in (["copy", ranks - 1, 0], [0, [1, 0], "copy"]):
+        assert_train_alike(*pair(places, ROWWISE, tables=SUMS), variable=True)
+    for places in (["copy", "rows", 0], [1, 1, "copy"]):
+        (ours, whole), batch = beside_unsharded(places), random_batch(variable=True)
+        torch.testing.assert_close(ours(batch).to_dict(), whole(batch).to_dict())
 
 
 def check_the_planner_has_all_of_stocks_choices(rank, ranks):
