@@ -10,7 +10,12 @@ import pytest
 from distributed.ranks import checks_in, runner_of
 from support import run_python
 
-RANKS = {"torchrec_checks": [2], "torchrec_module_checks": [2], "torchrec_sharding_checks": [2, 4]}
+RANKS = {
+    "torchrec_checks": [2],
+    "torchrec_module_checks": [2],
+    "torchrec_one_rank_checks": [1],
+    "torchrec_sharding_checks": [2, 4],
+}
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,7 @@
 
 import dataclasses
 
+import pytest
 import torch
 import torchrec
 from torchrec.distributed import embedding
@@ -39,6 +40,19 @@ def check_tables_columns_and_rows():
     assert_alike_and_checkpoints_move(*pair([0, 0, [0, 0]], ROWWISE), TOLERANCE)
     assert_alike_and_checkpoints_move(*pair(["rows", [0, 0], "rows on a host"], ADAGRAD, tables=SUMS), TOLERANCE)
     assert_train_alike(*pair([0, "rows", 0], ADAGRAD, weighted=True), TOLERANCE, weighted=True)
+
+
+def check_a_step_does_not_wait_for_the_gpu():
+    stock, ours = pair([0, 0, 0], ROWWISE, tables=SUMS)
+    assert_train_alike(stock, ours, TOLERANCE)
+    batch = random_batch()
+    torch.cuda.set_sync_debug_mode("error")
+    try:
+        ours(batch)[1].sum().backward()
+        with pytest.raises(RuntimeError, match="synchronizing"):
+            stock(batch)
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
 
 
 def check_a_grid():

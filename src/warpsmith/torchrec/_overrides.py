@@ -10,7 +10,7 @@ from torchrec.distributed import batched_embedding_kernel as kernels
 from torchrec.distributed import embedding, embeddingbag, fused_embeddingbag
 from torchrec.distributed.embedding_lookup import GroupedEmbeddingsLookup, GroupedPooledEmbeddingsLookup
 from torchrec.distributed.embedding_types import GroupedEmbeddingConfig, ModuleShardingMixIn
-from torchrec.distributed.types import ShardingType
+from torchrec.distributed.types import NoWait, ShardingType
 from torchrec.modules.embedding_configs import PoolingType
 from torchrec.sparse.jagged_tensor import KeyedJaggedTensor
 from torchrec.sparse.tensor_dict import maybe_td_to_kjt
@@ -164,14 +164,33 @@ class ShardedBags(_OnOurTables, embeddingbag.ShardedEmbeddingBagCollection):  # 
         }
         self._first_keys = FirstKeys()
         self._output_dists_by_kind: dict[bool, list[torch.nn.Module]] = {}
+        is_alone = self._env.world_size == 1 and self._sharding_types == [ShardingType.TABLE_WISE.value]
+        self._unsent_groups = [kernel._emb_module for kernel in self._lookups[0]._emb_modules] if is_alone else []
 
-    def input_dist(self, ctx: embeddingbag.EmbeddingBagCollectionContext, features: Any) -> Any:
+    def forward(self, features: Any) -> Any:
+        """TorchRec waits for the GPU to count each feature's ids, even if there is nothing to split or send."""
         batch = maybe_td_to_kjt(features)
-        weights, inverse = batch.weights_or_none(), batch.inverse_indices_or_none()
+        is_rearranged = self._has_features_permute or batch.variable_stride_per_key()  # true until the first batch
+        if len(self._unsent_groups) != 1 or is_rearranged or self._is_tracked():
+            return super().forward(batch)
+        self._check_batch(batch)
+        pooled = NoWait(self._unsent_groups[0].forward(batch))
+        return embeddingbag.EmbeddingBagCollectionAwaitable([pooled], self._embedding_dims, self._embedding_names)
+
+    def _is_tracked(self) -> bool:
+        return any((self.post_lookup_tracker_fn, self.post_odist_tracker_fn, self._lookups[0].optim_state_tracker_fn))
+
+    def _check_batch(self, batch: KeyedJaggedTensor) -> None:
+        weights = batch.weights_or_none()
         # Stock TorchRec applies them, and an unsharded collection does not.
         if not self._is_weighted and weights is not None and weights.is_floating_point():
             raise ValueError("the batch has weights; expected none, or a collection with is_weighted=True")
         self._first_keys.check("keys", batch.keys())
+
+    def input_dist(self, ctx: embeddingbag.EmbeddingBagCollectionContext, features: Any) -> Any:
+        batch = maybe_td_to_kjt(features)
+        inverse = batch.inverse_indices_or_none()
+        self._check_batch(batch)
         self._check_frozen()
         # TorchRec works this out only if the very first batch is variable.
         if (

@@ -1,0 +1,72 @@
+"""A single rank, where a batch may go straight to the tables. Run by ranks.py."""
+
+import pytest
+import torch
+from torchrec import KeyedJaggedTensor
+from torchrec.distributed.model_tracker.model_delta_tracker import ModelDeltaTrackerTrec
+
+from distributed.torchrec_support import (
+    ROWS,
+    ROWWISE,
+    SUMS,
+    TABLES,
+    assert_like_unsharded,
+    assert_train_alike,
+    beside_unsharded,
+    checkpoint,
+    local,
+    pair,
+    random_batch,
+    train,
+)
+
+
+def check_ids_are_not_counted_on_the_host(rank, ranks):
+    for weighted in (False, True):
+        stock, ours = pair([0, 0, 0], ROWWISE, tables=SUMS, weighted=weighted)
+        assert_train_alike(stock, ours, weighted=weighted)
+        for model in (stock, ours):
+            model(batch := random_batch(weighted=weighted))
+            assert (batch.length_per_key_or_none() is None) == (model is ours)
+
+
+def check_plans_and_batches_that_need_rearranging(rank, ranks):
+    for places, tables in [([0, 0, 0], TABLES), ([[0, 0]] * 3, SUMS), (["rows"] * 3, SUMS), ([0, "rows", 0], SUMS)]:
+        assert_train_alike(*pair(places, ROWWISE, tables=tables))
+    ours, whole = beside_unsharded([0, 0, 0], SUMS)
+    for variable in (False, False, True, False):
+        assert_like_unsharded(ours, whole, random_batch(variable=variable))
+    ours, whole = beside_unsharded([0, 0, 0], SUMS)
+    for _ in range(2):
+        assert_like_unsharded(ours, whole, random_batch().permute([3, 1, 0, 2]))
+
+
+def check_a_bad_batch_is_still_refused(rank, ranks):
+    _, ours = pair([0, 0, 0], ROWWISE, tables=SUMS)
+    ours(batch := random_batch())
+    with pytest.raises(ValueError, match="as in the first batch"):
+        ours(KeyedJaggedTensor(list(ROWS)[::-1], batch.values(), lengths=batch.lengths()))
+    with pytest.raises(ValueError, match="the batch has weights"):
+        ours(random_batch(weighted=True))
+
+
+def check_tables_freeze_together(rank, ranks):
+    _, ours = pair([0, 0, 0], ROWWISE, tables=SUMS)
+    train(ours, [random_batch()])
+    ours.module.sparse.embedding_bags["a"].weight.requires_grad_(False)
+    with pytest.raises(NotImplementedError, match="freeze them all"):
+        ours(random_batch())
+    ours.module.sparse.requires_grad_(False)
+    before = local(checkpoint(ours))
+    ours(random_batch())[0].sum().backward()
+    torch.testing.assert_close(local(checkpoint(ours)), before, rtol=0, atol=0)
+
+
+def check_the_delta_tracker_sees_every_batch(rank, ranks):
+    batches, seen = [random_batch() for _ in range(3)], []
+    for model in pair([0, 0, 0], ROWWISE, tables=SUMS):
+        tracker = ModelDeltaTrackerTrec(model)
+        train(model, batches)
+        seen.append({name: rows.ids for name, rows in tracker.get_unique().items()})
+    assert seen[0]
+    torch.testing.assert_close(*seen)
