@@ -37,7 +37,7 @@ WS_UNWATCHED inline Extent block_position() { return position_in(block.dims.bloc
 
 // Threads are never preempted, so any update is atomic.
 template <class T, class Update>
-WS_UNWATCHED __attribute__((noinline)) T update_atomically(T* address, Update update) {
+WS_REPORTS_ACCESS T update_atomically(T* address, Update update) {
 #ifdef WS_SANITIZE
   check_access(address, sizeof(T), Access::atomic, WS_CALLER);
 #endif
@@ -55,7 +55,7 @@ WS_ACCESSOR T compare_and_swap(T* address, T expected, T desired) {
 }
 
 template <class T>
-WS_UNWATCHED __attribute__((noinline)) void copy_racily(T* to, const T* from, bool is_store) {
+WS_REPORTS_ACCESS void copy_racily(T* to, const T* from, bool is_store) {
 #ifdef WS_SANITIZE
   is_store ? check_access(to, sizeof(T), Access::write, WS_CALLER, true)
            : check_access(from, sizeof(T), Access::read, WS_CALLER, true);
@@ -180,10 +180,7 @@ WS_UNWATCHED inline uint32_t shuffle_among(LaneMask lanes, uint32_t value, int l
 }
 
 WS_UNWATCHED inline LaneMask votes_of(uint64_t present) {
-  LaneMask votes = 0;
-  for (int lane = 0; lane < kWarpSize; ++lane)
-    votes |= LaneMask{present >> lane & 1 && exchanged()[lane]} << lane;
-  return votes;
+  return static_cast<LaneMask>(simulator::block.warps[flat_thread_index() / kWarpSize].votes & present);
 }
 
 inline LaneMask ballot(bool vote, Site site) { return votes_of(exchange(vote, site)); }

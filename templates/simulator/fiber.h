@@ -7,8 +7,10 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
-// The simulator's own memory accesses are hidden from sanitizer.h.
-#define WS_UNWATCHED __attribute__((no_sanitize("thread")))
+// The simulator's own code is hidden from sanitizer.h.
+#define WS_UNWATCHED __attribute__((no_sanitize("thread", "undefined")))
+// For a function that reports a kernel's access itself, under its caller's line. Alignment is still checked.
+#define WS_REPORTS_ACCESS __attribute__((no_sanitize("thread"), noinline))
 
 namespace ws::simulator {
 

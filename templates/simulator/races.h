@@ -16,11 +16,20 @@ struct Touch {
   uint64_t time : 30;  // 0 for none
   uint64_t thread : 10;
   uint64_t code : 24;
+
+  WS_UNWATCHED bool operator==(Touch other) const {
+    return __builtin_bit_cast(uint64_t, *this) == __builtin_bit_cast(uint64_t, other);
+  }
 };
 
 // For each byte. Two readers, so that a thread's own read cannot hide another's.
 struct History {
   Touch write, atomic, read, other_read;
+
+  WS_UNWATCHED bool operator==(const History& other) const {
+    return write == other.write && atomic == other.atomic && read == other.read &&
+           other_read == other.other_read;
+  }
 };
 
 // Memory that the launch may write: a tensor, or a shared object.
@@ -81,34 +90,40 @@ class RaceDetector {
   WS_UNWATCHED void check(const Region& where, uintptr_t address, size_t size, Access access, uint32_t code) {
     const Region& region = watched(where);
     const Touch now{block.clock, static_cast<uint64_t>(block.running->index), code};
-    for (size_t at = address - region.begin; at < address + size - region.begin; ++at) {
-      History& byte = region.history[at];
-      const bool is_unset = byte.write.time < block.started_at && byte.atomic.time < block.started_at;
-      if (access == Access::atomic && region.is_shared && is_unset &&
-          *reinterpret_cast<uint8_t*>(region.begin + at) == kPoison) {
-        fail(
-            "uninitialised shared memory: an atomic update of byte %zu of %s at @0x%x, which nothing has set",
-            at, region.name, code);
-      }
-      if (races_with(byte.write, region, false)) {
-        if (access != Access::write) report(region, at, now, access, byte.write, "wrote");
-        if (!overwrite_.size)
-          suspect_overwrite(region, at, address + size - region.begin - at, now, byte.write);
-      }
-      if (access != Access::atomic && races_with(byte.atomic, region, false))
-        report(region, at, now, access, byte.atomic, "updated");
-      if (access == Access::read) {
-        // Of two readers that still race, one from an earlier block is kept: no barrier can order it.
-        const bool keeps_other =
-            byte.other_read.time < block.started_at && races_with(byte.other_read, region, true);
-        if (!keeps_other && races_with(byte.read, region, true)) byte.other_read = byte.read;
-        byte.read = now;
-      } else {
-        if (races_with(byte.read, region, true)) report(region, at, now, access, byte.read, "read");
-        if (races_with(byte.other_read, region, true))
-          report(region, at, now, access, byte.other_read, "read");
-        (access == Access::write ? byte.write : byte.atomic) = now;
-      }
+    for (size_t at = address - region.begin, end = at + size; at < end;) {
+      History& first = region.history[at];
+      const History past = first;
+      check_byte(region, at, end, now, access);
+      // Bytes with the same past get the same verdict. That of an atomic also depends on their values.
+      for (++at; at < end && access != Access::atomic && region.history[at] == past; ++at)
+        region.history[at] = first;
+    }
+  }
+
+  WS_UNWATCHED void check_byte(const Region& region, size_t at, size_t end, Touch now, Access access) {
+    History& byte = region.history[at];
+    const bool is_unset = byte.write.time < block.started_at && byte.atomic.time < block.started_at;
+    if (access == Access::atomic && region.is_shared && is_unset &&
+        *reinterpret_cast<uint8_t*>(region.begin + at) == kPoison) {
+      fail("uninitialised shared memory: an atomic update of byte %zu of %s at @0x%x, which nothing has set",
+           at, region.name, static_cast<unsigned>(now.code));
+    }
+    if (races_with(byte.write, region, false)) {
+      if (access != Access::write) report(region, at, now, access, byte.write, "wrote");
+      if (!overwrite_.size) suspect_overwrite(region, at, end - at, now, byte.write);
+    }
+    if (access != Access::atomic && races_with(byte.atomic, region, false))
+      report(region, at, now, access, byte.atomic, "updated");
+    if (access == Access::read) {
+      // Of two readers that still race, one from an earlier block is kept: no barrier can order it.
+      const bool keeps_other =
+          byte.other_read.time < block.started_at && races_with(byte.other_read, region, true);
+      if (!keeps_other && races_with(byte.read, region, true)) byte.other_read = byte.read;
+      byte.read = now;
+    } else {
+      if (races_with(byte.read, region, true)) report(region, at, now, access, byte.read, "read");
+      if (races_with(byte.other_read, region, true)) report(region, at, now, access, byte.other_read, "read");
+      (access == Access::write ? byte.write : byte.atomic) = now;
     }
   }
 

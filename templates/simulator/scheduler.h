@@ -62,10 +62,12 @@ WS_UNWATCHED inline int release_party(const Thread& leader, int first) {
   warp.exchanged_at = ++block.clock;
   if (leader.stop == Stop::warp_barrier) warp.synchronised_at = block.clock;
   ++warp.exchanges;
+  warp.votes &= ~present;
   for (int lane = 0; lane < kWarpSize; ++lane) {
     if (!(present >> lane & 1)) continue;
     Thread& thread = block.threads[first + lane];
     warp.values[lane] = thread.offered;
+    warp.votes |= uint64_t{thread.offered != 0} << lane;
     thread.party.lanes = present;
     thread.stop = Stop::none;
   }

@@ -41,6 +41,7 @@ struct WarpClocks {
 
 struct Warp {
   uint32_t values[kWarpSize];  // of each lane's last exchange
+  uint64_t votes;              // the lanes whose value is not zero
   uint32_t synchronised_at, exchanged_at;
   uint64_t exchanges;
   WarpClocks acquired;

@@ -32,6 +32,8 @@ def line_of(name):
         (9, "atomic past the end", "element 256 of y"),
         (13, "a fence too late", "element 0 of y .* no fence and atomic"),
         (14, "never set", "uninitialised shared memory: .* of most"),
+        (17, "a word of a byte", "race in global memory: .* of y .* no barrier"),
+        (18, "a byte of a word", "race in global memory: .* of y .* no barrier"),
         (10, "bounds", "allows 64 threads in a block, and is launched with 128"),
     ],
 )

@@ -76,6 +76,7 @@ def test_reports(fault, report, width):
         ("read_past_tensor", "block 1, thread 127: out of bounds: a read of 4 bytes"),
         ("write_past_tensor", "block 1, thread 127: out of bounds: a write of 4 bytes"),
         ("misaligned_line", "a misaligned access"),
+        ("misaligned_atomic", "a misaligned access"),
     ],
 )
 def test_sanitizer_reports(fault, report):

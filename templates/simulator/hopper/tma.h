@@ -111,8 +111,8 @@ inline uint64_t cache_policy(bool) { return 0; }
 inline void publish_box() {}
 
 template <bool kMulticast>
-WS_UNWATCHED __attribute__((noinline)) void load_box(Line* to, const TensorMap& map, Corner corner,
-                                                     Barrier& done, uint64_t, uint16_t ranks) {
+WS_REPORTS_ACCESS void load_box(Line* to, const TensorMap& map, Corner corner, Barrier& done, uint64_t,
+                                uint16_t ranks) {
   using namespace simulator;
   for (int rank = 0; rank < block.cluster; ++rank) {
     if (kMulticast ? !(ranks >> rank & 1) : rank != rank_in_cluster()) continue;
@@ -122,7 +122,7 @@ WS_UNWATCHED __attribute__((noinline)) void load_box(Line* to, const TensorMap& 
 }
 
 template <class T>
-WS_UNWATCHED __attribute__((noinline)) void load_bulk(T& to, const T* from, Barrier& done, uint64_t) {
+WS_REPORTS_ACCESS void load_bulk(T& to, const T* from, Barrier& done, uint64_t) {
   using namespace simulator;
   static_assert(sizeof(T) % kRowBytes == 0, "the model copies whole rows");
   if (!is_line_aligned(&to) || !is_line_aligned(from)) fail("a bulk copy at @0x%x is misaligned", WS_CALLER);
@@ -133,8 +133,7 @@ WS_UNWATCHED __attribute__((noinline)) void load_bulk(T& to, const T* from, Barr
       .begin_load(WS_CALLER);
 }
 
-WS_UNWATCHED __attribute__((noinline)) inline void store_box(const TensorMap& map, Corner corner,
-                                                             const Line* from) {
+WS_REPORTS_ACCESS inline void store_box(const TensorMap& map, Corner corner, const Line* from) {
   auto* const box = reinterpret_cast<uint8_t*>(const_cast<Line*>(from));
   (simulator::box_stores[flat_thread_index()].add() = {map, corner, box, nullptr}).check(WS_CALLER);
 }
