@@ -21,7 +21,7 @@ def by_name(value):
 
 @pytest.fixture
 def front_end_only(monkeypatch):
-    monkeypatch.setenv("NVCC_APPEND_FLAGS", "--fdevice-syntax-only -Xcompiler=-O0")
+    monkeypatch.setenv("NVCC_APPEND_FLAGS", "--fdevice-syntax-only -O0")
 
 
 @pytest.fixture
