@@ -35,6 +35,10 @@ def pytest_configure(config):
             apply_changes(find_changes(folder / "generated", render_project(folder)))
 
 
+def pytest_collection_finish():
+    gc.freeze()  # every full collection would walk the imports and the tests again
+
+
 @functools.cache
 def has_compiler(backend):
     try:

@@ -6,6 +6,7 @@ it is asked for: pytest's own process has threads, so it cannot fork safely.
 
 import ast
 import contextlib
+import gc
 import importlib
 import os
 import signal
@@ -62,7 +63,9 @@ def _run_rank(rank, check, ranks, folder):
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
+    importlib.import_module("torch._dynamo")  # or every rank of every check would, at its first custom operator
     checks = importlib.import_module(f"{__package__}.{sys.argv[1]}")
+    gc.freeze()  # a rank's collector would copy every page of the imports
     for request in iter(sys.stdin.readline, ""):
         name, ranks = request.split()
         try:

@@ -1,15 +1,20 @@
-"""A single rank, where a batch may go straight to the tables. Run by ranks.py."""
+"""What takes a single rank: planning, and batches that go straight to the tables. Run by ranks.py."""
 
 import pytest
 import torch
 from torchrec import KeyedJaggedTensor
+from torchrec.distributed import embedding
 from torchrec.distributed.model_tracker.model_delta_tracker import ModelDeltaTrackerTrec
+from torchrec.distributed.planner import EmbeddingShardingPlanner, Topology
 
 from distributed.torchrec_support import (
     ROWS,
     ROWWISE,
     SUMS,
     TABLES,
+    Model,
+    Ours,
+    Stock,
     assert_like_unsharded,
     assert_train_alike,
     beside_unsharded,
@@ -19,6 +24,7 @@ from distributed.torchrec_support import (
     random_batch,
     train,
 )
+from warpsmith.torchrec import EmbeddingCollectionSharder, default_sharders
 
 
 def check_ids_are_not_counted_on_the_host(rank, ranks):
@@ -70,3 +76,14 @@ def check_the_delta_tracker_sees_every_batch(rank, ranks):
         seen.append({name: rows.ids for name, rows in tracker.get_unique().items()})
     assert seen[0]
     torch.testing.assert_close(*seen)
+
+
+def check_the_planner_has_all_of_stocks_choices(rank, ranks):
+    for ours, stock in [(Ours(), Stock()), (EmbeddingCollectionSharder(), embedding.EmbeddingCollectionSharder())]:
+        assert set(ours.sharding_types("cuda")) == set(stock.sharding_types("cuda"))
+    tables = {name: (rows * 10**5, dim * 16, *rest) for name, (rows, dim, *rest) in TABLES.items()}
+    plans = [
+        EmbeddingShardingPlanner(Topology(16, "cuda", local_world_size=8)).plan(Model(tables=tables), sharders)
+        for sharders in (default_sharders(), [Stock()])
+    ]
+    assert str(plans[0]) == str(plans[1])

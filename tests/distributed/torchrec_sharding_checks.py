@@ -7,19 +7,14 @@ import torch
 import torchrec
 from fbgemm_gpu.split_table_batched_embeddings_ops_training import DenseTableBatchedEmbeddingBagsCodegen
 from torchrec.distributed import embedding
-from torchrec.distributed.planner import EmbeddingShardingPlanner, Topology
 
 from distributed.torchrec_support import (
     ADAGRAD,
     MEAN,
     ROWWISE,
     SUMS,
-    TABLES,
     WIDE,
-    Model,
-    Ours,
     Sequences,
-    Stock,
     assert_alike_and_checkpoints_move,
     assert_like_unsharded,
     assert_train_alike,
@@ -29,7 +24,7 @@ from distributed.torchrec_support import (
     random_batch,
     shard,
 )
-from warpsmith.torchrec import EmbeddingCollectionSharder, default_sharders
+from warpsmith.torchrec import EmbeddingCollectionSharder
 
 os.environ["LOCAL_WORLD_SIZE"] = "2"
 
@@ -103,14 +98,3 @@ def check_a_variable_batch_with_a_replicated_table(rank, ranks):
     for places in (["copy", "rows", 0], [1, 1, "copy"]):
         (ours, whole), batch = beside_unsharded(places), random_batch(variable=True)
         torch.testing.assert_close(ours(batch).to_dict(), whole(batch).to_dict())
-
-
-def check_the_planner_has_all_of_stocks_choices(rank, ranks):
-    for ours, stock in [(Ours(), Stock()), (EmbeddingCollectionSharder(), embedding.EmbeddingCollectionSharder())]:
-        assert set(ours.sharding_types("cuda")) == set(stock.sharding_types("cuda"))
-    tables = {name: (rows * 10**5, dim * 16, *rest) for name, (rows, dim, *rest) in TABLES.items()}
-    plans = [
-        EmbeddingShardingPlanner(Topology(16, "cuda", local_world_size=8)).plan(Model(tables=tables), sharders)
-        for sharders in (default_sharders(), [Stock()])
-    ]
-    assert str(plans[0]) == str(plans[1])
