@@ -107,6 +107,13 @@ def device(request):
 
 
 @pytest.fixture
+def unoptimised_host(monkeypatch):
+    """For libraries that are built and never run. The GPU's code is as it always is."""
+    monkeypatch.setenv("NVCC_APPEND_FLAGS", "-O0")
+    monkeypatch.setenv("HIPCC_COMPILE_FLAGS_APPEND", "-Xarch_host -O0")
+
+
+@pytest.fixture
 def project(tmp_path):
     """A copy of the `minimal` fixture, free to edit."""
     return shutil.copytree(

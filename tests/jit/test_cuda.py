@@ -9,7 +9,7 @@ from jit.support import SHIPPED, built, every_mainloop, every_value, every_varia
 from support import edit
 from warpsmith._targets import TARGETS, find_target
 
-pytestmark = pytest.mark.nvcc
+pytestmark = [pytest.mark.nvcc, pytest.mark.usefixtures("unoptimised_host")]
 
 # An MoE layer's products are these kernels too.
 MATRIX = [operator for operator in SHIPPED if "engine" in operator.axes and "moe" not in operator.name]
@@ -20,13 +20,13 @@ def by_name(value):
 
 
 @pytest.fixture
-def front_end_only(monkeypatch):
-    monkeypatch.setenv("NVCC_APPEND_FLAGS", "--fdevice-syntax-only -O0")
+def front_end_only(unoptimised_host, monkeypatch):
+    monkeypatch.setenv("NVCC_APPEND_FLAGS", "--fdevice-syntax-only", prepend=" ")
 
 
 @pytest.fixture
-def no_spills(monkeypatch):
-    monkeypatch.setenv("NVCC_APPEND_FLAGS", "-Xptxas=--warn-on-spills,--warning-as-error")
+def no_spills(unoptimised_host, monkeypatch):
+    monkeypatch.setenv("NVCC_APPEND_FLAGS", "-Xptxas=--warn-on-spills,--warning-as-error", prepend=" ")
 
 
 @pytest.mark.parametrize("operator", SHIPPED, ids=by_name)

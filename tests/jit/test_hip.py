@@ -42,7 +42,7 @@ def field(notes, name):
     ("operator", "arch", "choose"),
     [pytest.param(*each, id=f"{each[0].name}-{each[1]}") for each in BUILDS if each[0].variants(find_target(each[1]))],
 )
-def test_code_objects_have_the_targets_width_and_fit_their_tier(operator, arch, choose, tmp_path):
+def test_code_objects_have_the_targets_width_and_fit_their_tier(operator, arch, choose, tmp_path, unoptimised_host):
     target = find_target(arch)
     library = built(choose(operator, target))
     notes = inspected(library, tmp_path, "llvm-readelf", "--notes")

@@ -28,7 +28,7 @@ def test_it_agrees_with_its_reference(kernel_target):
         *(pytest.param(each, marks=pytest.mark.hipcc) for each in ("gfx942", "gfx1100")),
     ],
 )
-def test_it_builds_for_real_gpus_as_do_the_examples(arch):
+def test_it_builds_for_real_gpus_as_do_the_examples(arch, unoptimised_host):
     for operator in (*OURS, *select_operators([str(ROOT / "examples/fused")])):
         assert built(every_value(operator, TARGETS[arch])).is_file()
 
