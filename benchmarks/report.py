@@ -12,7 +12,7 @@ _FP8_TERAFLOPS = 1979  # by the H100's data sheet
 _HEAD = """<!-- Written by python -m benchmarks. Do not edit. -->
 # Results
 
-One run on an {gpu}, with torch {torch}, CUDA {cuda} and {peers}.
+Measured on an {gpu}, with torch {torch}, CUDA {cuda} and {peers}.
 A copy ran at {copy_gb_per_s} GB/s, and from the host at {link_gb_per_s}. Times are in µs, and a pair of figures is ours
 and then the fastest peer's. [Benchmarks](benchmarks.md) has the method and the workloads."""
 
