@@ -9,6 +9,8 @@ import sys
 from pathlib import Path
 
 import torch
+import torch.distributed.checkpoint as dcp
+from torch.distributed.checkpoint.state_dict import get_state_dict
 
 import warpsmith as ws
 from promises import surface
@@ -23,6 +25,7 @@ OPTIMIZERS = {
     "partial_rowwise_adam": ws.optim.PartialRowwiseAdam(lr=0.1),
     "lamb": ws.optim.Lamb(lr=0.1),
 }
+FORMATS = ("fp8_row", "fp8_block", "mxfp4")
 BATCH = torch.tensor([1, 5, 5, 0, 2, 3, 1, 1]), torch.tensor([0, 1, 3, 4, 6, 6, 8])
 
 
@@ -57,6 +60,37 @@ def whole_modules():
     }
 
 
+def served_tables():
+    return ws.QuantizedTableBatchedEmbedding(
+        [ws.Table(6, 3), ws.Table(4, 9, "host")], bits=[4, 8], feature_table_map=[0, 1, 0]
+    )
+
+
+def quantised_layers(format):
+    up, down, weight = (ws.quantize_weight(torch.randn(shape), format) for shape in [(2, 64, 32), (2, 32, 32), (8, 32)])
+    experts = ws.nn.QuantizedExperts(up, down, down_bias=torch.randn(2, 32))
+    return torch.nn.ModuleList([experts, ws.nn.QuantizedLinear(weight, torch.randn(8))])
+
+
+def run_layers(layers):
+    x = torch.linspace(-1, 1, 64, dtype=torch.bfloat16).view(2, 32)
+    return layers[1](layers[0](x, torch.tensor([[0, 1], [1, 0]]), torch.full((2, 2), 0.5)))
+
+
+def stepped_run():
+    """A model whose tables have update="step", and its two optimizers."""
+    module = ws.TableBatchedEmbedding([ws.Table(6, 3)] * 3, optimizer=OPTIMIZERS["adam"], update="step")
+    model = torch.nn.ModuleList([module, torch.nn.Linear(9, 1)])
+    return model, [torch.optim.Adam(model.parameters()), ws.optim.TableOptimizer(model)]
+
+
+def train(model, optimizers):
+    model[1](model[0](*BATCH)).square().sum().backward()
+    for optimizer in optimizers:
+        optimizer.step()
+        optimizer.zero_grad()
+
+
 def _save(value, path):
     path.parent.mkdir(parents=True, exist_ok=True)
     torch.save(value, path)
@@ -78,6 +112,28 @@ def _record_tables(folder):
         _save(after, folder / f"modules/{name}.next.pt")
 
 
+def _record_run(folder):
+    model, optimizers = run = stepped_run()
+    optimizers[1].param_groups[0]["lr"] = 0.3
+    train(*run)
+    _save(run, folder / "run/pickled.pt")
+    _save([each.state_dict() for each in (model, *optimizers)], folder / "run/state_dicts.pt")
+    dcp.save(dict(zip(("model", "optimizers"), get_state_dict(*run), strict=True)), checkpoint_id=folder / "run/dcp")
+    train(*run)
+    _save(snapshot(model), folder / "run/next.pt")
+
+
+def _record_quantised(folder):
+    served = served_tables()
+    for packed, dim, bits in zip(served.packed_weights(), (3, 9), (4, 8), strict=True):
+        packed.copy_(ws.quantize_rows(torch.randn(len(packed), dim), bits))
+    _save({"module": served, "state": snapshot(served), "output": served(*BATCH)}, folder / "quantised/tables.pt")
+    for format in FORMATS:
+        layers = quantised_layers(format)
+        stored = {"module": layers, "state": snapshot(layers), "output": run_layers(layers)}
+        _save(stored, folder / f"quantised/{format}.pt")
+
+
 def _record_mx4(folder):
     x = torch.randn(3, 70) * torch.tensor([[1e-3], [1], [500]])
     packed, planar = ws.mx4_quantize(x), ws.mxfp4_quantize(x)
@@ -90,10 +146,14 @@ def _record_folders(folder):
     main(["new", str(folder / "scale")])
     shutil.copytree(Path(__file__).with_name("every_primitive"), folder / "every_primitive")
     main(["generate", str(folder / "every_primitive")])
+    grouped = Path(__file__).parents[1] / "fixtures/grouped"  # it has shared declarations
+    shutil.copytree(grouped, folder / "grouped", ignore=shutil.ignore_patterns("generated"))
+    for own in ("scale", "every_primitive"):
+        (folder / own / "compile_flags.txt").unlink()  # it has this machine's paths
     # Users start their own specs from copies of ours.
     (folder / "copied/specs").mkdir(parents=True)
     for spec in (Path(ws.__file__).parent / "specs").glob("*.yaml"):
-        if spec.stem != "targets" and not surface.PRIVATE_OPERATOR.match(spec.stem):
+        if spec.stem != "targets" and not surface.PRIVATE_OPERATOR.search(spec.stem):
             shutil.copy(spec, folder / "copied/specs")
 
 
@@ -104,5 +164,7 @@ if __name__ == "__main__":
     public |= {"commands": surface.commands(), "spec_keys": surface.spec_keys()}
     (release / "surface.json").write_text(json.dumps(public, indent=1) + "\n")
     _record_tables(release)
+    _record_run(release)
+    _record_quantised(release)
     _record_mx4(release)
     _record_folders(release)
