@@ -1,4 +1,4 @@
-"""The other ways to train tables: variable batches, sparse gradients, a separate step, and one very long bag."""
+"""The other ways to train tables: variable batches, sparse gradients, a later step, and one very long bag."""
 
 import itertools
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from benchmarks.timing import OURS, PARTS, Floor, Row, check, compare, measure
 
 _ADAGRAD = ws.optim.RowwiseAdagrad()
 _ROWS, _BAG = 100_000, 5
+_OWN, _HELD, _CLIPPED = 'update="step"', "held by a dense optimizer", "held and clipped"
 
 
 def _bags_of(ids: torch.Tensor) -> tbe.Batch:
@@ -59,7 +60,8 @@ def _sparse_row(tables: int = 26, batch: int = 4096, dim: int = 64) -> Row:
     return replace(row, judged_by="wall_us")
 
 
-def _separate_step_row(name: str) -> Row:
+def _later_step_row(name: str, how: str) -> Row:
+    """Beside update="backward". `how` says what steps the tables."""
     batches, dtype = tbe.batches_of(name), tbe.WORKLOADS[name][5]
 
     def make(update: str) -> ws.TableBatchedEmbedding:
@@ -67,19 +69,22 @@ def _separate_step_row(name: str) -> Row:
         tables = tbe.tables_of(name)
         return ws.TableBatchedEmbedding(tables, dtype=dtype, optimizer=_ADAGRAD, update=update, device="cuda")
 
-    stepped, fused = make("step"), make("backward")
-    optimizer, grad = ws.optim.TableOptimizer(stepped), torch.randn_like(fused(*batches[0]))
+    stepped, fused = make("step" if how == _OWN else "auto"), make("backward")
+    optimizer = ws.optim.TableOptimizer(stepped) if how == _OWN else torch.optim.SGD(stepped.parameters())
+    grad = torch.randn_like(fused(*batches[0]))
     backward, fused_step = (partial(tbe.train_step, each, itertools.cycle(batches), grad) for each in (stepped, fused))
 
     def step() -> None:
         backward()
+        if how == _CLIPPED:
+            torch.nn.utils.clip_grad_norm_(stepped.parameters(), 1e30)  # which leaves the result as it is
         optimizer.step()
         optimizer.zero_grad()
 
     step()
     fused_step()
     verdicts = check(stepped(*batches[0]), {"fused": partial(fused, *batches[0])}, 0)
-    return Row(PARTS, f'update="step", {name}', Floor(), measure({OURS: step, "fused": fused_step}), verdicts)
+    return Row(PARTS, f"{how}, {name}", Floor(), measure({OURS: step, "fused": fused_step}), verdicts)
 
 
 def _long_bag_row(count: int = 1_000_000, dim: int = 128) -> Row:
@@ -93,5 +98,8 @@ def _long_bag_row(count: int = 1_000_000, dim: int = 128) -> Row:
 def rows() -> Iterator[Row]:
     yield _variable_row()
     yield _sparse_row()
-    yield from map(_separate_step_row, ("d128-fp16-uniform", "d128-fp16-zipf", "small-fp32-uniform"))
+    for how in (_OWN, _HELD, _CLIPPED):
+        yield from (
+            _later_step_row(name, how) for name in ("d128-fp16-uniform", "d128-fp16-zipf", "small-fp32-uniform")
+        )
     yield _long_bag_row()

@@ -224,6 +224,15 @@ class Operator:
         return [axis.name for axis in self.settled_axes] + [each.name for each in self.integers] + self.size_names
 
     @property
+    def is_seen_by_autograd(self) -> bool:
+        """It has a gradient, or it writes floats, through which a backward pass must raise."""
+        written = [*(each for each in self.outputs if each.differentiable), *(t for t in self.tensors if t.mutated)]
+        dtypes = [
+            name for each in written for name in (each.dtype.values if isinstance(each.dtype, Axis) else [each.dtype])
+        ]
+        return bool(self.backward) or any("float" in str(name) for name in dtypes)
+
+    @property
     def has_choice(self) -> bool:
         """More than one variant may be able to serve a call."""
         open_axes = [axis for axis in self.bound_at("module", "call") if not self.decider(axis)]

@@ -6,7 +6,6 @@ private: true
 include: [gemm, moe]
 kernel: {header: moe/fp8.h, function: "ws::moe::fp8_layer"}
 reference: warpsmith._moe.reference.fp8_layer
-backward: warpsmith._linear.inference.of_layer
 cost: warpsmith._moe.cost.fp8_microseconds
 
 inputs:

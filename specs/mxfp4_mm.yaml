@@ -6,7 +6,6 @@ private: true
 include: [gemm, mx4]
 kernel: {header: mx4/matmul.h, function: "ws::mx4::matmul"}
 reference: warpsmith._mx4.reference.matmul
-backward: warpsmith._linear.inference.of_product
 cost: warpsmith._mx4.cost.microseconds
 
 inputs:

@@ -6,7 +6,6 @@ private: true
 include: [moe, mx4]
 kernel: {header: moe/mxfp4.h, function: "ws::moe::mxfp4_layer"}
 reference: warpsmith._moe.reference.mxfp4_layer
-backward: warpsmith._linear.inference.of_layer
 cost: warpsmith._moe.cost.mxfp4_microseconds
 
 inputs:

@@ -33,7 +33,7 @@ def dequantize_rows(
     Returns:
         values: [rows..., D] of dtype.
     """
-    _direct = packed is not None and _rt.is_plain_call(packed)
+    _direct = packed is not None and _rt.is_plain_call(packed) and not _rt.is_tracked(packed)
     if not _direct:
         _rt.expect("packed", packed, torch.Tensor)
     if _type(bits) is not int or not -(2**63) <= bits < 2**63:
@@ -45,6 +45,7 @@ def dequantize_rows(
     if out is None:
         _result: torch.Tensor = (_run if _direct else _call)(packed, bits, dtype, columns)
         return _result
+    _rt.check_no_grad("out", packed)
     _targets = _rt.expect_out("out", out, 1)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, packed, bits, dtype, columns)
     return out

@@ -41,7 +41,7 @@ def f8f8bf16_rowwise_batched(
     Returns:
         y: [B, M, N] of torch.bfloat16.
     """
-    _direct = xq is not None and wq is not None and x_scale is not None and w_scale is not None and _rt.is_plain_call(xq, wq, x_scale, w_scale, bias, valid_rows)
+    _direct = xq is not None and wq is not None and x_scale is not None and w_scale is not None and _rt.is_plain_call(xq, wq, x_scale, w_scale, bias, valid_rows) and not _rt.is_tracked(xq, wq, x_scale, w_scale, bias, valid_rows)
     if not _direct:
         _rt.expect("xq", xq, torch.Tensor)
         _rt.expect("wq", wq, torch.Tensor)
@@ -54,6 +54,7 @@ def f8f8bf16_rowwise_batched(
     if output is None:
         _result: torch.Tensor = (_run if _direct else _call)(xq, wq, x_scale, w_scale, bias, use_fast_accum, valid_rows)
         return _result
+    _rt.check_no_grad("output", xq, wq, x_scale, w_scale, bias, valid_rows)
     _targets = _rt.expect_out("output", output, 1)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, xq, wq, x_scale, w_scale, bias, use_fast_accum, valid_rows)
     return output

@@ -47,7 +47,7 @@ def fp8_mm(
     Returns:
         y: [M..., N] of out_dtype.
     """
-    _direct = xq is not None and wq is not None and x_scale is not None and w_scale is not None and _rt.is_plain_call(xq, wq, x_scale, w_scale, bias, wide_bias, offsets)
+    _direct = xq is not None and wq is not None and x_scale is not None and w_scale is not None and _rt.is_plain_call(xq, wq, x_scale, w_scale, bias, wide_bias, offsets) and not _rt.is_tracked(xq, wq, x_scale, w_scale, bias, wide_bias, offsets)
     if not _direct:
         _rt.expect("xq", xq, torch.Tensor)
         _rt.expect("wq", wq, torch.Tensor)
@@ -67,6 +67,7 @@ def fp8_mm(
     if out is None:
         _result: torch.Tensor = (_run if _direct else _call)(xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype)
         return _result
+    _rt.check_no_grad("out", xq, wq, x_scale, w_scale, bias, wide_bias, offsets)
     _targets = _rt.expect_out("out", out, 1)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, xq, wq, x_scale, w_scale, bias, wide_bias, offsets, x_blocks, w_blocks, accumulation, out_dtype)
     return out

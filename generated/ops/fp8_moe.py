@@ -59,7 +59,6 @@ def fp8_moe(
         _rt.expect_optional("wide_up_bias", wide_up_bias, torch.Tensor)
         _rt.expect_optional("down_bias", down_bias, torch.Tensor)
         _rt.expect_optional("wide_down_bias", wide_down_bias, torch.Tensor)
-        _rt.check_no_tangent(x, up, down, up_scale, down_scale, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias)
     if _type(top_k) is not int or not -(2**63) <= top_k < 2**63:
         top_k = _rt.expect("top_k", top_k, int)
     if _type(gpt_oss) is not bool:
@@ -332,7 +331,6 @@ OPERATOR = _rt.Operator(
     describe=_describe,
     layouts=_layouts,
     reference="warpsmith._moe.reference.fp8_layer",
-    backward="warpsmith._linear.inference.of_layer",
     cost="warpsmith._moe.cost.fp8_microseconds",
     arguments=[
         _rt.Argument("x", "tensor", torch.Tensor, "Tensor x", align=16),
@@ -371,55 +369,55 @@ OPERATOR = _rt.Operator(
             "fp8_dtype",
             "module",
             {torch.float8_e4m3fn: "float8_e4m3fn", torch.float8_e4m3fnuz: "float8_e4m3fnuz"},
-            "specs/fp8_moe.yaml:34",
+            "specs/fp8_moe.yaml:33",
         ),
         _rt.Axis(
             "accumulation",
             "module",
             {"promoted": "promoted", "block_scaled": "block_scaled"},
-            "specs/fp8_moe.yaml:35",
+            "specs/fp8_moe.yaml:34",
         ),
         _rt.Axis(
             "warp_size",
             "module",
             {32: "32", 64: "64"},
-            "specs/fp8_moe.yaml:36",
+            "specs/fp8_moe.yaml:35",
         ),
         _rt.Axis(
             "engine",
             "call",
             {"wgmma": "wgmma", "mma": "mma", "mma16": "mma16", "plain": "plain"},
-            "specs/fp8_moe.yaml:38",
+            "specs/fp8_moe.yaml:37",
         ),
         _rt.Axis(
             "tile_m",
             "call",
             {128: "128", 64: "64", 16: "16"},
-            "specs/fp8_moe.yaml:38",
+            "specs/fp8_moe.yaml:37",
         ),
         _rt.Axis(
             "tile_n",
             "call",
             {256: "256", 128: "128", 64: "64"},
-            "specs/fp8_moe.yaml:38",
+            "specs/fp8_moe.yaml:37",
         ),
         _rt.Axis(
             "cluster_m",
             "call",
             {1: "1"},
-            "specs/fp8_moe.yaml:38",
+            "specs/fp8_moe.yaml:37",
         ),
         _rt.Axis(
             "cluster_n",
             "call",
             {2: "2", 1: "1"},
-            "specs/fp8_moe.yaml:38",
+            "specs/fp8_moe.yaml:37",
         ),
         _rt.Axis(
             "smem_tier",
             "call",
             {232448: "227KiB", 114688: "112KiB", 49152: "48KiB", 24576: "24KiB"},
-            "specs/fp8_moe.yaml:38",
+            "specs/fp8_moe.yaml:37",
         ),
     ],
     tiles=[
@@ -438,37 +436,37 @@ OPERATOR = _rt.Operator(
             lambda engine, target, fp8_dtype: engine != 'wgmma' or ('wgmma' in target.features and fp8_dtype == torch.float8_e4m3fn),
             "engine != wgmma or (wgmma in target.features and fp8_dtype == float8_e4m3fn)",
             "only Hopper has wgmma, and only for the OCP format",
-            "specs/fp8_moe.yaml:48",
+            "specs/fp8_moe.yaml:47",
         ),
         _rt.Rule(
             lambda engine, fp8_dtype, target: engine == 'wgmma' or (engine == 'mma') == (('fp8' if fp8_dtype == torch.float8_e4m3fn else 'fp8_fnuz') in target.features),
             "engine == wgmma or (engine == mma) == ((fp8 if fp8_dtype == float8_e4m3fn else fp8_fnuz) in target.features)",
             "the GPU's own instruction for this format comes first",
-            "specs/fp8_moe.yaml:50",
+            "specs/fp8_moe.yaml:49",
         ),
         _rt.Rule(
             lambda engine, target: engine != 'mma16' or target.backend == 'cuda',
             "engine != mma16 or target.backend == cuda",
             "the float16 instruction is NVIDIA's",
-            "specs/fp8_moe.yaml:52",
+            "specs/fp8_moe.yaml:51",
         ),
         _rt.Rule(
             lambda engine, target: engine != 'plain' or target.backend == 'hip',
             "engine != plain or target.backend == hip",
             "every NVIDIA GPU has something faster",
-            "specs/fp8_moe.yaml:53",
+            "specs/fp8_moe.yaml:52",
         ),
         _rt.Rule(
             lambda engine, H, inner: engine != 'wgmma' or (H % 16 == 0 and inner % 16 == 0 and (inner > 0)),
             "engine != wgmma or (H % 16 == 0 and inner % 16 == 0 and inner > 0)",
             "TMA needs rows that start on 16 bytes",
-            "specs/fp8_moe.yaml:54",
+            "specs/fp8_moe.yaml:53",
         ),
         _rt.Rule(
             lambda slots, tile_m, E, H, inner, tile_n: (slots // tile_m + E) * -(-max(H, 2 * inner) // tile_n) < 268435456,
             "(slots // tile_m + E) * ceil_div(max(H, 2 * inner), tile_n) < 268435456",
             "tiles are counted in 32 bits",
-            "specs/fp8_moe.yaml:55",
+            "specs/fp8_moe.yaml:54",
         ),
     ],
     library="fp8_moe-{dtype}-{fp8_dtype}-{accumulation}-warp{warp_size}",

@@ -33,7 +33,7 @@ def mxfp4_dequantize(
     Returns:
         values: [rows..., K] of dtype.
     """
-    _direct = data is not None and scales is not None and _rt.is_plain_call(data, scales)
+    _direct = data is not None and scales is not None and _rt.is_plain_call(data, scales) and not _rt.is_tracked(data, scales)
     if not _direct:
         _rt.expect("data", data, torch.Tensor)
         _rt.expect("scales", scales, torch.Tensor)
@@ -44,6 +44,7 @@ def mxfp4_dequantize(
     if out is None:
         _result: torch.Tensor = (_run if _direct else _call)(data, scales, dtype, columns)
         return _result
+    _rt.check_no_grad("out", data, scales)
     _targets = _rt.expect_out("out", out, 1)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, data, scales, dtype, columns)
     return out

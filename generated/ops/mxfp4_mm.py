@@ -44,7 +44,6 @@ def mxfp4_mm(
         _rt.expect_optional("bias", bias, torch.Tensor)
         _rt.expect_optional("wide_bias", wide_bias, torch.Tensor)
         _rt.expect_optional("offsets", offsets, torch.Tensor)
-        _rt.check_no_tangent(x, panels, bias, wide_bias, offsets)
     if _type(N) is not int or not -(2**63) <= N < 2**63:
         N = _rt.expect("N", N, int)
     if out is None:
@@ -99,7 +98,7 @@ def _measure(
         _rt.check_tensor("offsets", offsets, (E,), torch.int32, _device, broadcast=True)
     _size = N
     if _size < 0 or (_type(_size) is int and _size >= 2**63):
-        raise _rt.bad_size("N, a dimension of y,", _size, 0, "specs/mxfp4_mm.yaml:24")
+        raise _rt.bad_size("N, a dimension of y,", _size, 0, "specs/mxfp4_mm.yaml:23")
     return (_device, dtype, _M_dims, _E_dims, M, K, E, offsets_rank)
 
 
@@ -213,7 +212,6 @@ OPERATOR = _rt.Operator(
     describe=_describe,
     layouts=_layouts,
     reference="warpsmith._mx4.reference.matmul",
-    backward="warpsmith._linear.inference.of_product",
     cost="warpsmith._mx4.cost.microseconds",
     arguments=[
         _rt.Argument("x", "tensor", torch.Tensor, "Tensor x", align=16),
@@ -233,55 +231,55 @@ OPERATOR = _rt.Operator(
             "dtype",
             "module",
             {torch.bfloat16: "bfloat16", torch.float16: "float16"},
-            "specs/mxfp4_mm.yaml:27",
+            "specs/mxfp4_mm.yaml:26",
         ),
         _rt.Axis(
             "warp_size",
             "module",
             {32: "32", 64: "64"},
-            "specs/mxfp4_mm.yaml:28",
+            "specs/mxfp4_mm.yaml:27",
         ),
         _rt.Axis(
             "splits",
             "call",
             {1: "1", 2: "2", 4: "4", 8: "8"},
-            "specs/mxfp4_mm.yaml:29",
+            "specs/mxfp4_mm.yaml:28",
         ),
         _rt.Axis(
             "engine",
             "call",
             {"wgmma_swapped": "wgmma_swapped", "mma": "mma", "plain": "plain"},
-            "specs/mxfp4_mm.yaml:31",
+            "specs/mxfp4_mm.yaml:30",
         ),
         _rt.Axis(
             "tile_m",
             "call",
             {128: "128", 64: "64", 16: "16"},
-            "specs/mxfp4_mm.yaml:31",
+            "specs/mxfp4_mm.yaml:30",
         ),
         _rt.Axis(
             "tile_n",
             "call",
             {256: "256", 128: "128", 64: "64"},
-            "specs/mxfp4_mm.yaml:31",
+            "specs/mxfp4_mm.yaml:30",
         ),
         _rt.Axis(
             "cluster_m",
             "call",
             {1: "1"},
-            "specs/mxfp4_mm.yaml:31",
+            "specs/mxfp4_mm.yaml:30",
         ),
         _rt.Axis(
             "cluster_n",
             "call",
             {1: "1"},
-            "specs/mxfp4_mm.yaml:31",
+            "specs/mxfp4_mm.yaml:30",
         ),
         _rt.Axis(
             "smem_tier",
             "call",
             {232448: "227KiB", 114688: "112KiB", 75776: "74KiB", 98304: "96KiB", 49152: "48KiB", 24576: "24KiB"},
-            "specs/mxfp4_mm.yaml:31",
+            "specs/mxfp4_mm.yaml:30",
         ),
     ],
     tiles=[
@@ -301,49 +299,49 @@ OPERATOR = _rt.Operator(
             lambda engine, target: engine != 'wgmma_swapped' or 'wgmma' in target.features,
             "engine != wgmma_swapped or wgmma in target.features",
             "only Hopper has wgmma",
-            "specs/mxfp4_mm.yaml:42",
+            "specs/mxfp4_mm.yaml:41",
         ),
         _rt.Rule(
             lambda engine, target, dtype: engine == 'wgmma_swapped' or (engine == 'mma') == ('tf32' in target.features or (dtype == torch.bfloat16 and 'fp8' in target.features)),
             "engine == wgmma_swapped or (engine == mma) == (tf32 in target.features or (dtype == bfloat16 and fp8 in target.features))",
             "float16 needs TF32 units, and AMD's bfloat16 units flush denormals on GPUs that have no FP8 ones",
-            "specs/mxfp4_mm.yaml:43",
+            "specs/mxfp4_mm.yaml:42",
         ),
         _rt.Rule(
             lambda splits, tile_m, tile_n: splits == 1 or tile_m == 16 or (tile_m == 64 and tile_n == 128),
             "splits == 1 or tile_m == 16 or (tile_m == 64 and tile_n == 128)",
             "a product that needs large tiles has enough of them",
-            "specs/mxfp4_mm.yaml:47",
+            "specs/mxfp4_mm.yaml:46",
         ),
         _rt.Rule(
             lambda smem_tier, target: smem_tier != 49152 or target.smem_per_block < 98304,
             "smem_tier != 48KiB or target.smem_per_block < 96KiB",
             "two stages hide the decoding",
-            "specs/mxfp4_mm.yaml:48",
+            "specs/mxfp4_mm.yaml:47",
         ),
         _rt.Rule(
             lambda engine, K: engine != 'wgmma_swapped' or K > 0,
             "engine != wgmma_swapped or K > 0",
             "TMA needs something to copy",
-            "specs/mxfp4_mm.yaml:49",
+            "specs/mxfp4_mm.yaml:48",
         ),
         _rt.Rule(
             lambda splits, offsets_rank: splits == 1 or offsets_rank == 0,
             "splits == 1 or offsets_rank == 0",
             "the pass that adds the splits does not know a row's group",
-            "specs/mxfp4_mm.yaml:50",
+            "specs/mxfp4_mm.yaml:49",
         ),
         _rt.Rule(
             lambda splits, K, M, N: splits == 1 or (K >= 128 * splits and M * N <= 16777216),
             "splits == 1 or (K >= panel_depth * splits and M * N <= 16777216)",
             "each split needs a step and scratch",
-            "specs/mxfp4_mm.yaml:51",
+            "specs/mxfp4_mm.yaml:50",
         ),
         _rt.Rule(
             lambda splits, M, tile_m, E, N, tile_n: splits * (M // tile_m + E) * -(-N // tile_n) < 268435456,
             "splits * (M // tile_m + E) * ceil_div(N, tile_n) < 268435456",
             "tiles are counted in 32 bits",
-            "specs/mxfp4_mm.yaml:52",
+            "specs/mxfp4_mm.yaml:51",
         ),
     ],
     library="mxfp4_mm-{dtype}-warp{warp_size}",

@@ -53,7 +53,6 @@ def mxfp4_moe(
         _rt.expect_optional("wide_up_bias", wide_up_bias, torch.Tensor)
         _rt.expect_optional("down_bias", down_bias, torch.Tensor)
         _rt.expect_optional("wide_down_bias", wide_down_bias, torch.Tensor)
-        _rt.check_no_tangent(x, up, down, ids, wide_ids, gates, wide_gates, up_bias, wide_up_bias, down_bias, wide_down_bias)
     if _type(top_k) is not int or not -(2**63) <= top_k < 2**63:
         top_k = _rt.expect("top_k", top_k, int)
     if _type(inner) is not int or not -(2**63) <= inner < 2**63:
@@ -283,7 +282,6 @@ OPERATOR = _rt.Operator(
     describe=_describe,
     layouts=_layouts,
     reference="warpsmith._moe.reference.mxfp4_layer",
-    backward="warpsmith._linear.inference.of_layer",
     cost="warpsmith._moe.cost.mxfp4_microseconds",
     arguments=[
         _rt.Argument("x", "tensor", torch.Tensor, "Tensor x", align=16),
@@ -320,43 +318,43 @@ OPERATOR = _rt.Operator(
             "warp_size",
             "module",
             {32: "32", 64: "64"},
-            "specs/mxfp4_moe.yaml:25",
+            "specs/mxfp4_moe.yaml:24",
         ),
         _rt.Axis(
             "engine",
             "call",
             {"wgmma_swapped": "wgmma_swapped", "mma": "mma", "plain": "plain"},
-            "specs/mxfp4_moe.yaml:27",
+            "specs/mxfp4_moe.yaml:26",
         ),
         _rt.Axis(
             "tile_m",
             "call",
             {128: "128", 64: "64", 16: "16"},
-            "specs/mxfp4_moe.yaml:27",
+            "specs/mxfp4_moe.yaml:26",
         ),
         _rt.Axis(
             "tile_n",
             "call",
             {256: "256", 128: "128", 64: "64"},
-            "specs/mxfp4_moe.yaml:27",
+            "specs/mxfp4_moe.yaml:26",
         ),
         _rt.Axis(
             "cluster_m",
             "call",
             {1: "1"},
-            "specs/mxfp4_moe.yaml:27",
+            "specs/mxfp4_moe.yaml:26",
         ),
         _rt.Axis(
             "cluster_n",
             "call",
             {1: "1"},
-            "specs/mxfp4_moe.yaml:27",
+            "specs/mxfp4_moe.yaml:26",
         ),
         _rt.Axis(
             "smem_tier",
             "call",
             {232448: "227KiB", 114688: "112KiB", 75776: "74KiB", 98304: "96KiB", 49152: "48KiB", 24576: "24KiB"},
-            "specs/mxfp4_moe.yaml:27",
+            "specs/mxfp4_moe.yaml:26",
         ),
     ],
     tiles=[
@@ -374,31 +372,31 @@ OPERATOR = _rt.Operator(
             lambda engine, target: engine != 'wgmma_swapped' or 'wgmma' in target.features,
             "engine != wgmma_swapped or wgmma in target.features",
             "only Hopper has wgmma",
-            "specs/mxfp4_moe.yaml:36",
+            "specs/mxfp4_moe.yaml:35",
         ),
         _rt.Rule(
             lambda engine, target, dtype: engine == 'wgmma_swapped' or (engine == 'mma') == ('tf32' in target.features or (dtype == torch.bfloat16 and 'fp8' in target.features)),
             "engine == wgmma_swapped or (engine == mma) == (tf32 in target.features or (dtype == bfloat16 and fp8 in target.features))",
             "as for mxfp4_mm",
-            "specs/mxfp4_moe.yaml:37",
+            "specs/mxfp4_moe.yaml:36",
         ),
         _rt.Rule(
             lambda smem_tier, target: smem_tier != 49152 or target.smem_per_block < 98304,
             "smem_tier != 48KiB or target.smem_per_block < 96KiB",
             "two stages hide the decoding",
-            "specs/mxfp4_moe.yaml:41",
+            "specs/mxfp4_moe.yaml:40",
         ),
         _rt.Rule(
             lambda engine, inner: engine != 'wgmma_swapped' or inner > 0,
             "engine != wgmma_swapped or inner > 0",
             "TMA needs something to copy",
-            "specs/mxfp4_moe.yaml:42",
+            "specs/mxfp4_moe.yaml:41",
         ),
         _rt.Rule(
             lambda slots, tile_m, E, H, inner, tile_n: (slots // tile_m + E) * -(-max(H, 2 * inner) // tile_n) < 268435456,
             "(slots // tile_m + E) * ceil_div(max(H, 2 * inner), tile_n) < 268435456",
             "tiles are counted in 32 bits",
-            "specs/mxfp4_moe.yaml:43",
+            "specs/mxfp4_moe.yaml:42",
         ),
     ],
     library="mxfp4_moe-{dtype}-warp{warp_size}",

@@ -36,7 +36,7 @@ def mxfp4_quantize(
         data: [rows..., groups * 16] of torch.float4_e2m1fn_x2.
         scales: [rows..., groups] of torch.float8_e8m0fnu.
     """
-    _direct = x is not None and _rt.is_plain_call(x)
+    _direct = x is not None and _rt.is_plain_call(x) and not _rt.is_tracked(x)
     if not _direct:
         _rt.expect("x", x, torch.Tensor)
     if _type(scale_rule) is not str:
@@ -49,6 +49,7 @@ def mxfp4_quantize(
     if out is None:
         _result: tuple[torch.Tensor, torch.Tensor] = (_run if _direct else _call)(x, scale_rule, rounding, _generator_seed)
         return _result
+    _rt.check_no_grad("out", x)
     _targets = _rt.expect_out("out", out, 2)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, x, scale_rule, rounding, _generator_seed)
     return out

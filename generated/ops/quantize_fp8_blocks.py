@@ -32,7 +32,7 @@ def quantize_fp8_blocks(
         xq: [batches..., R, K] of fp8_dtype.
         scale: [batches..., down, across] of torch.float32.
     """
-    _direct = x is not None and _rt.is_plain_call(x)
+    _direct = x is not None and _rt.is_plain_call(x) and not _rt.is_tracked(x)
     if not _direct:
         _rt.expect("x", x, torch.Tensor)
     if _type(block_rows) is not int or not -(2**63) <= block_rows < 2**63:
@@ -42,6 +42,7 @@ def quantize_fp8_blocks(
     if out is None:
         _result: tuple[torch.Tensor, torch.Tensor] = (_run if _direct else _call)(x, block_rows, fp8_dtype)
         return _result
+    _rt.check_no_grad("out", x)
     _targets = _rt.expect_out("out", out, 2)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, x, block_rows, fp8_dtype)
     return out

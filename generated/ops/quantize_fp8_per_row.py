@@ -34,7 +34,7 @@ def quantize_fp8_per_row(
         xq: [rows..., K] of fp8_dtype.
         scale: [rows...] of torch.float32.
     """
-    _direct = x is not None and _rt.is_plain_call(x, scale_ub)
+    _direct = x is not None and _rt.is_plain_call(x, scale_ub) and not _rt.is_tracked(x, scale_ub)
     if not _direct:
         _rt.expect("x", x, torch.Tensor)
         _rt.expect_optional("scale_ub", scale_ub, torch.Tensor)
@@ -43,6 +43,7 @@ def quantize_fp8_per_row(
     if out is None:
         _result: tuple[torch.Tensor, torch.Tensor] = (_run if _direct else _call)(x, scale_ub, fp8_dtype)
         return _result
+    _rt.check_no_grad("out", x, scale_ub)
     _targets = _rt.expect_out("out", out, 2)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, x, scale_ub, fp8_dtype)
     return out

@@ -47,7 +47,7 @@ def tbe_backward(
     (grad, max_gradient, scaling) = gradient if _type(gradient) is _tbe_shared.Gradient else _rt.expect("gradient", gradient, _tbe_shared.Gradient)
     (uses, scales, use_count) = grouping if _type(grouping) is _tbe_shared.Grouping else _rt.expect("grouping", grouping, _tbe_shared.Grouping)
     (indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size) = batch if _type(batch) is _tbe_shared.Batch else _rt.expect("batch", batch, _tbe_shared.Batch)
-    _direct = on_device is not None and grad is not None and indices is not None and offsets is not None and _rt.is_plain_call(on_device, grad, scaling, uses, scales, indices, offsets, per_sample_weights, spans)
+    _direct = on_device is not None and grad is not None and indices is not None and offsets is not None and _rt.is_plain_call(on_device, grad, scaling, uses, scales, indices, offsets, per_sample_weights, spans) and not _rt.is_tracked(on_device, grad, scaling, uses, scales, indices, offsets, per_sample_weights, spans)
     if not _direct:
         _rt.expect("on_device", on_device, torch.Tensor)
         _rt.expect("on_host", on_host, torch.Tensor)

@@ -47,7 +47,7 @@ def tbe_fill(
     (tags, marks, ledger) = cache_index if _type(cache_index) is _tbe_shared.CacheIndex else _rt.expect("cache_index", cache_index, _tbe_shared.CacheIndex)
     (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size) = batch if _type(batch) is _tbe_shared.Batch else _rt.expect("batch", batch, _tbe_shared.Batch)
-    _direct = on_device is not None and indices is not None and offsets is not None and _rt.is_plain_call(on_device, indices, offsets, per_sample_weights, spans)
+    _direct = on_device is not None and indices is not None and offsets is not None and _rt.is_plain_call(on_device, indices, offsets, per_sample_weights, spans) and not _rt.is_tracked(on_device, indices, offsets, per_sample_weights, spans)
     if not _direct:
         _rt.expect("on_device", on_device, torch.Tensor)
         _rt.expect("on_host", on_host, torch.Tensor)
@@ -79,6 +79,7 @@ def tbe_fill(
     if out is None:
         _result: tuple[torch.Tensor, torch.Tensor] = _run(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, cache_policy, ahead, _trusting=True) if _direct else _call(on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, cache_policy, ahead)
         return _result
+    _rt.check_no_grad("out", on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, indices, offsets, per_sample_weights, spans)
     _targets = _rt.expect_out("out", out, 2)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, on_device, on_host, in_cache, device_states, host_states, cache_states, row_states, progress, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, cache_policy, ahead)
     return out

@@ -45,7 +45,7 @@ def tbe_forward(
     (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size) = batch if _type(batch) is _tbe_shared.Batch else _rt.expect("batch", batch, _tbe_shared.Batch)
     (total, flag, allows_holes) = bad if _type(bad) is _tbe_shared.BadIndices else _rt.expect("bad", bad, _tbe_shared.BadIndices)
-    _direct = on_device is not None and indices is not None and offsets is not None and _rt.is_plain_call(on_device, indices, offsets, per_sample_weights, spans, slots, hit_rate)
+    _direct = on_device is not None and indices is not None and offsets is not None and _rt.is_plain_call(on_device, indices, offsets, per_sample_weights, spans, slots, hit_rate) and not _rt.is_tracked(on_device, indices, offsets, per_sample_weights, spans, slots, hit_rate)
     if not _direct:
         _rt.expect("on_device", on_device, torch.Tensor)
         _rt.expect("on_host", on_host, torch.Tensor)
@@ -71,6 +71,7 @@ def tbe_forward(
     if out is None:
         _result: torch.Tensor = _run(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate, _trusting=True) if _direct else _call(on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate)
         return _result
+    _rt.check_no_grad("out", on_device, on_host, in_cache, by_table, by_feature, indices, offsets, per_sample_weights, spans, total, flag, slots, hit_rate)
     _targets = _rt.expect_out("out", out, 1)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, on_device, on_host, in_cache, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, output_dtype, total, flag, allows_holes, slots, hit_rate)
     return out

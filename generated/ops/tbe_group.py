@@ -36,7 +36,7 @@ def tbe_group(
     """
     (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size) = batch if _type(batch) is _tbe_shared.Batch else _rt.expect("batch", batch, _tbe_shared.Batch)
-    _direct = by_table is not None and indices is not None and offsets is not None and _rt.is_plain_call(by_table, indices, offsets, per_sample_weights, spans)
+    _direct = by_table is not None and indices is not None and offsets is not None and _rt.is_plain_call(by_table, indices, offsets, per_sample_weights, spans) and not _rt.is_tracked(by_table, indices, offsets, per_sample_weights, spans)
     if not _direct:
         _rt.expect("by_table", by_table, torch.Tensor)
         _rt.expect("by_feature", by_feature, torch.Tensor)
@@ -55,6 +55,7 @@ def tbe_group(
     if out is None:
         _result: tuple[torch.Tensor, torch.Tensor | None] = _run(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled, _trusting=True) if _direct else _call(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled)
         return _result
+    _rt.check_no_grad("out", by_table, by_feature, indices, offsets, per_sample_weights, spans)
     _targets = _rt.expect_out("out", out, 2, optional=True)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, scaled)
     return out

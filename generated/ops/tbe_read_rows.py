@@ -45,7 +45,7 @@ def tbe_read_rows(
     (tags, marks, ledger) = cache_index if _type(cache_index) is _tbe_shared.CacheIndex else _rt.expect("cache_index", cache_index, _tbe_shared.CacheIndex)
     (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (total, flag, allows_holes) = bad if _type(bad) is _tbe_shared.BadIndices else _rt.expect("bad", bad, _tbe_shared.BadIndices)
-    _direct = on_device is not None and ids is not None and _rt.is_plain_call(on_device, ids)
+    _direct = on_device is not None and ids is not None and _rt.is_plain_call(on_device, ids) and not _rt.is_tracked(on_device, ids)
     if not _direct:
         _rt.expect("on_device", on_device, torch.Tensor)
         _rt.expect("on_host", on_host, torch.Tensor)
@@ -65,6 +65,7 @@ def tbe_read_rows(
     if out is None:
         _result: torch.Tensor = _run(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, dim, ids, _trusting=True) if _direct else _call(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, dim, ids)
         return _result
+    _rt.check_no_grad("out", on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, total, flag, ids)
     _targets = _rt.expect_out("out", out, 1)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, total, flag, allows_holes, table, dim, ids)
     return out

@@ -41,7 +41,7 @@ def tbe_row_gradients(
     (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (grad, max_gradient, scaling) = gradient if _type(gradient) is _tbe_shared.Gradient else _rt.expect("gradient", gradient, _tbe_shared.Gradient)
     (uses, scales, use_count) = grouping if _type(grouping) is _tbe_shared.Grouping else _rt.expect("grouping", grouping, _tbe_shared.Grouping)
-    _direct = by_table is not None and grad is not None and _rt.is_plain_call(by_table, grad, scaling, uses, scales, places)
+    _direct = by_table is not None and grad is not None and _rt.is_plain_call(by_table, grad, scaling, uses, scales, places) and not _rt.is_tracked(by_table, grad, scaling, uses, scales, places)
     if not _direct:
         _rt.expect("by_table", by_table, torch.Tensor)
         _rt.expect("by_feature", by_feature, torch.Tensor)
@@ -59,6 +59,7 @@ def tbe_row_gradients(
     if out is None:
         _result: tuple[torch.Tensor | None, torch.Tensor | None] = _run(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size, _trusting=True) if _direct else _call(by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size)
         return _result
+    _rt.check_no_grad("out", by_table, by_feature, grad, scaling, uses, scales, places)
     _targets = _rt.expect_out("out", out, 2, optional=True)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, grad, max_gradient, scaling, uses, scales, use_count, places, size)
     return out

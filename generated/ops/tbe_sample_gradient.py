@@ -42,7 +42,7 @@ def tbe_sample_gradient(
     (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size) = batch if _type(batch) is _tbe_shared.Batch else _rt.expect("batch", batch, _tbe_shared.Batch)
     (grad, max_gradient, scaling) = gradient if _type(gradient) is _tbe_shared.Gradient else _rt.expect("gradient", gradient, _tbe_shared.Gradient)
-    _direct = on_device is not None and indices is not None and offsets is not None and grad is not None and _rt.is_plain_call(on_device, indices, offsets, per_sample_weights, spans, grad, scaling)
+    _direct = on_device is not None and indices is not None and offsets is not None and grad is not None and _rt.is_plain_call(on_device, indices, offsets, per_sample_weights, spans, grad, scaling) and not _rt.is_tracked(on_device, indices, offsets, per_sample_weights, spans, grad, scaling)
     if not _direct:
         _rt.expect("on_device", on_device, torch.Tensor)
         _rt.expect("on_host", on_host, torch.Tensor)
@@ -69,6 +69,7 @@ def tbe_sample_gradient(
     if out is None:
         _result: torch.Tensor = _run(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling, _trusting=True) if _direct else _call(on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling)
         return _result
+    _rt.check_no_grad("out", on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, indices, offsets, per_sample_weights, spans, grad, scaling)
     _targets = _rt.expect_out("out", out, 1)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, on_device, on_host, in_cache, tags, marks, ledger, by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines, indices, offsets, pooling, per_sample_weights, spans, ranks, flat_size, grad, max_gradient, scaling)
     return out

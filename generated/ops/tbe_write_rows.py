@@ -46,7 +46,7 @@ def tbe_write_rows(
     (tags, marks, ledger) = cache_index if _type(cache_index) is _tbe_shared.CacheIndex else _rt.expect("cache_index", cache_index, _tbe_shared.CacheIndex)
     (by_table, by_feature, rows, cached_rows, max_rows, columns, max_dim, in_order, whole_lines) = tables if _type(tables) is _tbe_shared.Tables else _rt.expect("tables", tables, _tbe_shared.Tables)
     (total, flag, allows_holes) = bad if _type(bad) is _tbe_shared.BadIndices else _rt.expect("bad", bad, _tbe_shared.BadIndices)
-    _direct = on_device is not None and ids is not None and sources is not None and values is not None and _rt.is_plain_call(on_device, ids, sources, values)
+    _direct = on_device is not None and ids is not None and sources is not None and values is not None and _rt.is_plain_call(on_device, ids, sources, values) and not _rt.is_tracked(on_device, ids, sources, values)
     if not _direct:
         _rt.expect("on_device", on_device, torch.Tensor)
         _rt.expect("on_host", on_host, torch.Tensor)

@@ -37,7 +37,7 @@ def tf32_mm(
     Returns:
         c: [M, N] of torch.float32.
     """
-    _direct = a is not None and b is not None and _rt.is_plain_call(a, b, bias)
+    _direct = a is not None and b is not None and _rt.is_plain_call(a, b, bias) and not _rt.is_tracked(a, b, bias)
     if not _direct:
         _rt.expect("a", a, torch.Tensor)
         _rt.expect("b", b, torch.Tensor)
@@ -51,6 +51,7 @@ def tf32_mm(
     if out is None:
         _result: torch.Tensor = (_run if _direct else _call)(a, b, bias, transpose_a, transpose_b, precision)
         return _result
+    _rt.check_no_grad("out", a, b, bias)
     _targets = _rt.expect_out("out", out, 1)
     (_run_into if _direct and _rt.is_plain_call(*_targets) else _call_into)(*_targets, a, b, bias, transpose_a, transpose_b, precision)
     return out

@@ -20,6 +20,7 @@ from warpsmith._tbe.memory import MemoryEstimate
 from warpsmith._tbe.module import TableBatchedEmbedding
 from warpsmith._tf32.interface import mm
 from warpsmith._tf32.precision import mm_precision
+from warpsmith._version import __version__
 from warpsmith.generated.ops import (
     dequantize_rows,
     embedding_dense_backward,
@@ -42,6 +43,7 @@ __all__ = [
     "SimulationError",
     "Table",
     "TableBatchedEmbedding",
+    "__version__",
     "autotune",
     "compat",
     "dequantize_rows",

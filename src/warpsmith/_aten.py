@@ -17,8 +17,9 @@ from torch import Tensor
 
 from warpsmith._locks import Lock
 from warpsmith._runtime.operator import OPERATORS
+from warpsmith._tf32.ieee import inside_mm
 from warpsmith._tf32.interface import run_mm
-from warpsmith._tf32.precision import check_precision, held_to_ieee, mm_precision
+from warpsmith._tf32.precision import check_precision, mm_precision
 from warpsmith._torch_private import destroy_library, is_dynamo_imported
 
 
@@ -80,7 +81,7 @@ def _ours_or_original(ours: Callable[..., Tensor | None], original: Any, keys: A
 
 def _mm(a: Tensor, b: Tensor, bias: Tensor | None = None, *, out: Tensor | None = None) -> Tensor | None:
     tensors = [a, b] if out is None else [a, b, out]
-    if held_to_ieee.get() or any(each.dtype != torch.float32 or each.device != a.device for each in tensors):
+    if inside_mm.get() or any(each.dtype != torch.float32 or each.device != a.device for each in tensors):
         return None
     request = next((block.precision for block in _open[-1:]), None)
     if (

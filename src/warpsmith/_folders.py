@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib.util
+import itertools
 import os
 import re
 import sys
@@ -12,6 +13,8 @@ from pathlib import Path
 from types import ModuleType
 
 from warpsmith._locks import Lock
+from warpsmith._runtime import editions
+from warpsmith._runtime.kernel import has_stale_libraries
 from warpsmith._runtime.operator import SHIPPED
 from warpsmith.generated import targets
 
@@ -34,12 +37,15 @@ def load_ops(folder: str | os.PathLike[str]) -> ModuleType:
     if not (root / "specs").is_dir():
         raise ValueError(f"folder is {root}; expected one that holds specs/, such as `warpsmith new` makes")
     with _lock:
-        if (fingerprint := _fingerprint(root)) in _loaded:
-            return _loaded[fingerprint]
+        if ops := _loaded.get(fingerprint := _fingerprint(root)):
+            if not has_stale_libraries(ops.__name__.partition(".")[0]):
+                return ops
+            del _loaded[fingerprint]
         files = _render(root)
         _include_dirs[root] = _folders_of_headers(root)
         if (fingerprint := _fingerprint(root)) not in _loaded:
-            _loaded[fingerprint] = _import(_free_namespace(root, fingerprint), root, files)
+            editions.OF_FOLDERS[namespace := _free_namespace(root, fingerprint)] = fingerprint
+            _loaded[fingerprint] = _import(namespace, root, files)
         return _loaded[fingerprint]
 
 
@@ -70,6 +76,9 @@ def _folders_of_headers(root: Path) -> list[Path]:
 def _fingerprint(root: Path) -> str:
     patterns = "specs/**/[!.]*", "templates/**/[!.]*", "*.py"
     sources = sorted(path for pattern in patterns for path in root.glob(pattern) if path.is_file())
+    # A folder that holds a virtual environment is large, and none of that is the operators' own code.
+    inner = (each for each in root.glob("[!.]*") if each.name != "generated" and not (each / "pyvenv.cfg").exists())
+    sources += sorted(path for folder in inner if folder.is_dir() for path in folder.rglob("*.py") if path.is_file())
     contents = [(path, path.read_bytes()) for path in sources]
     # A library of headers may be large, so its files are not read.
     others = (
@@ -84,7 +93,8 @@ def _fingerprint(root: Path) -> str:
 def _free_namespace(root: Path, fingerprint: str) -> str:
     """PyTorch cannot redefine an operator, so a namesake of a loaded folder, or its next edition, gets a suffix."""
     name = f"{SHIPPED}_{re.sub(r'[^A-Za-z0-9]', '_', root.name)}"
-    return f"{name}_{fingerprint[:8]}" if name in sys.modules or importlib.util.find_spec(name) else name
+    choices = itertools.chain([name], (f"{name}_{fingerprint[:8]}{'_' * count}" for count in itertools.count()))
+    return next(each for each in choices if each not in sys.modules and not importlib.util.find_spec(each))
 
 
 def _import(namespace: str, root: Path, files: Mapping[str, str]) -> ModuleType:

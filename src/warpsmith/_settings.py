@@ -1,6 +1,7 @@
 """The environment variables. Each is read when it is needed, so a program may set it after import."""
 
 import os
+import tempfile
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +15,12 @@ def cache_dir() -> Path:
     if folder := os.environ.get("WARPSMITH_CACHE_DIR"):
         return Path(folder).expanduser().absolute()
     user_cache = Path(os.environ.get("XDG_CACHE_HOME", ""))
-    return (user_cache if user_cache.is_absolute() else Path.home() / ".cache") / "warpsmith"
+    if user_cache.is_absolute():
+        return user_cache / "warpsmith"
+    try:
+        return Path.home() / ".cache/warpsmith"
+    except RuntimeError:  # a container's user, with no HOME and no account
+        return Path(tempfile.gettempdir(), f"warpsmith-{os.getuid()}")
 
 
 def tuning_dir() -> Path:

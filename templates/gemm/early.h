@@ -17,7 +17,7 @@ inline Grid early(Grid grid) {
 
 // What follows must not use load_once() or load_cached(), which the compiler may move ahead of it.
 WS_DEVICE void await_earlier_kernels([[maybe_unused]] bool lets_next_start = true) {
-#if defined(WS_TARGET_SM_90A) && defined(__CUDA_ARCH__)
+#if defined(WS_TARGET_SM_90A) && defined(__CUDA_ARCH__) && !defined(WS_SIMULATOR)
   asm volatile("griddepcontrol.wait;" ::: "memory");
   if (lets_next_start) asm volatile("griddepcontrol.launch_dependents;");
 #endif

@@ -156,7 +156,7 @@ WS_DEVICE uint32_t first_destination(const Pass& pass, typename Pass::Shape::Sha
 // each bit of the portable form, where the PTX becomes three.
 template <int kBits>
 WS_DEVICE LaneMask lanes_with_digit(uint32_t digit) {
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) && !defined(WS_SIMULATOR)
   LaneMask same = ~LaneMask{0};
   WS_UNROLL
   for (int bit = 0; bit < kBits; ++bit) {

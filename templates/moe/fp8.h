@@ -63,8 +63,8 @@ struct Fp8Experts {
   const float* scales;
   int64_t scale_count;
 
-  void multiply(const gemm::Shape& shape, ExpertGroups groups, const Rows& rows, gemm::Result<T> result,
-                Launcher& launcher) const {
+  void multiply(const gemm::Shape& shape, ExpertGroups groups, const Rows& rows,
+                gemm::Result<Intermediate<T>> result, Launcher& launcher) const {
     using Mainloop =
         typename fp8::MainloopOf<Call::engine, gemm::TileOf<Call>, Fp8, Call::accumulation>::Type;
     const gemm::Operands<Fp8> operands{{rows.data, rows.pitch}, {weights, shape.k}};

@@ -33,7 +33,10 @@ void run_layer(const Call& call, const Experts& up, const Experts& down, Launche
   const Rows tokens(arena, routes.slots, hidden), activated(arena, routes.slots, inner);
   const bool fused = Experts::kActivates && layer.gpt_oss;
   // Both products write here: the first one's result is used up before the second starts.
-  T* const results = arena.take<T>(call.slots * max(hidden, fused ? 0 : 2 * inner));
+  using Out = Intermediate<T>;
+  Out* const results = arena.take<Out>(call.slots * max(hidden, fused ? 0 : 2 * inner));
+  const bool has_gains = kHasNarrowRange<T> && !fused;  // gpt-oss's activation is bounded
+  float* const gains = arena.take<float>(has_gains ? call.slots : 0);
 
   const Matrix<const T> x{call.x, hidden};
   if (routes.ranks) {
@@ -44,17 +47,18 @@ void run_layer(const Call& call, const Experts& up, const Experts& down, Launche
   const gemm::Shape widening{1, routes.experts, routes.slots, 2 * inner, hidden, 1, !fused};
   const gemm::Bias up_bias(layer.up_bias, layer.wide_up_bias, 2 * inner);
   if (!fused) {
-    up.multiply(widening, groups, tokens, {results, {}, {}, up_bias}, launcher);
+    up.multiply(widening, groups, tokens, gemm::Result<Out>{results, {}, {}, up_bias}, launcher);
     launcher.launch<activate<T, Rows>>(early({call.slots, kRowThreads}), routes,
-                                       Matrix<T>{results, 2 * inner}, layer.gpt_oss != 0, activated);
+                                       Matrix<Out>{results, 2 * inner}, layer.gpt_oss != 0, activated, gains);
   } else if constexpr (Experts::kActivates) {
     up.multiply_and_activate(widening, groups, tokens, up_bias, activated, launcher);
   }
+  const gemm::Bias down_bias(layer.down_bias, layer.wide_down_bias, hidden);
   down.multiply({1, routes.experts, routes.slots, hidden, inner, 1, true}, groups, activated,
-                {results, {}, {}, {layer.down_bias, layer.wide_down_bias, hidden}}, launcher);
+                gemm::Result<Out>{results, {}, {}, has_gains ? gemm::Bias{} : down_bias}, launcher);
   launcher.launch<combine<T>>(early({call.tokens * blocks_across(hidden), kRowThreads}), routes,
                               gemm::Bias(layer.gates, layer.wide_gates, call.top_k),
-                              Matrix<T>{results, hidden}, call.y);
+                              Matrix<Out>{results, hidden}, Gained{gains, down_bias}, call.y);
 }
 
 }  // namespace ws::moe

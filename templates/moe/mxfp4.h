@@ -43,8 +43,8 @@ struct Mxfp4Experts {
   static constexpr bool kActivates = kEngine == Engine::wgmma_swapped;
   mx4::Panels weights;
 
-  void multiply(const gemm::Shape& shape, ExpertGroups groups, const Rows& rows, gemm::Result<T> result,
-                Launcher& launcher) const {
+  void multiply(const gemm::Shape& shape, ExpertGroups groups, const Rows& rows,
+                gemm::Result<Intermediate<T>> result, Launcher& launcher) const {
     gemm::launch_tiles<kEngine, typename mx4::MainloopOf<kEngine, Tile, T>::Type>(
         shape, groups, {{rows.data, rows.columns}, weights}, result, launcher);
   }

@@ -38,6 +38,37 @@ struct Matrix {
   }
 };
 
+// What the GEMMs of a float16 layer write. An expert's results may pass 65504 where the layer's do not.
+template <>
+struct Matrix<float> {
+  float* data;
+  int columns;
+
+  WS_DEVICE Array<float, kWidth> line_at(int row, int first, int end) const {
+    const float* const from = data + int64_t{row} * columns + first;
+    if (first + kWidth <= end && is_line_aligned(from)) {
+      const auto* const lines = reinterpret_cast<const Line*>(from);
+      return bit_cast<Array<float, kWidth>>(Array<Line, 2>{{load_global(lines), load_global(lines + 1)}});
+    }
+    Array<float, kWidth> values{};
+    WS_UNROLL
+    for (int i = 0; i < kWidth; ++i) {
+      if (first + i < end) values[i] = from[i];
+    }
+    return values;
+  }
+};
+
+template <class T>
+constexpr bool kHasNarrowRange = std::is_same_v<T, float16>;
+
+// The element of the GEMMs' results.
+template <class T>
+using Intermediate = std::conditional_t<kHasNarrowRange<T>, float, T>;
+
+WS_DEVICE Array<float, kWidth> values_of(const Line& line) { return unpack<bfloat16>(line); }
+WS_DEVICE Array<float, kWidth> values_of(const Array<float, kWidth>& values) { return values; }
+
 // The rows that get the same values. A negative one gets nothing.
 template <int kCount>
 struct Copies {
@@ -97,33 +128,66 @@ WS_KERNEL(kRowThreads) gather_tokens(Routes routes, Matrix<const T> x, Rows to) 
   }
 }
 
-// A block for each row.
+// The power of two that brings a row's largest magnitude into float16's range. It is 1 for any usual row.
+WS_DEVICE float gain_for(float largest) {
+  constexpr uint32_t kExponent = 0x7F800000, kOfLargestHalf = 15u << 23;
+  const bool overflows = largest > 65504 && largest < INFINITY;
+  return overflows ? bit_cast<float>((bit_cast<uint32_t>(largest) & kExponent) - kOfLargestHalf) * 2 : 1;
+}
+
+// A block for each row. For float16, it divides the row by a gain, which `combine` multiplies by again.
 template <class T, class Rows>
-WS_KERNEL(kRowThreads) activate(Routes routes, Matrix<T> projected, bool gpt_oss, Rows to) {
+WS_KERNEL(kRowThreads) activate(Routes routes, Matrix<Intermediate<T>> projected, bool gpt_oss, Rows to, float* gains) {
   const int row = static_cast<int>(block_index()), end = projected.columns, half = end / 2;
   gemm::await_earlier_kernels();
   if (row >= routes.offsets[routes.experts - 1]) return;
-  to.write(Copies<1>{row}, [&](int line) {
+  const auto activated = [&](int line) {
     const int first = line * kWidth;
     const Array<Array<float, kWidth>, 2> pair{
-        {unpack<T>(projected.line_at(row, gpt_oss ? 2 * first : first, gpt_oss ? end : half)),
-         unpack<T>(projected.line_at(row, gpt_oss ? 2 * first + kWidth : half + first, end))}};
+        {values_of(projected.line_at(row, gpt_oss ? 2 * first : first, gpt_oss ? end : half)),
+         values_of(projected.line_at(row, gpt_oss ? 2 * first + kWidth : half + first, end))}};
     Array<float, kWidth> values;
     WS_UNROLL
     for (int i = 0; i < kWidth; ++i) {
       values[i] = gpt_oss ? gpt_oss_activation(pair[i / 4][i % 4 * 2], pair[i / 4][i % 4 * 2 + 1])
                           : swish(pair[0][i], 1) * pair[1][i];
     }
-    return pack<T>(values);
-  });
+    return values;
+  };
+  if constexpr (kHasNarrowRange<T>) {
+    float largest = 0;
+    for (int line = thread_index(); line * kWidth < half; line += kRowThreads) {
+      const auto values = activated(line);
+      WS_UNROLL
+      for (int i = 0; i < kWidth; ++i) largest = fmaxf(largest, fabsf(values[i]));
+    }
+    const float gain = gain_for(block_max(largest)), inverse = 1 / gain;
+    if (thread_index() == 0) gains[row] = gain;
+    sync_block();  // Rows may use the same shared memory
+    to.write(Copies<1>{row}, [&](int line) {
+      auto values = activated(line);
+      WS_UNROLL
+      for (int i = 0; i < kWidth; ++i) values[i] *= inverse;
+      return pack<T>(values);
+    });
+  } else {
+    to.write(Copies<1>{row}, [&](int line) { return pack<T>(activated(line)); });
+  }
 }
+
+// What is left of the down GEMM's epilogue if its rows were divided by gains.
+struct Gained {
+  const float* gains;  // of each row, or null
+  gemm::Bias bias;
+};
 
 WS_HOST_DEVICE uint32_t blocks_across(int columns) { return ceil_div(columns, kRowThreads * kWidth); }
 
 // Adds each token's rows, times their gates, in the order of its slots.
 template <class T>
-WS_KERNEL(kRowThreads) combine(Routes routes, gemm::Bias gates, Matrix<T> results, T* y) {
-  constexpr int kAtOnce = 8;
+WS_KERNEL(kRowThreads) combine(Routes routes, gemm::Bias gates, Matrix<Intermediate<T>> results, Gained gained, T* y) {
+  using Loaded = decltype(results.line_at(0, 0, 0));
+  constexpr int kAtOnce = 8 * sizeof(Line) / sizeof(Loaded);
   const int end = results.columns;
   const auto block = static_cast<uint32_t>(block_index());
   const int token = block / blocks_across(end),
@@ -135,17 +199,25 @@ WS_KERNEL(kRowThreads) combine(Routes routes, gemm::Bias gates, Matrix<T> result
   for (int done = 0; done < routes.top_k; done += kAtOnce) {
     int rows[kAtOnce];
     float weights[kAtOnce];
-    Line lines[kAtOnce];
+    Loaded lines[kAtOnce];
     WS_UNROLL
     for (int j = 0; j < kAtOnce; ++j) {
       rows[j] = done + j < routes.top_k ? routes.rows[token * routes.top_k + done + j] : -1;
       weights[j] = gates.at(token, min(done + j, routes.top_k - 1));
     }
     WS_UNROLL
-    for (int j = 0; j < kAtOnce; ++j) lines[j] = rows[j] < 0 ? Line{} : results.line_at(rows[j], first, end);
+    for (int j = 0; j < kAtOnce; ++j)
+      lines[j] = rows[j] < 0 ? Loaded{} : results.line_at(rows[j], first, end);
     WS_UNROLL
     for (int j = 0; j < kAtOnce; ++j) {
-      const auto values = unpack<T>(lines[j]);
+      auto values = values_of(lines[j]);
+      if (kHasNarrowRange<T> && gained.gains && rows[j] >= 0) {
+        const int expert = routes.expert_of(token * routes.top_k + done + j);
+        const float gain = gained.gains[rows[j]];
+        WS_UNROLL
+        for (int i = 0; i < kWidth; ++i)
+          values[i] = fmaf(values[i], gain, gained.bias.at(expert, min(first + i, end - 1)));
+      }
       WS_UNROLL
       for (int i = 0; i < kWidth; ++i) sums[i] = fmaf(rows[j] < 0 ? 0 : weights[j], values[i], sums[i]);
     }

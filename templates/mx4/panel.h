@@ -32,7 +32,7 @@ static_assert(sizeof(Panel) == kPanelBytes);
 WS_DEVICE uint32_t factors_of(uint32_t scales, int slice) {
   const uint32_t edges = ~(((scales ^ scales >> 1) & 0x7F7F7F7F) + 0x7F7F7F7F) & 0x80808080;
   const int byte = slice / kGroupSlices;
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) && !defined(WS_SIMULATOR)
   return __byte_perm(scales, edges, 0x0404 + 0x1111 * byte) >> 1;
 #else
   return ((scales >> 8 * byte & 0xFF) << 8 | (edges >> 8 * byte & 0xFF)) * 0x10001 >> 1;
@@ -79,7 +79,7 @@ WS_DEVICE uint32_t spread(uint32_t word, int i) {
 }
 
 WS_DEVICE uint32_t times(uint32_t pair, uint32_t factors) {
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) && !defined(WS_SIMULATOR)
   constexpr uint32_t kNegativeZeros = 0x80008000;
   asm("fma.rn.bf16x2 %0, %0, %1, %2;" : "+r"(pair) : "r"(factors), "r"(kNegativeZeros));
   return pair;
@@ -104,7 +104,7 @@ WS_DEVICE bool has_large_scale(uint32_t scales) { return scales & 0x80808080; }
 WS_DEVICE uint32_t factors_with_unit(uint32_t small_scales, int slice) {
   const int byte = slice / kGroupSlices;
   const uint32_t two = (small_scales >> byte % 2 * 8 & 0x00FF00FF) * 0x80 + 0x3F003F00;
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) && !defined(WS_SIMULATOR)
   uint32_t both;  // in this form, the product picks the half by itself
   if (byte < 2) {
     asm("{.reg .b16 low, high; mov.b32 {low, high}, %1; mov.b32 %0, {low, low};}" : "=r"(both) : "r"(two));

@@ -4,6 +4,8 @@
 // part of that: they are patched in where they changed, which leaves the launches still in flight alone.
 #pragma once
 
+#include <dlfcn.h>
+
 namespace ws::backend {
 
 class Batch {
@@ -27,7 +29,8 @@ class Batch {
 
   const char* submit() {
     cudaError_t error = cudaSuccess;
-    if (Graph* const graph = launches_.count >= kMinLaunches && !is_capturing() ? find_graph() : nullptr) {
+    const bool takes_graph = launches_.count >= kMinLaunches && !is_capturing() && !is_partitioned();
+    if (Graph* const graph = takes_graph ? find_graph() : nullptr) {
       error = graph->replay(launches_);
     } else {
       for (int i = 0; i < launches_.count && !error; ++i) {
@@ -120,6 +123,14 @@ class Batch {
   bool is_capturing() const {
     cudaStreamCaptureStatus status;
     return cudaStreamIsCapturing(stream_, &status) || status != cudaStreamCaptureStatusNone;
+  }
+
+  // A graph ignores its stream's green context, and would run on all of the GPU's SMs.
+  bool is_partitioned() const {
+    static const auto green_context_of = reinterpret_cast<int (*)(Stream, void**)>(
+        dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuStreamGetGreenCtx"));
+    void* context = nullptr;
+    return green_context_of && (green_context_of(stream_, &context) != 0 || context);
   }
 
   // Null if there is no room for another, or the driver will not build it.

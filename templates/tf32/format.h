@@ -13,7 +13,7 @@ constexpr uint32_t kStep = 1 << 13, kSign = 0x80000000;  // kStep is the last bi
 // To nearest even. A NaN could otherwise lose the bits that make it one.
 WS_DEVICE uint32_t rounded(float value) {
   uint32_t bits = bit_cast<uint32_t>(value);
-#if __CUDA_ARCH__ >= 900
+#if __CUDA_ARCH__ >= 900 && !defined(WS_SIMULATOR)
   asm("cvt.rn.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value));
   return bits;
 #else

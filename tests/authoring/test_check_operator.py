@@ -7,6 +7,7 @@ import torch
 
 import warpsmith as ws
 from support import FIXTURES, edit
+from warpsmith._cli import main
 from warpsmith._runtime.execution import Executor
 
 
@@ -53,6 +54,44 @@ def test_a_fault_is_reported_with_its_variant_and_case(check, kernel_target, fau
 def test_both_widths_run_by_default(check):
     with pytest.raises(AssertionError, match=r"warp_size=64.* on a simulated gfx942"):
         check("wide_warp", targets=None)
+
+
+@pytest.mark.parametrize(
+    ("fault", "wrong_on", "right_on"), [("on_ampere", "sm_80", "gfx942"), ("on_amd", "gfx942", "sm_80")]
+)
+def test_the_simulator_takes_the_branches_of_its_gpu(check, fault, wrong_on, right_on):
+    check(fault, targets=[right_on])
+    with pytest.raises(AssertionError, match="y differs"):
+        check(fault, targets=[wrong_on])
+
+
+@pytest.mark.parametrize(
+    ("dtype", "bits"),
+    [
+        ("float8_e4m3fn", "uint8"),
+        ("float8_e5m2", "uint8"),
+        ("bfloat16", "int16"),
+        ("float16", "int16"),
+        ("float32", "int32"),
+    ],
+)
+def test_a_kernel_that_is_one_step_low_fails_in_any_dtype(tmp_path, dtype, bits):
+    main(["new", str(folder := tmp_path / "scale")])
+    edit(folder / "specs/scale.yaml", "y: {dtype: dtype,", f"y: {{dtype: {dtype},")
+    edit(folder / "specs/scale.yaml", "[float32, float16, bfloat16]", "[float32]")
+    edit(folder / "templates/scale.h", "typename Call::dtype", "std::remove_pointer_t<decltype(call.y)>")
+    # The reference is what is changed, a step away from zero, so that one library serves both checks.
+    edit(folder / "reference.py", "return x * factor", f"return (x * factor).to(torch.{dtype})")
+    edit(folder / "reference.py", "\n\n\ndef forward", "\nimport torch\n\n\ndef forward")
+    options = {"targets": ["sm_80"], "backward": False}
+    ws.testing.check_operator(ws.load_ops(folder).scale, **options)
+    edit(
+        folder / "reference.py",
+        f".to(torch.{dtype})",
+        f".to(torch.{dtype}).view(torch.{bits}).add(1).view(torch.{dtype})",
+    )
+    with pytest.raises(AssertionError, match="y is biased: in every case it is too near zero"):
+        ws.testing.check_operator(ws.load_ops(folder).scale, **options)
 
 
 def test_a_nan_that_the_reference_gives_too_is_right(check):

@@ -4,7 +4,8 @@ import pytest
 import torch
 
 import warpsmith as ws
-from support import ROOT, edit
+from fixtures.minimal.generated.ops import fill
+from support import ROOT, edit, run_python
 from warpsmith._cli import main
 from warpsmith.testing._tolerances import Tolerances
 
@@ -56,8 +57,71 @@ def test_a_wrong_gradient_fails_the_check_unless_it_is_meant(scale_with, returne
     check(scale, backward=False)
 
 
-def test_a_reference_that_autograd_cannot_follow_is_remarked_on(scale_with):
-    with pytest.warns(UserWarning, match="backward function of scale is unchecked"):
+def without_backward(folder, *edits):
+    assert main(["new", str(folder)]) == 0
+    for old, new in [("backward: .reference.backward\n", ""), *edits]:
+        edit(folder / "specs/scale.yaml", old, new)
+    return ws.load_ops(folder).scale
+
+
+@pytest.mark.parametrize("way", ["eager", "compiled", "through torch.ops"])
+def test_a_backward_pass_through_an_operator_without_a_gradient_raises(tmp_path, way):
+    torch.compiler.reset()
+    scale, x = without_backward(tmp_path / "scale"), torch.ones(3, requires_grad=True)
+    op = getattr(torch.ops, scale.__module__.partition(".")[0]).scale if way == "through torch.ops" else scale
+
+    def both(x):
+        return x + op(x), 3 * x
+
+    call = torch.compile(both, fullgraph=True) if way == "compiled" else both
+    with pytest.raises(RuntimeError, match="the results of scale are for inference, and have no gradient"):
+        call(x)[0].sum().backward()
+    call(x)[1].sum().backward()
+    assert x.grad.tolist() == [3, 3, 3]
+    with pytest.raises(ValueError, match="out is given and a tensor requires grad"):
+        scale(x, out=torch.empty(3))
+    with pytest.raises(NotImplementedError, match="no forward-mode derivative"):
+        torch.func.jvp(scale, (x.detach(),), (x.detach(),))
+
+
+def test_a_result_may_be_declared_a_constant(tmp_path):
+    marked = ("y: {dtype: dtype,", "y: {differentiable: false, dtype: dtype,")
+    assert not without_backward(tmp_path / "scale", marked)(torch.ones(3, requires_grad=True)).requires_grad
+
+
+def test_so_does_one_through_a_shipped_operator_or_a_mutated_argument():
+    x = torch.randn(4, 128, requires_grad=True)
+    (xq, x_scale), overwritten = ws.quantize_fp8_blocks(x), x[0] * 2
+    fill(overwritten, 1.0)
+    for result in (ws.fp8_mm(xq, xq, x_scale, x_scale[:, 0]), overwritten):
+        with pytest.raises(RuntimeError, match="have no gradient"):
+            (x.sum() + result.sum()).backward()
+    with pytest.raises(ValueError, match="would change a leaf that requires grad"):
+        fill(leaf := torch.zeros(3, requires_grad=True), 1.0)
+    assert not leaf.any()
+
+
+def test_a_gradient_that_the_backward_function_forgets_raises(scale_with):
+    with pytest.raises(RuntimeError, match="returns no gradient for x"):
+        scale_with(GRADIENT, "{}")(torch.ones(3, requires_grad=True)).sum().backward()
+
+
+def test_the_compilers_cache_on_disk_follows_an_edit_of_the_folder(tmp_path):
+    script = """
+import torch, warpsmith as ws
+x, scale = torch.ones(1, requires_grad=True), ws.load_ops("scale").scale
+torch.compile(lambda x: scale(x), fullgraph=True)(x).backward()
+print("gradient", x.grad.item())
+"""
+    assert main(["new", str(tmp_path / "scale")]) == 0
+    for old, new, gradient in [(GRADIENT, '{"x": grad_y}', 1), ('{"x": grad_y}', GRADIENT, 2)]:
+        edit(tmp_path / "scale/reference.py", old, new)
+        output = run_python("-c", script, cwd=tmp_path, TORCHINDUCTOR_CACHE_DIR=tmp_path / "graphs")
+        assert f"gradient {gradient}.0" in output
+
+
+def test_a_reference_that_autograd_cannot_follow_fails_the_check(scale_with):
+    with pytest.raises(AssertionError, match=r"no gradient in the reference.*backward=False"):
         check(scale_with("return x * factor", "return x.detach() * factor"))
 
 

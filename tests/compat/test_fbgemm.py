@@ -14,11 +14,17 @@ from mx4 import oracle as mx4_oracle
 from tbe.oracle import Model, random_batch
 from tbe.support import through_a_file
 
+OF_1_9 = {"ar_alpha": 0.0, "ema_beta": 0.99, "min_shrinkage": 0.1}
+
 
 def test_signatures_and_enums_are_fbgemms(theirs):
     def described(function):
         parameters = inspect.signature(function).parameters.values()
-        return [(each.name, each.kind, getattr(each.default, "name", each.default)) for each in parameters]
+        return [
+            (each.name, each.kind, getattr(each.default, "name", each.default))
+            for each in parameters
+            if each.name not in OF_1_9
+        ]
 
     for name in ours.__all__:
         mine, original = getattr(ours, name), getattr(theirs, name)
@@ -276,11 +282,9 @@ def test_enforce_hbm_keeps_tables_on_the_device():
 
 
 @pytest.mark.parametrize("optimizer", ["EXACT_SGD", "EXACT_ADAGRAD", "EXACT_ROWWISE_ADAGRAD"])
-def test_weight_decay_that_fbgemm_drops_gets_a_warning(optimizer):
-    with pytest.warns(UserWarning, match="weight_decay is 0.5"):
-        module = build(ours, optimizer=f"OptimType.{optimizer}", weight_decay=0.5)
-    expected = training_script(build(ours, optimizer=f"OptimType.{optimizer}"))
-    torch.testing.assert_close(training_script(module), expected, rtol=0, atol=0)
+def test_weight_decay_that_fbgemm_drops_is_refused(optimizer):
+    with pytest.raises(ValueError, match=r"weight_decay is 0\.5, which FBGEMM ignores"):
+        build(ours, optimizer=f"OptimType.{optimizer}", weight_decay=0.5)
 
 
 def test_no_option_is_dropped_silently():
@@ -300,9 +304,15 @@ def test_no_option_is_dropped_silently():
     }
     specs = [(300, 8, ours.EmbeddingLocation.MANAGED_CACHING, ours.ComputeDevice.CUDA)]
     base = {"optimizer": ours.OptimType.ADAM, "gradient_clipping": True, "device": "cpu"}
-    for name in inspect.signature(Module).parameters.keys() - harmless - tested_elsewhere:
+    for name in inspect.signature(Module).parameters.keys() - harmless - OF_1_9.keys() - tested_elsewhere:
         with pytest.raises((NotImplementedError, TypeError, ValueError), match=renamed.get(name, name)):
             Module(specs, **base | {name: "nonsense"})
+
+
+def test_the_options_of_fbgemm_1_9_and_ids_of_any_dtype():
+    module, ids = build(ours, **OF_1_9), torch.arange(4)
+    assert torch.equal(module(ids[:3].short(), ids.byte()), module(ids[:3], ids))
+    assert not module(torch.tensor([]), ids * 0).any()
 
 
 def look_up(**arguments):

@@ -134,17 +134,10 @@ def check_handles(rank, ranks):
             assert not work.get_future().wait()[0].any(), "it decoded again"
 
 
-def check_a_dropped_handle_warns(rank, ranks):
+def check_a_dropped_handle_still_writes_the_output(rank, ranks):
     for collective, input, expected in every_collective(rank, ranks):
-        output = torch.empty(expected.shape)
-        with pytest.warns(RuntimeWarning, match="never written"):
-            collective(output, input, async_op=True)
+        collective(output := torch.zeros(expected.shape), input, async_op=True)
         dist.barrier()
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            collective(output, input, async_op=True).wait()
-            collective(output.zero_(), input, async_op=True).get_future().wait()
-        assert not caught
         assert_equal(output, expected)
 
 

@@ -128,9 +128,68 @@ def check_frozen_tables_stay_as_they_are(rank, ranks):
         model(random_batch())
 
 
-def check_a_replicated_table_gets_a_warning_that_fused_params_skip_it(rank, ranks):
-    with pytest.warns(UserWarning, match=r"\['c'\] are data-parallel"):
-        shard(Ours(ROWWISE), PLANS["mixed"])
+def check_tables_that_were_frozen_before_sharding_stay_so(rank, ranks):
+    for places in (PLANS["mixed"], [0, 0, 0]):
+        unsharded = Model()
+        unsharded.sparse.requires_grad_(False)
+        model = shard(Ours(ADAGRAD), places, unsharded)
+        before = local(model.module.sparse.state_dict())
+        train(model, [random_batch(), random_batch()])
+        torch.testing.assert_close(local(model.module.sparse.state_dict()), before, rtol=0, atol=0)
+
+
+def check_fused_params_train_every_table_of_the_default_plan(rank, ranks):
+    def sharded(**options):
+        tables = {"small": (10, 8, ["a0"], SUM), "large": (100_000, 8, ["b0"], SUM)}
+        return DistributedModelParallel(Model(tables=tables).sparse, sharders=[Ours(ROWWISE, **options)])
+
+    batch = torchrec.KeyedJaggedTensor(["a0", "b0"], torch.tensor([1, 8, 5, 99_000]), lengths=torch.tensor([2, 2]))
+    before = (model := sharded())(batch).values()
+    before.sum().backward()
+    assert (model(batch).values() != before).all()
+
+    before = (model := sharded(replicate=True))(batch).values()
+    with pytest.raises(RuntimeError, match=r"\['small'\] are data-parallel"):
+        before.sum().backward()
+
+
+def check_a_cast_or_an_assignment_cuts_no_table_loose(rank, ranks):
+    source, target = (shard(Ours(ADAGRAD), PLANS["mixed"]).module.sparse for _ in range(2))
+    target.half().load_state_dict(source.state_dict(), assign=True)
+    batch = random_batch()
+    assert torch.equal(target(batch).values(), source(batch).values())
+    with pytest.raises(NotImplementedError, match="cannot move to meta"):
+        target.to("meta")
+
+
+def check_ids_of_any_dtype(rank, ranks):
+    model, batch = shard(Ours(), PLANS["table-wise"]).module.sparse, random_batch()
+    narrow = torchrec.KeyedJaggedTensor(batch.keys(), batch.values().short(), lengths=batch.lengths())
+    empty = torchrec.KeyedJaggedTensor(batch.keys(), torch.tensor([]), lengths=batch.lengths() * 0)
+    assert torch.equal(model(narrow).values(), model(batch).values()) and not model(empty).values().any()
+
+
+def check_a_scaled_loss_is_refused(rank, ranks):
+    model = shard(Ours(), PLANS["row-wise"])
+    with pytest.raises(RuntimeError, match="a GradScaler has scaled this loss"):
+        torch.amp.GradScaler("cpu").scale(model(random_batch())[1].sum()).backward()
+
+
+def check_memory_stashing_is_refused(rank, ranks):
+    manager = pytest.importorskip("torchrec.distributed.memory_stashing").MemoryStashingManager
+    model = shard(Ours(), PLANS["table-wise"])
+    manager._device_to_host_stream = object()
+    for use in (lambda: model(random_batch()), lambda: shard(Ours(), PLANS["table-wise"])):
+        with pytest.raises(NotImplementedError, match="MemoryStashingManager is in use"):
+            use()
+
+
+def check_a_write_through_a_parameter_reaches_a_cached_table(rank, ranks):
+    model = shard(Ours(), [0, 0, 1], kernel="fused_uvm_caching").module.sparse
+    model(batch := random_batch()).values().sum().backward()
+    for weight in model.parameters():
+        weight.data.zero_()
+    assert not model(batch).values().any()
 
 
 def check_an_initialiser_gets_a_matrix_though_shards_have_padding(rank, ranks):
@@ -217,23 +276,34 @@ def check_the_planner_and_optimizers_in_backward(rank, ranks):
     assert our_tables(DistributedModelParallel(Model(), sharders=[Ours()]))
 
 
-def check_momentum_gets_a_warning(rank, ranks):
+def check_momentum_is_refused(rank, ranks):
     model = Model()
     _apply_optimizer_in_backward(torch.optim.SGD, model.sparse.parameters(), {"lr": 0.1, "momentum": 0.5})
-    with pytest.warns(UserWarning, match="momentum is 0.5"):
+    with pytest.raises(NotImplementedError, match=r"momentum is 0\.5"):
         shard(Ours(), PLANS["table-wise"], model)
 
 
-def check_adam_resumes_when_told_its_step(rank, ranks):
-    source, target = (shard(Ours({"optimizer": EmbOptimType.ADAM}), ["rows", 0, 1]) for _ in range(2))
-    train(source, [random_batch() for _ in range(2)])
-    restore(target, checkpoint(source))
-    target.fused_optimizer.set_optimizer_step(2)
-    for model in (source, target):
-        for group in model.fused_optimizer.param_groups:
-            group["lr"] = 0.1
-        model.fused_optimizer.step()
-    assert_train_alike(source, target)
+def check_adam_resumes_with_its_count_of_steps(rank, ranks):
+    def adam(places):
+        return shard(Ours({"optimizer": EmbOptimType.ADAM, "learning_rate": 0.1}), places)
+
+    source = adam(places := [1, 1, 1])
+    train(source, [random_batch() for _ in range(3)])
+    with tempfile.TemporaryDirectory() as own:
+        dist.broadcast_object_list(folder := [own])
+        dcp.save(checkpoint(source), checkpoint_id=folder[0])
+        dcp.load(checkpoint(from_files := adam(["rows", 0, 1])), checkpoint_id=folder[0])
+        dist.barrier()
+    assert [int(each.step) for each in our_tables(from_files)] == [3] * len(our_tables(from_files))
+
+    restore(resumed := adam(places), checkpoint(source))
+    as_stocks = checkpoint(source)
+    del as_stocks["model"]["sparse.fused_steps"]
+    restore(told := adam(places), as_stocks)
+    told.fused_optimizer.set_optimizer_step(3)
+    batches = [random_batch() for _ in range(2)]
+    outputs = [train(model, batches) for model in (source, resumed, told)]
+    torch.testing.assert_close(outputs[1:], outputs[:1] * 2, rtol=0, atol=0)
 
 
 def check_plans_and_options_that_we_lack(rank, ranks):

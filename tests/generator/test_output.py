@@ -81,7 +81,8 @@ pytest.raises(TypeError, ws.mx4_quantize, x.bfloat16()).match("add bfloat16 to t
 pytest.raises(ValueError, ws.mx4_quantize, x, rounding="stochastic").match("add stochastic to the values")
 """
     run_in(checkout, script)
-    assert not list(checkout.glob("generated/*/mx4_quantize-bfloat16-*"))
+    source = (checkout / "generated/cuda/mx4_quantize.cu").read_text()
+    assert '"float64 ' in source and "bfloat16" not in source and "stochastic" not in source
 
 
 def test_an_edit_that_cannot_work_fails_only_its_own_calls(checkout):

@@ -36,7 +36,7 @@ def as_multiplied(x, weight):
     """In float64, after the quantisation that goes with the weight."""
     if weight.format == "mxfp4" or not x.numel():
         return x.double()
-    fp8, parts = weight.data.dtype, []
+    fp8, parts = weight._held.codes.dtype, []  # that of the matrix units
     for part in x.float().split(128 if weight.format == "fp8_block" else x.shape[-1], -1):
         scale = part.abs().amax(-1, keepdim=True).clamp(min=1e-12) / torch.tensor(torch.finfo(fp8).max, device=x.device)
         parts.append((part / scale).to(fp8).double() * scale)

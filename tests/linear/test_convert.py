@@ -1,5 +1,6 @@
 """ws.quantize_, on PyTorch's modules and on small random models of Transformers'."""
 
+import contextlib
 import copy
 import pickle
 import re
@@ -184,10 +185,71 @@ def test_routers_and_skipped_layers_stay_in_silence():
     sparse = layers("gate", "shared_expert_gate", experts=layers("gate"))
     model = layers("lm_head", "router", mlp=layers("gate", "up"), sparse=sparse, block=layers(router=layers("layer")))
     model.update({"wrapped": layers(gate=layers("wg"), experts=layers()), "vision": layers(mlp=layers("fc"))})
-    ws.quantize_(model, "fp8_row", skip=["head", "mlp.up", "vision"])
+    ws.quantize_(model, "fp8_row", skip=["mlp.up", "vision"])
     assert list(quantised_layers(model)) == ["mlp.gate", "sparse.experts.gate"]
-    assert len(quantised_layers(ws.quantize_(model, "mxfp4", skip="head"))) == 4
-    assert model.mlp.gate.weight.format == "fp8_row"
+    with pytest.raises(ValueError, match=r"mlp\.gate is in fp8_row already"):
+        ws.quantize_(model, "mxfp4")
+    assert len(quantised_layers(model)) == 2
+    assert len(quantised_layers(ws.quantize_(model, "mxfp4", skip=["mlp.gate", "experts"]))) == 4
+
+
+def test_a_gate_that_routes_nothing_is_converted():
+    block = nn.ModuleDict({"per_layer_input_gate": nn.Linear(32, 8), "experts": nn.Identity()})
+    assert list(quantised_layers(ws.quantize_(block, "fp8_row"))) == ["per_layer_input_gate"]
+
+
+def twelve_layers():
+    blocks = (nn.ModuleDict({"mlp": nn.Sequential(nn.Linear(32, 32)), "o": nn.Linear(32, 32)}) for _ in range(12))
+    parts = {"layers": nn.ModuleList(blocks), "vision_tower": nn.Sequential(nn.Linear(32, 32))}
+    return nn.ModuleDict({"model": nn.ModuleDict(parts), "lm_head": nn.Linear(32, 64)})
+
+
+@pytest.mark.parametrize(
+    ("entry", "staying"),
+    [
+        ("model.layers.*.mlp", {f"model.layers.{layer}.mlp.0" for layer in range(12)}),
+        ("1", {"model.layers.1.mlp.0", "model.layers.1.o"}),
+        ("layers.1?.o", {"model.layers.10.o", "model.layers.11.o"}),
+        (r"re:layers\.[23]\.o$", {"model.layers.2.o", "model.layers.3.o"}),
+        ("vision_tower", {"model.vision_tower.0"}),
+    ],
+)
+def test_skip_takes_whole_components_globs_and_patterns(entry, staying):
+    model = ws.quantize_(twelve_layers(), "fp8_row", skip=[entry])
+    assert {name for name, each in model.named_modules() if type(each) is nn.Linear} == staying | {"lm_head"}
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [("mpl", "Did you mean 'mlp'"), ("tower", "matches no module"), ("", "matches no"), ("re:(", "no regular")],
+)
+def test_a_skip_that_matches_nothing_changes_nothing(entry, message):
+    with pytest.raises(ValueError, match=message):
+        ws.quantize_(model := twelve_layers(), "fp8_row", skip=["o", entry])
+    assert not quantised_layers(model)
+
+
+def test_a_head_stays_whatever_its_name_unless_it_is_asked_for():
+    config = transformers.AutoConfig.for_model("llama", **SIZES)
+    own = nn.ModuleDict({"tokens": nn.Embedding(96, 32), "mix": nn.Linear(32, 32), "output": nn.Linear(32, 96)})
+    for model, name in [(transformers.LlamaForSequenceClassification(config), "score"), (own, "output")]:
+        assert type(ws.quantize_(model, "fp8_row").get_submodule(name)) is nn.Linear and quantised_layers(model)
+        assert name in quantised_layers(ws.quantize_(model, "fp8_row", head=True))
+
+
+@pytest.mark.parametrize("head", [False, True])
+def test_a_tie_is_never_broken(head):
+    layers = {"encoder_layers": 1, "decoder_layers": 1, "encoder_attention_heads": 2, "decoder_attention_heads": 2}
+    model = transformers.WhisperForConditionalGeneration(transformers.WhisperConfig(d_model=32, **layers))
+    with pytest.warns(UserWarning, match="proj_out: it shares a parameter") if head else contextlib.nullcontext():
+        ws.quantize_(model, "fp8_row", head=head)
+    assert model.proj_out.weight is model.model.decoder.embed_tokens.weight and quantised_layers(model)
+
+
+def test_a_model_with_a_quantised_part_writes_no_folder_either(tmp_path):
+    ws.quantize_((model := random_model("llama")).model.layers[0], "fp8_row")
+    with pytest.raises(RuntimeError, match="random weights"):
+        model.save_pretrained(tmp_path)
 
 
 def test_a_shared_layer_stays_shared_and_its_floats_are_freed():

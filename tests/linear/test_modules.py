@@ -7,6 +7,7 @@ import pickle
 import pytest
 import safetensors.torch
 import torch
+import torch.distributed.checkpoint as dcp
 
 import warpsmith as ws
 from linear.support import BF16, FORMATS, FP16, FP32, random_weight, same_bits
@@ -98,11 +99,13 @@ def test_safetensors_restores_every_bit(model, format, x, way, tmp_path):
     assert (addresses == [each.data_ptr() for each in other.buffers()]) == (way == "in place")
 
 
-def test_a_checkpoint_may_have_other_scales_of_the_same_format():
+def test_a_checkpoint_with_other_scales_of_the_same_format_must_be_assigned():
     (shared, values), data = random_weight("fp8_row", (8, 32), "cpu"), torch.randn(8, 32)
     layer = ws.nn.QuantizedLinear(shared)
     given = {"weight.data": data.to(torch.float8_e4m3fn), "weight.scales": torch.tensor(0.5, dtype=BF16)}
-    layer.load_state_dict(given)
+    with pytest.raises(RuntimeError, match=r"has 1 scales; expected 8.*assign=True"):
+        layer.load_state_dict(given)
+    layer.load_state_dict(given, assign=True)
     assert all(same_bits(layer.state_dict()[name], entry) for name, entry in given.items())
     assert torch.equal(shared.dequantize(), values.float())
 
@@ -128,6 +131,67 @@ def test_a_checkpoint_that_does_not_fit_changes_nothing(change, message):
     with pytest.raises(RuntimeError, match=message):
         layer.load_state_dict(change(layer.state_dict()), strict=False)
     assert torch.equal(layer.weight.dequantize(), before)
+
+
+@pytest.mark.parametrize("strict", [True, False])
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda state: state.update(down_bias=state["down_bias"][:, :5]),
+        lambda state: state.update(up_bias=state["up_bias"].long()),
+        lambda state: state.pop("down_bias"),
+        lambda state: state.update({"down.data": state["down.data"][:2]}),
+        lambda state: [state.pop(key) for key in ("down.data", "down.scales")],
+    ],
+)
+def test_a_layer_loads_whole_or_not_at_all(model, format, change, strict):
+    before, state = copy.deepcopy(model.experts.state_dict()), Model(format).experts.state_dict()
+    change(state)
+    with pytest.raises(RuntimeError, match="so the layer is unchanged"):
+        model.experts.load_state_dict(state, strict=strict)
+    assert all(same_bits(entry, before[name]) for name, entry in model.experts.state_dict().items())
+
+
+def narrow_scales(model):
+    weight = model.head.weight
+    if weight.format != "mxfp4":
+        model.head = ws.nn.QuantizedLinear(ws.QuantizedWeight(weight.data, weight.scales.to(BF16)), model.head.bias)
+    return model
+
+
+@pytest.mark.parametrize("inference", [False, True])
+@pytest.mark.parametrize("loader", ["dcp", "by hand", "in parts"])
+def test_no_entry_is_a_copy_that_a_loader_writes_into_in_vain(model, format, x, loader, inference, tmp_path):
+    source, target = narrow_scales(model), narrow_scales(Model(format))
+    dcp.save(source.state_dict(), checkpoint_id=tmp_path)
+    with torch.inference_mode(inference):
+        earlier, entries = target.state_dict(), target.state_dict()
+        if loader == "dcp":
+            dcp.load(entries, checkpoint_id=tmp_path)
+        for name, stored in source.state_dict().items() if loader != "dcp" else ():
+            for part in [slice(None)] if loader == "by hand" else [slice(1), slice(1, None)]:
+                entries[name].data[part] = stored[part]
+    assert torch.equal(target(x), source(x))
+    assert all(same_bits(earlier[name], entry) for name, entry in source.state_dict().items())
+
+
+@pytest.mark.parametrize("format", FORMATS[:2])
+@pytest.mark.parametrize("way", ["made", "loaded", "assigned", "written"])
+def test_an_ocp_checkpoint_runs_on_the_matrix_units_of_gfx942(format, way, x):
+    source = ws.nn.QuantizedLinear(random_weight(format, (70, 160), "cpu")[0])
+    state, values, expected = source.state_dict(), source.weight.dequantize(), source(x)
+    with ws.simulate(64, target="gfx942"):
+        weight = ws.QuantizedWeight(*state.values()) if way == "made" else random_weight(format, (70, 160), "cpu")[0]
+        layer = ws.nn.QuantizedLinear(weight)
+        if way == "written":
+            for name, entry in layer.state_dict().items():
+                entry.copy_(state[name])
+        elif way != "made":
+            layer.load_state_dict(state, assign=way == "assigned")
+        assert ws.explain(ws.linear, x, layer.weight).variant["engine"] == "mma"
+        assert (layer(x) - expected).norm() < 0.06 * expected.norm()
+        assert torch.equal(layer.weight.dequantize(), values)
+        assert all(torch.equal(entry.float(), state[name].float()) for name, entry in layer.state_dict().items())
 
 
 def test_float_and_quantised_checkpoints_are_not_taken_for_each_other(format):

@@ -10,7 +10,7 @@ import warpsmith as ws
 from manual.support import blocks
 from support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "CHANGELOG.md"]
 
 
 def samples(page):
@@ -46,4 +46,6 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert {f"docs/{page.name}" for page in PAGES[1:]} <= set(re.findall(r"docs/[\w-]+\.md", PAGES[0].read_text()))
+    assert {f"docs/{page.name}" for page in ROOT.glob("docs/*.md")} <= set(
+        re.findall(r"docs/[\w-]+\.md", PAGES[0].read_text())
+    )

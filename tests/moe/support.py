@@ -3,7 +3,7 @@
 import torch
 
 import warpsmith as ws
-from linear.support import BF16, as_multiplied, random_weight
+from linear.support import BF16, FP16, FP32, as_multiplied, random_weight
 
 
 class Layer:
@@ -27,7 +27,11 @@ class Layer:
         for expert in range(len(self.up_values)):
             tokens, slots = (self.ids == expert).nonzero(as_tuple=True)
             h = as_multiplied(self.x[tokens], self.up) @ self.up_values[expert].T
-            h = (h if self.up_bias is None else h + self.up_bias[expert]).to(self.x.dtype).double()
+            h = (
+                (h if self.up_bias is None else h + self.up_bias[expert])
+                .to(FP32 if self.x.dtype == FP16 else BF16)
+                .double()
+            )
             if self.activation == "silu":
                 h = torch.nn.functional.silu(h[:, : h.shape[1] // 2]) * h[:, h.shape[1] // 2 :]
             else:

@@ -36,15 +36,34 @@ def check_tile(target, tile, cases):
 def test_each_mxfp4_variant(target, tile):
     cases = [{"activation": "gpt_oss", "bias": BF16}, {"activation": "silu", "bias": FP32}]
     if target in ("sm_90a", "H100"):
-        cases += [{"activation": "gpt_oss", "dtype": FP16}]
+        cases += [{"activation": "gpt_oss", "dtype": FP16}, {"dtype": FP16, "bias": FP16}]
     check_tile(target, tile, [("mxfp4", options) for options in cases])
 
 
 @pytest.mark.parametrize(
-    ("target", "tile"), tile_cases("fp8_moe", ["sm_80", "sm_90a", "gfx942"], fp8_dtype=torch.float8_e4m3fn)
+    ("target", "tile"), tile_cases("fp8_moe", ["sm_80", "sm_90a", "gfx1100"], fp8_dtype=torch.float8_e4m3fn)
 )
 def test_each_fp8_variant(target, tile):
-    check_tile(target, tile, [("fp8_row", {"activation": "gpt_oss", "bias": FP32}), ("fp8_block", {"bias": BF16})])
+    cases = [("fp8_row", {"activation": "gpt_oss", "bias": FP32}), ("fp8_block", {"bias": BF16})]
+    check_tile(target, tile, cases + [("fp8_block", {"bias": FP16, "dtype": FP16})] * (target == "H100"))
+
+
+@each_format
+@pytest.mark.parametrize(
+    ("gate", "up", "down", "expected"),
+    [
+        pytest.param(64, 16, 4, 8192, id="an expert's result"),
+        pytest.param(1024, 256, 2**-6, 8192, id="the activation"),
+        pytest.param(2**17, 2**6, 2**-11, 8192, id="the first GEMM"),
+    ],
+)
+def test_float16_overflows_only_if_the_layers_result_does(device, format, gate, up, down, expected):
+    """Each of 32 columns of the first GEMM gives `gate` or `up`, and the expert 2^17 and a bias of 128."""
+    first = torch.tensor([gate, up]).repeat_interleave(32)[None, :, None].expand(1, 64, 32) / 32
+    weights = [ws.quantize_weight(each.to(device), format) for each in (first, torch.full((1, 32, 32), down * 1.0))]
+    x, ids = torch.ones(3, 32, dtype=FP16, device=device), torch.zeros(3, 1, dtype=torch.int64, device=device)
+    y = ws.moe(x, *weights, ids, torch.full_like(x[:, :1], 1 / 16), down_bias=x[:1] * 128)
+    assert (y == expected + 8).all()
 
 
 def test_fnuz_weights_and_float16():

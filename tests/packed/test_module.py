@@ -99,7 +99,7 @@ def test_the_least_and_largest_scales_stay_exact(device, bits, weight):
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_bad_indices_add_nothing_even_if_the_first_row_is_nan(device):
     indices, offsets = torch.tensor([30, -1, 1], device=device), torch.tensor([0, 2, 3], device=device)
-    module = make(device)
+    module = make(device, on_bad_index="warn")
     module.write_rows(0, [0], ws.quantize_rows(torch.full((1, 6), torch.nan), 4))
     output = module(indices, offsets, torch.tensor([torch.nan, torch.inf, 1], device=device)).cpu()
     assert not output[0, :6].any() and output[0, 6:].isfinite().all() and module.bad_index_count() == 2
@@ -194,15 +194,33 @@ def test_a_new_process_serves_an_exported_file_and_a_compiled_package(where, tmp
     assert torch.equal(program.module(check_guards=False)(*single), module(*single))
     torch.export.save(program, tmp_path / "exported.pt2")
     torch._inductor.aoti_compile_and_package(program, package_path=str(tmp_path / "compiled.pt2"))
-    inputs[0][0] = 99
     torch.save((inputs, module(*inputs)), tmp_path / "case.pt")
     script = """
 import torch, warpsmith
-inputs, expected = torch.load("case.pt")
-served = torch.export.load("exported.pt2").module(), torch._inductor.aoti_load_package("compiled.pt2")
-print([torch.equal(each(*inputs), expected) for each in served])
+(indices, offsets), expected = torch.load("case.pt")
+for served in torch.export.load("exported.pt2").module(), torch._inductor.aoti_load_package("compiled.pt2"):
+    try:
+        served(indices + 99, offsets).cpu()
+        served(indices, offsets)
+    except (IndexError, RuntimeError):
+        print("raised, and then", torch.equal(served(indices, offsets), expected))
 """
-    assert "[True, True]" in run_python("-c", script, cwd=tmp_path)
+    assert run_python("-c", script, cwd=tmp_path).count("raised, and then True") == 2
+
+
+@pytest.mark.parametrize("value", [-70000, torch.inf, torch.nan, 3e7])
+def test_a_row_that_float16_cannot_describe_is_refused(device, value):
+    trained = ws.TableBatchedEmbedding(TABLES, device=device)
+    trained.table_weights()[1][17, 3] = value
+    with pytest.raises(ValueError, match="row 17 of table 1"):
+        Quantized.from_float(trained)
+
+
+def test_the_gradient_of_sample_weights_is_refused():
+    inputs = batch("cpu")
+    weights = torch.ones(len(inputs[0]), requires_grad=True)
+    with pytest.raises(RuntimeError, match="have no gradient"):
+        (make()(*inputs, weights).sum() + weights.sum()).backward()
 
 
 @pytest.mark.gpu

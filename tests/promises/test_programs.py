@@ -9,10 +9,29 @@ import torch
 import warpsmith as ws
 from promises import surface
 from promises.releases import each_release
+from support import ROOT
+
+# The defaults that have changed on purpose, by function and parameter. CHANGELOG.md has the upgrade step of each.
+NEW_DEFAULTS = {
+    "TableBatchedEmbedding.__init__": {"update": "'auto'", "on_bad_index": "'raise_later'"},
+    "QuantizedTableBatchedEmbedding.__init__": {"on_bad_index": "'raise_later'"},
+    "quantize_": {"skip": "()"},
+}
 
 
 def recorded(release):
-    return json.loads((release / "surface.json").read_text())
+    found = json.loads((release / "surface.json").read_text())
+    for function, defaults in NEW_DEFAULTS.items():
+        for parameter in found["names"][""].get(function, ()):
+            parameter[2] = defaults.get(parameter[0], parameter[2])
+    return found
+
+
+def test_the_changelog_names_each_new_default_and_the_version():
+    changelog = (ROOT / "CHANGELOG.md").read_text().replace('"', "'")
+    assert f"## {ws.__version__}" in changelog
+    for name, default in (each for defaults in NEW_DEFAULTS.values() for each in defaults.items()):
+        assert f"{name}={default}" in changelog
 
 
 def accepts_every_old_call(old, new):

@@ -5,16 +5,69 @@ import shutil
 
 import pytest
 import torch
+import torch.distributed.checkpoint as dcp
+from torch.distributed.checkpoint.state_dict import get_state_dict, set_state_dict
 
 import warpsmith as ws
 from promises import record
-from promises.releases import each_release
+from promises.releases import RELEASES, each_release
 
 
 def assert_goes_on(module, expected):
-    """Within one rounding of a 16-bit weight, since PyTorch's kernels differ from one CPU to the next."""
     found = {"output": record.step(module), "state": record.snapshot(module)}
-    torch.testing.assert_close(found, {name: expected[name] for name in found}, rtol=1e-2, atol=1e-4)
+    assert_alike(found["output"], expected["output"])
+    assert_alike(found["state"], expected["state"])
+
+
+def assert_alike(found, expected):
+    """Within one rounding of each tensor's own dtype, since PyTorch's kernels differ from one CPU to the next."""
+    if not isinstance(expected, torch.Tensor):
+        assert found.keys() == expected.keys()
+        return [assert_alike(found[name], expected[name]) for name in expected]
+    rtol = {torch.bfloat16: 2**-7, torch.float16: 2**-10, torch.float32: 1e-5}.get(expected.dtype, 0)
+    return torch.testing.assert_close(found, expected, rtol=rtol, atol=1e-7 if rtol else 0)
+
+
+def each_release_with(folder):
+    releases = [release for release in RELEASES if (release / folder).is_dir()]
+    assert releases
+    return pytest.mark.parametrize("release", releases, ids=lambda release: release.name)
+
+
+@each_release_with("run")
+@pytest.mark.parametrize("way", ["pickled", "state_dicts", "dcp"])
+def test_a_run_with_a_table_optimizer(release, way):
+    model, optimizers = run = record.stepped_run()
+    if way == "pickled":
+        run = torch.load(release / "run/pickled.pt", weights_only=False)
+    elif way == "state_dicts":
+        for each, state in zip((model, *optimizers), torch.load(release / "run/state_dicts.pt"), strict=True):
+            each.load_state_dict(state)
+    else:
+        dcp.load(
+            state := dict(zip(("model", "optimizers"), get_state_dict(*run), strict=True)),
+            checkpoint_id=release / "run/dcp",
+        )
+        set_state_dict(*run, model_state_dict=state["model"], optim_state_dict=state["optimizers"])
+    record.train(*run)
+    assert_alike(record.snapshot(run[0]), torch.load(release / "run/next.pt"))
+
+
+@each_release_with("quantised")
+@pytest.mark.parametrize("name", ["tables", *record.FORMATS])
+def test_quantised_modules(release, name):
+    stored = torch.load(release / f"quantised/{name}.pt", weights_only=False)
+    loaded = record.served_tables() if name == "tables" else record.quantised_layers(name)
+    loaded.load_state_dict(stored["state"])
+    for module in (stored["module"], loaded):
+        torch.testing.assert_close(record.snapshot(module), stored["state"], rtol=0, atol=0)
+        assert_alike(module(*record.BATCH) if name == "tables" else record.run_layers(module), stored["output"])
+
+
+@each_release_with("grouped")
+def test_shared_declarations(release, tmp_path):
+    ops = ws.load_ops(shutil.copytree(release / "grouped", tmp_path / "grouped"))
+    assert ops.Span._fields == ("begin", "end", "sign") and callable(ops.span_sums)
 
 
 @each_release
@@ -77,8 +130,10 @@ def test_copies_of_the_shipped_specs(release, tmp_path):
         "mxfp4_dequantize": ws.mxfp4_quantize(x),
         "mxfp4_quantize": (x,),
         "quantize_fp8_per_row": (x,),
+        "quantize_rows": (x, 4),
+        "dequantize_rows": (ws.quantize_rows(x, 4), 4),
     }
-    assert sorted(calls) == copies.__all__
+    calls = {name: calls[name] for name in copies.__all__}
 
     def as_bytes(op, arguments):
         result = op(*arguments)

@@ -1,5 +1,7 @@
 """Exported programs name their dtypes, which the AOTInductor of torch 2.11 would otherwise change."""
 
+import contextlib
+
 import pytest
 import torch
 
@@ -53,3 +55,17 @@ def test_a_backward_function_still_gets_the_dtype(tmp_path):
     program = torch.export.export(Calling(lambda x: scale(x, sum_dtype=torch.float16)), (x,))
     program.module()(x).sum().backward()
     assert x.grad.tolist() == [2, 2, 2]
+
+
+def test_a_direct_call_through_aot_inductor_is_right_or_refused(tmp_path):
+    class Direct(torch.nn.Module):
+        def forward(self, packed):
+            return torch.ops.warpsmith.mx4_dequantize(packed, 32, torch.float16)
+
+    packed = ws.mx4_quantize(torch.randn(64))
+    program = torch.export.export(Direct(), (packed,))
+    with (
+        pytest.raises(Exception, match="call its function") if torch.__version__ < "2.13" else contextlib.nullcontext()
+    ):
+        package = torch._inductor.aoti_compile_and_package(program, package_path=str(tmp_path / "direct.pt2"))
+        assert torch.equal(torch._inductor.aoti_load_package(package)(packed), Direct()(packed))

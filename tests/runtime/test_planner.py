@@ -134,8 +134,14 @@ def test_rules_bind_the_reference_too():
 def test_a_missing_variant_names_the_line_that_would_add_it():
     lines = (ROOT / "specs/mx4_quantize.yaml").read_text().splitlines()
     number = next(index for index, line in enumerate(lines, 1) if line.startswith("  dtype:"))
-    with pytest.raises(TypeError, match=f"add complex64 to the values of dtype at specs/mx4_quantize.yaml:{number} "):
-        ws.mx4_quantize(torch.ones(32, dtype=torch.complex64))
+    with pytest.raises(TypeError, match=f"add float64 to the values of dtype at specs/mx4_quantize.yaml:{number} "):
+        ws.mx4_quantize(torch.ones(32, dtype=torch.float64))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.int16, torch.complex64])
+def test_a_dtype_that_no_kernel_could_serve_is_to_be_converted(dtype):
+    with pytest.raises(TypeError, match=r"expected one of int32, int64\. Convert it with \.to\(torch\.int64\)$"):
+        ws.TableBatchedEmbedding([ws.Table(4, 4)])(torch.zeros(1, dtype=dtype), torch.arange(2))
 
 
 @pytest.mark.parametrize("op", [ws.mx4_quantize, "mx4_quantize", torch.ops.warpsmith.mx4_quantize.default])

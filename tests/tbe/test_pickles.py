@@ -45,7 +45,7 @@ def test_it_names_only_public_classes_and_holds_each_table_once():
     module = trained("cpu")
     stored = pickle.dumps(module)
     modules = {text for _, text, _ in pickletools.genops(stored) if str(text).startswith("warpsmith")}
-    assert modules <= {"warpsmith", "warpsmith.optim", "warpsmith._tbe.module"}
+    assert modules <= {"warpsmith", "warpsmith.optim", "warpsmith._tbe.module", "warpsmith._tbe.parameter"}
     assert len(stored) < 1.3 * sum(entry.nbytes for entry in module.state_dict().values())
 
 

@@ -1,21 +1,25 @@
 """Tables among PyTorch's own tools: autograd, export, checkpoints, data parallelism, averaging and graphs."""
 
 import copy
-import warnings
+import inspect
 
 import pytest
 import safetensors.torch
 import torch
 import torch.distributed as dist
 import torch.distributed.checkpoint as dcp
-from torch.distributed.checkpoint.state_dict import get_model_state_dict, get_state_dict, set_state_dict
+from torch.distributed.checkpoint.state_dict import (
+    StateDictOptions,
+    get_model_state_dict,
+    get_state_dict,
+    set_state_dict,
+)
 from torch.distributed.fsdp import fully_shard
-from torch.optim.swa_utils import AveragedModel
 
 import warpsmith as ws
 from support import run_python
 from tbe import oracle
-from tbe.support import assert_same
+from tbe.support import assert_same, through_a_file
 from warpsmith._tbe.layout import PlacedTable
 
 
@@ -48,22 +52,8 @@ def one_rank():
     dist.destroy_process_group()
 
 
-@pytest.mark.parametrize("update", ["backward", "step"])
-def test_float16_autocast_warns_once_unless_a_scaler_can_work(update):
-    model = Model(update=update)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        for dtype, trains in [(torch.bfloat16, True), (torch.float16, False)]:
-            with torch.autocast("cpu", dtype), torch.set_grad_enabled(trains):
-                model(*batch())
-        assert not caught
-        with torch.autocast("cpu", torch.float16):
-            model(*batch()), model(*batch())
-    assert ["update='step'" in str(each.message) for each in caught] == [True] * (update == "backward")
-
-
 @pytest.mark.parametrize("compiled", [False, True])
-@pytest.mark.parametrize("update", ["backward", "step"])
+@pytest.mark.parametrize("update", ["auto", "backward", "step"])
 def test_tables_train_only_when_their_own_gradient_is_asked_for(update, compiled):
     torch.compiler.reset()
     model, inputs = Model(update=update), batch()
@@ -160,7 +150,7 @@ def test_a_distributed_checkpoint_resumes_exactly(options, wrap, tmp_path):
 
 
 @pytest.mark.usefixtures("one_rank")
-@pytest.mark.parametrize("update", ["backward", "step"])
+@pytest.mark.parametrize("update", ["auto", "backward", "step"])
 def test_a_model_from_the_meta_device_trains_under_fully_shard(update):
     sharded, plain = Model("meta", update=update), Model(update=update)
     fully_shard(sharded, mesh=dist.device_mesh.init_device_mesh("cpu", (1,)))
@@ -190,23 +180,85 @@ def test_tables_that_are_parameters_train_under_distributed_data_parallel():
     assert not torch.equal(model.tables.weight_0, before)
 
 
-@pytest.mark.parametrize("location", ["device", "cached"])
-def test_an_averaged_model_follows_the_tables_as_the_manual_says(location):
-    model = Model(location=location)
-    averaged, history = AveragedModel(model, use_buffers=True), []
-    for _ in range(3):
+@pytest.mark.usefixtures("one_rank")
+@pytest.mark.parametrize("compiles", [False, True])
+@pytest.mark.parametrize("wrapper", ["ddp", "ddp with bucket views", "fully_shard"])
+def test_scaling_and_clipping_reach_the_tables_through_a_wrapper(wrapper, compiles):
+    torch.compiler.reset()
+    plain, batches = Model(), [batch() for _ in range(4)]
+    wrapped = inner = copy.deepcopy(plain)
+    if compiles:
+        inner.tables.compile(backend="aot_eager")
+    if wrapper == "fully_shard":
+        fully_shard(inner, mesh=dist.device_mesh.init_device_mesh("cpu", (1,)))
+    else:
+        wrapped = torch.nn.parallel.DistributedDataParallel(inner, gradient_as_bucket_view="views" in wrapper)
+    for model in (wrapped, plain):
+        optimizer, scaler = torch.optim.Adam(model.parameters(), 0.1, foreach=True), torch.amp.GradScaler("cpu", 4.0)
+        for pair in (batches[:2], batches[2:]):
+            for inputs in pair:
+                scaler.scale(model(*inputs).square().sum()).backward()
+            scaler.unscale_(optimizer)
+            torch.nn.utils.clip_grad_norm_(model.parameters(), 0.01)
+            scaler.step(optimizer)
+            scaler.update()
+            optimizer.zero_grad()
+    assert inner.tables.state_dict()["step"] == 2
+    torch.testing.assert_close(inner.tables.state_dict(), plain.tables.state_dict(), rtol=1e-4, atol=1e-7)
+
+
+@pytest.mark.parametrize("is_frozen", [False, True])
+def test_a_distributed_checkpoint_may_leave_out_frozen_tables(is_frozen):
+    model = Model()
+    model.tables.requires_grad_(not is_frozen)
+    state = get_model_state_dict(model, options=StateDictOptions(ignore_frozen_params=True))
+    assert state.keys() == ({"head.weight", "head.bias"} if is_frozen else model.state_dict().keys())
+
+
+@pytest.mark.parametrize("options", [{}, {"optimizer": None}, {"update": "step", "location": "cached"}], ids=str)
+def test_every_attribute_can_be_read(options):
+    assert dict(inspect.getmembers(Model(**options).tables))["per_rank"] is False
+
+
+@pytest.mark.parametrize("location", ["cached", "host"])
+def test_views_of_host_memory_are_as_live_as_those_of_the_device(device, location, tmp_path):
+    models, inputs = [Model(device, place) for place in ("device", location)], batch(device)
+    models[1].load_state_dict(models[0].state_dict())
+    saved = []
+    for model in models:
+        state, rows, moments = model.state_dict(), model.tables.table_weights()[1], model.tables.optimizer_states()[1]
+        some = rows[:10].detach()
+        for write in (lambda: some.mul_(2), lambda: moments["m"].data.zero_(), lambda: rows.__setitem__(15, 1)):  # noqa: B023
+            train(model, [], inputs)
+            write()
+        train(model, [], inputs)
+        safetensors.torch.save_file(state, tmp_path / "state")
+        saved.append([{k: v.clone() for k, v in safetensors.torch.load_file(tmp_path / "state").items()}])
+        train(model, [], inputs)
+        saved[-1] += [through_a_file(state), copy.deepcopy(state)]
+    assert {type(each) for state in saved[1] for each in state.values()} == {torch.Tensor}
+    torch.testing.assert_close(saved[1], saved[0], rtol=0, atol=0, check_device=False)
+
+
+def test_a_loader_that_writes_into_the_entries_is_followed_or_refused(tmp_path):
+    source, target = Model(location="cached"), Model(location="cached")
+    source.tables.set_learning_rate(0.5)
+    for model in (source, target):
         train(model, [], batch())
-        averaged.update_parameters(model)
-        for mean, table in zip(averaged.module.tables.table_weights(), model.tables.table_weights(), strict=True):
-            mean.lerp_(table, 1 / int(averaged.n_averaged))
-        history.append(model.tables.table_weights()[1].clone())
-    torch.testing.assert_close(averaged.module.tables.table_weights()[1], torch.stack(history).mean(0))
+    dcp.save(source.state_dict(), checkpoint_id=tmp_path / "fits")
+    dcp.load(target.state_dict(), checkpoint_id=tmp_path / "fits")
+    assert_same(source, target)
+    assert ws.optim.TableOptimizer(target).param_groups[0]["lr"] == 0.5
+    dcp.save(source.state_dict() | {"tables.format_version": torch.tensor(2)}, checkpoint_id=tmp_path / "newer")
+    with pytest.raises(dcp.CheckpointException, match="format_version is 2; expected 1"):
+        dcp.load(target.state_dict(), checkpoint_id=tmp_path / "newer")
 
 
 @pytest.mark.gpu
+@pytest.mark.parametrize("update", ["auto", "backward"])
 @pytest.mark.parametrize("location", ["device", "cached"])
-def test_a_graphed_callable_trains_and_its_warm_up_does_not(location):
-    eager, (indices, offsets) = Model("cuda", location), batch("cuda")
+def test_a_graphed_callable_trains_and_its_warm_up_does_not(location, update):
+    eager, (indices, offsets) = Model("cuda", location, update=update), batch("cuda")
     graphed = torch.cuda.make_graphed_callables(copy.deepcopy(eager), (indices, offsets))
     assert_same(eager, graphed)
     for _ in range(2):
@@ -214,5 +266,3 @@ def test_a_graphed_callable_trains_and_its_warm_up_does_not(location):
         for model in (eager, graphed):
             train(model, [], (indices, offsets))
     torch.testing.assert_close(eager.state_dict(), graphed.state_dict())
-    with pytest.raises(RuntimeError, match="cannot hold tables with update='step'"):
-        torch.cuda.make_graphed_callables(Model("cuda", update="step"), (indices, offsets))

@@ -227,7 +227,7 @@ def test_raise_names_the_table_and_the_position(device):
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_warn_warns_once_at_a_later_call(device):
-    module, offsets = ones_and_nines(device), torch.tensor([0, 1, 2], device=device)
+    module, offsets = ones_and_nines(device, on_bad_index="warn"), torch.tensor([0, 1, 2], device=device)
     good, bad = torch.tensor([[0, 1], [0, 7]], device=device)
     module(bad, offsets).cpu()
     with pytest.warns(RuntimeWarning, match="an earlier batch had indices out of range"):

@@ -7,31 +7,14 @@ import torch
 from torch.utils.checkpoint import checkpoint
 
 import warpsmith as ws
-from tbe import oracle
-from tbe.support import ADAM, assert_same, through_a_file
+from tbe import oracle, twins
+from tbe.support import assert_same, through_a_file
+from tbe.twins import COLUMNS, FEATURES, ROWS, RULES, draw
 from warpsmith._tbe import accumulation
 
-ROWS, DIMS, FEATURES = (7, 40), (8, 12), [0, 1, 0]
-COLUMNS = sum(DIMS[table] for table in FEATURES)
-TWINS = {
-    "sgd": (ws.optim.SGD(0.1), torch.optim.SGD, {}),
-    "adagrad": (ws.optim.Adagrad(0.1, eps=0.01), torch.optim.Adagrad, {"eps": 0.01}),
-    "adam": (ws.optim.Adam(0.1, **ADAM), torch.optim.AdamW, ADAM),
-}
 
-
-def make(device="cpu", kind="sgd", location="device", **options):
-    tables = [ws.Table(ROWS[0], DIMS[0]), ws.Table(ROWS[1], DIMS[1], location)]
-    options = {"optimizer": TWINS[kind][0], "update": "step", "feature_table_map": FEATURES} | options
-    return ws.TableBatchedEmbedding(tables, device=device, **options)
-
-
-def draw(size=30):
-    """It uses every row, as dense Adam moves them all."""
-    indices, offsets = oracle.random_batch([ROWS[table] for table in FEATURES], size, 12, skewed=True)
-    for table, rows in enumerate(ROWS):
-        indices[offsets[table * size] :][:rows] = torch.arange(rows)
-    return indices, offsets
+def make(device="cpu", kind="sgd", **options):
+    return twins.make(device, kind, **{"update": "step"} | options)
 
 
 class Pair:
@@ -42,7 +25,7 @@ class Pair:
         self.head = torch.nn.Parameter(torch.randn(COLUMNS, device=device) / 8)
         self.optimizers = [ws.optim.TableOptimizer(self.module), torch.optim.SGD([self.head], 0.1)]
         self.dense = [each.detach().cpu().double().requires_grad_() for each in self.values()]
-        _, twin, settings = TWINS[kind]
+        _, twin, settings = RULES[kind]
         self.twins = [twin(self.dense[:-1], 0.1, **settings), torch.optim.SGD(self.dense[-1:], 0.1)]
 
     def values(self):
@@ -75,7 +58,7 @@ class Pair:
 
 
 @pytest.mark.parametrize("location", ["device", "cached"])
-@pytest.mark.parametrize("kind", TWINS)
+@pytest.mark.parametrize("kind", RULES)
 def test_gradients_accumulate_and_a_scheduler_sets_the_rate(device, kind, location):
     pair = Pair(device, kind, location=location)
     schedulers = [torch.optim.lr_scheduler.ExponentialLR(each[0], 0.5) for each in (pair.optimizers, pair.twins)]
@@ -281,10 +264,22 @@ def test_a_whole_step_replays_in_a_graph():
         pair.check()
 
 
-def clip_as_if_dense():
-    optimizer = ws.optim.TableOptimizer(module := make())
-    module(*draw()).sum().backward()
-    torch.nn.utils.clip_grad_norm_(optimizer.param_groups[0]["params"], 1)
+@pytest.mark.parametrize("update", ["step", "auto"])
+def test_a_scaler_and_clipping_count_the_tables_once_if_two_optimizers_hold_them(update):
+    pair, scaler, batch = Pair("cpu", update=update), torch.amp.GradScaler("cpu", 2.0**10), draw()
+    parameters = [pair.head, *pair.module.parameters()]
+    pair.optimizers[1] = torch.optim.SGD(parameters, 0.1)
+    scaler.scale(pair.loss(*batch)).backward()
+    pair.twin_loss(*batch).backward()
+    for optimizer in pair.optimizers:
+        scaler.unscale_(optimizer)
+    norms = [pair.optimizers[0].clip_grad_norm_(0.5, parameters), torch.nn.utils.clip_grad_norm_(parameters, 0.2)]
+    exact = [torch.nn.utils.clip_grad_norm_(pair.dense, limit) for limit in (0.5, 0.2)]
+    assert list(map(float, norms)) == pytest.approx(list(map(float, exact)), rel=1e-4)
+    for optimizer in reversed(pair.optimizers):
+        scaler.step(optimizer)
+    pair.step(pair.twins)
+    pair.check()
 
 
 @pytest.mark.parametrize(
@@ -295,7 +290,6 @@ def clip_as_if_dense():
         (lambda: ws.optim.TableOptimizer(make(update="backward")), ValueError, "that has update='step'"),
         (lambda: ws.optim.TableOptimizer(make().parameters()), TypeError, "an item of modules"),
         (lambda: ws.optim.TableOptimizer(make()).clip_grad_norm_(-1), ValueError, "max_norm is -1"),
-        (clip_as_if_dense, TypeError, "its own clip_grad_norm_"),
     ],
 )
 def test_bad_arguments(call, error, message):

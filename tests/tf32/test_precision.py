@@ -1,14 +1,17 @@
-"""Which arithmetic a float32 product gets, and that PyTorch's settings are read and never left changed."""
+"""Which arithmetic a float32 product gets, and that PyTorch's settings are only read."""
 
 import itertools
 
 import pytest
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
 
 import warpsmith as ws
 from gemm.support import relative_error
 from support import run_python
+from warpsmith._runtime.devices import processor_for
 from warpsmith._targets import TARGETS, find_target
+from warpsmith._tf32.interface import run_mm
 from warpsmith._tf32.precision import resolve
 
 VETO = {"HIPBLASLT_ALLOW_TF32": "0"}
@@ -110,34 +113,25 @@ with ws.simulate():
     run_python("-c", script)
 
 
-def test_no_getter_of_pytorchs_raises_while_a_product_is_held_to_ieee():
-    script = """
-import itertools, torch
-from warpsmith._tf32.precision import torch_in_ieee
-matmul, cpu = torch.backends.cuda.matmul, torch.backends.mkldnn.matmul
-def readings():
-    found = []
-    for getter in (torch.get_float32_matmul_precision, lambda: matmul.allow_tf32):
-        try:
-            found.append(getter())
-        except RuntimeError:
-            found.append("raises")
-    return [*found, matmul.fp32_precision, cpu.fp32_precision]
-for older, ours, cpus, device in itertools.product(
-    ["highest", "high", "medium"], [None, "tf32"], [None, "none", "bf16"], ["cuda", "cpu"]
-):
-    torch.set_float32_matmul_precision(older)
-    for flags, value in [(matmul, ours), (cpu, cpus)]:
-        if value:
-            flags.fp32_precision = value
-    before = readings()
-    with torch_in_ieee(torch.device(device)):
-        inside = readings()
-    assert readings() == before, (before, readings())
-    assert inside[2 if device == "cuda" else 3] in ("ieee", "none"), inside
-    assert all(now != "raises" or then == "raises" for now, then in zip(inside, before)), (before, inside)
-"""
-    run_python("-c", script)
+def test_no_setting_changes_even_for_a_moment(device, default_settings):
+    class Watches(TorchDispatchMode):
+        def __torch_dispatch__(self, function, types, args=(), kwargs=None):
+            seen.append([torch._C._get_fp32_precision_getter(*level) for level in LEVELS])
+            return function(*args, **kwargs or {})
+
+    a, seen = torch.randn(64, 64, device=device), []
+    put_settings(values := ["none", "none", "tf32", "none", "bf16"])
+    with Watches():
+        product = run_mm(a, a.T, a[0], "ieee")
+    assert all(each == values for each in seen) and seen
+    assert relative_error(product, a.double() @ a.double().T + a[0]) < 1e-6
+
+
+def test_the_vendors_veto_holds_as_in_pytorch(kernel_device, monkeypatch):
+    a, eye = torch.full((64, 64), 1 + 2**-12, device=kernel_device), torch.eye(64, device=kernel_device)
+    is_amd = processor_for(a.device).target.backend == "hip"
+    monkeypatch.setenv("HIPBLASLT_ALLOW_TF32" if is_amd else "NVIDIA_TF32_OVERRIDE", "0")
+    assert ws.mm_precision(kernel_device, "tf32") == "ieee" and torch.equal(ws.mm(a, eye, precision="tf32"), a)
 
 
 def test_plain_cpu_tensors_are_ieee():

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 
 from warpsmith._fp8.scales import widened
+from warpsmith._runtime import overrides
 from warpsmith._runtime.checks import check_rank, check_tensor, expect, expect_out
 from warpsmith._runtime.devices import gpu
 from warpsmith._runtime.explain import explain_through
@@ -100,8 +101,15 @@ def _format_for(x: torch.Tensor, requested: torch.dtype | None) -> torch.dtype:
 
 
 def native_format(device: torch.device) -> torch.dtype:
-    fnuz = torch.version.hip and device.type == "cuda" and "fp8_fnuz" in gpu(device.index).target.features
-    return torch.float8_e4m3fnuz if fnuz else torch.float8_e4m3fn
+    return torch.float8_e4m3fnuz if device.type == "cuda" and multiplies_fnuz(device) else torch.float8_e4m3fn
+
+
+def multiplies_fnuz(device: torch.device) -> bool:
+    """Its matrix units, or those that the simulator gives it, take that format and not e4m3fn."""
+    if device.type == "cuda":
+        return bool(torch.version.hip) and "fp8_fnuz" in gpu(device.index).target.features
+    simulation = overrides.current.simulation
+    return device.type == "cpu" and simulation is not None and "fp8_fnuz" in simulation.target.features
 
 
 explain_through("quantize_fp8_per_row", _for_rows)

@@ -1,5 +1,9 @@
-"""The cache of built libraries: <cache>/<library>-<architecture>-<key>/<compiler>@<C library>/<checksum>.so."""
+"""The cache of built libraries: <cache>/<library>-<architecture>-<key>/<compiler>@<C library>/<checksum>.so.
 
+Beside each, <checksum>.json has the rest of what its compiler read.
+"""
+
+import fcntl
 import hashlib
 import os
 import platform
@@ -7,11 +11,13 @@ import re
 import shutil
 import stat
 import uuid
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from warpsmith import _settings
 from warpsmith._errors import BuildError
+from warpsmith._jit.inputs import Inputs
 from warpsmith._jit.recipe import Snapshot
 from warpsmith._jit.toolchains import version_in
 
@@ -25,18 +31,23 @@ class Entry:
         self.snapshot, self.recipe = snapshot, snapshot.recipe
         self.folder = trusted_root() / f"{self.recipe.name}-{self.recipe.target.arch}-{snapshot.key}"
 
-    def find(self, *, any_libc: bool = False) -> Path | None:
-        """The latest that this machine can run. One home folder may serve systems with several drivers and libcs."""
+    def find(self, *, is_deployed: bool = False) -> Path | None:
+        """The latest that this machine can run. One home folder may serve systems with several drivers and libcs.
+
+        Where nothing can be built, one from a newer C library or from other system headers is worth a try.
+        """
         fitting = []
         for path in self.folder.glob("*@*/*.so"):
             compiler, _, libc = path.parent.name.rpartition("@")
-            if not self.recipe.toolchain.conflict(compiler) and (any_libc or version_in(libc) <= version_in(_libc())):
+            if not self.recipe.toolchain.conflict(compiler) and (
+                is_deployed or version_in(libc) <= version_in(_libc())
+            ):
                 with suppress(OSError):
                     fitting.append((path.stat().st_mtime_ns, path))
-        return next((path for _, path in sorted(fitting, reverse=True) if _is_intact(path)), None)
+        return next((path for _, path in sorted(fitting, reverse=True) if _serves(path, is_deployed)), None)
 
     def built_by(self, compiler: str) -> Path | None:
-        return next(filter(_is_intact, self._folder_of(compiler).glob("*.so")), None)
+        return next(filter(_serves, self._folder_of(compiler).glob("*.so")), None)
 
     def lock(self) -> AbstractContextManager[object]:
         """It only saves work. Hosts whose locks do not reach each other both build, and neither disturbs the other."""
@@ -44,18 +55,13 @@ class Entry:
         self.folder.mkdir(mode=0o755, exist_ok=True)
         return _lock_of(self.folder)
 
-    def store(self, compiler: str, content: bytes) -> Path:
-        if library := self.built_by(compiler):
-            return library  # another host's, which may be in use
+    def store(self, compiler: str, content: bytes, inputs: Inputs) -> Path:
         library = self._folder_of(compiler) / f"{_checksum(content)}.so"
         library.parent.mkdir(mode=0o755, exist_ok=True)
-        partial = library.with_name(f".{uuid.uuid4().hex}")
-        try:
-            partial.write_bytes(content)
-            partial.chmod(0o755)
-            return partial.replace(library)
-        finally:
-            partial.unlink(missing_ok=True)
+        _write_whole(library.with_suffix(".json"), inputs.as_json(), 0o644)
+        if not _is_intact(library):  # or else it is another host's, and may be in use
+            _write_whole(library, content, 0o755)
+        return library
 
     def _folder_of(self, compiler: str) -> Path:
         return self.folder / f"{compiler}@{_libc()}"
@@ -87,11 +93,28 @@ def _entries() -> list[Path]:
     return [path for path in _settings.cache_dir().glob("*") if _ENTRY.fullmatch(path.name) and path.is_dir()]
 
 
-def _lock_of(entry: Path) -> AbstractContextManager[object]:
-    """The operating system releases it when its holder dies, and never before."""
-    from filelock import FileLock  # slow to import, and a warm call locks nothing
+@contextmanager
+def _lock_of(entry: Path) -> Iterator[None]:
+    """The operating system releases it when its holder dies, and never before. Some network file systems have none."""
+    with (entry / "lock").open("ab") as file:
+        with suppress(OSError):
+            fcntl.flock(file, fcntl.LOCK_EX)
+        yield
 
-    return FileLock(entry / "lock")
+
+def _write_whole(path: Path, content: bytes, mode: int) -> None:
+    partial = path.with_name(f".{uuid.uuid4().hex}")
+    try:
+        partial.write_bytes(content)
+        partial.chmod(mode)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _serves(library: Path, is_deployed: bool = False) -> bool:
+    inputs = Inputs.beside(library)
+    return inputs is not None and inputs.still_hold(is_deployed=is_deployed) and _is_intact(library)
 
 
 def _libc() -> str:

@@ -1,17 +1,22 @@
 """Run torch.utils.cpp_extension.load on a snapshot. It changes the environment and torch, so it is for the worker."""
 
+import errno
 import os
 import re
 import shlex
 import tempfile
+import time
 from pathlib import Path
 
 import ninja
 from torch.utils import cpp_extension
 
 from warpsmith._errors import BuildError
-from warpsmith._jit.compilers import Compiler
+from warpsmith._jit import dialect
+from warpsmith._jit.compilers import Compiler, Unavailable
+from warpsmith._jit.inputs import Inputs, headers_in, settings
 from warpsmith._jit.recipe import SOURCES, Snapshot
+from warpsmith._jit.toolchains import DEPFILE
 
 # `load` always links these. Our libraries use none of them, and a CPU-only torch lacks some, so they are empty.
 _UNUSED_LIBRARIES = "c10 c10_cuda c10_hip cudart torch torch_cpu torch_cuda torch_hip torch_python"
@@ -21,14 +26,29 @@ _EMPTY_ARCHIVE = b"!<arch>\n"
 # in there, so our files lie beside that folder, and it compiles a stub that includes them.
 _TOOLKIT = "../toolkit"
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _UNKNOWN_NAME = r"not declared|no arguments to|undeclared|No such file|file not found"
 _NOISE = re.compile(r"Error building extension|\[\d+/\d+\]|FAILED:|ninja:|.* -(isystem|shared) |.*/build/library\.")
 
 
-def compile_library(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> bytes:
+def compile_library(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> tuple[bytes, Inputs]:
+    try:
+        return _compile(snapshot, compiler, host)
+    except (OSError, BuildError) as error:
+        # Without a folder that takes a file, tempfile raises FileNotFoundError.
+        if not any(sign in str(error) for sign in (*map(os.strerror, _NO_ROOM), "No usable temporary directory")):
+            raise
+        raise Unavailable(
+            f"the folder for temporary files, {os.environ.get('TMPDIR') or '/tmp'}, is full or cannot be written. "
+            "Free some space there, or set TMPDIR to another folder"
+        ) from None
+
+
+def _compile(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> tuple[bytes, Inputs]:
     recipe, toolchain = snapshot.recipe, snapshot.recipe.toolchain
     flags = [*compiler.flags, *compiler.code_flags(recipe.target.arch), *toolchain.compile_flags(recipe.target)]
-    escaped = _escaped([*flags, *recipe.flags, f"-I{SOURCES}"])
+    escaped = _escaped([*flags, *recipe.flags, *toolchain.depfile_flags, f"-I{SOURCES}"])
+    started_ns, given = time.time_ns(), settings()
     # Outside the cache, so that a build which is killed, or which runs on another host, leaves nothing there.
     with tempfile.TemporaryDirectory(prefix="warpsmith-") as folder:
         (build := Path(folder, "build")).mkdir()
@@ -49,7 +69,10 @@ def compile_library(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> b
             # `load` ends by opening the library, which takes a ROCm runtime that a build machine may lack.
             if not (isinstance(error, OSError) and library.is_file()):
                 raise BuildError(f"{recipe} did not build:\n{_diagnostics(str(error), snapshot)}") from None
-        return library.read_bytes()
+        depfile = os.fsdecode(Path(DEPFILE).read_bytes())
+        return library.read_bytes(), Inputs(
+            given, headers_in(depfile, Path(folder).resolve(), compiler.home, started_ns)
+        )
 
 
 def _escaped(flags: list[str]) -> list[str]:
@@ -81,6 +104,7 @@ def _steer_torch(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> None
         CXX=f"../host/{host.program.name}",
         PYTORCH_ROCM_ARCH=snapshot.recipe.target.arch,  # or `load` adds that of every AMD GPU that it can see
         TORCH_DONT_CHECK_COMPILER_ABI="1",
+        TORCH_EXTENSION_SKIP_NVCC_GEN_DEPENDENCIES="1",  # nvcc takes only one request for them, and has ours
         TORCH_NO_COMPILER_WRAPPER="1",
     )
     vars(cpp_extension).update(
@@ -99,4 +123,9 @@ def _diagnostics(output: str, snapshot: Snapshot) -> str:
     assertions = [line for line in lines if re.search(r"error: static.assert", line)]
     if snapshot.recipe.toolchain.name != "cuda" and re.search(_UNKNOWN_NAME, output):
         lines.append("If this is CUDA that only nvcc has, put `cuda_only: true` under `kernel` in the spec.")
+    if snapshot.recipe.target.simulated and any(map(dialect.asks_for_the_gpu, snapshot.own_texts())):
+        lines.append(
+            "The simulator takes the branches that its GPU would. Keep it out of one that it cannot run with "
+            "`&& !defined(WS_SIMULATOR)`."
+        )
     return snapshot.with_origins("\n".join(assertions[:1] or lines) or output)

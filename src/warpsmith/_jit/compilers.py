@@ -5,16 +5,15 @@ Finding one starts processes and imports torch.utils.cpp_extension, so only the 
 
 import os
 import re
-import shlex
 import shutil
 import subprocess
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from itertools import takewhile
 from pathlib import Path
 
 import torch
 
+from warpsmith._jit.inputs import split_command
 from warpsmith._jit.toolchains import Version, version_in
 from warpsmith._targets import SIMULATOR
 from warpsmith._torch_private.extensions import toolkit_home
@@ -55,12 +54,11 @@ class Compiler:
 def host_compiler(variable: str = "CXX") -> Compiler:
     """A launcher such as ccache is left out: every build has a new folder, and we cache the result ourselves."""
     given = os.environ.get(variable, "").strip() or "c++"
-    words = [given] if shutil.which(given) else shlex.split(given)
-    programs = list(takewhile(lambda word: not word.startswith("-"), words))
-    if not (path := programs and shutil.which(programs[-1])):
+    programs, flags = split_command(given)
+    if not (path := shutil.which(programs[-1]) if programs else None):
         raise Unavailable(f"there is no C++ compiler {given!r}. {_INSTALL_HOST}")
     # Distributions put the version in the name that `c++` links to.
-    return Compiler(Path(path).resolve().name, Path(path).absolute(), tuple(words[len(programs) :]))
+    return Compiler(Path(path).resolve().name, Path(path).absolute(), tuple(flags))
 
 
 def _nvcc() -> Compiler:

@@ -1,4 +1,4 @@
-"""The little of CUDA that no header can give a host compiler: `__shared__`, and launch bounds.
+"""The little of CUDA that no header can give a host compiler: `__shared__`, launch bounds, and the GPU's macros.
 
 For the simulator, each is rewritten in place. Every line keeps its number.
 """
@@ -6,6 +6,8 @@ For the simulator, each is rewritten in place. Every line keeps its number.
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+
+from warpsmith._targets import Target
 
 _NOT_CODE = re.compile(
     r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\\n])*'|^[ \t]*\#(?:\\\n|[^\n])*""",
@@ -16,6 +18,12 @@ _SHARED = re.compile(rf"(?:(?:extern|static|volatile|__device__|{_ALIGNMENT})\s+
 _BOUNDS = re.compile(r"\b(?:WS_KERNEL|WS_RESIDENT_KERNEL|WS_CLUSTER_KERNEL|__launch_bounds__)\s*\(")
 _WARP_FUNCTIONS = rb"__(shfl\w*|ballot|any|all|match_any|reduce_\w+)_sync|__activemask|__syncwarp"
 _CHEVRONS = '_Pragma("GCC error \\"launch it with launcher.launch<kernel>({blocks, threads}, arguments...)\\"") '
+# Defined as they stand, they would also reach the C++ library's headers and the portability layer's.
+_GPU_MACROS = re.compile(
+    r"\b__(CUDA_ARCH__|CUDA_ARCH_FEAT_\w+|CUDACC__|NVCC__|HIP__|HIPCC__|HIP_DEVICE_COMPILE__|HIP_PLATFORM_AMD__"
+    r"|AMDGCN__|AMDGCN_WAVEFRONT_SIZE(__)?|gfx[0-9a-f]+__)\b"
+)
+_SIMULATED = "WS_SIMULATED"
 _MEMORY = "::ws::simulator::shared_memory"
 
 Edit = tuple[int, int, str]  # from where, to where, and the new text
@@ -31,6 +39,23 @@ def is_ordinary_cuda(texts: Iterable[bytes]) -> bool:
     return any(re.search(rb"\b(__global__|threadIdx)\b", code) for code in map(_without_comments, texts))
 
 
+def asks_for_the_gpu(text: bytes) -> bool:
+    return bool(_GPU_MACROS.search(text.decode("latin-1")))
+
+
+def gpu_macros(target: Target) -> dict[str, int]:
+    """What the target's own compiler defines for device code, under the names that for_simulator() gives them."""
+    if target.backend == "cuda":
+        number = re.sub(r"\D", "", target.name)
+        macros = {"__CUDACC__": 1, "__NVCC__": 1, "__CUDA_ARCH__": int(number) * 10}
+        macros |= {f"__CUDA_ARCH_FEAT_SM{number}_ALL": 1} if target.name.endswith("a") else {}
+    else:
+        names = ("HIP", "HIPCC", "HIP_DEVICE_COMPILE", "HIP_PLATFORM_AMD", "AMDGCN", target.name)
+        macros = {f"__{name}__": 1 for name in names}
+        macros |= dict.fromkeys(("__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__"), target.warp_size)
+    return {_SIMULATED + name: value for name, value in macros.items()}
+
+
 def _knows_other_widths(code: bytes) -> bool:
     """A kWarpSize that the code defines for itself is not ours."""
     takes_ours = re.search(rb"\bkWarpSize\b", code) and not re.search(rb"\bkWarpSize\s*[={]\s*\d", code)
@@ -44,7 +69,7 @@ def _without_comments(text: bytes) -> bytes:
 
 @lru_cache(maxsize=256)
 def for_simulator(content: bytes) -> bytes:
-    text = content.decode("latin-1")  # which keeps any bytes as they are
+    text = _GPU_MACROS.sub(rf"{_SIMULATED}\g<0>", content.decode("latin-1"))  # which keeps any bytes as they are
     code = _NOT_CODE.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text)
     chevrons = [(found.start(), found.start(), _CHEVRONS) for found in re.finditer(r"(?<!operator)<<<", code)]
     for start, end, new in sorted([*_shared(code), *_bounds(code), *chevrons], reverse=True):

@@ -16,7 +16,7 @@ Results = dict[Recipe, Path | BuildError]
 
 
 def find(recipe: Recipe) -> Path | None:
-    return Entry(Snapshot(recipe)).find(any_libc=_settings.jit_forbidden())
+    return Entry(Snapshot(recipe)).find(is_deployed=_settings.jit_forbidden())
 
 
 def find_or_build(recipe: Recipe, *, along_with: Iterable[Recipe] = ()) -> Path:
@@ -66,7 +66,7 @@ def _build(entries: Sequence[Entry], jobs: int, *, to_run_here: bool) -> Results
 def _last_resort(entry: Entry, obstacle: Obstacle) -> Path | BuildError:
     """A library from a system with a newer C library often loads all the same."""
     recipe, root = entry.recipe, entry.folder.parent
-    if library := entry.find(any_libc=True):
+    if library := entry.find(is_deployed=True):
         return library
     others = [path.parent.name.partition("@")[0] for path in entry.folder.glob("*@*/*.so")]
     remarks = [f"{conflict}. " for conflict in map(recipe.toolchain.conflict, others) if conflict][:1]

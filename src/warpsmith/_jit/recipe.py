@@ -82,7 +82,9 @@ class Snapshot:
             "WS_MAX_LAUNCH_THREADS": target.max_launch_threads,
             "WS_SELECTION": ", ".join(f'"{pattern}"' for pattern in recipe.selection),
         }
-        texts = [file.content for name, file in self.files.items() if not name.startswith(_OURS)]
+        texts = self.own_texts()
+        if target.simulated:
+            defines |= dialect.gpu_macros(target)
         if dialect.takes_cuda_warps(texts):
             defines["WS_CUDA_WARPS"] = 1
         lines = [f"#undef {name}" for name in _DEFINED_BY_LOAD] + [
@@ -93,6 +95,10 @@ class Snapshot:
                 f'#pragma clang diagnostic ignored "-W{name}"' for name in ("shorten-64-to-32", "c++11-narrowing")
             ]
         return "\n".join([*lines, f"#include <{recipe.source.name}>\n"])
+
+    def own_texts(self) -> list[bytes]:
+        """All but the portability layer."""
+        return [file.content for name, file in self.files.items() if not name.startswith(_OURS)]
 
     def compiled_files(self) -> dict[str, bytes]:
         simulated = self.recipe.target.simulated

@@ -11,6 +11,7 @@ from warpsmith._targets import SANITIZER, SIMULATOR, Target
 
 Version = tuple[int, ...]
 
+DEPFILE = "../headers.d"  # where the compiler lists all that it read
 _COMMON_FLAGS = ("-std=c++17", "-O3")
 
 
@@ -32,6 +33,7 @@ class Toolchain:
     name: str
     source_suffix: str  # `load` picks the compiler by it
     link_flags: tuple[str, ...] = ("-Wl,--no-undefined",)
+    depfile_flags: tuple[str, ...] = (f"-Wp,-MD,{DEPFILE}",)  # past the driver, which has `load`'s own -MMD
     _flag_variables: tuple[str, ...] = ()  # the compiler reads more flags from these
 
     def compile_flags(self, target: Target) -> list[str]:
@@ -51,6 +53,7 @@ class Cuda(Toolchain):
     name, source_suffix = "cuda", ".cu"
     # With its own runtime and no symbol of PyTorch's, a library outlives upgrades of both.
     link_flags = (*Toolchain.link_flags, "-lcudart_static", "-ldl", "-lrt", "-lpthread", "-Wl,--exclude-libs,ALL")
+    depfile_flags = ("-MD", "-MF", DEPFILE)
     _flag_variables = ("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS")
 
     def compile_flags(self, target: Target) -> list[str]:
@@ -67,6 +70,7 @@ class Cuda(Toolchain):
 
 class Hip(Toolchain):
     name, source_suffix = "hip", ".hip"
+    depfile_flags = ("-MD", "-MF", DEPFILE)
     _flag_variables = ("HIPCC_COMPILE_FLAGS_APPEND",)
 
     def compile_flags(self, target: Target) -> list[str]:

@@ -77,9 +77,9 @@ def _build(order: Order, connection: Connection) -> Path:
         if library := entry.built_by(compiler.name):
             return library
         connection.send(Started(compiler.name))
-        content = compile_library(entry.snapshot, compiler, host)
+        content, inputs = compile_library(entry.snapshot, compiler, host)
         with _writing_the_cache():
-            return entry.store(compiler.name, content)
+            return entry.store(compiler.name, content, inputs)
 
 
 @contextmanager
@@ -88,5 +88,6 @@ def _writing_the_cache() -> Iterator[None]:
         yield
     except OSError as error:
         raise Unavailable(
-            f"the cache cannot be written ({error}). Set WARPSMITH_CACHE_DIR to a folder that can"
+            f"the cache cannot be written ({error}). "
+            "Set WARPSMITH_CACHE_DIR to a folder that can, or if its disk is full, free some space"
         ) from None

@@ -1,15 +1,18 @@
 """ws.quantize_."""
 
+import functools
+import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import torch
 from torch import nn
 
+from warpsmith._linear.holder import WeightHolder
 from warpsmith._linear.module import QuantizedLinear
-from warpsmith._linear.survey import layers_of, parent_reads_weight
+from warpsmith._linear.survey import heads_of, is_inside, layers_of, parent_reads_weight, skipped_by, tied_modules
 from warpsmith._linear.weight import QuantizedWeight, check_format, check_quantizable, quantize_weight
 from warpsmith._moe.module import QuantizedExperts
 from warpsmith._moe.transformers import read_experts
@@ -22,24 +25,31 @@ class _Unconvertible(Exception):
     """Its text says why."""
 
 
-def quantize_(model: Model, format: str, *, skip: Iterable[str] = ("lm_head",)) -> Model:
+def quantize_(model: Model, format: str, *, skip: Iterable[str] = (), head: bool = False) -> Model:
     """Replace each torch.nn.Linear and each Transformers experts module with a quantised one, for inference.
 
-    Routers stay as they are. So does what cannot be converted, which one warning names.
+    Routers stay as they are. So does what cannot be converted, such as a tied layer, which one warning names.
 
     Args:
         model: It is changed in place, a layer at a time, on whichever device each is.
         format: "fp8_row", "fp8_block" or "mxfp4".
-        skip: A module stays, with all that it holds, if its qualified name ends in one of these.
+        skip: The modules that stay, with all that they hold. Each entry is whole components of a name, a glob, or "re:"
+            and a pattern to search names for. One that matches nothing is an error.
+        head: Also convert the model's output head.
     """
     expect("model", model, nn.Module)
     check_format(format)
     if not isinstance(skip, Iterable):
         raise TypeError(f"skip is of type {type(skip).__name__}; expected names, or () to skip nothing")
-    endings = tuple(expect("an item of skip", each, str) for each in ([skip] if isinstance(skip, str) else skip))
+    entries = [expect("an item of skip", each, str) for each in ([skip] if isinstance(skip, str) else skip)]
+    staying = skipped_by(model, entries) | (set() if expect("head", head, bool) else heads_of(model))
+    _check_formats(model, format, staying)
     left: dict[str, list[str]] = defaultdict(list)
-    for names in layers_of(model, endings):
+    tied = tied_modules(model)
+    for names in layers_of(model, staying):
         try:
+            if tied.intersection(names):
+                raise _Unconvertible("it shares a parameter with another module, and would no longer")
             converted = _converted(model, names, format)
         except _Unconvertible as reason:
             left[str(reason)] += [name or "the model itself" for name in names]
@@ -53,12 +63,37 @@ def quantize_(model: Model, format: str, *, skip: Iterable[str] = ("lm_head",)) 
     return model
 
 
+def _check_formats(model: nn.Module, format: str, staying: set[str]) -> None:
+    for name, module in model.named_modules():
+        if isinstance(module, WeightHolder) and not is_inside(name, staying) and module._format != format:
+            raise ValueError(
+                f"{name or 'the model'} is in {module._format} already, and rounding it again to {format} would add "
+                "both errors. Start from the float model, or to mix formats, name the quantised layers in `skip`"
+            )
+
+
 def _guard_saving(model: nn.Module, name: str) -> None:
     """Transformers only logs unknown keys and quantisation methods, so it is too late to refuse at loading."""
     while name:
         name = name.rpartition(".")[0]
         if hasattr(owner := model.get_submodule(name), "save_pretrained"):
             vars(owner)["save_pretrained"] = _refuse_save_pretrained
+    if transformers := sys.modules.get("transformers.modeling_utils"):
+        _guard_class(transformers.PreTrainedModel)
+
+
+@functools.cache
+def _guard_class(kind: Any) -> None:
+    """For a model of which quantize_ was given only a part."""
+    save = kind.save_pretrained
+
+    @functools.wraps(save)
+    def save_pretrained(model: nn.Module, *args: Any, **kwargs: Any) -> Any:
+        if any(isinstance(module, WeightHolder) for module in model.modules()):
+            _refuse_save_pretrained()
+        return save(model, *args, **kwargs)
+
+    kind.save_pretrained = save_pretrained
 
 
 def _refuse_save_pretrained(*args: object, **kwargs: object) -> NoReturn:

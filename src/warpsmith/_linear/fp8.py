@@ -6,11 +6,10 @@ import torch
 from torch import Tensor
 
 from warpsmith._fp8.quantize import quantize_fp8_blocks
-from warpsmith._linear.inference import of_product
-from warpsmith._runtime.checks import check_no_grad, check_no_tangent
+from warpsmith._runtime.checks import check_no_grad
 from warpsmith._runtime.eager import is_plain_call, is_tracked
 from warpsmith._runtime.explain import Explanation, explain_operator
-from warpsmith._runtime.registration import LIBRARY, define
+from warpsmith._runtime.registration import define
 from warpsmith.generated import ops
 
 _PARAMETERS = [
@@ -28,12 +27,9 @@ def fp8_linear(
     x: Tensor, wq: Tensor, w_scale: Tensor, blocks: bool, *rest: Tensor | None, out: Tensor | None = None
 ) -> Tensor:
     """`rest` is fp8_mm's two biases and offsets."""
-    tracked = is_tracked(x, *rest)
-    if tracked:
-        check_no_tangent(x, *rest)
     if out is not None:
         check_no_grad("out", x, *rest)
-    elif tracked or not is_plain_call(x):
+    elif is_tracked(x, *rest) or not is_plain_call(x):
         result: Tensor = torch.ops.warpsmith._fp8_linear.default(x, wq, w_scale, blocks, *rest)
         return result
     return _run(x, wq, w_scale, blocks, *rest, out=out)
@@ -64,13 +60,4 @@ def explain_fp8_linear(x: Tensor, wq: Tensor, w_scale: Tensor, blocks: bool, *re
     return explain_operator("fp8_mm", xq, wq, x_scale, w_scale, *rest, **_options(x, blocks))
 
 
-def _remember(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
-    ctx.save_for_backward(inputs[0], *inputs[-3:])
-
-
-def _backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
-    return tuple(map(of_product(grad, *ctx.saved_tensors).get, (each.split()[1] for each in _PARAMETERS)))
-
-
-define("_fp8_linear", _PARAMETERS, ["Tensor"], _run, _run, differentiable=True)
-torch.library.register_autograd("warpsmith::_fp8_linear", _backward, setup_context=_remember, lib=LIBRARY)
+define("_fp8_linear", _PARAMETERS, ["Tensor"], _run, _run, known_as="linear")

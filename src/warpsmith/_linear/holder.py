@@ -12,6 +12,7 @@ from torch import Tensor
 
 from warpsmith._fp8.scales import FLOATS, widened
 from warpsmith._linear.checks import ACTIVATION_DTYPES
+from warpsmith._linear.entries import entry_of
 from warpsmith._linear.held import Form, Held, hold
 from warpsmith._linear.weight import held_by, wrapped
 from warpsmith._runtime.checks import check_tensor, expect
@@ -24,6 +25,10 @@ class WeightHolder(torch.nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self._forms: dict[str, Form] = {}
+
+    @property
+    def _format(self) -> str:
+        return next(iter(self._forms.values())).format
 
     def _hold(self, name: str, held: Held) -> None:
         self._forms = self._forms | {name: held.form}
@@ -52,13 +57,15 @@ class WeightHolder(torch.nn.Module):
             return (moved if moved.dtype == bits.dtype else bits.to(moved.device)).view(tensor.dtype)
 
         super()._apply(keeping_bits, recurse)  # type: ignore[no-untyped-call]
+        for name in self._forms:
+            self._hold(name, self._held(name).native())
         return self
 
     def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
         for name in self._forms:
             held = self._held(name)
-            for part, tensor in zip(_PARTS, (held.data(), held.scales()), strict=True):
-                destination[f"{prefix}{name}.{part}"] = tensor.view(torch.uint8) if held.factors is None else tensor
+            for part in _PARTS:
+                destination[f"{prefix}{name}.{part}"] = entry_of(held, part, as_bytes=held.factors is None)
         super()._save_to_state_dict(destination, prefix, keep_vars)
 
     def _load_from_state_dict(
@@ -71,28 +78,65 @@ class WeightHolder(torch.nn.Module):
         unexpected_keys: list[str],
         error_msgs: list[str],
     ) -> None:
-        rest = dict(state_dict)
-        for name in self._forms:
-            keys = [f"{prefix}{name}.{part}" for part in _PARTS]
-            missing = [key for key in keys if key not in rest]
-            given = [rest.pop(key) for key in keys if key in rest]
-            missing_keys += missing
-            if not missing:
-                try:
-                    self._load(name, hold(*given), local_metadata.get("assign_to_params_buffers", False))
-                except (TypeError, ValueError) as error:
-                    error_msgs.append(f"{prefix}{name}: {error}")
-            elif given:
-                error_msgs.append(f"{missing[0]} is missing; expected a weight's data and scales together")
+        """Everything is checked before anything is written, even with strict=False."""
+        biases = [name for name, bias in self._parameters.items() if bias is not None]
+        expected = [f"{name}.{part}" for name in self._forms for part in _PARTS] + biases
+        stored = {key.removeprefix(prefix): value for key, value in state_dict.items() if key.startswith(prefix)}
+        missing, unexpected = (
+            [key for key in expected if key not in stored],
+            [key for key in stored if key not in expected],
+        )
+        missing_keys += [prefix + key for key in missing]
+        unexpected_keys += [prefix + key for key in unexpected]
+        if len(missing) == len(expected):
+            return
+        assign, weights = local_metadata.get("assign_to_params_buffers", False), {}
+        problems = [f"{key} is missing" for key in missing]
+        problems += [f"{key} is unexpected" for key in unexpected if key in self._parameters]
+        for name in [*self._forms, *biases] if not problems else ():
+            try:
+                if name in self._forms:
+                    weights[name] = self._fitting(name, stored[f"{name}.data"], stored[f"{name}.scales"], assign)
+                else:
+                    _check_bias(stored[name], getattr(self, name))
+            except (TypeError, ValueError) as error:
+                problems.append(f"{name}: {error}")
+        if problems:
+            error_msgs += [f"{prefix}{problem}, so the layer is unchanged" for problem in problems]
+            return
+        for name, new in weights.items():
+            self._load(name, new, assign)
+        rest = {prefix + name: stored[name] for name in biases}
         super()._load_from_state_dict(rest, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs)
 
-    def _load(self, name: str, new: Held, assign: bool) -> None:
-        """In place where it can be, so that a CUDA graph follows."""
-        old = self._held(name)
+    def _fitting(self, name: str, data: Tensor, scales: Tensor, assign: bool) -> Held:
+        old, new = self._held(name), hold(data, scales)
         if new.form[:2] != old.form[:2]:
             given, expected = (f"{form.format} of {list(form.shape)}" for form in (new.form, old.form))
             raise ValueError(f"the checkpoint holds {given}; expected {expected}")
-        self._hold(name, new if assign or old.codes.is_meta else _copied(new, old))
+        if new.codes.is_meta and not (assign or old.codes.is_meta):
+            raise ValueError("the checkpoint is on the meta device; expected one with data")
+        if (
+            new.factors is not None
+            and old.factors is not None
+            and new.factors.numel() != old.factors.numel()
+            and not assign
+        ):
+            raise ValueError(
+                f"the checkpoint has {new.factors.numel()} scales; expected {old.factors.numel()}. If it is meant to "
+                "have another kind of scales, load it with assign=True"
+            )
+        return new
+
+    def _load(self, name: str, new: Held, assign: bool) -> None:
+        old = self._held(name)
+        if assign or old.codes.is_meta:
+            self._hold(name, new)
+        elif old.factors is not None and new.form.data_dtype not in (old.form.data_dtype, torch.float8_e4m3fn):
+            self._hold(name, hold(*(each.to(old.codes.device, copy=True) for each in (new.data(), new.scales()))))
+        else:
+            old.overwrite(new)
+            self._hold(name, old._replace(form=new.form if old.factors is not None else old.form).native())
 
     def __getstate__(self) -> dict[str, Any]:
         state: dict[str, Any] = super().__getstate__()  # type: ignore[no-untyped-call]
@@ -114,16 +158,9 @@ def _buffers_of(name: str) -> tuple[str, str]:
     return f"_{name}_codes", f"_{name}_factors"
 
 
-def _copied(new: Held, old: Held) -> Held:
-    """Both tensors are overwritten or neither is, since other layers may share them."""
-    if new.factors is not None and old.factors is not None:
-        if (new.form, new.factors.shape) != (old.form, old.factors.shape):
-            return Held(
-                new.form, new.codes.to(old.codes.device, copy=True), new.factors.to(old.codes.device, copy=True)
-            )
-        old.factors.copy_(new.factors)
-    old.codes.copy_(new.codes)
-    return old
+def _check_bias(given: Tensor, own: Tensor) -> None:
+    widened("the bias", given, (*FLOATS, torch.float64))
+    check_tensor("the bias", given, own.shape, given.dtype, given.device)
 
 
 def in_16_bits(x: Tensor) -> tuple[Tensor, torch.dtype]:

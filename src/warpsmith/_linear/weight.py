@@ -8,6 +8,7 @@ from torch import Tensor
 
 from warpsmith._fp8.quantize import native_format, quantize_fp8_per_row
 from warpsmith._fp8.scales import FLOATS, spread
+from warpsmith._linear.entries import entry_of
 from warpsmith._linear.held import Held, hold
 from warpsmith._linear.search import quantize_closest_blocks
 from warpsmith._mx4.interface import mxfp4_dequantize
@@ -52,13 +53,13 @@ class QuantizedWeight:
 
     @property
     def data(self) -> Tensor:
-        """In the dtype that was given. MXFP4 is unpacked to [..., K/2] each time, so that is a copy."""
-        return self._held.data()
+        """In the dtype that was given, with MXFP4 as [..., K/2]. Writing to it changes the weight."""
+        return entry_of(self._held, "data")
 
     @property
     def scales(self) -> Tensor:
-        """As they were given. Unless they are float32, this is a copy."""
-        return self._held.scales()
+        """As they were given. Writing to them changes the weight."""
+        return entry_of(self._held, "scales")
 
     def to(self, device: torch.device | str | int) -> "QuantizedWeight":
         if isinstance(device, torch.dtype):
@@ -71,7 +72,9 @@ class QuantizedWeight:
             raise TypeError(f"dtype is {spelled(dtype)}; expected float64, float32, float16 or bfloat16")
         form, codes, factors = self._held
         if factors is None:
-            return mxfp4_dequantize(self.data, self.scales, dtype=dtype if dtype in FLOATS else FLOATS[0]).to(dtype)
+            return mxfp4_dequantize(
+                self._held.data(), self._held.scales(), dtype=dtype if dtype in FLOATS else FLOATS[0]
+            ).to(dtype)
         return codes.float().mul_(spread(factors, codes, form.format == "fp8_block")).to(dtype)
 
     def __getattr__(self, name: str) -> NoReturn:
@@ -85,9 +88,9 @@ class QuantizedWeight:
 
     def __getstate__(self) -> dict[str, Any]:
         """The standard layout, in dtypes that every pickler takes."""
-        form, _, factors = self._held
-        scales = self.scales.view(torch.uint8) if factors is None else factors
-        return {"data": self.data.view(torch.uint8), "scales": scales, "dtypes": (form.data_dtype, form.scales_dtype)}
+        held, form = self._held, self._held.form
+        scales = held.scales().view(torch.uint8) if held.factors is None else held.scales().float()
+        return {"data": held.data().view(torch.uint8), "scales": scales, "dtypes": (form.data_dtype, form.scales_dtype)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         (data_dtype, scales_dtype), scales = state["dtypes"], state["scales"]

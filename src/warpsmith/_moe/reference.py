@@ -1,7 +1,11 @@
-"""The layer, from the references of its products. Each step's result is rounded to x's dtype."""
+"""The layer, from the references of its GEMMs.
+
+Each step's result is rounded to x's dtype, except that nothing overflows float16 before the layer's own result does.
+"""
 
 from collections.abc import Callable
 
+import torch
 from torch import Tensor
 
 from warpsmith._fp8 import reference as fp8
@@ -32,7 +36,7 @@ def fp8_layer(
                 xq, x_scale = fp8.quantize_per_row(rows, None, up.dtype)
                 x_scale = x_scale[:, None]
             return fp8.matmul(
-                xq, weights, x_scale, scale, bias, wide_bias, offsets, blocks, blocks, accumulation, x.dtype
+                xq, weights, x_scale, scale, bias, wide_bias, offsets, blocks, blocks, accumulation, _intermediate(x)
             )
 
         return product
@@ -42,7 +46,9 @@ def fp8_layer(
 
 def mxfp4_layer(x: Tensor, top_k: int, inner: int, up: Tensor, down: Tensor, layer: Layer) -> Tensor:
     def times(panels: Tensor, n: int) -> _Product:
-        return lambda rows, bias, wide_bias, offsets: mx4.matmul(rows, n, panels, bias, wide_bias, offsets)
+        return lambda rows, bias, wide_bias, offsets: mx4.matmul(
+            rows, n, panels, bias, wide_bias, offsets, _intermediate(x)
+        )
 
     return _layer(x, top_k, len(up), layer, times(up, 2 * inner), times(down, x.shape[1]))
 
@@ -61,10 +67,22 @@ def _layer(x: Tensor, top_k: int, experts: int, layer: Layer, up: _Product, down
     sorted_ids, slots = ids.where(routed, experts).sort(stable=True)
     offsets = sorted_ids.bincount(minlength=experts)[:experts].cumsum(0)
     projected = up(x[slots // max(top_k, 1)], layer.up_bias, layer.wide_up_bias, offsets)
-    activated = activate(projected.double(), layer.gpt_oss).to(x.dtype)
-    results = down(activated, layer.down_bias, layer.wide_down_bias, offsets)[slots.argsort()]
+    activated = activate(projected.double(), layer.gpt_oss)
+    if x.dtype == torch.float16:
+        largest = torch.nn.functional.pad(activated.abs(), (0, 1)).nan_to_num(0, 0).amax(1, keepdim=True)
+        gains = torch.where(largest > torch.finfo(x.dtype).max, largest.log2().floor().sub(14).exp2(), 1)
+        results = down((activated / gains).to(x.dtype), None, None, offsets) * gains
+        if (bias := layer.wide_down_bias if layer.down_bias is None else layer.down_bias) is not None:
+            results += torch.nn.functional.pad(bias, (0, 0, 0, 1))[sorted_ids]
+    else:
+        results = down(activated.to(x.dtype), layer.down_bias, layer.wide_down_bias, offsets)
+    results = results[slots.argsort()]
     gates = _given(layer.gates, layer.wide_gates).flatten().double().where(routed, 0)
     return (results * gates[:, None]).view(len(x), top_k, x.shape[1]).sum(1).to(x.dtype)
+
+
+def _intermediate(x: Tensor) -> torch.dtype:
+    return torch.float32 if x.dtype == torch.float16 else x.dtype
 
 
 def _given(narrow: Tensor | None, wide: Tensor | None) -> Tensor:

@@ -6,15 +6,18 @@ from typing import Any
 
 import torch
 
+from warpsmith._live_views import Keeper, current, live
+from warpsmith._packed.lookups import Lookups
 from warpsmith._packed.storage import Storage
 from warpsmith._runtime import expect
 from warpsmith._runtime.checks import check_tensor
 from warpsmith._runtime.operator import OPERATORS
-from warpsmith._tbe import bad_indices, checkpoint
+from warpsmith._tbe import bad_indices, checkpoint, exported
 from warpsmith._tbe.aliases import apart
 from warpsmith._tbe.exposure import Exposed
-from warpsmith._tbe.layout import Layout, Table, checked_map
+from warpsmith._tbe.layout import DEVICE, Layout, Table, checked_map
 from warpsmith._tbe.module import TableBatchedEmbedding
+from warpsmith._tbe.opaque import Handle
 from warpsmith._tbe.row_access import RowIds, checked_ids, copy_on
 from warpsmith._torch_private import is_exporting
 from warpsmith.generated.ops import packed_lookup, quantize_rows
@@ -22,7 +25,7 @@ from warpsmith.generated.shared.tbe import BadIndices, Batch
 
 _ELEMENTS_AT_ONCE = 2**22  # of a table that is being converted
 _PICKLE_LAYOUT = 1
-_REBUILT = ("_alarm", "_arguments", "_compiled_call_impl", "_getters", "_layout", "_storage")
+_REBUILT = ("_arguments", "_compiled_call_impl", "_getters", "_handle", "_layout", "_lookups", "_storage")
 
 
 class QuantizedTableBatchedEmbedding(Exposed):
@@ -34,7 +37,7 @@ class QuantizedTableBatchedEmbedding(Exposed):
         feature_table_map: The table of each feature. By default, feature t reads table t.
         pooling: "sum" or "mean" give [batch, sum of the features' dims]; "none" gives [indices, dim].
         output_dtype: The type of the result. Sums are taken in float32 either way.
-        on_bad_index: "warn" at a later call, "raise" at the cost of a synchronisation, or "ignore".
+        on_bad_index: "raise_later", "raise", "warn" or "ignore", as for TableBatchedEmbedding.
         device: By default, torch's default device.
     """
 
@@ -48,7 +51,7 @@ class QuantizedTableBatchedEmbedding(Exposed):
         feature_table_map: Sequence[int] | None = None,
         pooling: str = "sum",
         output_dtype: torch.dtype = torch.float16,
-        on_bad_index: str = "warn",
+        on_bad_index: str = "raise_later",
         device: torch.device | str | int | None = None,
     ) -> None:
         super().__init__()
@@ -101,6 +104,7 @@ class QuantizedTableBatchedEmbedding(Exposed):
                 weights.split(count), storage.rows_of(index, on_device=True).split(count), strict=True
             ):
                 quantize_rows(rows.detach().to(storage.device), table.bits, out=packed)
+            _check_described(index, storage.rows_of(index, on_device=True))
         return served
 
     def forward(
@@ -112,36 +116,25 @@ class QuantizedTableBatchedEmbedding(Exposed):
             weights = weights.float()
         batch, mode = Batch(indices, offsets, arguments["pooling"], weights), arguments["on_bad_index"]
         if not torch.compiler.is_compiling():
-            bad = self._alarm.operands
-            if mode == "warn":
-                self._alarm.warn_if_raised()
-        elif not is_exporting():
-            bad = BadIndices(self._storage.bad, None, self._allows_holes)
-        elif mode == "raise":
-            raise NotImplementedError(
-                "a QuantizedTableBatchedEmbedding with on_bad_index='raise' cannot be exported; "
-                "load its state_dict() into one with 'ignore'"
-            )
-        else:
-            bad = BadIndices()
-        count = self.bad_index_count() if mode == "raise" else 0
-        output = packed_lookup(self._storage.operands, batch, arguments["output_dtype"], bad)
-        if mode == "raise" and self.bad_index_count() != count:
-            bad_indices.raise_for(self._layout, batch, self._allows_holes)
-        return output
+            return self._lookups.forward(batch)
+        operands = self._storage.operands, batch, arguments["output_dtype"]
+        if is_exporting():
+            return exported.look_up(self, mode, "packed_lookup", *operands, BadIndices(None, None, self._allows_holes))
+        if mode != "ignore":
+            return self._handle.forward(indices, offsets, weights, None)
+        return packed_lookup(*operands, BadIndices(self._storage.bad, None, self._allows_holes))
 
     def write_rows(self, table: int, rows: RowIds, packed: torch.Tensor) -> None:
         """Replace rows with quantize_rows' result, without synchronising. Of a row named twice, the last counts."""
-        storage = self._storage
-        ids = checked_ids(self._layout, table, rows, self._arguments["on_bad_index"] == "raise", storage.device)
+        storage, alarm = self._storage, self._lookups.alarm
+        ids = checked_ids(self._layout, table, rows, alarm.checks_at_once(rows), storage.device)
         shape = len(ids), storage.rows_of(table).shape[1]
         check_tensor("packed", expect("packed", packed, torch.Tensor), shape, torch.uint8, packed.device)
-        self._alarm.count(storage.write(table, ids, copy_on(storage.device, packed, torch.uint8)))
+        alarm.count(storage.write(table, ids, copy_on(storage.device, packed, torch.uint8)))
 
     def packed_weights(self) -> list[torch.Tensor]:
         """A live view of each table, as quantize_rows gives it. Those in host memory are CPU tensors."""
-        self._settle()
-        return [self._storage.rows_of(table) for table in range(len(self._layout.tables))]
+        return [_live_rows(self._storage, table) for table in range(len(self._layout.tables))]
 
     def bad_index_count(self) -> int:
         """How many bad indices and offsets all calls have met. This synchronises."""
@@ -153,22 +146,26 @@ class QuantizedTableBatchedEmbedding(Exposed):
 
     def _allow_holes(self) -> None:
         self._allows_holes = True
-        self._alarm = bad_indices.Alarm(self._storage.bad, True)
-
-    def _settle(self) -> None:
-        self._storage.wait_for_host_memory()
+        self._connect()
 
     def _place_on(self, device: torch.device, earlier: Storage | None = None) -> None:
-        self._storage = storage = Storage(self._layout, self._arguments["bits"], device, earlier)
+        self._storage = Storage(self._layout, self._arguments["bits"], device, earlier)
+        self._connect()
+
+    def _connect(self) -> None:
+        storage, layout = self._storage, self._layout
+        pooling, dtype, mode = (self._arguments[name] for name in ("pooling", "output_dtype", "on_bad_index"))
         with torch.inference_mode(False):
-            self._alarm = bad_indices.Alarm(storage.bad, self._allows_holes)
+            alarm = bad_indices.Alarm(storage.bad, mode, self._allows_holes)
+            self._lookups = lookups = Lookups(storage.operands, layout, pooling, dtype, alarm)
+            self._handle = Handle(lookups, lookups.batch_of, layout.feature_dims, pooling, dtype, storage.device)
         described = {
             checkpoint.VERSION_KEY: checkpoint.FORMAT_VERSION,
             "bits": self._arguments["bits"],
             "dims": [table.dim for table in storage.tables],
         }
-        getters: checkpoint.Getters = {name: partial(torch.tensor, v, device="cpu") for name, v in described.items()}
-        self._getters = getters | {f"weight_{i}": partial(storage.rows_of, i) for i in range(len(storage.tables))}
+        self._getters = {name: partial(checkpoint.description, name, value) for name, value in described.items()}
+        self._getters |= {f"weight_{i}": partial(_live_rows, storage, i, apart) for i in range(len(storage.tables))}
 
     def _apply(
         self, fn: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True
@@ -183,7 +180,7 @@ class QuantizedTableBatchedEmbedding(Exposed):
 
     def __getstate__(self) -> dict[str, Any]:
         state = {name: value for name, value in vars(self).items() if name not in _REBUILT}
-        entries = {name: apart(entry) for name, entry in self._checkpoint().items()}
+        entries = {name: current(entry) for name, entry in self._checkpoint().items()}
         stored = {"layout": _PICKLE_LAYOUT, "arguments": self._arguments, "entries": entries, "bad": self._storage.bad}
         return state | {"_pickled": stored}
 
@@ -198,6 +195,23 @@ class QuantizedTableBatchedEmbedding(Exposed):
         if not stored["bad"].is_meta:
             checkpoint.load(self._checkpoint(), stored["entries"], "")
             self._storage.bad.copy_(stored["bad"])
+
+
+def _live_rows(
+    storage: Storage, table: int, view: Callable[[torch.Tensor], torch.Tensor] = torch.detach
+) -> torch.Tensor:
+    on_host = storage.tables[table].location != DEVICE
+    return live(view(storage.rows_of(table)), Keeper(before_use=storage.wait_for_host_memory) if on_host else None)
+
+
+def _check_described(table: int, packed: torch.Tensor) -> None:
+    """A row whose scale or bias float16 cannot hold is packed with NaN for both."""
+    for part, rows in enumerate(packed.split(_ELEMENTS_AT_ONCE)):
+        for row in rows[:, -2:].contiguous().view(torch.float16).isnan().nonzero()[:1, 0].tolist():
+            raise ValueError(
+                f"row {part * _ELEMENTS_AT_ONCE + row} of table {table} is not finite, or beyond the float16 that "
+                "describes a packed row. Clamp the table to [-65504, 65504] first, through table_weights()"
+            )
 
 
 def _checked_bits(bits: int | Sequence[int], tables: int) -> list[int]:

@@ -8,6 +8,7 @@ import torch
 from warpsmith._runtime.execution import as_tuple
 from warpsmith._runtime.named_dtypes import dtype_of
 from warpsmith._runtime.operator import Operator
+from warpsmith._runtime.refusal import refused_gradient
 
 
 def register_backward(library: torch.library.Library, overload: str, operator: Operator, formula: str) -> None:
@@ -33,9 +34,17 @@ def register_backward(library: torch.library.Library, overload: str, operator: O
         wanted = [grad for grad, output in zip(incoming, outputs, strict=True) if output.differentiable]
         saved = dict(zip(saved_names, tensors[count:], strict=True))
         gradients = checked_gradients(operator, operator.function(formula)(*wanted, *arguments, **saved))
+
+        def gradient_of(name: str, tensor: torch.Tensor) -> torch.Tensor | None:
+            if name in gradients:
+                return gradients[name]
+            message = f"{formula}, the backward function of {operator.name}, returns no gradient for {name}"
+            message += ". If it is meant to have none, return None for it"
+            return sum(refused_gradient(grad, tensor, message) for grad in wanted if grad is not None)  # type: ignore[return-value]
+
         # Arguments that the dispatcher dropped, for being defaults, get no entry.
-        given = zip(names, ctx.needs_input_grad, strict=False)
-        return tuple(gradients.get(name) if is_needed else None for name, is_needed in given)
+        given = zip(names, tensors, ctx.needs_input_grad, strict=False)
+        return tuple(gradient_of(name, tensor) if is_needed else None for name, tensor, is_needed in given)
 
     torch.library.register_autograd(f"{library.ns}::{overload}", backward, setup_context=remember, lib=library)
 

@@ -12,6 +12,7 @@ import torch
 
 from warpsmith import _torch_private
 from warpsmith._errors import BuildError, LaunchError, SharedMemoryError
+from warpsmith._jit.inputs import Inputs
 from warpsmith._jit.libraries import build_missing, find, find_or_build
 from warpsmith._jit.recipe import Recipe
 from warpsmith._runtime.devices import Processor
@@ -107,6 +108,12 @@ class Kernel:
         if not (entry := library.ws_find(entry_name.encode())):
             raise BuildError(f"{recipe} has no variant '{entry_name}': generated/ is stale, so run python build.py")
         self.header = struct.pack("Pqq", entry, processor.smem_per_block, processor.multiprocessors)
+
+
+def has_stale_libraries(namespace: str) -> bool:
+    """Whether a header or a flag from outside the folder has changed since one of its libraries was loaded."""
+    loaded = [path for recipe, path in list(_paths.items()) if recipe.namespace == namespace]
+    return not all(inputs.still_hold(is_deployed=True) for inputs in map(Inputs.beside, loaded) if inputs)
 
 
 def build_together(kernels: Iterable[Kernel]) -> None:

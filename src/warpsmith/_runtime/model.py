@@ -101,8 +101,19 @@ class Axis:
         )
         if isinstance(value, str) and (close := difflib.get_close_matches(word.lower(), choices, n=1, cutoff=0.5)):
             advice = f"Did you mean {close[0]}? {advice}"
+        elif isinstance(value, torch.dtype) and _kind_of(value) not in map(_kind_of, self.labels):
+            advice = f"Convert it with .to(torch.{choices[-1]})"  # no kernel for numbers of one kind serves another
         error = TypeError if what.startswith("the dtype") else ValueError
         raise error(f"{what} is {word}; expected one of {', '.join(choices)}. {advice}")
+
+
+def _kind_of(dtype: object) -> str | None:
+    """Integers of fewer than 32 bits are codes, and wider ones are ids and counts."""
+    if not isinstance(dtype, torch.dtype):
+        return None
+    if dtype.is_floating_point or dtype.is_complex:
+        return "complex" if dtype.is_complex else "real"
+    return "code" if dtype.itemsize < 4 else "id"
 
 
 @dataclass(frozen=True)

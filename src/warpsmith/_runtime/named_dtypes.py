@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 
-from warpsmith._torch_private import is_exporting
+from warpsmith._torch_private import is_compiling_ahead_of_time
 
 SUFFIX = "_with_named_dtypes"
 _TYPE = "ScalarType"
@@ -34,10 +34,18 @@ def taking_names(function: Callable[..., Any], parameters: Sequence[str]) -> Cal
     return lambda *values: function(*(dtype_of(v) if is_name else v for v, is_name in zip(values, named, strict=True)))
 
 
-def when_exporting(twin: Callable[..., Any], plain: Callable[..., Any]) -> Callable[..., Any]:
-    def call(*values: object) -> Any:
-        if not is_exporting():
-            return plain(*values)
-        return twin(*[str(each).removeprefix("torch.") if isinstance(each, torch.dtype) else each for each in values])
+def name_of(value: object) -> object:
+    return str(value).removeprefix("torch.") if isinstance(value, torch.dtype) else value
 
-    return call
+
+def refusing_old_aot_inductor(fake: Callable[..., Any], name: str) -> Callable[..., Any]:
+    """For the overloads that take dtypes, which a program can also call through torch.ops."""
+
+    def checked(*values: object) -> Any:
+        if torch.__version__ < "2.13" and is_compiling_ahead_of_time():
+            raise RuntimeError(
+                f"this torch's AOTInductor would pass {name} a wrong dtype; call its function, not torch.ops"
+            )
+        return fake(*values)
+
+    return checked

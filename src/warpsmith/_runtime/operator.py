@@ -68,6 +68,7 @@ class Operator:
         self.axes = {axis.name: axis for axis in axes}
         self._library, self._settled = library, settled  # the axes that arguments set
         self._entry_axes = [axis for axis in self.bound_at("module", "call") if axis.name != "warp_size"]
+        self.module_file = module_file
         self._root = Path(module_file).resolve().parents[2]
         self._rendered: Mapping[str, str] | None = None
         self._package = module.removesuffix(f".generated.ops.{name}")
@@ -155,6 +156,7 @@ class Operator:
         generated = self._root / "generated"
         own_headers = self._root / "templates", generated, *(self._root / each for each in self._include_dirs)
         stand_ins = [] if toolchain_for(target).name == "cuda" else [_SHIPPED_HEADERS[0] / "dialect/headers"]
+        stand_ins += [_SHIPPED_HEADERS[0] / "simulator/headers"] if target.simulated else []
         return Recipe(
             self._library.format_map(self.labels(variant)),
             generated / target.backend / f"{self.name}.{_SUFFIXES[target.backend]}",

@@ -1,16 +1,18 @@
 """Make an operator known to PyTorch, as torch.ops.<namespace>.<name> and <name>.into."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from typing import Any
 
 import torch
 
-from warpsmith._runtime import named_dtypes
+from warpsmith._runtime import editions, named_dtypes
 from warpsmith._runtime.autograd import register_backward
 from warpsmith._runtime.execution import Executor
 from warpsmith._runtime.operator import OPERATORS, SHIPPED, Operator
+from warpsmith._runtime.refusal import refusing_kernel
+from warpsmith._torch_private import is_exporting
 
 
 @cache
@@ -24,18 +26,21 @@ LIBRARY = _library(SHIPPED)
 
 def register(operator: Operator) -> Executor:
     executor, library = Executor(operator), _library(operator.namespace)
+    constants = [place for place, output in enumerate(operator.outputs) if not output.differentiable]
 
     def add(name: str, parameters: list[str], returns: list[str], *functions: Callable[..., Any]) -> None:
         formula = operator.backward if name == "default" else None
-        forms = {name: (parameters, functions)}
+        whole_names = f"{operator.name}.{name}".removesuffix(".default"), editions.twin_of(operator, name)
+        forms = dict.fromkeys(whole_names, (parameters, functions))
         if named_dtypes.are_among(parameters):
+            guarded = named_dtypes.refusing_old_aot_inductor(functions[1], operator.name)
+            forms[whole_names[0]] = parameters, (functions[0], guarded)
             taking_names = tuple(named_dtypes.taking_names(each, parameters) for each in functions)
-            forms[name + named_dtypes.SUFFIX] = named_dtypes.as_strings(parameters), taking_names
+            forms[f"{operator.name}.{name}{named_dtypes.SUFFIX}"] = named_dtypes.as_strings(parameters), taking_names
         for form, (schema, (real, fake)) in forms.items():
-            whole_name = f"{operator.name}.{form}".removesuffix(".default")
-            define(whole_name, schema, returns, real, fake, bool(formula), library)
+            define(form, schema, returns, real, fake, bool(formula), library, constants, known_as=operator.name)
             if formula:
-                register_backward(library, whole_name, operator, formula)
+                register_backward(library, form, operator, formula)
 
     parameters = [argument.schema for argument in operator.arguments]
     returns = ["Tensor?" if output.optional else "Tensor" for output in operator.outputs]
@@ -46,8 +51,7 @@ def register(operator: Operator) -> Executor:
         written = [argument for argument in operator.arguments if argument.mutated]
         if written and all(argument.optional for argument in written):
             # AOTInductor fails on a call that could write to arguments, and is given none of them.
-            pure = [re.sub(r"^Tensor\(\w+!\)", "Tensor", parameter) for parameter in parameters]
-            add("pure", pure, returns, executor.run, executor.fake)
+            add("pure", without_writes(parameters), returns, executor.run, executor.fake)
     OPERATORS[operator.key] = operator
     return executor
 
@@ -56,12 +60,23 @@ def in_dispatcher(operator: Operator, name: str) -> Any:
     return getattr(getattr(getattr(torch.ops, operator.namespace), operator.name), name)
 
 
-def overload(operator: Operator, name: str) -> Any:
+def without_writes(parameters: Sequence[str]) -> list[str]:
+    return [re.sub(r"^Tensor\(\w+!\)", "Tensor", parameter) for parameter in parameters]
+
+
+def overload(operator: Operator, name: str) -> Callable[..., Any]:
     """What a binding calls for that overload."""
     plain = in_dispatcher(operator, name)
-    if not named_dtypes.are_among([argument.schema for argument in operator.arguments]):
-        return plain
-    return named_dtypes.when_exporting(in_dispatcher(operator, name + named_dtypes.SUFFIX), plain)
+    compiled = getattr(getattr(torch.ops, operator.namespace), editions.twin_of(operator, name)).default
+    has_dtypes = named_dtypes.are_among([argument.schema for argument in operator.arguments])
+    with_names = in_dispatcher(operator, name + named_dtypes.SUFFIX) if has_dtypes else plain
+
+    def call(*values: object) -> Any:
+        if is_exporting():
+            return with_names(*[named_dtypes.name_of(each) for each in values])
+        return (compiled if torch.compiler.is_compiling() else plain)(*values)
+
+    return call
 
 
 def define(
@@ -72,11 +87,20 @@ def define(
     fake: Callable[..., Any],
     differentiable: bool = False,
     library: torch.library.Library = LIBRARY,
+    constants: Collection[int] = (),
+    runs_python: bool = False,
+    known_as: str | None = None,
 ) -> None:
-    library.define(f"{name}({', '.join(parameters)}) -> ({', '.join(returns)})", tags=[torch.Tag.pt2_compliant_tag])
+    """Unless it is `differentiable`, a backward pass through it raises, but for the results in `constants`.
+
+    `runs_python` keeps it out of torch.compile's CUDA graphs, whose replays would leave out what it does on the host.
+    """
+    tags = [torch.Tag.pt2_compliant_tag, *[torch.Tag.cudagraph_unsafe] * runs_python]
+    library.define(f"{name}({', '.join(parameters)}) -> ({', '.join(returns)})", tags=tags)
     library.impl(name, real, "CPU")
     library.impl(name, real, "CUDA")
     torch.library.register_fake(f"{library.ns}::{name}", fake, lib=library)
     if not differentiable:
-        # By default PyTorch would mark results as requiring grad, and then only warn in the backward pass.
-        library.impl(name, torch.library.fallthrough_kernel, "Autograd")
+        op, _, form = name.partition(".")
+        defined = getattr(getattr(getattr(torch.ops, library.ns), op), form or "default")
+        library.impl(name, refusing_kernel(defined, known_as or op, constants), "Autograd")

@@ -64,9 +64,15 @@ def lookups(features: Sequence[Feature], batch: Batch, *, training: bool) -> Ite
     else:
         spans = batch.spans[torch.bucketize(bags, batch.spans[:, 0].contiguous(), right=True) - 1]
         elements = spans[:, 1] + (bags - spans[:, 0]) * dims[owners]
-    everything = Lookups(at, elements, shares)
-    for feature in range(len(features)):
-        yield everything.where(owners == feature)
+    fields = (split_by(owners, len(features), field) for field in (at, elements, shares))
+    return map(Lookups, *fields)
+
+
+def split_by(owners: torch.Tensor, count: int, values: torch.Tensor) -> tuple[torch.Tensor, ...]:
+    """The values of each owner from 0 to count - 1, in their order. A mask for each would take quadratic time."""
+    ordered, order = owners.sort(stable=True)
+    bounds = torch.searchsorted(ordered, torch.arange(count + 1, device=owners.device))
+    return values[order].tensor_split(bounds.tolist())[1:-1]
 
 
 def good_lookups(features: Sequence[PlacedTable], batch: Batch) -> Iterator[tuple[PlacedTable, Lookups]]:

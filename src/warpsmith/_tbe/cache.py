@@ -31,6 +31,7 @@ class Cache:
         self.tags = torch.full((layout.slots,), -1, dtype=torch.int32, device=device)
         self.marks = self.tags.new_zeros(layout.slots)
         self.captured = False  # then a graph's replay may use the cache at any time, unseen
+        self.is_known_empty = True
         self.lock = Lock()  # another thread's fill could give away the slots that this one has found
         self._last_stream: torch.cuda.Stream | None = None
 
@@ -46,6 +47,7 @@ class Cache:
 
     def take_turn(self) -> None:
         """Make the current stream wait for whichever used the cache last. Hold `lock` until the use is enqueued."""
+        self.is_known_empty = False
         if not self.tags.is_cuda:
             return
         if torch.cuda.is_current_stream_capturing():

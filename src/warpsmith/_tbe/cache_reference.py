@@ -71,8 +71,10 @@ class _Cache(NamedTuple):
 
     def move(self, slots: Tensor, *, to_host: bool) -> None:
         tags = self.tags[slots].long() & 0xFFFFFFFF
-        for table in (table for table in placed(self.tables) if table.location == CACHED):
-            own = bags.in_range(table, tags - table.first_tag)
+        cached = [table for table in placed(self.tables) if table.location == CACHED]
+        owners = torch.bucketize(tags, tags.new_tensor([table.first_tag for table in cached]), right=True) - 1
+        by_table = bags.split_by(owners, len(cached), torch.arange(len(tags), device=tags.device))
+        for table, own in zip(cached, by_table, strict=True):
             for host, cache in zip([self.host, *self.host_states], [self.cache, *self.cache_states], strict=True):
                 home, rows = table.rows_in(host, host, self.host.dtype), tags[own] - table.first_tag
                 if to_host:

@@ -7,6 +7,8 @@ from typing import Any
 
 import torch
 
+from warpsmith._live_views import Keeper, current, live
+from warpsmith._tbe.aliases import apart
 from warpsmith._tbe.layout import PlacedTable
 from warpsmith._tbe.storage import SEED, STEPS, Storage
 
@@ -17,17 +19,37 @@ _DESCRIPTIONS = ("bits", "dims")  # of packed tables, whose shapes do not tell
 Getters = dict[str, Callable[[], torch.Tensor]]
 
 
-def getters(storage: Storage) -> Getters:
-    """What gives a live view of each entry, under names that say nothing of placement."""
+def description(name: str, value: object) -> torch.Tensor:
+    """An entry that says what the module is. A loader that writes another value into it is refused."""
+    with torch.inference_mode(False):
+        entry = torch.tensor(value, device="cpu")
+
+    def check() -> None:
+        if (given := entry.tolist()) != value:
+            entry.copy_(torch.tensor(value, device="cpu"))
+            raise RuntimeError(f"the checkpoint does not fit this module: {name} is {given}; expected {value}")
+
+    return live(entry, Keeper(after_write=check, is_copy=True))
+
+
+def getters(storage: Storage, exposed: bool = False) -> Getters:
+    """What gives a view of each entry, under names that say nothing of placement.
+
+    An `exposed` one has a storage of its own, and stays live. Any other is current only after a flush.
+    """
+
+    def shown(view: torch.Tensor, table: PlacedTable | None = None) -> torch.Tensor:
+        return view if not exposed else apart(view) if table is None else storage.kept(table, apart(view))
 
     def weights(table: PlacedTable) -> torch.Tensor:
-        return table.rows_in(storage.weights, storage.host.cpu, storage.layout.dtype)
+        return shown(table.rows_in(storage.weights, storage.host.cpu, storage.layout.dtype), table)
 
     def state(table: PlacedTable, name: str) -> torch.Tensor:
-        return storage.states_of(table, storage.host_states.cpu)[name]
+        return shown(storage.states_of(table, storage.host_states.cpu)[name], table)
 
     tables = list(enumerate(storage.layout.tables))
-    found: Getters = {VERSION_KEY: lambda: torch.tensor(FORMAT_VERSION, device="cpu")}
+    version = partial(description, VERSION_KEY, FORMAT_VERSION)
+    found: Getters = {VERSION_KEY: version if exposed else lambda: current(version())}
     found |= {f"weight_{index}": partial(weights, table) for index, table in tables}
     if optimizer := storage.optimizer:
         names = (*optimizer._element_states, *optimizer._row_states)
@@ -37,9 +59,9 @@ def getters(storage: Storage) -> Getters:
             for name in names
         }
         found |= {
-            "step": lambda: storage.progress[STEPS],
-            "seed": lambda: storage.progress[SEED],
-            "learning_rate": lambda: storage.learning_rate[0],
+            "step": lambda: shown(storage.progress[STEPS]),
+            "seed": lambda: shown(storage.progress[SEED]),
+            "learning_rate": lambda: shown(storage.learning_rate[0]),
         }
     return found
 

@@ -71,6 +71,15 @@ def is_busy(work: torch.cuda.Stream | torch.cuda.Event) -> bool:
     return torch.cuda.is_current_stream_capturing() or not work.query()
 
 
+def take_over(raw_stream: int, first: torch.Tensor, *others: object) -> None:
+    """Make tensors that another stream computes safe to use on the current one."""
+    stream, device = torch.cuda.current_stream(first.device), first.device
+    stream.wait_stream(
+        torch.cuda.ExternalStream(raw_stream, device) if raw_stream else torch.cuda.default_stream(device)
+    )
+    record_stream(stream, first, *others)
+
+
 def record_stream(stream: torch.cuda.Stream, *values: object) -> None:
     for value in values:
         if isinstance(value, torch.Tensor) and value.numel():

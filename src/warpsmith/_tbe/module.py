@@ -2,29 +2,35 @@
 
 import copy
 import math
+import weakref
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 
 from warpsmith import optim
+from warpsmith._live_views import Keeper, live
 from warpsmith._runtime import expect
 from warpsmith._runtime.operator import OPERATORS
-from warpsmith._tbe import bad_indices, checkpoint, pickling
-from warpsmith._tbe.accumulation import Accumulator
-from warpsmith._tbe.autograd import ANCHOR, Lookup, Trainer
+from warpsmith._tbe import bad_indices, checkpoint, pickling, tracing
+from warpsmith._tbe.autograd import Lookup, Lookups
 from warpsmith._tbe.cache import CacheStats
 from warpsmith._tbe.exposure import ExposedForTraining
 from warpsmith._tbe.layout import Layout, Table, cache_slots, checked_map
 from warpsmith._tbe.memory import MemoryEstimate
-from warpsmith._tbe.opaque import Handle, OpaqueLookup
+from warpsmith._tbe.opaque import Handle
+from warpsmith._tbe.parameter import TablesParameter
 from warpsmith._tbe.passes import Passes, Settings
+from warpsmith._tbe.rate import LearningRate
 from warpsmith._tbe.row_access import RowIds, Rows
+from warpsmith._tbe.seen_rows import SeenRows
 from warpsmith._tbe.storage import Storage
+from warpsmith._tbe.table_optimizer import SteppedTables
+from warpsmith._tbe.trainer import UPDATES, Trainer
 from warpsmith._tbe.variable import Sizes
 from warpsmith._torch_private import is_exporting
-from warpsmith.generated.shared.tbe import BadIndices
 
+_STAND_IN = "_trainable"  # the name of the parameter that stands for fused tables
 _DEFAULT_OPTIMIZER = optim.SGD(lr=0.01)
 _REPLACED = (
     "a table's parameter was replaced, and lookups would miss it; use copy_() instead, and keep tables with "
@@ -32,25 +38,26 @@ _REPLACED = (
 )
 # The attributes that a pickle leaves out.
 _REBUILT = (
-    "_accumulator",
     "_arguments",
     "_compiled_call_impl",
     "_getters",
     "_handle",
-    "_known_rate",
     "_layout",
     "_leaf_offsets",
-    "_on_bad_index",
+    "_lookups",
     "_optimizer",
     "_own_parameters",
     "_passes",
+    "_rate",
     "_settings",
+    "_stepped_tables",
     "_storage",
+    "_trainer",
 )
 
 
 class TableBatchedEmbedding(ExposedForTraining):
-    """Many embedding tables, looked up in one launch and trained inside the backward pass.
+    """Many embedding tables, looked up in one launch and trained by a fused optimizer.
 
     Args:
         tables: The tables.
@@ -64,9 +71,13 @@ class TableBatchedEmbedding(ExposedForTraining):
         cache_fraction: The size of the cache, as a share of the cached tables' rows.
         cache_rows: Its size in rows, in place of cache_fraction. Either is rounded up to a multiple of 32.
         cache_policy: "lfu" keeps rows longer the more batches use them; "lru" evicts the least recently used.
-        on_bad_index: "warn" at a later call, "raise" at the cost of a synchronisation, or "ignore".
+        on_bad_index: "raise_later" raises IndexError, on a GPU at a later lookup. "raise" synchronises, and raises
+            at once. "warn" warns at a later lookup, and "ignore" only counts.
         device: By default, torch's default device.
-        update: "backward" updates the rows during each backward pass. "step" leaves that to an optim.TableOptimizer.
+        update: With "auto", the tables step with the optimizer that holds this module's parameter, or if none does,
+            when backward() ends. With "step" they always wait for an optimizer. With "backward" each lookup's backward
+            pass is a step, as in FBGEMM.
+        per_rank: Each rank of a distributed model owns its tables, which are no replicas.
     """
 
     _allows_holes = False  # an index of -1 is skipped in silence, as FBGEMM's interface needs
@@ -85,9 +96,10 @@ class TableBatchedEmbedding(ExposedForTraining):
         cache_fraction: float = 0.2,
         cache_rows: int | None = None,
         cache_policy: str = "lfu",
-        on_bad_index: str = "warn",
+        on_bad_index: str = "raise_later",
         device: torch.device | str | int | None = None,
-        update: str = "backward",
+        update: str = "auto",
+        per_rank: bool = False,
     ) -> None:
         super().__init__()
         axes = OPERATORS["tbe_forward"].axes
@@ -101,8 +113,8 @@ class TableBatchedEmbedding(ExposedForTraining):
         if max_gradient is not None and not expect("max_gradient", max_gradient, float) > 0:
             raise ValueError(f"max_gradient is {max_gradient}; expected a positive number, or None")
         bad_indices.check_mode(on_bad_index)
-        if update not in ("backward", "step"):
-            raise ValueError(f"update is {update!r}; expected 'backward' or 'step'")
+        if update not in UPDATES:
+            raise ValueError(f"update is {update!r}; expected 'auto', 'backward' or 'step'")
         if update == "step" and optimizer is None:
             raise ValueError("optimizer is None; expected one of warpsmith.optim, which update='step' applies")
 
@@ -111,7 +123,7 @@ class TableBatchedEmbedding(ExposedForTraining):
             raise ValueError("optimizer is None; expected one of warpsmith.optim, as only device tables are parameters")
         features, slots = checked_map(feature_table_map, len(tables)), cache_slots(tables, cache_fraction, cache_rows)
         self._layout = Layout(tables, features, dtype, pooling != "none", slots)
-        self._optimizer, self._on_bad_index = optimizer, on_bad_index
+        self._optimizer = optimizer
         clips = max_gradient is not None and max_gradient < torch.finfo(torch.float32).max
         limit = float(max_gradient) if max_gradient and clips else math.inf
         stochastic = expect("stochastic_rounding", stochastic_rounding, bool)
@@ -125,12 +137,27 @@ class TableBatchedEmbedding(ExposedForTraining):
             "on_bad_index": on_bad_index,
             "update": update,
         }
-        self._known_rate = optimizer.lr if optimizer else None  # the one on the device, or None if only that knows
-        self._accumulator = Accumulator(limit) if update == "step" else None
+        self._stepped_tables: Callable[[], SteppedTables | None] = lambda: None
         with torch.inference_mode(False):  # even a lookup writes, to its count of bad indices
             place = torch.get_default_device() if device is None else torch.device(device)
             self._storage = Storage(self._layout, optimizer, place)
+            self._rate = LearningRate(self._storage)
+            self._trainer = Trainer(update, self._rate) if optimizer else None
             self._connect()
+        self.per_rank = per_rank
+
+    @property
+    def per_rank(self) -> bool:
+        """Then norms and overflows cover all ranks' tables, and on several ranks state_dict()'s keys name the rank."""
+        return bool(self._arguments["per_rank"])
+
+    @per_rank.setter
+    def per_rank(self, per_rank: bool) -> None:
+        if expect("per_rank", per_rank, bool) and not self._trainer:
+            raise ValueError("optimizer is None; expected one of warpsmith.optim, as parameters are replicas")
+        self._arguments["per_rank"] = per_rank
+        if self._trainer:
+            self._trainer.per_rank = per_rank
 
     @classmethod
     def estimate_memory(cls, tables: Sequence[Table], **options: Any) -> MemoryEstimate:
@@ -153,41 +180,33 @@ class TableBatchedEmbedding(ExposedForTraining):
         weights, passes = per_sample_weights, self._passes
         if weights is not None and expect("per_sample_weights", weights, torch.Tensor).is_floating_point():
             weights = weights.float()
-        count = self.bad_index_count() if self._on_bad_index == "raise" and not is_exporting() else 0
-        output: torch.Tensor
         if torch.compiler.is_compiling():
-            output = self._traced(indices, offsets, weights, batch_sizes)
-        else:
-            leaves, tracked = self._leaves(), torch.is_grad_enabled()
-            passes.build_for(indices, offsets, weights, tracked and leaves[0].requires_grad)
-            if self._on_bad_index == "warn":
-                passes.alarm.warn_if_raised()
-            if tracked:
-                output = Lookup.apply(self._handle.trainer, indices, offsets, weights, batch_sizes, *leaves)  # type: ignore[no-untyped-call]
-            else:
-                output = passes.forward(passes.batch_of(indices, offsets, weights, batch_sizes))
-        if self._on_bad_index == "raise" and self.bad_index_count() != count:
-            bad_indices.raise_for(
-                self._layout, passes.batch_of(indices, offsets, None, batch_sizes), self._allows_holes
-            )
+            if is_exporting():
+                return tracing.exported_lookup(self, indices, offsets, weights, batch_sizes)
+            if not self._trainer and any(self._parameters.get(name) is not own for name, own in self._own_parameters):
+                raise RuntimeError(_REPLACED)
+            return tracing.compiled_lookup(self, indices, offsets, weights, batch_sizes)
+        leaves, tracked, trainer = self._leaves(), torch.is_grad_enabled(), self._trainer
+        passes.build_for(indices, offsets, weights, tracked and leaves[0].requires_grad, trainer)
+        if not tracked:
+            return self._lookups.forward(passes.batch_of(indices, offsets, weights, batch_sizes))
+        output: torch.Tensor = Lookup.apply(self._lookups, indices, offsets, weights, batch_sizes, *leaves)  # type: ignore[no-untyped-call]
         return output
 
     def read_rows(self, table: int, rows: RowIds) -> torch.Tensor:
         """A copy of these rows, [len(rows), dim]. The three row methods keep the cache, and do not synchronise."""
-        return Rows(self._passes, table, rows, self._on_bad_index == "raise").read()
+        return Rows(self._passes, table, rows).read()
 
     def write_rows(self, table: int, rows: RowIds, values: torch.Tensor) -> None:
         """Their optimizer state stays. Of a row that is named twice, the last values count."""
-        Rows(self._passes, table, rows, self._on_bad_index == "raise").write(values)
-        self._note_change(table)
+        self._rows_to_change(table, rows).write(values)
 
     def reset_rows(self, table: int, rows: RowIds) -> None:
         """Draw new first weights for these rows, and zero their optimizer state."""
-        Rows(self._passes, table, rows, self._on_bad_index == "raise").reset()
-        self._note_change(table)
+        self._rows_to_change(table, rows).reset()
 
     def table_weights(self) -> list[torch.Tensor]:
-        """A live [rows, dim] view of each table, after a flush(). Those in host memory are CPU tensors."""
+        """A live [rows, dim] view of each table. Those in host memory are CPU tensors."""
         self.flush()
         return self._storage.table_weights()
 
@@ -200,18 +219,7 @@ class TableBatchedEmbedding(ExposedForTraining):
         """Takes effect in captured CUDA graphs and compiled code too. A tensor on the GPU is not waited for."""
         if self._optimizer is None:
             raise ValueError("optimizer is None; set the learning rate on the PyTorch optimizer instead")
-        if isinstance(lr, torch.Tensor) and lr.numel() != 1:
-            raise ValueError(f"lr has shape {list(lr.shape)}; expected one element")
-        if isinstance(lr, torch.Tensor) and not lr.is_cpu:
-            self._storage.learning_rate.copy_(lr.detach().view(1))
-            self._known_rate = None
-        else:
-            rate = lr.item() if isinstance(lr, torch.Tensor) else lr
-            optim._check_number("lr", rate)
-            self._storage.learning_rate.fill_(rate)
-            self._known_rate = rate
-        if self._accumulator and (group := self._accumulator.find_group()):
-            group["lr"] = lr
+        self._rate.set(lr)
 
     def bad_index_count(self) -> int:
         """How many bad indices and offsets all forward passes have met. This synchronises."""
@@ -233,71 +241,20 @@ class TableBatchedEmbedding(ExposedForTraining):
 
     def reset_parameters(self) -> None:
         """Draw weights as torch.nn.EmbeddingBag does, and start the optimizer afresh."""
+        if self._trainer and self._optimizer:
+            self._trainer.before_change()
+            self._rate.known, self._trainer.parameter.grad = self._optimizer.lr, None
         self._storage.reset()
-        self._known_rate = self._optimizer.lr if self._optimizer else None
-        if self._accumulator:
-            self._accumulator.clear()
+
+    def register_parameter(self, name: str, param: torch.nn.Parameter | None) -> None:
+        super().register_parameter(name, param)
+        if name == _STAND_IN:
+            self._follow_parameter()
 
     def extra_repr(self) -> str:
         layout, pooling = self._layout, self._settings.pooling
         cache = f", cache_rows={layout.slots}" if layout.slots else ""
         return f"{len(layout.tables)} tables, {layout.rows} rows, pooling={pooling}, optimizer={self._optimizer}{cache}"
-
-    def _traced(
-        self, indices: torch.Tensor, offsets: torch.Tensor, weights: torch.Tensor | None, sizes: Sizes | None
-    ) -> torch.Tensor:
-        passes, leaves = self._passes, list(self._parameters.values())
-        if is_exporting():
-            self._check_exportable(sizes)
-            return passes.look_up(passes.batch_of(indices, offsets, weights, None), BadIndices())
-        if self._optimizer is None and any(self._parameters.get(name) is not own for name, own in self._own_parameters):
-            raise RuntimeError(_REPLACED)
-        output: torch.Tensor
-        if torch.is_grad_enabled() and any(each is not None and each.requires_grad for each in (weights, *leaves)):
-            if self._optimizer is None and any(leaf is not None and leaf.requires_grad for leaf in leaves):
-                apply = torch.compiler.disable(Lookup.apply, reason="the tables' gradients are sparse")
-                output = apply(self._handle.trainer, indices, offsets, weights, sizes, *leaves)
-            else:
-                output = OpaqueLookup.apply(self._handle, indices, offsets, weights, sizes, leaves[0])  # type: ignore[no-untyped-call]
-            return output
-        if self._layout.host_elements or sizes is not None:
-            return self._handle.forward(indices, offsets, weights, sizes)
-        bad = BadIndices(self._storage.bad, None, self._allows_holes)
-        return passes.look_up(passes.batch_of(indices, offsets, weights, None), bad)
-
-    def _check_exportable(self, sizes: Sizes | None) -> None:
-        for is_so, what, remedy in [
-            (self._layout.host_elements, "tables in host memory", "load its state_dict() into one with device tables"),
-            (self._on_bad_index == "raise", "on_bad_index='raise'", "load its state_dict() into one with 'ignore'"),
-            (sizes is not None, "batch_sizes", "export it with one batch size for all features"),
-        ]:
-            if is_so:
-                raise NotImplementedError(f"a TableBatchedEmbedding with {what} cannot be exported; {remedy}")
-
-    def _learning_rate(self) -> float:
-        """The current one. This synchronises only after a checkpoint or a tensor has set it."""
-        assert self._optimizer
-        if self._known_rate is None:
-            stored, first = self._storage.learning_rate, self._optimizer.lr
-            self._known_rate = first if stored.is_meta or stored == first else float(stored)
-        return self._known_rate
-
-    def _follow_learning_rate(self, lr: float | torch.Tensor) -> float | None:
-        """That of this module's parameter group, before a step. It returns a number that is left for _step() to set."""
-        is_captured = self._storage.learning_rate.is_cuda and torch.cuda.is_current_stream_capturing()
-        if not is_captured and not isinstance(lr, torch.Tensor):
-            optim._check_number("lr", lr)
-            return float(lr)
-        if not is_captured or (isinstance(lr, torch.Tensor) and not lr.is_cpu):
-            self.set_learning_rate(lr)
-        elif lr != self._known_rate:
-            raise RuntimeError(f"lr has changed to {lr}; call the module's set_learning_rate() before the capture")
-        return None
-
-    def _step(self, skip: torch.Tensor | None, new_rate: float | None) -> None:
-        self._passes.step(skip, new_rate)
-        if new_rate is not None:
-            self._known_rate = new_rate
 
     def _replace_optimizer(self, optimizer: optim._Optimizer) -> None:
         """By one of its kind with other settings. The learning rate stays."""
@@ -306,38 +263,84 @@ class TableBatchedEmbedding(ExposedForTraining):
 
     def _allow_holes(self) -> None:
         self._allows_holes = True
-        self._passes.alarm = bad_indices.Alarm(self._storage.bad, True)
+        self._passes.alarm = self._new_alarm()
+
+    def _new_alarm(self) -> bad_indices.Alarm:
+        return bad_indices.Alarm(self._storage.bad, self._arguments["on_bad_index"], self._allows_holes)
+
+    def _is_parameter(self, name: str) -> bool:
+        return self._optimizer is None and name.startswith("weight_")
+
+    def _rank_prefix(self) -> str:
+        has_peers = self.per_rank and torch.distributed.is_initialized() and torch.distributed.get_world_size() > 1
+        return f"rank_{torch.distributed.get_rank()}_" if has_peers else ""
+
+    def _stands_in(self) -> bool:
+        return self._trainer is not None
+
+    def _of_table_optimizer(self) -> dict[str, torch.nn.Parameter]:
+        return {} if (tables := self._stepped_tables()) is None else {"_stepped": tables}
+
+    @property
+    def _stepped(self) -> SteppedTables:
+        """It holds this module, which therefore does not hold it."""
+        if (tables := self._stepped_tables()) is None:
+            self._stepped_tables = weakref.ref(tables := SteppedTables(self))
+        return tables
 
     def _load_from_state_dict(self, *arguments: Any) -> None:
-        self._known_rate = None
+        if self._trainer:
+            self._trainer.before_change()
         super()._load_from_state_dict(*arguments)
+        self._rate.known = None
 
-    def _note_change(self, table: int) -> None:
-        if self._optimizer is None:
+    def _rows_to_change(self, table: int, rows: RowIds) -> Rows:
+        checked = Rows(self._passes, table, rows)
+        if self._trainer:
+            self._trainer.before_change()
+        else:
             torch.autograd.graph.increment_version(getattr(self, f"weight_{table}"))
+        return checked
+
+    def _follow_parameter(self) -> None:
+        """fully_shard registers a DTensor, and for the length of each pass a plain parameter in its place."""
+        trainer, given = self._trainer, self._parameters[_STAND_IN]
+        if trainer is None or given is None or given is trainer.parameter:
+            return
+        if hasattr(given, "device_mesh"):
+            trainer.parameter = given
+        elif not hasattr(trainer.parameter, "device_mesh"):
+            trainer.parameter = TablesParameter.adopting(given)
 
     def _connect(self) -> None:
         """Set up all that depends on where the storage is."""
-        device = self._storage.device
-        self._passes = Passes(self._storage, self._settings, self._accumulator, self._allows_holes)
-        if self._optimizer is None:
+        storage, settings, trainer = self._storage, self._settings, self._trainer
+        self._passes = passes = Passes(storage, settings, self._new_alarm())
+        if trainer is None:
             leaves = {f"weight_{index}": view for index, view in enumerate(self.table_weights())}
         else:
-            leaves = {ANCHOR: torch.zeros(1, dtype=getattr(self._parameters.get(ANCHOR), "dtype", None), device=device)}
+            trainer.passes, trainer.seen_rows = passes, SeenRows(passes)
+            dtype = getattr(self._parameters.get(_STAND_IN), "dtype", None)
+            leaves = {_STAND_IN: torch.zeros(1, dtype=dtype, device=storage.device)}
         for name, data in leaves.items():
             old = self._parameters.get(name)
             if old is None or old.is_meta != data.is_meta:
                 self.register_parameter(name, torch.nn.Parameter(data, old is None or old.requires_grad))
-            elif type(old) is torch.nn.Parameter:  # and not a shard of fully_shard's
+            elif type(old) in (torch.nn.Parameter, TablesParameter):  # and not a shard of fully_shard's
                 grad, old.grad, old.data = old.grad, None, data
                 old.grad = None if grad is None else grad.to(data.device)
+        if trainer:
+            self._follow_parameter()
         self._leaf_offsets = [data.storage_offset() * data.itemsize for data in leaves.values()]
         self._own_parameters = [(name, self._parameters[name]) for name in leaves]
-        self._getters = {name: each for name, each in checkpoint.getters(self._storage).items() if name not in leaves}
-        self._handle = Handle(Trainer(self._passes), self._parameters.get(ANCHOR))
-        if self._accumulator:
-            self._accumulator.move_to(device)
-            self._accumulator.watch(self.get_parameter(ANCHOR))
+        self._getters = checkpoint.getters(storage, exposed=True)
+        if trainer:
+            plain, keeper = self._getters["learning_rate"], Keeper(after_write=self._rate.note_write)
+            self._getters["learning_rate"] = lambda: live(plain(), keeper)
+        self._lookups, dims = Lookups(passes, trainer), self._layout.feature_dims
+        self._handle = Handle(
+            self._lookups, passes.batch_of, dims, settings.pooling, settings.output_dtype, passes.device
+        )
 
     def _leaves(self) -> list[Any]:
         leaves: list[Any] = list(self._parameters.values())
@@ -349,13 +352,18 @@ class TableBatchedEmbedding(ExposedForTraining):
         return leaves
 
     def _apply(self, fn: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True) -> "TableBatchedEmbedding":
-        had_no_data, moved = self._storage.weights.is_meta, self._storage.follow(fn)
+        had_no_data, moved, trainer = self._storage.weights.is_meta, self._storage.follow(fn), self._trainer
+        if trainer is None:
+            if moved:
+                self._connect()
+            return self
         if had_no_data and moved and self._optimizer:
-            self._known_rate = self._optimizer.lr
-        if self._optimizer:
+            self._rate.known = self._optimizer.lr
+        with trainer.moving():
             super()._apply(fn, recurse)  # type: ignore[no-untyped-call]
-        if moved:
-            self._connect()
+            self._follow_parameter()
+            if moved:
+                self._connect()
         return self
 
     def __getstate__(self) -> dict[str, Any]:
@@ -370,7 +378,7 @@ class TableBatchedEmbedding(ExposedForTraining):
         with torch.inference_mode(False):
             pickling.restore(self._storage, stored)
             self._connect()
-        self._known_rate = None
+        self._rate.known = None
 
     def __copy__(self) -> "TableBatchedEmbedding":
         """It shares the tables, those in host memory too."""

@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import asdict, dataclass
+from typing import Any
 
 import torch
 
@@ -12,13 +13,12 @@ from warpsmith._runtime.kernel import build_together
 from warpsmith._runtime.operator import OPERATORS
 from warpsmith._runtime.planner import kernels_for
 from warpsmith._tbe import grouping as groupings
-from warpsmith._tbe.accumulation import Accumulator
 from warpsmith._tbe.bad_indices import Alarm
 from warpsmith._tbe.prefetch import Prefetcher
 from warpsmith._tbe.sparse import table_gradients
 from warpsmith._tbe.storage import Storage
 from warpsmith._tbe.variable import Shapes, Sizes
-from warpsmith.generated.ops import tbe_backward, tbe_fill, tbe_forward, tbe_row_gradients, tbe_sample_gradient
+from warpsmith.generated.ops import tbe_backward, tbe_fill, tbe_forward, tbe_sample_gradient
 from warpsmith.generated.shared.tbe import BadIndices, Batch, Gradient, Grouping, UpdateRule
 
 Tensor = torch.Tensor
@@ -39,16 +39,13 @@ class Settings:
 
 
 class Passes:
-    def __init__(
-        self, storage: Storage, settings: Settings, accumulator: Accumulator | None, allows_holes: bool
-    ) -> None:
+    def __init__(self, storage: Storage, settings: Settings, alarm: Alarm) -> None:
         layout, optimizer, self.device = storage.layout, storage.optimizer, storage.device
-        self.layout, self.settings, self.fused, self.accumulator = layout, settings, optimizer is not None, accumulator
-        self.operands, self.alarm = storage.operands(), Alarm(storage.bad, allows_holes)
+        self.layout, self.settings, self.fused = layout, settings, optimizer is not None
+        self.operands, self.alarm = storage.operands(), alarm
         self._shapes = Shapes(layout.feature_dims, self.device)
         self.follow_optimizer(storage)
-        if accumulator:
-            self._no_batch = Batch(storage.bad.new_zeros(0), storage.bad.new_zeros(1), settings.pooling)
+        self._no_batch = Batch(storage.bad.new_zeros(0), storage.bad.new_zeros(1), settings.pooling)
         self._built: set[object] = set()
         self._cache = storage.cache if layout.slots else None
         if self._cache:
@@ -60,22 +57,25 @@ class Passes:
             hyper, rounds = asdict(optimizer._hyper()), self.settings.stochastic_rounding
             self._update = UpdateRule(storage.learning_rate, optimizer._variant, rounds, **hyper)
 
-    def build_for(self, indices: Tensor, offsets: Tensor, sample_weights: Tensor | None, trains: bool) -> None:
+    def build_for(
+        self, indices: Tensor, offsets: Tensor, sample_weights: Tensor | None, trains: bool, trainer: Any
+    ) -> None:
         """At the first step of its kind, build its kernels side by side, and not as each is reached."""
         to_samples = sample_weights is not None and sample_weights.requires_grad and torch.is_grad_enabled()
         kind = getattr(indices, "dtype", None), getattr(offsets, "dtype", None), to_samples, trains
         if kind in self._built:
             return
         self._built.add(kind)
+        keeps_gradient = trains and (trainer is None or trainer.keeps_gradient())
         axes = vars(self.settings) | {"dtype": self.layout.dtype, "whole_lines": self.layout.whole_lines}
         axes |= {"grad_dtype": self.settings.output_dtype, "index_dtype": kind[0], "offset_dtype": kind[1]}
         needed: dict[str, object] = {"forward": True, "fill": self._cache, "sample_gradient": to_samples}
-        needed["group"] = trains and (self._side or self.accumulator or not self.fused)
-        needed["row_gradients"] = trains and (self.accumulator or not self.fused)
+        needed["group"] = keeps_gradient or (trains and self._side)
+        needed["row_gradients"] = keeps_gradient
         needed["distinct_rows"] = trains and not self.fused
         jobs = {name: axes for name, is_needed in needed.items() if is_needed}
         if trains and self.fused:
-            of_step = {"index_dtype": torch.int64, "offset_dtype": torch.int64} if self.accumulator else {}
+            of_step = {"index_dtype": torch.int64, "offset_dtype": torch.int64} if keeps_gradient else {}
             jobs["backward"] = axes | of_step | {"optimizer": self._update.optimizer}
         with suppress(ValueError, LaunchError):  # the call itself will say what is wrong
             if self.device.type != "meta" and (processor := processor_for(self.device)):
@@ -92,11 +92,15 @@ class Passes:
         return self._cache.turn() if self._cache else _NO_CACHE
 
     def forward(self, batch: Batch) -> Tensor:
+        count = self.alarm.before_lookup()
         if self._cache is None:
-            return self.look_up(batch, self.alarm.operands)
-        with self.turn():
-            output = self.look_up(batch, self.alarm.operands, *self._fill(batch))
-            self._prefetcher.after_lookup(batch.indices)
+            output = self.look_up(batch, self.alarm.operands)
+        else:
+            with self.turn():
+                output = self.look_up(batch, self.alarm.operands, *self._fill(batch))
+                self._prefetcher.after_lookup(batch.indices)
+        if count is not None:
+            self.alarm.after_lookup(count, self.layout, batch)
         return output
 
     def forward_and_group(self, batch: Batch) -> tuple[Tensor, Grouping | None]:
@@ -123,31 +127,18 @@ class Passes:
         with self.turn():
             return tbe_sample_gradient(weights, cache_index, tables, batch, Gradient(grad, self.settings.max_gradient))
 
-    def train(self, batch: Batch, grouping: Grouping | None, grad: Tensor, may_borrow: bool) -> None:
-        """Update the rows now, or keep what a later step needs."""
-        if self.accumulator:
-            self.accumulator.add(grouping or groupings.group(self.operands.tables, batch), grad, may_borrow)
-        else:
-            self._update_rows(Gradient(grad, self.settings.max_gradient), grouping or _UNGROUPED, batch)
-
     def table_gradients(self, batch: Batch, grouping: Grouping | None, grad: Tensor) -> list[Tensor | None]:
         tables, gradient = self.operands.tables, Gradient(grad, self.settings.max_gradient)
         return table_gradients(self.layout, tables, gradient, grouping or groupings.group(tables, batch))
 
-    def squared_norm(self) -> Tensor:
-        assert self.accumulator
-        _, squares = tbe_row_gradients(self.operands.tables, *self.accumulator.summed(), None, None)
-        assert squares is not None
-        return squares.sum()
-
-    def step(self, skip: Tensor | None, new_rate: float | None) -> None:
-        assert self.accumulator
-        self._update_rows(*self.accumulator.summed(skip), self._no_batch, new_rate)
-        self.accumulator.clear(keep_captured=bool(self._side) and not torch.cuda.is_current_stream_capturing())
+    def update_rows(
+        self, gradient: Gradient, grouping: Grouping | None, batch: Batch | None, new_rate: float | None = None
+    ) -> None:
+        """Without a grouping, the kernel groups the batch."""
+        with self.turn():
+            tbe_backward(
+                *self.operands, self._update, gradient, grouping or _UNGROUPED, batch or self._no_batch, new_rate
+            )
 
     def _fill(self, batch: Batch) -> tuple[Tensor, Tensor]:
         return tbe_fill(*self.operands, batch, self.settings.cache_policy, ahead=False)
-
-    def _update_rows(self, gradient: Gradient, grouping: Grouping, batch: Batch, new_rate: float | None = None) -> None:
-        with self.turn():
-            tbe_backward(*self.operands, self._update, gradient, grouping, batch, new_rate)

@@ -101,6 +101,7 @@ def _from_first_layout(state: Mapping[str, Any]) -> Pickled:
         "optimizer": optimizer,
         "cache_rows": layout["slots"],
         "on_bad_index": state["_on_bad_index"],
+        "update": "backward",
     }
     counts = {}
     if not storage["bad"].is_meta:

@@ -50,6 +50,7 @@ class Prefetcher:
         indices = batch.indices
         self._fetched = [*self._fetched[-1:], indices]
         if self._stream is None:
+            self._cache.take_turn()
             tbe_fill(*self._operands, batch, self._policy, ahead=True)
         elif not self._cache.captured and not torch.cuda.is_current_stream_capturing():
             self._stream.wait_stream(torch.cuda.current_stream(indices.device))

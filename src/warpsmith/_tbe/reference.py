@@ -29,6 +29,8 @@ from warpsmith.generated.shared.tbe import (
 
 Tensor = torch.Tensor
 
+_FIRST_KEY, _DIM = map(PlacedTable._fields.index, ("first_key", "dim"))
+
 
 def forward(
     weights: Weights,
@@ -86,7 +88,7 @@ def sample_gradient(
     weights: Weights, cache_index: CacheIndex, tables: Tables, batch: Batch, gradient: Gradient
 ) -> Tensor:
     result = gradient.grad.new_zeros(len(batch.indices), dtype=torch.float32)
-    stores = Stores(*weights, weights.on_device.dtype)
+    stores, gradient = Stores(*weights, weights.on_device.dtype), gradient._replace(grad=gradient.grad.contiguous())
     for table, (at, elements, shares) in bags.good_lookups(placed(tables.by_feature), batch):
         rows = batch.indices[at]
         values = stores.read(table, rows, slots_of(cache_index.tags, table, rows))
@@ -97,13 +99,13 @@ def sample_gradient(
 def distinct_rows(tables: Tables, grouping: Grouping) -> tuple[Tensor, Tensor, Tensor]:
     keys = keys_of(grouping)
     begins = (keys != tables.rows) & (keys.diff(prepend=keys[:1] - 1) != 0)
-    row_ids, widths, ends, end = torch.zeros_like(keys), torch.zeros_like(keys), [], 0
-    for table in placed(tables.by_table):
-        own = begins & bags.in_range(table, keys - table.first_key)
-        begin, end, widths[own] = end, end + int(own.sum()), table.dim
-        row_ids[begin:end] = keys[own] - table.first_key
-        ends.append(end if end > begin else 0)
-    return row_ids, widths.cumsum(0) - widths, keys.new_tensor(ends)
+    placed_tables, firsts = placed(tables.by_table), tables.by_table[:, _FIRST_KEY].contiguous()
+    owners = _owners(tables, keys).masked_fill(~begins, -1)
+    own_keys = bags.split_by(owners, len(placed_tables), keys)
+    distinct = torch.cat([own - first for own, first in zip(own_keys, firsts, strict=True)])
+    counts, widths = keys.new_tensor(list(map(len, own_keys))), tables.by_table[owners, _DIM] * begins
+    row_ids = torch.nn.functional.pad(distinct, (0, len(keys) - len(distinct)))
+    return row_ids, widths.cumsum(0) - widths, counts.cumsum(0) * (counts > 0)
 
 
 def row_gradients(
@@ -111,11 +113,11 @@ def row_gradients(
 ) -> tuple[Tensor, Tensor]:
     cells = 2 * ceil_div(grouping.use_count, LEAST_WINDOW) * ceil_div(tables.max_dim, SLICE_COLUMNS)
     values, squares = (gradient.grad.new_zeros(count, dtype=torch.float32) for count in (size or 0, cells))
-    for table, rows, sums in _row_sums(tables, gradient, grouping):
+    start = 0  # rows follow each other, as tbe_distinct_rows places them
+    for _, _, sums in _row_sums(tables, gradient, grouping):
         squares[0] += sums.square().sum()
-        if places is not None:  # a table's rows follow each other
-            start = int(places[keys_of(grouping) == table.first_key + rows[0]][0])
-            values[start : start + sums.numel()] = sums.flatten()
+        if places is not None:
+            values[start : (start := start + sums.numel())] = sums.flatten()
     return values, squares
 
 
@@ -219,12 +221,18 @@ def _row_sums(tables: Tables, gradient: Gradient, grouping: Grouping) -> Iterato
     """For each table that was used: its distinct rows, and their gradients."""
     if grouping.uses is None:
         return
-    keys, elements = unsigned(grouping.uses).T
-    for table in placed(tables.by_table):
-        if (own := bags.in_range(table, keys - table.first_key)).any():
+    (keys, elements), gradient = unsigned(grouping.uses).T, gradient._replace(grad=gradient.grad.contiguous())
+    placed_tables, every_use = placed(tables.by_table), torch.arange(len(keys), device=keys.device)
+    owners = _owners(tables, keys).masked_fill(keys == tables.rows, -1)
+    for table, own in zip(placed_tables, bags.split_by(owners, len(placed_tables), every_use), strict=True):
+        if len(own):
             terms = _terms(gradient, elements[own], table.dim)
             terms = terms if grouping.scales is None else terms * grouping.scales[own, None]
             yield table, *_sums_by(keys[own] - table.first_key, terms)
+
+
+def _owners(tables: Tables, keys: Tensor) -> Tensor:
+    return torch.bucketize(keys.contiguous(), tables.by_table[:, _FIRST_KEY].contiguous(), right=True) - 1
 
 
 def _round_stochastically(

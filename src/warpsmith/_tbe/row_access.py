@@ -36,8 +36,8 @@ def copy_on(device: torch.device, tensor: torch.Tensor, dtype: torch.dtype) -> t
 class Rows:
     """Some rows of one table."""
 
-    def __init__(self, passes: Passes, table: int, rows: RowIds, raises: bool) -> None:
-        self._ids = checked_ids(passes.layout, table, rows, raises, passes.device)
+    def __init__(self, passes: Passes, table: int, rows: RowIds) -> None:
+        self._ids = checked_ids(passes.layout, table, rows, passes.alarm.checks_at_once(rows), passes.device)
         self._passes, self._table, self._dim = passes, int(table), passes.layout.tables[table].dim
 
     def read(self) -> torch.Tensor:

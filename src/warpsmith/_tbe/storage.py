@@ -9,10 +9,11 @@ from typing import NamedTuple
 import torch
 
 from warpsmith import optim
+from warpsmith._live_views import Keeper, live
 from warpsmith._tbe.aliases import movable
 from warpsmith._tbe.cache import Cache, CacheStats
 from warpsmith._tbe.host_memory import HostTensor
-from warpsmith._tbe.layout import Layout, PlacedTable
+from warpsmith._tbe.layout import DEVICE, Layout, PlacedTable
 from warpsmith._tbe.memory import MemoryEstimate, allocating
 from warpsmith.generated.ops import tbe_flush
 from warpsmith.generated.shared.tbe import CacheIndex, Ledger, OptimizerState, Progress, Tables, Weights
@@ -68,13 +69,16 @@ class Storage:
         )
 
     def table_weights(self, on_device: bool = False) -> list[torch.Tensor]:
-        """Like all views, current only after flush(). `on_device` shows host memory as the device addresses it."""
+        """`on_device` shows host memory as the device addresses it."""
         host = self.host.seen_from(self.device) if on_device else self.host.cpu
-        return [table.rows_in(self.weights, host, self.layout.dtype) for table in self.layout.tables]
+        return [self.kept(table, table.rows_in(self.weights, host, self.layout.dtype)) for table in self.layout.tables]
 
     def optimizer_states(self, on_device: bool = False) -> list[dict[str, torch.Tensor]]:
         host_states = self.host_states.seen_from(self.device) if on_device else self.host_states.cpu
-        return [self.states_of(table, host_states) for table in self.layout.tables]
+        return [
+            {name: self.kept(table, view) for name, view in self.states_of(table, host_states).items()}
+            for table in self.layout.tables
+        ]
 
     def states_of(self, table: PlacedTable, host_states: torch.Tensor) -> dict[str, torch.Tensor]:
         if not self.optimizer:
@@ -83,11 +87,16 @@ class Storage:
         states = {name: table.rows_in(device, host, self.layout.dtype) for name, device, host in flats}
         return states | {name: table.row_states_in(self.row_states) for name in self.optimizer._row_states}
 
+    def kept(self, table: PlacedTable, view: torch.Tensor) -> torch.Tensor:
+        """A view of rows in host memory flushes before each use, so it is as live as one of rows on the device."""
+        return view if table.location == DEVICE or view.dim() == 1 else live(view, Keeper(before_use=self.flush))
+
     def flush(self) -> None:
         """Afterwards the CPU may read and write host memory, and the cache holds nothing that could go stale."""
-        if self.layout.slots and not self.weights.is_meta:
+        if self.layout.slots and not self.weights.is_meta and not self.cache.is_known_empty:
             with self.cache.turn():
                 tbe_flush(*self.operands())
+                self.cache.is_known_empty = not self.cache.captured
         self._wait_for_host_memory()
 
     def cache_stats(self) -> CacheStats:

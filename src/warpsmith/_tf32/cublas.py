@@ -1,7 +1,8 @@
 """cuBLAS's float32 product, in the arithmetic that the caller names.
 
 PyTorch's own product takes that from a setting which all threads share. So this calls the library that torch is linked
-with, on torch's handle for this thread, which has the current stream and a workspace.
+with, on torch's handle for this thread, which has the current stream. Whether that handle also has a workspace depends
+on the release of torch, so each call binds its own.
 """
 
 import ctypes
@@ -15,8 +16,9 @@ from warpsmith._errors import LaunchError
 from warpsmith._runtime import staging
 from warpsmith._torch_private import allocators, current_blas_handle, current_gpu, extension_path
 
-_MATH_MODES = {"tf32": 3, "tf32x3": 0}  # CUBLAS_TF32_TENSOR_OP_MATH, and CUBLAS_DEFAULT_MATH, which is IEEE
+_MATH_MODES = {"tf32": 3, "tf32x3": 0, "ieee": 0}  # CUBLAS_TF32_TENSOR_OP_MATH, and CUBLAS_DEFAULT_MATH, which is IEEE
 _ALIGNMENT = 16  # cuBLAS picks its kernel by alignment, and a result must not depend on an address
+_WORKSPACE_BYTES = 32 * 2**20  # as cuBLAS's manual advises for Hopper. It picks its kernel by this too
 _ZERO, _ONE = ctypes.byref(ctypes.c_float(0)), ctypes.byref(ctypes.c_float(1))
 _pointer, _allocate = ctypes.c_void_p, allocators["cuda"]
 
@@ -33,7 +35,11 @@ _thread = _Thread()
 def library() -> ctypes.CDLL | None:
     """None if torch does not share its cuBLAS."""
     linked = ctypes.CDLL(extension_path())
-    return linked if hasattr(linked, "cublasSgemm_v2") and hasattr(linked, "cublasSetMathMode") else None
+    return (
+        linked
+        if all(hasattr(linked, f"cublas{name}") for name in ("Sgemm_v2", "SetMathMode", "SetWorkspace_v2"))
+        else None
+    )
 
 
 def is_ready(gpu: int) -> bool:
@@ -75,8 +81,13 @@ def multiply(
     assert cublas
     _thread.gpus_with_handles.add(gpu)
     left, right, beta = _pointer(b.data_ptr()), _pointer(a.data_ptr()), _ZERO if bias is None else _ONE
-    # PyTorch sets the mode anew whenever it takes the handle. cuBLAS is column-major, so it gets c.T = b.T @ a.T.
-    status = cublas.cublasSetMathMode(handle, _MATH_MODES[mode]) or cublas.cublasSgemm_v2(
+    workspace = _allocate((_WORKSPACE_BYTES,), (1,), torch.uint8)
+    # PyTorch sets the mode and the workspace anew whenever it takes the handle.
+    status = cublas.cublasSetMathMode(handle, _MATH_MODES[mode]) or cublas.cublasSetWorkspace_v2(
+        handle, _pointer(workspace.data_ptr()), ctypes.c_size_t(_WORKSPACE_BYTES)
+    )
+    # cuBLAS is column-major, so it gets c.T = b.T @ a.T.
+    status = status or cublas.cublasSgemm_v2(
         handle, transpose_b, transpose_a, n, m, k, _ONE, left, b_pitch, right, a_pitch, beta, _pointer(c.data_ptr()), n
     )
     if status:

@@ -10,9 +10,9 @@ from warpsmith._runtime.eager import is_plain_call, is_tracked
 from warpsmith._runtime.execution import Executor
 from warpsmith._runtime.explain import EXPLAINERS, Explanation, explain_operator
 from warpsmith._runtime.registration import LIBRARY, define
-from warpsmith._tf32 import cublas
+from warpsmith._tf32 import cublas, ieee
 from warpsmith._tf32.handover import Arguments, handover_on
-from warpsmith._tf32.precision import check_precision, mm_precision, mode_on, torch_in_ieee
+from warpsmith._tf32.precision import check_precision, mm_precision, mode_on
 from warpsmith.generated.ops.tf32_mm import OPERATOR as _TF32
 
 _TF32_NAMES = [argument.name for argument in _TF32.arguments]
@@ -88,12 +88,9 @@ def run_mm(a: Tensor, b: Tensor, bias: Tensor | None, precision: str | None, out
         _check(a, b, bias, out)  # says it in the caller's terms, in which no operand is transposed
         raise refusal
     check_precision("precision", precision)
-    shape = _check(a, b, bias, out)
+    _check(a, b, bias, out)
     with torch.no_grad():
-        # Autocast leaves alone the overloads that take `out`.
-        result = a.new_empty(shape)
-        with torch_in_ieee(a.device):
-            torch.mm(a, b, out=result) if bias is None else torch.addmm(bias, a, b, out=result)
+        result = ieee.multiply(a, b, bias)
         if out is None:
             return result
         staging.check_writable("out", out, ())

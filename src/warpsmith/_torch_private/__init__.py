@@ -7,11 +7,14 @@ way to a slower public route or, if there is none, to an error in the one featur
 import functools
 import inspect
 import sys
-from collections.abc import Callable
-from typing import Any, NoReturn
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn, ParamSpec, TypeVar
 
 import torch
 from torch.autograd import forward_ad, profiler
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 
 MISSING: list[str] = []  # some exist only in a build for GPUs
 
@@ -53,16 +56,22 @@ is_zero_tensor = _find("Tensor._is_zerotensor", _maybe)
 is_profiling = functools.partial(getattr, profiler, "_is_profiler_enabled", True)
 
 get_fp32_precision = _find("_C._get_fp32_precision_getter")
-set_fp32_precision = _find("_C._set_fp32_precision_setter")
 storage_at_address = _find("_C._construct_storage_from_data_pointer")
 destroy_library = _find("library.Library._destroy")
 stall_gpu = _find("cuda._sleep")
 version_of = _find("Tensor._version.__get__")
 running_node = _find("_C._current_autograd_node")
 will_run_node = _find("_C._will_engine_execute_node")  # it raises for a leaf that autograd.grad() was asked for
-uncompiled = _find("_disable_dynamo", lambda function: function)  # the public decorator imports the compiler at once
+running_backward = _find("_C._current_graph_task_id")  # -1 outside one
 running_ddp = _find("nn.parallel.DistributedDataParallel._get_active_ddp_module")
-
+below_autograd = _find("_C._AutoDispatchBelowAutograd")
+subclasses_as_plain = _find("_C.DisableTorchFunctionSubclass")
+no_torch_function = _find("_C._disabled_torch_function_impl")
+wrapper_tensor = _find("Tensor._make_wrapper_subclass")
+weak_storage = _find("multiprocessing.reductions.StorageWeakRef")
+tree_leaves = _find("utils._pytree.tree_leaves")
+tree_map_only = _find("utils._pytree.tree_map_only")
+_disable_dynamo = _find("_disable_dynamo", lambda function: function)
 
 _HAS_EXPORT_FLAG = hasattr(torch.compiler, "_is_exporting_flag")
 
@@ -76,23 +85,65 @@ def is_exporting() -> bool:
     return torch.compiler._is_exporting_flag if _HAS_EXPORT_FLAG else torch.compiler.is_exporting()
 
 
-def is_called_from(module: str, function: str) -> bool:
-    """For the few tools of PyTorch's that nothing but the stack tells apart."""
-    frame = inspect.currentframe()
-    while frame and (frame.f_code.co_name != function or frame.f_globals.get("__name__") != module):
+def uncompiled(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """As torch.compiler.disable, which would import the compiler in programs that never use it."""
+    disabled = _disable_dynamo(function)
+
+    @functools.wraps(function)
+    def call(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        return (disabled if "torch._dynamo" in sys.modules else function)(*args, **kwargs)
+
+    return call
+
+
+def written_arguments(overload: Any) -> list[int]:
+    return [place for place, each in enumerate(overload._schema.arguments) if each.is_write]
+
+
+def after_this_backward(callback: Callable[[], None]) -> None:
+    torch.autograd.Variable._execution_engine.queue_callback(callback)
+
+
+def has_accumulation_hooks(leaf: torch.Tensor) -> bool:
+    return bool(leaf._post_accumulate_grad_hooks)
+
+
+def admit_to_foreach(kind: type) -> None:
+    """One tensor of an unlisted subclass makes optimizers and clipping launch once for each of a model's tensors."""
+    for module in ("torch.optim.optimizer", "torch.utils._foreach_utils"):
+        getattr(sys.modules.get(module), "_foreach_supported_types", []).append(kind)
+
+
+def _functions_on_the_stack(module: str) -> Iterator[str]:
+    """For the two tools of PyTorch's that nothing else tells apart."""
+    frame = inspect.currentframe() if module in sys.modules else None
+    while frame:
+        if frame.f_globals.get("__name__") == module:
+            yield frame.f_code.co_name
         frame = frame.f_back
-    return frame is not None
 
 
-def _in_distributed_checkpoint(function: str) -> Callable[[], bool]:
-    return functools.partial(is_called_from, "torch.distributed.checkpoint.state_dict", function)
+def is_making_graphed_callables() -> bool:
+    return "make_graphed_callables" in _functions_on_the_stack("torch.cuda.graphs")
 
 
-is_mapping_parameters = _in_distributed_checkpoint("_verify_options")
-is_getting_optimizer_state = _in_distributed_checkpoint("_get_optim_state_dict")
-is_getting_model_state = _in_distributed_checkpoint("_get_model_state_dict")
-is_setting_model_state = _in_distributed_checkpoint("_load_model_state_dict")
-is_zeroing_a_model = functools.partial(is_called_from, "torch.nn.modules.module", "zero_grad")
+_CHECKPOINT_TASKS = {
+    "_verify_options": "names parameters",
+    "_get_optim_state_dict": "saves an optimizer",
+    "_get_model_state_dict": "saves the model",
+    "_load_model_state_dict": "loads the model",
+}
+
+
+def distributed_checkpoint_task() -> str | None:
+    """What torch.distributed.checkpoint.state_dict is doing, if the call comes from there."""
+    callers = _functions_on_the_stack("torch.distributed.checkpoint.state_dict")
+    return next(filter(None, map(_CHECKPOINT_TASKS.get, callers)), None)
+
+
+def is_compiling_ahead_of_time() -> bool:
+    inductor = sys.modules.get("torch._inductor.virtualized")
+    return inductor is not None and inductor.V.aot_compilation is True
 
 
 def is_dynamo_imported() -> bool:

@@ -7,6 +7,7 @@ import importlib
 import importlib.util
 import logging
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
@@ -43,4 +44,6 @@ def import_without_torch() -> None:
         ops=SimpleNamespace(load_library=str),  # the user's process opens the library
         _C=SimpleNamespace(),
     )
+    # From 2.14 on, `load` locks its folder. Ours is private, and its file system may have no locks.
+    vars(sys.modules.setdefault("torch.utils._filelock", ModuleType("_filelock")))["FileLock"] = nullcontext
     importlib.import_module("torch.utils.cpp_extension")

@@ -1,7 +1,6 @@
 """The handle of an asynchronous collective whose result is still to be decoded."""
 
 import threading
-import warnings
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 
@@ -25,10 +24,9 @@ class DecodingWork(dist.Work):
         self._lock = threading.Lock()  # gloo completes futures on a thread of its own
 
     def __del__(self) -> None:
-        # Code written for torch.distributed may rely on a barrier, or on a later collective's handle.
+        # Code written for torch.distributed may drop the handle, and rely on a barrier or a later collective.
         if self._decode:
-            message = "an MX4 collective's handle was dropped before its wait(), so the output was never written"
-            warnings.warn(message, RuntimeWarning, stacklevel=2)
+            self.wait()
 
     def wait(self, timeout: timedelta = _NO_TIMEOUT) -> bool:
         if not self._transfer.wait(timeout):

@@ -8,6 +8,7 @@ import torch
 
 from warpsmith._runtime import staging
 from warpsmith._runtime.registration import in_dispatcher
+from warpsmith.testing._bias import Bias
 from warpsmith.testing._cases import Case
 from warpsmith.testing._memory import CONTIGUOUS, Guarded, copied_to
 from warpsmith.testing._tolerances import Tolerances, is_differentiable
@@ -15,7 +16,7 @@ from warpsmith.testing._tolerances import Tolerances, is_differentiable
 GRAPH = "replayed in a graph"
 
 
-def check_call(case: Case, device: torch.device, way: str, tolerances: Tolerances) -> None:
+def check_call(case: Case, device: torch.device, way: str, tolerances: Tolerances, bias: Bias) -> None:
     """`way` is a layout, or GRAPH. Outputs start poisoned, so an earlier call's result cannot pass for this one's."""
     operator, expected, layout = case.operator, case.expected, CONTIGUOUS if way == GRAPH else way
     memory = {name: Guarded(tensor.shape, tensor.dtype, device, layout) for name, tensor in expected.items()}
@@ -42,6 +43,8 @@ def check_call(case: Case, device: torch.device, way: str, tolerances: Tolerance
             raise AssertionError(f"the kernel wrote outside {name}")
         if name in written:
             tolerances.compare(name, actual, expected[name])
+            if way == CONTIGUOUS and tolerances.are_usual(actual.dtype):
+                bias.add(name, actual, expected[name])
         elif not torch.equal(_bytes(actual), _bytes(case.arguments[name])):
             raise AssertionError(f"the kernel changed {name}, which the spec does not mark as mutated")
 
@@ -64,13 +67,13 @@ def _captured(call: Callable[[], Any]) -> torch.cuda.CUDAGraph:
     return graph
 
 
-def check_registration(case: Case, device: torch.device) -> None:
+def check_registration(case: Case, device: torch.device, backward: bool) -> None:
     """PyTorch's own checks of the schema, the fake kernel, autograd and tracing."""
     operator, arguments = case.operator, []
     for value in case.arguments.values():
         if torch.is_tensor(value):
             value = copied_to(device, value)
-            value.requires_grad_(bool(operator.backward) and is_differentiable(value))
+            value.requires_grad_(backward and bool(operator.backward) and is_differentiable(value))
         arguments.append(value)
     checks = ["test_faketensor", "test_autograd_registration"]
     # The other two compare tensors. Neither can for floats of a byte or less, and the last takes NaN for a difference.

@@ -17,6 +17,7 @@ from warpsmith._runtime.overrides import force_variant, simulate
 from warpsmith._runtime.planner import Choice
 from warpsmith._runtime.samples import InputMaker
 from warpsmith._targets import TARGETS, Target, simulated_target
+from warpsmith.testing._bias import Bias
 from warpsmith.testing._calls import GRAPH, check_call, check_registration
 from warpsmith.testing._cases import Case, Cases, Sizes, spell
 from warpsmith.testing._gradients import check_backward
@@ -50,7 +51,7 @@ def check_operator(
             arguments. One that names an axis is for that value alone. Empty cases are added.
         make_inputs: A function from a case's sizes and axes to arguments that replace the random ones.
         rtol: For floating-point results: a number, or a dict by dtype. By default as torch.testing.assert_close,
-            and one step for FP8.
+            and one step for FP8; and the errors must not lean one way.
         atol: The absolute tolerance, given as rtol is.
         only: Check just the variants with these values of axes.
         targets: "gpu", or names of GPUs to simulate. By default the GPU if there is one, then the simulator for the
@@ -67,10 +68,13 @@ def check_operator(
         with _entered(place, operator, variant) as device:
             served = [case for case in cases.of(variant) if _serves(variant, case, device)]
             typical = next((case for case in served if not case.empty), None)
+            bias = Bias()
             for case in served:
                 for way in _ways(case, device, typical=case is typical):
                     with _blaming(f"{operator.name} {where}, case {case.title}, {way}"):
-                        check_call(case, device, way, tolerances)
+                        check_call(case, device, way, tolerances, bias)
+            with _blaming(f"{operator.name} {where}"):
+                bias.check()
             for case in _for_gradients(served) if backward and operator.backward else ():
                 if id(case) not in differentiated:
                     differentiated.add(id(case))
@@ -80,7 +84,7 @@ def check_operator(
                 unreached.append(where)
             elif not registration_checked:
                 with _blaming(f"{operator.name} {where}, case {typical.title}, in opcheck"):
-                    check_registration(typical, device)
+                    check_registration(typical, device, backward)
                 registration_checked = True
     if not schedule:
         _check_that_it_compiles(operator)

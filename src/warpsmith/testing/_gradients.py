@@ -1,6 +1,5 @@
 """Compare a spec's `backward` function with what autograd makes of its reference."""
 
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,10 +19,10 @@ def check_backward(case: Case, device: torch.device, tolerances: Tolerances) -> 
     assert operator.backward
     incoming = _random_gradients(case)
     if not (expected := _by_autograd(case, incoming)):
-        warnings.warn(
-            f"the backward function of {operator.name} is unchecked: its reference has no gradient", stacklevel=1
+        raise AssertionError(
+            "autograd finds no gradient in the reference, so there is nothing to compare the backward function with. "
+            "Make the reference differentiable, or pass backward=False"
         )
-        return
     arguments = [copied_to(device, each) if torch.is_tensor(each) else each for each in case.arguments.values()]
     results = dict(
         zip(operator.outputs, as_tuple(operator, in_dispatcher(operator, "default")(*arguments)), strict=True)

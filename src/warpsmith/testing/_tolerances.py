@@ -34,13 +34,17 @@ class Tolerances:
                 if not (isinstance(value, (int, float)) and value >= 0):
                     raise ValueError(f"{name} is {given!r}; expected a number from 0 up, or one for each dtype")
 
+    def are_usual(self, dtype: torch.dtype) -> bool:
+        """For a dtype that is rounded, the caller has given none."""
+        return (dtype in _USUAL or dtype in _FP8) and _pick(dtype, self.rtol, -1) == _pick(dtype, self.atol, -1) == -1
+
     def compare(self, name: str, actual: torch.Tensor, expected: torch.Tensor) -> None:
         dtype, rtol, atol = expected.dtype, 0.0, 0.0
         if dtype == torch.float4_e2m1fn_x2:
             actual, expected = actual.view(torch.uint8), expected.view(torch.uint8)
         elif dtype.is_floating_point:
             rtol, atol = map(partial(_pick, dtype), (self.rtol, self.atol), _USUAL.get(dtype, (0.0, 0.0)))
-            if dtype in _FP8 and _pick(dtype, self.rtol, -1) == _pick(dtype, self.atol, -1) == -1:
+            if dtype in _FP8 and self.are_usual(dtype):
                 actual = _snapped(actual, expected)
             if dtype.itemsize == 1:
                 actual, expected = actual.float(), expected.float()

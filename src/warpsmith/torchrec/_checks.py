@@ -1,12 +1,14 @@
 """Refuses the plans that we lack, and the batches that TorchRec would misread."""
 
-import warnings
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import torch
 from torchrec.distributed.types import ParameterSharding, ShardingEnv, ShardingEnv2D
 from torchrec.modules.embedding_configs import PoolingType
 
+from warpsmith._tbe.surroundings import holders_of
 from warpsmith.compat.fbgemm._arguments import lacking, require
 
 REPLICATED = "data_parallel"  # such tables have dense gradients, and stay on TorchRec's own kernel
@@ -21,6 +23,7 @@ def check_plan(
     """Every rank sees the whole plan, so all raise together."""
     if isinstance(env, ShardingEnv2D):  # DMPCollection would look for FBGEMM's buffers to keep the replicas in step
         raise lacking("env", "a ShardingEnv2D", "a plain ShardingEnv")
+    check_no_stashing()
     for table in tables:
         if table.name not in plan:
             raise ValueError(f"the plan has the tables {list(plan)}; expected {table.name!r} among them")
@@ -48,17 +51,29 @@ def check_frozen_together(trains: Mapping[str, bool]) -> None:
         )
 
 
-def warn_of_replicas(module: Any, plan: Mapping[str, ParameterSharding]) -> None:
-    """A program that counts on `fused_params` alone would leave them untrained."""
-    if names := [
+def check_no_stashing() -> None:
+    """TorchRec would pass our tables over, and free the memory of their optimizer's state."""
+    manager = getattr(sys.modules.get("torchrec.distributed.memory_stashing"), "MemoryStashingManager", None)
+    if manager and (manager.is_enabled() or getattr(manager, "get_stashed_tables", tuple)()):
+        raise lacking("MemoryStashingManager", "in use", "it to be reset(); a cached table also frees GPU memory")
+
+
+def check_no_momentum(fused_params: Mapping[str, Any]) -> None:
+    """torch.optim.SGD's option arrives here, if that is applied in the backward pass."""
+    if fused_params.get("momentum") and getattr(fused_params.get("optimizer"), "name", "EXACT_SGD") == "EXACT_SGD":
+        raise lacking("momentum", repr(fused_params["momentum"]), "0. TorchRec's own fused SGD ignores it")
+
+
+def check_replicas_train(replicas: Mapping[str, torch.Tensor]) -> None:
+    """For a program that gave `fused_params`, and may count on those alone."""
+    if untrained := [
         name
-        for name, table in module.embedding_bags.items()
-        if plan[name].sharding_type == REPLICATED and not hasattr(table.weight, "_in_backward_optimizers")
+        for name, weight in replicas.items()
+        if not hasattr(weight, "_in_backward_optimizers") and not holders_of(weight)
     ]:
-        warnings.warn(
-            f"the tables {names} are data-parallel, so fused_params does not train them. Give them to your dense "
-            "optimizer, or keep the planner from replicating them with ParameterConstraints",
-            stacklevel=3,
+        raise RuntimeError(
+            f"the tables {untrained} are data-parallel, so fused_params cannot train them, and no optimizer holds "
+            "them. Give them to your dense optimizer, or shard them in another way"
         )
 
 

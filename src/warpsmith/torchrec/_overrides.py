@@ -1,5 +1,9 @@
-"""Every override of TorchRec's private methods, and every use of its private attributes. They fit 1.6 to 1.9."""
+"""TorchRec's kernels, lookups and collections, on our tables.
 
+This module and _collection.py have every use of its private methods and attributes. They fit 1.6 to 1.9.
+"""
+
+import copy
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -9,14 +13,16 @@ import torch.distributed as dist
 from torchrec.distributed import batched_embedding_kernel as kernels
 from torchrec.distributed import embedding, embeddingbag, fused_embeddingbag
 from torchrec.distributed.embedding_lookup import GroupedEmbeddingsLookup, GroupedPooledEmbeddingsLookup
-from torchrec.distributed.embedding_types import GroupedEmbeddingConfig, ModuleShardingMixIn
+from torchrec.distributed.embedding_types import GroupedEmbeddingConfig
 from torchrec.distributed.types import NoWait, ShardingType
 from torchrec.modules.embedding_configs import PoolingType
 from torchrec.sparse.jagged_tensor import KeyedJaggedTensor
 from torchrec.sparse.tensor_dict import maybe_td_to_kjt
 
 from warpsmith.compat.fbgemm import PoolingMode
-from warpsmith.torchrec._checks import BY_ROWS, REPLICATED, FirstKeys, check_frozen_together
+from warpsmith.compat.fbgemm._batches import as_ids
+from warpsmith.torchrec._checks import BY_ROWS, REPLICATED, FirstKeys, check_no_stashing
+from warpsmith.torchrec._collection import OnOurTables
 from warpsmith.torchrec._means import divided, divisors
 from warpsmith.torchrec._shards import Shards, Weight
 
@@ -114,41 +120,16 @@ class _SequenceLookup(GroupedEmbeddingsLookup):  # type: ignore[misc]
         return _SequenceKernel(config, pg, device)
 
 
-def _load_flat_weight(table: torch.nn.Module, state_dict: dict[str, Any], prefix: str, *_: object) -> None:
-    if isinstance(weight := getattr(table, "weight", None), Weight) and (key := f"{prefix}weight") in state_dict:
-        state_dict[key] = weight.load_flat(state_dict[key])
+def _as_batch(features: Any) -> KeyedJaggedTensor:
+    """Ids are cast before they are sent, or one rank's `torch.tensor([])` would meet the others' integers."""
+    batch = maybe_td_to_kjt(features)
+    if (ids := as_ids(batch.values())) is not batch.values():
+        batch = copy.copy(batch)
+        batch._values = ids
+    return batch
 
 
-class _OnOurTables(ModuleShardingMixIn):  # type: ignore[misc]
-    """What both kinds of collection do."""
-
-    _tables_name: str
-
-    def _initialize_torch_state(self, *arguments: Any, **options: Any) -> None:
-        super()._initialize_torch_state(*arguments, **options)
-        for table in getattr(self, self._tables_name).values():
-            table.register_load_state_dict_pre_hook(_load_flat_weight)
-
-    def reset_parameters(self) -> None:
-        self._pre_state_dict_hook(self)  # flushes, or cached rows would outlive the reset
-        weights = {table: getattr(table, "weight", None) for table in getattr(self, self._tables_name).values()}
-        flat = {table: weight for table, weight in weights.items() if isinstance(weight, Weight) and weight.dim() == 1}
-        for table, weight in flat.items():  # an init_fn expects a matrix
-            rows = torch.cat([shard.flatten() for shard in weight.shards]).view(-1, weight.shards[0].shape[1])
-            table.weight = torch.nn.Parameter(rows, requires_grad=False)
-        try:
-            super().reset_parameters()
-        finally:
-            for table, weight in flat.items():
-                table.weight = weight.load_flat(table.weight)
-
-    def _check_frozen(self) -> None:
-        """Here, as every rank has a parameter for every table, so that all raise together."""
-        tables, names = getattr(self, self._tables_name, {}), getattr(self, "_model_parallel_name_to_local_shards", ())
-        check_frozen_together({name: tables[name].weight.requires_grad for name in names})
-
-
-class ShardedBags(_OnOurTables, embeddingbag.ShardedEmbeddingBagCollection):  # type: ignore[misc]
+class ShardedBags(OnOurTables, embeddingbag.ShardedEmbeddingBagCollection):  # type: ignore[misc]
     _tables_name = "embedding_bags"
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -169,11 +150,12 @@ class ShardedBags(_OnOurTables, embeddingbag.ShardedEmbeddingBagCollection):  # 
 
     def forward(self, features: Any) -> Any:
         """TorchRec waits for the GPU to count each feature's ids, even if there is nothing to split or send."""
-        batch = maybe_td_to_kjt(features)
+        batch = _as_batch(features)
         is_rearranged = self._has_features_permute or batch.variable_stride_per_key()  # true until the first batch
         if len(self._unsent_groups) != 1 or is_rearranged or self._is_tracked():
             return super().forward(batch)
         self._check_batch(batch)
+        check_no_stashing()
         pooled = NoWait(self._unsent_groups[0].forward(batch))
         return embeddingbag.EmbeddingBagCollectionAwaitable([pooled], self._embedding_dims, self._embedding_names)
 
@@ -188,10 +170,10 @@ class ShardedBags(_OnOurTables, embeddingbag.ShardedEmbeddingBagCollection):  # 
         self._first_keys.check("keys", batch.keys())
 
     def input_dist(self, ctx: embeddingbag.EmbeddingBagCollectionContext, features: Any) -> Any:
-        batch = maybe_td_to_kjt(features)
+        batch = _as_batch(features)
         inverse = batch.inverse_indices_or_none()
         self._check_batch(batch)
-        self._check_frozen()
+        self._check_tables()
         # TorchRec works this out only if the very first batch is variable.
         if (
             inverse
@@ -226,7 +208,11 @@ class ShardedBags(_OnOurTables, embeddingbag.ShardedEmbeddingBagCollection):  # 
             pending.callbacks.append(partial(divided, by=ctx.divisor, dims=self._dim_per_key))
         return pending
 
+    def _shardings(self) -> dict[str, Any]:
+        return dict(zip(self._sharding_types, self._embedding_shardings, strict=True))
+
     def _create_lookups(self) -> None:
+        self._check_optimizers()
         for kind, sharding in zip(self._sharding_types, self._embedding_shardings, strict=True):
             if kind == REPLICATED:
                 self._lookups.append(sharding.create_lookup())
@@ -247,7 +233,7 @@ class ShardedFusedBags(fused_embeddingbag.ShardedFusedEmbeddingBagCollection, Sh
     pass
 
 
-class ShardedSequences(_OnOurTables, embedding.ShardedEmbeddingCollection):  # type: ignore[misc]
+class ShardedSequences(OnOurTables, embedding.ShardedEmbeddingCollection):  # type: ignore[misc]
     _tables_name = "embeddings"
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -255,12 +241,16 @@ class ShardedSequences(_OnOurTables, embedding.ShardedEmbeddingCollection):  # t
         self._first_keys = FirstKeys()
 
     def input_dist(self, ctx: embedding.EmbeddingCollectionContext, features: Any) -> Any:
-        batch = maybe_td_to_kjt(features)
+        batch = _as_batch(features)
         self._first_keys.check("keys", batch.keys())
-        self._check_frozen()
+        self._check_tables()
         return super().input_dist(ctx, batch)
 
+    def _shardings(self) -> dict[str, Any]:
+        return dict(self._sharding_type_to_sharding)
+
     def _create_lookups(self) -> None:
+        self._check_optimizers()
         for kind, sharding in self._sharding_type_to_sharding.items():
             if kind == REPLICATED:
                 self._lookups.append(sharding.create_lookup())

@@ -12,13 +12,24 @@ from torchrec.distributed.types import ModuleSharder, ParameterSharding, Shardin
 from torchrec.modules.embedding_modules import EmbeddingBagCollection, EmbeddingCollection
 from torchrec.modules.fused_embedding_modules import FusedEmbeddingBagCollection
 
-from warpsmith.torchrec._checks import COMPUTE_KERNELS, REPLICATED, check_plan, warn_of_replicas
+from warpsmith.torchrec._checks import COMPUTE_KERNELS, REPLICATED, check_plan
 from warpsmith.torchrec._overrides import ShardedBags, ShardedFusedBags, ShardedSequences, private_options_of
 
 Plan = dict[str, ParameterSharding]
 
 
 class _OurKernels:
+    fused_params: dict[str, Any] | None
+
+    def __init__(self, *arguments: Any, replicate: bool = False, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._replicates = replicate or not self.fused_params
+
+    def sharding_types(self, compute_device_type: str) -> list[str]:
+        """`fused_params` cannot train a replicated table, so by default the planner is then offered none."""
+        kinds = super().sharding_types(compute_device_type)  # type: ignore[misc]
+        return [kind for kind in kinds if kind != REPLICATED or self._replicates]
+
     def compute_kernels(self, sharding_type: str, compute_device_type: str) -> list[str]:
         if sharding_type == REPLICATED:
             return ["dense"]
@@ -28,7 +39,8 @@ class _OurKernels:
 class EmbeddingBagCollectionSharder(_OurKernels, embeddingbag.EmbeddingBagCollectionSharder):  # type: ignore[misc]
     """TorchRec's sharder of this name, with its arguments and sharding types, on our tables.
 
-    `fused_params` are options of warpsmith.compat.fbgemm.SplitTableBatchedEmbeddingBagsCodegen.
+    `fused_params` are options of warpsmith.compat.fbgemm.SplitTableBatchedEmbeddingBagsCodegen. With them, the planner
+    replicates no table unless `replicate=True` is given: a dense optimizer must then train those that it does.
     """
 
     def sharding_types(self, compute_device_type: str) -> list[str]:
@@ -47,9 +59,9 @@ class EmbeddingBagCollectionSharder(_OurKernels, embeddingbag.EmbeddingBagCollec
         module_fqn: str | None = None,
     ) -> embeddingbag.ShardedEmbeddingBagCollection:
         check_plan(module.embedding_bag_configs(), params, env, module.is_weighted())
-        warn_of_replicas(module, params)
         codecs, options = self.qcomm_codecs_registry, private_options_of(self)
-        return ShardedBags(module, params, env, self.fused_params, device, codecs, module_fqn, **options)
+        sharded = ShardedBags(module, params, env, self.fused_params, device, codecs, module_fqn, **options)
+        return sharded.following(module, bool(self.fused_params))
 
     def reshard(self, *arguments: object, **options: object) -> None:
         raise NotImplementedError("Warpsmith cannot reshard a live model; load its checkpoint under the new plan")
@@ -72,9 +84,10 @@ class EmbeddingCollectionSharder(_OurKernels, embedding.EmbeddingCollectionShard
     ) -> embedding.ShardedEmbeddingCollection:
         check_plan(module.embedding_configs(), params, env)
         codecs, options = self.qcomm_codecs_registry, private_options_of(self)
-        return ShardedSequences(
+        sharded = ShardedSequences(
             module, params, env, self.fused_params, device, codecs, module_fqn=module_fqn, **options
         )
+        return sharded.following(module, bool(self.fused_params))
 
 
 class _FusedBagsSharder(_OurKernels, fused_embeddingbag.FusedEmbeddingBagCollectionSharder):  # type: ignore[misc]
@@ -87,15 +100,16 @@ class _FusedBagsSharder(_OurKernels, fused_embeddingbag.FusedEmbeddingBagCollect
         module_fqn: str | None = None,
     ) -> embeddingbag.ShardedEmbeddingBagCollection:
         check_plan(module.embedding_bag_configs(), params, env, module.is_weighted())
-        return ShardedFusedBags(module, params, env, device, self.qcomm_codecs_registry)
+        return ShardedFusedBags(module, params, env, device, self.qcomm_codecs_registry).following(module, False)
 
 
-def default_sharders(fused_params: dict[str, Any] | None = None) -> list[ModuleSharder]:
+def default_sharders(fused_params: dict[str, Any] | None = None, *, replicate: bool = False) -> list[ModuleSharder]:
     """TorchRec's default sharders, with ours for every module whose tables train.
 
     A FusedEmbeddingBagCollection names its own optimizer, and all others take `fused_params`.
     """
-    bags, sequences = EmbeddingBagCollectionSharder(fused_params), EmbeddingCollectionSharder(fused_params)
+    bags = EmbeddingBagCollectionSharder(fused_params, replicate=replicate)
+    sequences = EmbeddingCollectionSharder(fused_params, replicate=replicate)
     sharders: list[ModuleSharder] = [
         bags,
         sequences,

@@ -1,8 +1,8 @@
 """One rank's group of table shards, on one TableBatchedEmbedding."""
 
 import itertools
-import warnings
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import torch
 from fbgemm_gpu import split_table_batched_embeddings_ops_training as fbgemm
@@ -10,8 +10,10 @@ from torchrec.distributed.embedding_types import GroupedEmbeddingConfig, compute
 from torchrec.modules.embedding_configs import data_type_to_sparse_type
 from torchrec.sparse.jagged_tensor import KeyedJaggedTensor
 
+from warpsmith._live_views import Keeper, call_in_step, current
 from warpsmith._tbe.row_access import Rows
 from warpsmith.compat.fbgemm import ComputeDevice, PoolingMode
+from warpsmith.compat.fbgemm._batches import as_ids
 from warpsmith.compat.fbgemm._controls import TableControls
 from warpsmith.compat.fbgemm._module import options_from
 from warpsmith.torchrec._checks import check_frozen_together
@@ -23,6 +25,11 @@ class Weight(torch.nn.Parameter):
     table: str
     frozen: set[str]
     shards: list[torch.Tensor]
+    keeper: Keeper | None  # of shards in host memory
+
+    @classmethod
+    def __torch_function__(cls, function: Any, types: object, args: Any = (), kwargs: Any = None) -> Any:
+        return call_in_step(function, args, kwargs or {})
 
     @property
     def requires_grad(self) -> bool:
@@ -54,8 +61,6 @@ class Shards(TableControls, fbgemm.SplitTableBatchedEmbeddingBagsCodegen):  # ty
     def __init__(self, config: GroupedEmbeddingConfig, pooling: PoolingMode, device: torch.device | None) -> None:
         torch.nn.Module.__init__(self)
         fused_params, shards = config.fused_params or {}, config.embedding_tables
-        if momentum := fused_params.get("momentum"):  # torch.optim.SGD's option arrives here too
-            warnings.warn(f"momentum is {momentum}, but has no effect on fused tables, as in TorchRec", stacklevel=2)
         # CUDA admits every location, and `device` has the last word.
         specs = [
             (
@@ -76,6 +81,7 @@ class Shards(TableControls, fbgemm.SplitTableBatchedEmbeddingBagsCodegen):  # ty
             **fused_params,
         )
         self._make_tables(options)
+        self.tables.per_rank = True
         self._frozen: set[str] = set()
 
     def forward(self, features: KeyedJaggedTensor) -> torch.Tensor:
@@ -85,7 +91,7 @@ class Shards(TableControls, fbgemm.SplitTableBatchedEmbeddingBagsCodegen):  # ty
         if self._frozen:
             check_frozen_together({name: name not in self._frozen for name in self.table_names})
         self.tables._trainable.requires_grad = not self._frozen
-        output = self._look_up(features.values(), features.offsets(), weights, sizes)
+        output = self._look_up(features.values(), as_ids(features.offsets()), weights, sizes)
         # Every rank must take part in the backward pass's collectives, whichever tables it holds.
         return output.requires_grad_() if self._frozen and torch.is_grad_enabled() else output
 
@@ -94,7 +100,8 @@ class Shards(TableControls, fbgemm.SplitTableBatchedEmbeddingBagsCodegen):  # ty
         named = zip(self.table_names, self.split_embedding_weights(), strict=True)
         for name, pairs in itertools.groupby(named, key=lambda pair: pair[0]):
             views = [view for _, view in pairs]
-            weight = Weight(_spanning(views), requires_grad=False)
+            weight = Weight(current(_spanning(views)), requires_grad=False)
+            weight.keeper = getattr(views[0], "keeper", None)
             weight.table, weight.frozen, weight.shards = name, self._frozen, views
             yield weight
 
@@ -110,7 +117,7 @@ class Shards(TableControls, fbgemm.SplitTableBatchedEmbeddingBagsCodegen):  # ty
         bounds = itertools.pairwise(pruned_indices_offsets.tolist())
         for table, (begin, end) in zip(logical_table_ids.tolist(), bounds, strict=True):
             zeros = torch.zeros(end - begin, self.embedding_specs[table][1], device=self.current_device)
-            Rows(self.tables._passes, table, pruned_indices[begin:end], raises=False).write(zeros, clears_state=True)
+            Rows(self.tables._passes, table, pruned_indices[begin:end]).write(zeros, clears_state=True)
 
     @property
     def momentum1_dev(self) -> torch.Tensor:

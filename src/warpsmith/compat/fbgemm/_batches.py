@@ -10,6 +10,11 @@ from warpsmith._tbe.bags import first_bags
 from warpsmith.generated.shared.tbe import Batch
 
 
+def as_ids(ids: torch.Tensor) -> torch.Tensor:
+    """FBGEMM casts indices and offsets of any dtype, such as the float32 of `torch.tensor([])`."""
+    return ids.long() if isinstance(ids, torch.Tensor) and ids.dtype not in (torch.int64, torch.int32) else ids
+
+
 def detach_features(weights: torch.Tensor, batch: Batch, requires_grad: torch.Tensor, features: int) -> torch.Tensor:
     """The per-sample weights, with a gradient of zero in each feature whose flag is 0."""
     flags = expect("feature_requires_grad", requires_grad, torch.Tensor)

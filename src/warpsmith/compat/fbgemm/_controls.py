@@ -11,7 +11,7 @@ from warpsmith._tbe.storage import STEPS
 from warpsmith._tbe.variable import Sizes
 from warpsmith.compat.fbgemm import _options
 from warpsmith.compat.fbgemm._arguments import lacking, member
-from warpsmith.compat.fbgemm._batches import check_last_offset, hide_spare_rows
+from warpsmith.compat.fbgemm._batches import as_ids, check_last_offset, hide_spare_rows
 from warpsmith.compat.fbgemm._enums import OptimType, PoolingMode, SparseType, WeightDecayMode
 
 _STATE_NAMES = {"s": "sum", "m": "exp_avg", "v": "exp_avg_sq"}
@@ -22,6 +22,7 @@ class TableControls(torch.nn.Module):
     def _make_tables(self, options: Any) -> None:
         self.embedding_specs = options.embedding_specs = list(options.embedding_specs)
         self.tables, self.table_names = _options.make_tables(options), options.table_names
+        self.tables._rate.outlasts_loading = True
         self.optimizer = member("optimizer", options.optimizer, OptimType)
         self.pooling_mode = member("pooling_mode", options.pooling_mode, PoolingMode)
         self.weights_precision = member("weights_precision", options.weights_precision, SparseType)
@@ -33,8 +34,9 @@ class TableControls(torch.nn.Module):
         """A pickle of the first layout knows neither of holes nor of its mode of decay."""
         super().__setstate__(state)  # type: ignore[no-untyped-call]
         self.tables._allow_holes()
+        self.tables._rate.outlasts_loading = True
         if optimizer := self.tables._optimizer:
-            self.tables._learning_rate()  # known from here on, whatever is loaded into its live view
+            self.tables._rate.get()  # known from here on, whatever is loaded into its live view
             hyper = optimizer._hyper()
             mode = WeightDecayMode.DECOUPLE if hyper.decoupled else WeightDecayMode(bool(hyper.weight_decay))
             vars(self).setdefault("weight_decay_mode", mode)
@@ -43,7 +45,7 @@ class TableControls(torch.nn.Module):
         self, indices: torch.Tensor, offsets: torch.Tensor, weights: torch.Tensor | None, sizes: Sizes | None
     ) -> torch.Tensor:
         tables = self.tables
-        if tables._on_bad_index == "raise":
+        if tables._arguments["on_bad_index"] == "raise":
             check_last_offset(indices, offsets)
         if not all(self._rows_of_feature):
             indices = hide_spare_rows(tables._passes.batch_of(indices, offsets, None, sizes), self._rows_of_feature)
@@ -65,14 +67,14 @@ class TableControls(torch.nn.Module):
         if forward_stream is not None and self.current_device.type == "cuda":
             # The fetch may be put off until the next lookup, and then follows that stream alone.
             forward_stream.wait_stream(torch.cuda.current_stream(self.current_device))
-        self.tables.prefetch(indices, offsets, batch_sizes=batch_size_per_feature_per_rank)
+        self.tables.prefetch(as_ids(indices), as_ids(offsets), batch_sizes=batch_size_per_feature_per_rank)
 
     def flush(self) -> None:
         """Write the cache back and empty it."""
         self.tables.flush()
 
     def split_embedding_weights(self) -> list[torch.Tensor]:
-        """A live [rows, dim] view of each table, after a flush(). All are on the module's device."""
+        """A live [rows, dim] view of each table. All are on the module's device."""
         self.flush()
         views = self.tables._storage.table_weights(on_device=True)
         return [view[: spec[0]] for view, spec in zip(views, self.embedding_specs, strict=True)]
@@ -98,7 +100,7 @@ class TableControls(torch.nn.Module):
 
     def get_learning_rate(self) -> float:
         """As the kernels have it, in float32."""
-        return float(np.float32(self.tables._learning_rate())) if self.optimizer != OptimType.NONE else 0.0
+        return float(np.float32(self.tables._rate.get())) if self.optimizer != OptimType.NONE else 0.0
 
     def set_learning_rate(self, lr: float | torch.Tensor) -> None:
         self._check_fused()

@@ -11,7 +11,7 @@ from warpsmith._runtime import expect
 from warpsmith._tbe.layout import Table
 from warpsmith.compat.fbgemm import _options
 from warpsmith.compat.fbgemm._arguments import lacking, member, require, translated
-from warpsmith.compat.fbgemm._batches import check_last_offset
+from warpsmith.compat.fbgemm._batches import as_ids, check_last_offset
 from warpsmith.compat.fbgemm._enums import (
     DTYPES,
     BoundsCheckMode,
@@ -93,7 +93,8 @@ class IntNBitTableBatchedEmbeddingBagsCodegen(torch.nn.Module):
     def forward(self, indices: Tensor, offsets: Tensor, per_sample_weights: Tensor | None = None) -> Tensor:
         """The inputs are moved to the module's device."""
         device, weights = self.current_device, None if self.pooling_mode == PoolingMode.NONE else per_sample_weights
-        indices, offsets = expect("indices", indices, Tensor).to(device), expect("offsets", offsets, Tensor).to(device)
+        indices = as_ids(expect("indices", indices, Tensor).to(device))
+        offsets = as_ids(expect("offsets", offsets, Tensor).to(device))
         if self.tables._arguments["on_bad_index"] == "raise":
             check_last_offset(indices, offsets)
         output: Tensor = self.tables(indices, offsets, weights.to(device) if isinstance(weights, Tensor) else weights)

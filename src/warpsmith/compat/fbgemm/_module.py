@@ -10,7 +10,7 @@ import torch
 
 from warpsmith.compat.fbgemm import _options
 from warpsmith.compat.fbgemm._arguments import require
-from warpsmith.compat.fbgemm._batches import detach_features
+from warpsmith.compat.fbgemm._batches import as_ids, detach_features
 from warpsmith.compat.fbgemm._checkpoints import load_fbgemms
 from warpsmith.compat.fbgemm._controls import TableControls
 from warpsmith.compat.fbgemm._enums import (
@@ -81,6 +81,10 @@ class SplitTableBatchedEmbeddingBagsCodegen(TableControls):
         res_params: object = None,
         is_qr_tbe: bool = False,
         preallocated_host_buffers: object = None,
+        *,
+        ar_alpha: float = 0.0,  # FBGEMM 1.9 adds these three, for an optimizer that we lack
+        ema_beta: float = 0.99,
+        min_shrinkage: float = 0.1,
     ) -> None:
         options = SimpleNamespace(**{name: value for name, value in locals().items() if name in _OPTIONS})
         super().__init__()
@@ -101,7 +105,7 @@ class SplitTableBatchedEmbeddingBagsCodegen(TableControls):
     ) -> torch.Tensor:
         """With `batch_size_per_feature_per_rank` the result is flat: by rank, then feature, then bag."""
         require(None, vbe_output=vbe_output, vbe_output_offsets=vbe_output_offsets)
-        sizes = batch_size_per_feature_per_rank
+        indices, offsets, sizes = as_ids(indices), as_ids(offsets), batch_size_per_feature_per_rank
         weights = None if self.pooling_mode == PoolingMode.NONE else per_sample_weights
         if weights is not None and feature_requires_grad is not None:
             batch = self.tables._passes.batch_of(indices, offsets, None, sizes)

@@ -1,7 +1,6 @@
 """What the training module's options mean for a TableBatchedEmbedding."""
 
 import enum
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -79,6 +78,7 @@ def make_tables(options: Any) -> TableBatchedEmbedding:
         cache_policy=translated("cache_algorithm", options.cache_algorithm, CACHE_POLICIES),
         on_bad_index=translated("bounds_check_mode", options.bounds_check_mode, ON_BAD_INDEX),
         device=default_device if options.device is None else options.device,
+        update="backward",
     )
     module._allow_holes()
     for weights in module._storage.table_weights(on_device=True):
@@ -146,11 +146,10 @@ def fused_optimizer(
         return kind(lr, betas=betas, eps=eps, weight_decay=weight_decay)
     if kind is optim.RowwiseAdagrad and decay:
         return optim.RowwiseAdagrad(lr, eps=eps, weight_decay=weight_decay, decay=decay)
-    if weight_decay:
-        warnings.warn(
-            f"weight_decay is {weight_decay}, but with this optimizer and weight_decay_mode it has no effect, "
-            "as in FBGEMM",
-            stacklevel=5,
+    if weight_decay and kind:
+        raise ValueError(
+            f"weight_decay is {weight_decay}, which FBGEMM ignores with this optimizer and weight_decay_mode; expected "
+            "0, or an optimizer that applies it: Adam and its kin, or row-wise Adagrad with L2 or DECOUPLE"
         )
     if kind and issubclass(kind, (optim.Adagrad, optim.RowwiseAdagrad)):
         return kind(lr, eps=eps)

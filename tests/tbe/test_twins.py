@@ -1,0 +1,502 @@
+"""By default, a model trains as it would on torch.nn.EmbeddingBag, or is refused before anything changes."""
+
+import copy
+import gc
+import random
+import weakref
+
+import pytest
+import torch
+from torch.nn.utils import clip_grad_norm_, clip_grad_value_
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+
+import warpsmith as ws
+from support import run_python
+from tbe.support import assert_same, through_a_file
+from tbe.twins import COLUMNS, ROWS, RULES, Twins, draw, make
+
+PLACES = ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)]
+
+
+def each_gradient(change):
+    return lambda model: [change(each) for each in model.parameters() if each.grad is not None] and None
+
+
+def norm_by_hand(model):
+    return sum(each.grad.detach().pow(2).sum().cpu() for each in model.parameters() if each.grad is not None) ** 0.5
+
+
+# What loops do between backward() and step(). Those that return a number must agree on it.
+CHANGES = [
+    lambda model: clip_grad_norm_(model.parameters(), 0.3),
+    lambda model: clip_grad_norm_(model.parameters(), 1e4, foreach=False),
+    lambda model: clip_grad_norm_(model.parameters(), 0.1, "inf", foreach=True),
+    lambda model: clip_grad_norm_(model.parameters(), 2, 1),
+    lambda model: clip_grad_value_(model.parameters(), 0.05),
+    lambda model: clip_grad_value_(model.parameters(), 0.02, foreach=False),
+    lambda model: torch._foreach_div_([each.grad for each in model.parameters() if each.grad is not None], 3) and None,
+    each_gradient(lambda each: each.grad.div_(2)),
+    each_gradient(lambda each: each.grad.data.mul_(torch.tensor(0.7))),
+    each_gradient(lambda each: setattr(each, "grad", each.grad / 4 + each.grad)),
+    each_gradient(lambda each: setattr(each.grad, "data", each.grad.data.clamp(-0.1, 0.1))),
+    norm_by_hand,
+]
+ZEROINGS = [
+    lambda model, optimizer: optimizer.zero_grad(),
+    lambda model, optimizer: optimizer.zero_grad(set_to_none=False),
+    lambda model, optimizer: model.zero_grad(),
+    lambda model, optimizer: model.zero_grad(set_to_none=False),
+    lambda model, optimizer: [setattr(each, "grad", torch.zeros_like(each)) for each in model.parameters()],
+]
+
+
+def drawn_loop(seed, steps=4, compiles=False):
+    def loop(model, optimizer):
+        choose, numbers = random.Random(seed), []
+        scaler = torch.amp.GradScaler(model.head.device.type, 2.0**10, enabled=choose.random() < 0.5)
+        if compiles and isinstance(model.tables, ws.TableBatchedEmbedding):
+            model.block = torch.compile(model.block, backend="aot_eager", fullgraph=True, dynamic=True)
+
+        def backward(gain=1.0):
+            batches = [draw() for _ in range(choose.choice([1, 1, 2, 3]))]
+            loss = model(batches, choose.random() < 0.3, choose.choice([None, None, False, True]))
+            scaler.scale(loss * gain).backward()
+
+        def gather():
+            if choose.random() < 0.3:  # a batch that the loop then drops
+                backward()
+                choose.choice(ZEROINGS)(model, optimizer)
+            overflows = scaler.is_enabled() and choose.random() < 0.25
+            for _ in range(choose.choice([1, 1, 2, 3])):
+                backward(torch.inf if overflows else 1.0)
+                if not scaler.is_enabled() and choose.random() < 0.2:
+                    numbers.append(choose.choice(CHANGES)(model))
+            if changes := choose.sample(CHANGES, choose.choice([0, 0, 1, 2])):
+                scaler.unscale_(optimizer)
+                found = [change(model) for change in changes]
+                numbers.extend([] if overflows else found)
+
+        for _ in range(steps):
+            if not scaler.is_enabled() and choose.random() < 0.3:
+                optimizer.step(gather)
+            else:
+                gather()
+                scaler.step(optimizer)
+                scaler.update()
+            if scaler.is_enabled() or choose.random() < 0.8:
+                choose.choice(ZEROINGS)(model, optimizer)
+        return [float(each) for each in (*numbers, scaler.get_scale()) if each is not None]
+
+    return loop
+
+
+def check_drawn_loop(device, seed, **loop_options):
+    choose = random.Random(seed)
+    torch.manual_seed(seed)
+    rule, location = choose.choice(list(RULES)), choose.choice(["device", "cached", "host"])
+    twins = Twins(device, rule, location=location, update=choose.choice(["auto", "auto", "step"]))
+    options = choose.choice([{}, {"foreach": True}] + [{"fused": True}] * (rule != "adagrad"))
+    ours, theirs = twins.run(drawn_loop(seed, **loop_options), **options)
+    assert ours == pytest.approx(theirs, rel=2e-3)
+
+
+@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("place", PLACES)
+def test_any_loop_trains_as_its_twin_does(place, seed):
+    check_drawn_loop(place, seed)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("place", PLACES)
+def test_any_compiled_loop_does(place, seed):
+    torch.compiler.reset()
+    check_drawn_loop(place, 100 + seed, compiles=True)
+
+
+def test_the_kernels_clamp_and_measure_the_rows_gradients(kernel_device):
+    def loop(model, optimizer):
+        model([draw(), draw()]).backward()
+        found = [clip_grad_norm_(model.parameters(), 0.5, order) for order in (2, 1, torch.inf)]
+        clip_grad_value_(model.parameters(), 0.003)
+        model([draw()]).backward()
+        optimizer.step()
+        return list(map(float, found))
+
+    ours, theirs = Twins(kernel_device).run(loop)
+    assert ours == pytest.approx(theirs, rel=1e-3)
+
+
+@pytest.mark.parametrize("reentrant", [None, False, True])
+@pytest.mark.parametrize("compiles", [False, True])
+@pytest.mark.parametrize("place", PLACES)
+def test_without_a_holder_the_tables_step_once_when_backward_ends(place, compiles, reentrant):
+    torch.compiler.reset()
+    twins = Twins(place, "adam", location="cached")
+    if compiles:
+        twins.ours.block = torch.compile(twins.ours.block, backend="aot_eager", fullgraph=True, dynamic=True)
+    optimizers = [twins.optimizer_of([twins.ours.head, twins.ours.gain]), twins.optimizer_of(twins.theirs.parameters())]
+    for _ in range(2):
+        batches = [draw(), draw()]
+        for model, optimizer in zip(twins.models, optimizers, strict=True):
+            (model(batches, True, reentrant) + model(batches[:1])).backward()
+            optimizer.step()
+            optimizer.zero_grad()
+        twins.check()
+    assert twins.ours.tables.state_dict()["step"] == 2
+
+
+def test_a_backward_pass_inside_another_is_not_the_outermost():
+    class Inner(torch.autograd.Function):
+        @staticmethod
+        def forward(ctx, x):
+            with torch.enable_grad():
+                ctx.loss = module(*draw()).sum()
+            return x.clone()
+
+        @staticmethod
+        def backward(ctx, grad):
+            ctx.loss.backward()
+            return grad
+
+    module = make()
+    Inner.apply(Inner.apply(module(*draw()))).sum().backward()
+    assert module.state_dict()["step"] == 1
+
+
+def test_a_backward_pass_that_raises_trains_nothing_then_or_later():
+    module, x = make(), torch.ones(1, requires_grad=True)
+    twin, batch, early = copy.deepcopy(module), draw(), x * 2
+    early.register_hook(lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        (module(*draw()) * early).sum().backward()
+    for each in (module, twin):
+        each(*batch).sum().backward()
+    assert_same(module, twin)
+
+
+@pytest.mark.parametrize("is_held", [False, True])
+def test_one_lookup_and_one_backward_give_the_bits_of_the_fused_update(device, is_held):
+    auto, fused = (make(device, "adam", dtype=torch.float16, update=update) for update in ("auto", "backward"))
+    fused.load_state_dict(auto.state_dict())
+    optimizer = torch.optim.SGD(auto.parameters() if is_held else [torch.zeros(1)])
+    batch = [each.to(device) for each in draw()]
+    for module in (auto, fused):
+        module(*batch).square().sum().backward()
+    optimizer.step()
+    assert_same(auto, fused)
+
+
+@pytest.mark.parametrize("compiles", [False, True])
+def test_the_gradient_of_sample_weights_has_the_rows_that_its_lookup_saw(device, compiles):
+    torch.compiler.reset()
+    module, batch = make(device, location="cached"), [each.to(device) for each in draw()]
+    call = torch.compile(module, backend="aot_eager", fullgraph=True) if compiles else module
+    weights = [torch.ones(len(batch[0]), device=device, requires_grad=True) for _ in range(2)]
+    for output in [call(*batch, each) for each in weights]:
+        output.square().sum().backward()
+    torch.testing.assert_close(weights[1].grad, weights[0].grad, rtol=1e-4, atol=1e-3)
+
+
+@pytest.mark.parametrize("update", ["auto", "backward", "step"])
+@pytest.mark.parametrize("place", PLACES)
+def test_a_compiled_lookup_that_the_loss_leaves_out_trains_nothing(place, update):
+    def three(first, second):
+        return module(*first), module(*second), dense * 2
+
+    torch.compiler.reset()
+    eager = module = make(place, "adam", update=update)
+    compiled, dense = copy.deepcopy(eager), torch.ones(1, device=place, requires_grad=True)
+    offsets = torch.arange(4, device=place)
+    batches = [(torch.full((3,), row, device=place), offsets) for row in (1, 2)]
+    for module, call in [(eager, three), (compiled, torch.compile(three, fullgraph=True))]:
+        optimizer = torch.optim.SGD(module.parameters())
+        for used in (1, 2, 0):
+            call(*batches)[used].sum().backward()
+            optimizer.step()
+            optimizer.zero_grad()
+    assert_same(eager, compiled)
+    assert compiled.state_dict()["step"] == 2
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_a_whole_train_step_compiles(place):
+    def loop(model, optimizer):
+        def train(*batch):
+            model([batch]).backward()
+            norm = clip_grad_norm_(model.parameters(), 0.3)
+            optimizer.step()
+            optimizer.zero_grad()
+            return norm
+
+        step = torch.compile(train, backend="aot_eager") if model is twins.ours else train
+        batch = draw()
+        return [float(step(*batch)) for _ in range(3)]
+
+    torch.compiler.reset()
+    ours, theirs = (twins := Twins(place, "adam")).run(loop)
+    assert ours == pytest.approx(theirs, rel=1e-3)
+
+
+@pytest.mark.parametrize("compiles", [False, True])
+def test_autograd_grad_trains_nothing_until_its_result_is_assigned(compiles):
+    def loop(model, optimizer):
+        call = torch.compile(model, backend="aot_eager", fullgraph=True) if compiles and model is twins.ours else model
+        before, parameters = model.values(), list(model.parameters())
+        gradients = torch.autograd.grad(call([draw(), draw()]), parameters)
+        torch.testing.assert_close(model.values(), before, rtol=0, atol=0)
+        for parameter, gradient in zip(parameters, gradients, strict=True):
+            parameter.grad = gradient
+        optimizer.step()
+
+    torch.compiler.reset()
+    (twins := Twins(rule="adam")).run(loop)
+
+
+def test_an_optimizer_for_each_parameter_may_step_in_the_backward_pass():
+    twins, batch = Twins(), draw()
+    for model in twins.models:
+        optimizers = {each: twins.optimizer_of([each]) for each in model.parameters()}
+        for parameter in optimizers:
+            parameter.register_post_accumulate_grad_hook(lambda own, of=optimizers: of[own].step())
+        model([batch]).backward()
+    twins.check()
+
+
+def test_an_optimizer_that_calls_its_base_steps_the_tables_once():
+    class Logged(torch.optim.SGD):
+        def step(self, closure=None):
+            return super().step(closure)
+
+    module = make()
+    optimizers = [torch.optim.SGD([torch.zeros(1)]), Logged(module.parameters())]
+    module(*draw()).sum().backward()
+    for optimizer in optimizers:
+        optimizer.step()
+    assert module.state_dict()["step"] == 1
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, through_a_file])
+def test_a_copied_optimizer_holds_the_copied_tables(duplicate):
+    module = make()
+    optimizer, twin = duplicate([torch.optim.Adam(module.parameters()), module])
+    twin(*draw()).sum().backward()
+    assert_same(twin, module)
+    optimizer.step()
+    assert (twin.state_dict()["step"], module.state_dict()["step"]) == (1, 0)
+
+
+def test_so_does_one_that_a_new_process_unpickles_first(tmp_path):
+    module = make()
+    torch.save([torch.optim.SGD(module.parameters()), module, draw()], tmp_path / "run.pt")
+    script = """
+import torch
+optimizer, module, batch = torch.load("run.pt", weights_only=False)
+module(*batch).sum().backward()
+print(int(module.step), optimizer.step(), int(module.step))
+"""
+    assert "0 None 1" in run_python("-c", script, cwd=tmp_path)
+
+
+def test_a_move_keeps_the_gradient():
+    def loop(model, optimizer):
+        model([draw()]).backward()
+        model.tables._apply(torch.clone)
+        optimizer.step()
+
+    Twins(location="cached").run(loop)
+
+
+def test_nothing_keeps_the_tables_alive():
+    gc.disable()
+    try:
+        module = make(location="cached")
+        optimizer, own = torch.optim.Adam(module.parameters()), ws.optim.TableOptimizer(module)
+        module(*draw()).sum().backward()
+        own.step()
+        storage = weakref.ref(module._storage)
+        del module, own
+        assert storage() is None and optimizer.param_groups
+    finally:
+        gc.enable()
+
+
+@pytest.mark.parametrize("reentrant", [None, True])
+@pytest.mark.parametrize("update", ["auto", "backward"])
+@pytest.mark.parametrize("place", PLACES)
+def test_a_scaled_loss_is_refused_where_the_step_cannot_wait(place, update, reentrant):
+    model, scaler = Twins(place, update=update).ours, torch.amp.GradScaler(place)
+    optimizer = torch.optim.SGD(model.parameters() if update == "backward" else [model.head])
+    before = model.values()
+    with pytest.raises(RuntimeError, match="a GradScaler has scaled this loss"):
+        scaler.scale(model([draw()], reentrant=reentrant)).backward()
+    torch.testing.assert_close(model.values(), before, rtol=0, atol=0)
+    model([draw()]).backward()
+    assert model.tables.state_dict()["step"] == 1 and optimizer.param_groups
+
+
+def ema_by_hand(mean, model):
+    for old, new in zip(mean.parameters(), model.parameters(), strict=True):
+        old.data.mul_(0.9).add_(new.data * 0.1)
+
+
+def restore_a_shadow(mean, model):
+    shadow = [each.detach().clone() for each in mean.parameters()]
+    mean(*draw()).sum().backward()
+    for parameter, old in zip(mean.parameters(), shadow, strict=True):
+        parameter.data = old
+
+
+@pytest.mark.parametrize(
+    "average",
+    [
+        lambda mean, model: AveragedModel(model).update_parameters(model),
+        lambda mean, model: get_ema_multi_avg_fn(0.9)(list(mean.parameters()), list(model.parameters()), None),
+        ema_by_hand,
+        restore_a_shadow,
+    ],
+)
+def test_averaging_the_parameter_in_place_of_the_rows_is_refused(average):
+    with pytest.raises(RuntimeError, match=r"copy or average its table_weights\(\)"):
+        average(make(), make())
+
+
+def test_a_step_by_hand_leaves_the_tables_to_step_themselves():
+    module = make()
+    module(*draw()).sum().backward()
+    for parameter in module.parameters():
+        parameter.data = parameter.data - 0.1 * parameter.grad
+    assert module.state_dict()["step"] == 1
+
+
+@pytest.mark.parametrize("compiles", [False, True])
+def test_a_penalty_on_all_parameters_is_refused_unless_it_is_zero(compiles):
+    def loss(weight):
+        return module(*batch).sum() + weight * sum(each.square().sum() for each in module.parameters())
+
+    torch.compiler.reset()
+    module, batch = make(), draw()
+    call = torch.compile(loss, backend="aot_eager") if compiles else loss
+    with pytest.raises(RuntimeError, match="give the tables' own optimizer a weight_decay"):
+        call(0.01).backward()
+    call(0).backward()
+    assert module.state_dict()["step"] == 1
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        lambda parameter: parameter.grad.add_(torch.randn(1)),
+        lambda parameter: parameter.grad.sign_(),
+        lambda parameter: parameter.grad.clamp_(min=1),
+        lambda parameter: parameter.data.sub_(0.1 * parameter.grad),
+        lambda parameter: setattr(parameter, "grad", parameter.grad.tanh()),
+        lambda parameter: torch.zeros(1).copy_(parameter.grad),
+    ],
+)
+def test_what_cannot_be_done_to_the_tables_gradient_is_refused_and_changes_nothing(misuse):
+    def loop(model, optimizer):
+        model([draw()]).backward()
+        if isinstance(model.tables, ws.TableBatchedEmbedding):
+            with pytest.raises(TypeError, match="scaled, clamped, zeroed and measured"):
+                misuse(next(model.tables.parameters()))
+        optimizer.step()
+
+    Twins().run(loop)
+
+
+def test_a_line_search_is_refused():
+    module = make()
+    with pytest.raises(RuntimeError, match="LBFGS tries several values"):
+        torch.optim.LBFGS(module.parameters()).step(lambda: module(*draw()).sum().backward())
+    assert module.state_dict()["step"] == 0
+
+
+def captured(work):
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        work()
+    return graph
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("location", ["device", "cached"])
+@pytest.mark.parametrize("part", ["the whole step", "the backward pass", "a graphed callable"])
+def test_a_captured_loop_trains_as_its_twin_does(part, location):
+    def loop(model, optimizer):
+        is_ours = model is twins.ours
+        batches = [[each.to(model.head.device) for each in draw()] for _ in range(2)]
+        scaler = torch.amp.GradScaler(model.head.device.type, 2.0**10, enabled=part != "the whole step")
+        scaler.scale(model.gain)
+        if is_ours and part == "a graphed callable":
+            model.tables = torch.cuda.make_graphed_callables(model.tables, tuple(batches[0]))
+            batches[1] = batches[0] = [each.clone() for each in batches[0]]
+        elif part == "a graphed callable":
+            batches[1] = batches[0]
+
+        def backward():
+            for batch in batches:
+                scaler.scale(model([batch])).backward()
+
+        def step():
+            scaler.unscale_(optimizer)
+            clip_grad_norm_(model.parameters(), 0.3)
+            scaler.step(optimizer)
+            scaler.update()
+
+        parts = [backward, step]
+        if is_ours and part == "the whole step":
+            parts = [captured(lambda: (backward(), step())).replay]
+        elif is_ours and part == "the backward pass":
+            parts = [captured(backward).replay, step]
+        for _ in range(3):
+            for indices, _ in batches:
+                indices.copy_(torch.randint(ROWS[0], indices.shape))
+            if not is_ours or part == "a graphed callable":
+                optimizer.zero_grad()
+            for each in parts:
+                each()
+
+    (twins := Twins("cuda", location=location)).run(loop)
+
+
+@pytest.mark.gpu
+def test_a_graph_that_adds_to_the_gradient_at_each_replay_is_refused():
+    module, batch = make("cuda"), [each.cuda() for each in draw()]
+    optimizer = torch.optim.SGD(module.parameters())
+    module(*batch).sum().backward()
+    optimizer.zero_grad(set_to_none=False)
+    captured(lambda: module(*batch).sum().backward()).replay()
+    with pytest.raises(RuntimeError, match="Capture the whole step in one graph"):
+        optimizer.step()
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("is_held", [False, True])
+def test_a_lookup_on_another_stream_is_waited_for(is_held):
+    module, batch, stream = make("cuda"), [each.cuda() for each in draw()], torch.cuda.Stream()
+    twin, grad = copy.deepcopy(module), torch.randn(30, COLUMNS, device="cuda")
+    optimizer = torch.optim.SGD(module.parameters() if is_held else [grad])
+    stream.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(stream):
+        output = module(*batch) * 2
+        output.register_hook(lambda _: torch.cuda._sleep(10**8))
+    output.backward(grad)
+    optimizer.step()
+    (twin(*batch) * 2).backward(grad)
+    assert_same(module, twin)
+
+
+@pytest.mark.gpu
+def test_compiled_cuda_graphs_train_as_the_twin_does():
+    def loop(model, optimizer):
+        if model is twins.ours:
+            model.block = torch.compile(model.block, mode="reduce-overhead", fullgraph=True)
+        batch = draw()
+        for _ in range(4):
+            model([batch], weighted=True).backward()
+            clip_grad_norm_(model.parameters(), 0.3)
+            optimizer.step()
+            optimizer.zero_grad()
+
+    torch.compiler.reset()
+    (twins := Twins("cuda")).run(loop)
