@@ -56,7 +56,7 @@ def test_it_compiles_whole(device):
     ours, theirs = pair(device, padding_idx=1)
     compiled = torch.compile(ours, fullgraph=True)
     graph = torch._dynamo.explain(ours)(torch.tensor([1], device=device)).graphs[0]
-    assert "warpsmith.embedding_dense_backward" in graph.print_readable(print_output=False)
+    assert "warpsmith._embedding_dense_backward" in graph.print_readable(print_output=False)
     for count in (10, 30, 4000):
         ids = torch.randint(20, (count,), device=device)
         for module in (compiled, theirs):

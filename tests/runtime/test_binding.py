@@ -229,9 +229,9 @@ def test_tracers_transforms_and_lazy_tensors_go_through_the_dispatcher(device):
     assert "warpsmith::mx4_quantize" in [event.name for event in profile.events()]
 
 
-def test_results_do_not_require_grad(device):
+def test_packed_bytes_do_not_require_grad(device):
     weights = torch.ones(32, device=device, requires_grad=True)
-    assert not any(tensor.requires_grad for tensor in (*ws.mxfp4_quantize(weights), round_trip(weights)))
+    assert not any(tensor.requires_grad for tensor in (ws.mx4_quantize(weights), round_trip(weights)))
 
 
 def test_autograd_notices_a_write_through_out(device):

@@ -111,8 +111,8 @@ class Machine:
         self.random.choice(self.modules).flush()
 
     def save_and_load(self):
-        source, target = (self.random.choice(self.modules) for _ in range(2))
-        target.load_state_dict(through_a_file(source.state_dict()))
+        for source, target in zip(self.random.sample(self.modules, 4), self.modules, strict=True):
+            target.load_state_dict(through_a_file(source.state_dict()))
 
     def replace(self):
         self.pending, old = [], self.modules[3]
