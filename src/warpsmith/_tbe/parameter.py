@@ -14,7 +14,7 @@ from torch import Tensor
 from warpsmith._runtime.refusal import refusing_gradient
 from warpsmith._tbe import surroundings
 from warpsmith._tbe.gradient import TableGradient, check_zero
-from warpsmith._torch_private import admit_to_foreach, subclasses_as_plain, tree_leaves, uncompiled
+from warpsmith._torch_private import admit_to_foreach, count_dispatch_modes, subclasses_as_plain, tree_leaves, uncompiled
 
 _WRITES = re.compile(r"_?[a-z].*_|__i(add|sub|mul|truediv)__|__setitem__|__set__")
 _IGNORES_VALUES = re.compile(r".*_like|new(_.*)?|requires_grad_|share_memory_")
@@ -115,7 +115,9 @@ def _guarded(function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) ->
     with subclasses_as_plain():
         if function.__name__ == "__get__" and function != Tensor.data.__get__:  # type: ignore[attr-defined]
             return function(*args)
-        return _traced(function, args, kwargs) if torch.compiler.is_compiling() else _eager(function, args, kwargs)
+        # A compiled graph's first run is under a dispatch mode, which in torch 2.11 refuses every subclass.
+        is_traced = torch.compiler.is_compiling() or count_dispatch_modes()
+        return (_traced if is_traced else _eager)(function, args, kwargs)
 
 
 def _traced(function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
