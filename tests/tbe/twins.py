@@ -57,8 +57,8 @@ class Model(torch.nn.Module):
         self.gain = torch.nn.Parameter(head.new_ones(1))
 
     def block(self, carried, indices, offsets, weighted):
-        weights = self.gain.expand(len(indices)) * 0.5 if weighted else None
-        return ((self.tables(indices, offsets, weights) * self.head).sum(1) / 8 + carried / 2).tanh().mean()
+        weights = [self.gain.expand(len(indices)) * 0.5] if weighted else []
+        return ((self.tables(indices, offsets, *weights) * self.head).sum(1) / 8 + carried / 2).tanh().mean()
 
     def forward(self, batches, weighted=False, reentrant=None):
         """A loss with a lookup for each batch. Unless `reentrant` is None, each lookup is in a checkpointed block."""
