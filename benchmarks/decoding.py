@@ -11,7 +11,7 @@ import torch
 
 import warpsmith as ws
 from benchmarks.timing import OURS, Floor, Row, Timing, check
-from warpsmith._timing import wall_microseconds
+from warpsmith._core.timing import wall_microseconds
 
 DEVICE = "cuda"
 SIZES = {  # of Qwen3-30B-A3B, but for the count of layers

@@ -12,7 +12,7 @@ from torch import Tensor
 import warpsmith as ws
 from benchmarks import fp8_models
 from benchmarks.timing import Call, Floor, Row, compare
-from warpsmith._moe.reference import activate
+from warpsmith._families.moe.reference import activate
 
 DEVICE = fp8_models.DEVICE
 LAYERS = {  # format, activation, experts, how many a token takes, and the hidden and inner sizes

@@ -10,9 +10,9 @@ import torch
 import warpsmith as ws
 from benchmarks import fp8, tf32
 from benchmarks.timing import PARTS, Call, Floor, Row, compare
-from warpsmith._runtime.devices import gpu
-from warpsmith._runtime.operator import OPERATORS
-from warpsmith._timing import DeviceTimer
+from warpsmith._core.runtime.devices import gpu
+from warpsmith._core.runtime.operator import OPERATORS
+from warpsmith._core.timing import DeviceTimer
 
 RANDOM_SHAPES = 40
 AWKWARD = [(200, 6144, 4096), (16, 4096, 4096), (8192, 256, 13), (512, 1024, 32768), (3000, 3000, 3000)]  # M, N, K

@@ -13,7 +13,7 @@ import torch
 import warpsmith as ws
 from benchmarks import fp8, tbe
 from benchmarks.timing import OURS, Call, Floor, Row, Timing, check, compare
-from warpsmith._timing import wall_microseconds
+from warpsmith._core.timing import wall_microseconds
 
 SERIES = "new shapes"
 ROUNDS = 7

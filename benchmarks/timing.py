@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from warpsmith._timing import DeviceTimer, wall_microseconds
+from warpsmith._core.timing import DeviceTimer, wall_microseconds
 
 REPEATS = 20
 WALL_ROUNDS = 9

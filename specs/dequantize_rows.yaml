@@ -3,7 +3,7 @@ schema: 1
 op: dequantize_rows
 doc: Decode the rows that quantize_rows packed.
 kernel: {header: packed/dequantize.h, function: "ws::packed::dequantize"}
-reference: warpsmith._packed.reference.dequantize
+reference: warpsmith._families.packed.reference.dequantize
 
 inputs:
   packed: {dtype: uint8, shape: [rows..., code_bytes + 4], align: 1, doc: "Each row's codes, scale and bias."}

@@ -8,8 +8,8 @@ doc: |
   An index out of range adds nothing.
 include: [embedding]
 kernel: {header: embedding/dense_backward.h, function: "ws::embedding::dense_backward"}
-reference: warpsmith._embedding.reference.dense_backward
-backward: warpsmith._embedding.reference.dense_double_backward
+reference: warpsmith._families.embedding.reference.dense_backward
+backward: warpsmith._families.embedding.reference.dense_double_backward
 
 inputs:
   grad: {dtype: dtype, shape: [tokens..., D], doc: The gradient of the rows that were looked up.}

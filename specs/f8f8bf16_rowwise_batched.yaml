@@ -7,8 +7,8 @@ doc: |
   y[b, m, n] = x_scale[b, m] * w_scale[b, n] * sum(xq[b, m] * wq[b, n]) + bias[b, n]
 include: [gemm]
 kernel: {header: fp8/matmul.h, function: "ws::fp8::rowwise_batched"}
-reference: warpsmith._fp8.reference.rowwise_batched
-cost: warpsmith._fp8.cost.microseconds
+reference: warpsmith._families.fp8.reference.rowwise_batched
+cost: warpsmith._families.fp8.cost.microseconds
 
 inputs:
   xq: {dtype: dtype, shape: [B, M, K], doc: The activations.}

@@ -5,8 +5,8 @@ doc: An FP8 product of dense or ragged rows, for ws.fp8_mm, which reads from eac
 private: true
 include: [gemm]
 kernel: {header: fp8/matmul.h, function: "ws::fp8::matmul"}
-reference: warpsmith._fp8.reference.matmul
-cost: warpsmith._fp8.cost.ragged_microseconds
+reference: warpsmith._families.fp8.reference.matmul
+cost: warpsmith._families.fp8.cost.ragged_microseconds
 
 inputs:
   xq: {dtype: dtype, shape: [M..., K]}

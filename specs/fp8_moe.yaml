@@ -5,8 +5,8 @@ doc: A mixture-of-experts layer on FP8 weights, for ws.moe.
 private: true
 include: [gemm, moe]
 kernel: {header: moe/fp8.h, function: "ws::moe::fp8_layer"}
-reference: warpsmith._moe.reference.fp8_layer
-cost: warpsmith._moe.cost.fp8_microseconds
+reference: warpsmith._families.moe.reference.fp8_layer
+cost: warpsmith._families.moe.cost.fp8_microseconds
 
 inputs:
   x: {dtype: dtype, shape: [tokens, H]}

@@ -3,7 +3,7 @@ schema: 1
 op: mx4_dequantize
 doc: Decode the bytes that mx4_quantize wrote.
 kernel: {header: mx4/dequantize.h, function: "ws::mx4::dequantize_interleaved"}
-reference: warpsmith._mx4.reference.dequantize_interleaved
+reference: warpsmith._families.mx4.reference.dequantize_interleaved
 
 inputs:
   packed: {dtype: uint8, shape: [rows..., row_bytes], align: 1, doc: Groups in FBGEMM's wire format.}

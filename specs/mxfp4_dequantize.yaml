@@ -3,7 +3,7 @@ schema: 1
 op: mxfp4_dequantize
 doc: Decode OCP MXFP4 data and scales.
 kernel: {header: mx4/dequantize.h, function: "ws::mx4::dequantize_planar"}
-reference: warpsmith._mx4.reference.dequantize_planar
+reference: warpsmith._families.mx4.reference.dequantize_planar
 
 inputs:
   data: {dtype: float4_e2m1fn_x2, shape: [rows..., groups * 16], doc: Two elements to a byte.}

@@ -5,8 +5,8 @@ doc: Dense or ragged rows times the panels of an MXFP4 weight, for ws.linear.
 private: true
 include: [gemm, mx4]
 kernel: {header: mx4/matmul.h, function: "ws::mx4::matmul"}
-reference: warpsmith._mx4.reference.matmul
-cost: warpsmith._mx4.cost.microseconds
+reference: warpsmith._families.mx4.reference.matmul
+cost: warpsmith._families.mx4.cost.microseconds
 
 inputs:
   x: {dtype: dtype, shape: [M..., K]}

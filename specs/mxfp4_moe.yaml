@@ -5,8 +5,8 @@ doc: A mixture-of-experts layer on the panels of MXFP4 weights, for ws.moe.
 private: true
 include: [moe, mx4]
 kernel: {header: moe/mxfp4.h, function: "ws::moe::mxfp4_layer"}
-reference: warpsmith._moe.reference.mxfp4_layer
-cost: warpsmith._moe.cost.mxfp4_microseconds
+reference: warpsmith._families.moe.reference.mxfp4_layer
+cost: warpsmith._families.moe.cost.mxfp4_microseconds
 
 inputs:
   x: {dtype: dtype, shape: [tokens, H]}

@@ -6,7 +6,7 @@ doc: |
 
   Groups run along the last dimension, and each row is zero-padded to whole groups.
 kernel: {header: mx4/quantize.h, function: "ws::mx4::quantize_planar"}
-reference: warpsmith._mx4.reference.quantize_planar
+reference: warpsmith._families.mx4.reference.quantize_planar
 
 inputs:
   x: {dtype: dtype, shape: [rows..., K], align: 1, doc: The values to quantise.}

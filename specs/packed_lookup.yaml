@@ -5,7 +5,7 @@ doc: Pooled lookup in many tables of packed rows.
 private: true
 include: [tbe]
 kernel: {header: packed/lookup.h, function: "ws::packed::lookup"}
-reference: warpsmith._packed.reference.lookup
+reference: warpsmith._families.packed.reference.lookup
 
 inputs:
   tables: {group: PackedTables, trusted: true}

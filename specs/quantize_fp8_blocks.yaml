@@ -5,7 +5,7 @@ doc: Quantise blocks of 1 or 128 rows and 128 columns to FP8, for ws.quantize_fp
 private: true
 include: [gemm]
 kernel: {header: fp8/quantize_blocks.h, function: "ws::fp8::quantize_in_blocks"}
-reference: warpsmith._fp8.reference.quantize_in_blocks
+reference: warpsmith._families.fp8.reference.quantize_in_blocks
 
 inputs:
   x: {dtype: dtype, shape: [batches..., R, K], layout: rows}

@@ -7,7 +7,7 @@ doc: |
   Elements are divided by the scale, rounded to nearest even, and saturate.
 include: [fp8]
 kernel: {header: fp8/quantize.h, function: "ws::fp8::quantize_per_row"}
-reference: warpsmith._fp8.reference.quantize_per_row
+reference: warpsmith._families.fp8.reference.quantize_per_row
 
 inputs:
   x: {dtype: dtype, shape: [rows..., K], doc: The values to quantise.}

@@ -6,7 +6,7 @@ doc: |
 
   A row that float16 cannot describe, one with a NaN or an infinity included, decodes to NaN.
 kernel: {header: packed/quantize.h, function: "ws::packed::quantize"}
-reference: warpsmith._packed.reference.quantize
+reference: warpsmith._families.packed.reference.quantize
 
 inputs:
   x: {dtype: dtype, shape: [rows..., D], layout: rows, align: 1, doc: The values to quantise.}

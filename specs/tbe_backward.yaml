@@ -5,7 +5,7 @@ doc: Update each row that a batch used, once.
 private: true
 include: [tbe]
 kernel: {header: tbe/backward.h, function: "ws::tbe::backward"}
-reference: warpsmith._tbe.reference.backward
+reference: warpsmith._families.tbe.reference.backward
 
 inputs:
   weights: {group: Weights, mutated: true, trusted: true}

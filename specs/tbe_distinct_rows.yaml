@@ -5,7 +5,7 @@ doc: The rows that a batch used, table by table, and where their gradients belon
 private: true
 include: [tbe]
 kernel: {header: tbe/distinct_rows.h, function: "ws::tbe::distinct_rows"}
-reference: warpsmith._tbe.reference.distinct_rows
+reference: warpsmith._families.tbe.reference.distinct_rows
 
 inputs:
   tables: {group: Tables, trusted: true}

@@ -5,7 +5,7 @@ doc: Bring a batch's rows into the cache.
 private: true
 include: [tbe]
 kernel: {header: tbe/fill.h, function: "ws::tbe::fill"}
-reference: warpsmith._tbe.cache_reference.fill
+reference: warpsmith._families.tbe.cache_reference.fill
 
 inputs:
   weights: {group: Weights, mutated: true, trusted: true}

@@ -5,7 +5,7 @@ doc: Write the dirty rows back and empty the cache.
 private: true
 include: [tbe]
 kernel: {header: tbe/flush.h, function: "ws::tbe::flush"}
-reference: warpsmith._tbe.cache_reference.flush
+reference: warpsmith._families.tbe.cache_reference.flush
 
 inputs:
   weights: {group: Weights, mutated: true, trusted: true}

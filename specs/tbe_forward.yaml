@@ -5,7 +5,7 @@ doc: Pooled lookup in many tables.
 private: true
 include: [tbe]
 kernel: {header: tbe/forward.h, function: "ws::tbe::forward"}
-reference: warpsmith._tbe.reference.forward
+reference: warpsmith._families.tbe.reference.forward
 
 inputs:
   weights: {group: Weights, trusted: true}

@@ -5,7 +5,7 @@ doc: List a batch's uses, and bring those of each row together.
 private: true
 include: [tbe]
 kernel: {header: tbe/group.h, function: "ws::tbe::group"}
-reference: warpsmith._tbe.reference.group
+reference: warpsmith._families.tbe.reference.group
 
 inputs:
   tables: {group: Tables, trusted: true}

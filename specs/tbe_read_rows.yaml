@@ -5,7 +5,7 @@ doc: Some rows of one table, from the cache if they are there.
 private: true
 include: [tbe]
 kernel: {header: tbe/row_access.h, function: "ws::tbe::read_rows"}
-reference: warpsmith._tbe.reference.read_rows
+reference: warpsmith._families.tbe.reference.read_rows
 
 inputs:
   weights: {group: Weights, trusted: true}

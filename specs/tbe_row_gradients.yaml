@@ -5,7 +5,7 @@ doc: The gradient of each row that a batch used, or the sum of their squares.
 private: true
 include: [tbe]
 kernel: {header: tbe/row_gradients.h, function: "ws::tbe::row_gradients"}
-reference: warpsmith._tbe.reference.row_gradients
+reference: warpsmith._families.tbe.reference.row_gradients
 
 inputs:
   tables: {group: Tables, trusted: true}

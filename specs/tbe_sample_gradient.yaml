@@ -5,7 +5,7 @@ doc: The gradient of the per-sample weights.
 private: true
 include: [tbe]
 kernel: {header: tbe/sample_gradient.h, function: "ws::tbe::sample_gradient"}
-reference: warpsmith._tbe.reference.sample_gradient
+reference: warpsmith._families.tbe.reference.sample_gradient
 
 inputs:
   weights: {group: Weights, trusted: true}

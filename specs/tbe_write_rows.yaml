@@ -5,7 +5,7 @@ doc: Overwrite some rows of one table, in the cache if they are there.
 private: true
 include: [tbe]
 kernel: {header: tbe/row_access.h, function: "ws::tbe::write_rows"}
-reference: warpsmith._tbe.reference.write_rows
+reference: warpsmith._families.tbe.reference.write_rows
 
 inputs:
   weights: {group: Weights, mutated: true, trusted: true}

@@ -5,8 +5,8 @@ doc: A float32 matrix product on TF32 units, for ws.mm, which picks the precisio
 private: true
 include: [gemm]
 kernel: {header: tf32/matmul.h, function: "ws::tf32::matmul"}
-reference: warpsmith._tf32.reference.matmul
-cost: warpsmith._tf32.cost.microseconds
+reference: warpsmith._families.tf32.reference.matmul
+cost: warpsmith._families.tf32.cost.microseconds
 
 inputs:
   a: {dtype: float32, shape: [a_rows, a_columns]}

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 
 import warpsmith as ws
 from support import FIXTURES, GOLDEN_FIXTURE
-from warpsmith._jit.compilers import FINDERS, Unavailable
+from warpsmith._core.jit.compilers import FINDERS, Unavailable
 from warpsmith.codegen.output import apply_changes, find_changes
 from warpsmith.codegen.render import render_project
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import torch
 
-from warpsmith._runtime.operator import OPERATORS
+from warpsmith._core.runtime.operator import OPERATORS
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"

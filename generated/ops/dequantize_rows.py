@@ -7,7 +7,7 @@ import typing as _typing
 
 import torch
 
-import warpsmith._runtime as _rt
+import warpsmith._core.runtime as _rt
 
 # An argument may have the name of a builtin.
 _len, _type = _builtins.len, _builtins.type
@@ -155,7 +155,7 @@ OPERATOR = _rt.Operator(
     run=_run,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._packed.reference.dequantize",
+    reference="warpsmith._families.packed.reference.dequantize",
     arguments=[
         _rt.Argument("packed", "tensor", torch.Tensor, "Tensor packed"),
         _rt.Argument("bits", "axis", int, "int bits"),

@@ -7,7 +7,7 @@ import typing as _typing
 
 import torch
 
-import warpsmith._runtime as _rt
+import warpsmith._core.runtime as _rt
 
 # An argument may have the name of a builtin.
 _len, _type = _builtins.len, _builtins.type
@@ -188,8 +188,8 @@ OPERATOR = _rt.Operator(
     run=_run,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._embedding.reference.dense_backward",
-    backward="warpsmith._embedding.reference.dense_double_backward",
+    reference="warpsmith._families.embedding.reference.dense_backward",
+    backward="warpsmith._families.embedding.reference.dense_double_backward",
     arguments=[
         _rt.Argument("grad", "tensor", torch.Tensor, "Tensor grad", align=16),
         _rt.Argument("indices", "tensor", torch.Tensor, "Tensor indices"),

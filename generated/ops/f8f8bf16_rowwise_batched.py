@@ -7,7 +7,7 @@ import typing as _typing
 
 import torch
 
-import warpsmith._runtime as _rt
+import warpsmith._core.runtime as _rt
 
 # An argument may have the name of a builtin.
 _len, _type = _builtins.len, _builtins.type
@@ -219,8 +219,8 @@ OPERATOR = _rt.Operator(
     run=_run,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._fp8.reference.rowwise_batched",
-    cost="warpsmith._fp8.cost.microseconds",
+    reference="warpsmith._families.fp8.reference.rowwise_batched",
+    cost="warpsmith._families.fp8.cost.microseconds",
     out="output",
     arguments=[
         _rt.Argument("xq", "tensor", torch.Tensor, "Tensor xq", align=16),

@@ -7,7 +7,7 @@ import typing as _typing
 
 import torch
 
-import warpsmith._runtime as _rt
+import warpsmith._core.runtime as _rt
 
 # An argument may have the name of a builtin.
 _len, _type = _builtins.len, _builtins.type
@@ -286,8 +286,8 @@ OPERATOR = _rt.Operator(
     run=_run,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._fp8.reference.matmul",
-    cost="warpsmith._fp8.cost.ragged_microseconds",
+    reference="warpsmith._families.fp8.reference.matmul",
+    cost="warpsmith._families.fp8.cost.ragged_microseconds",
     arguments=[
         _rt.Argument("xq", "tensor", torch.Tensor, "Tensor xq", align=16),
         _rt.Argument("wq", "tensor", torch.Tensor, "Tensor wq", align=16),

@@ -7,7 +7,7 @@ import typing as _typing
 
 import torch
 
-import warpsmith._runtime as _rt
+import warpsmith._core.runtime as _rt
 
 from ..shared import moe as _moe_shared
 
@@ -330,8 +330,8 @@ OPERATOR = _rt.Operator(
     run=_run,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._moe.reference.fp8_layer",
-    cost="warpsmith._moe.cost.fp8_microseconds",
+    reference="warpsmith._families.moe.reference.fp8_layer",
+    cost="warpsmith._families.moe.cost.fp8_microseconds",
     arguments=[
         _rt.Argument("x", "tensor", torch.Tensor, "Tensor x", align=16),
         _rt.Argument("top_k", "int", int, "SymInt top_k"),

@@ -7,7 +7,7 @@ import typing as _typing
 
 import torch
 
-import warpsmith._runtime as _rt
+import warpsmith._core.runtime as _rt
 
 # An argument may have the name of a builtin.
 _len, _type = _builtins.len, _builtins.type
@@ -158,7 +158,7 @@ OPERATOR = _rt.Operator(
     run=_run,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._mx4.reference.dequantize_interleaved",
+    reference="warpsmith._families.mx4.reference.dequantize_interleaved",
     arguments=[
         _rt.Argument("packed", "tensor", torch.Tensor, "Tensor packed"),
         _rt.Argument("group_size", "axis", int, "int group_size=32", default=32),

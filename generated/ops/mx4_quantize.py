@@ -7,7 +7,7 @@ import typing as _typing
 
 import torch
 
-import warpsmith._runtime as _rt
+import warpsmith._core.runtime as _rt
 
 # An argument may have the name of a builtin.
 _len, _type = _builtins.len, _builtins.type
@@ -164,7 +164,7 @@ OPERATOR = _rt.Operator(
     run=_run,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._mx4.reference.quantize_interleaved",
+    reference="warpsmith._families.mx4.reference.quantize_interleaved",
     arguments=[
         _rt.Argument("x", "tensor", torch.Tensor, "Tensor x"),
         _rt.Argument("group_size", "axis", int, "int group_size=32", default=32),

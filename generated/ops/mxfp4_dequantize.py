@@ -7,7 +7,7 @@ import typing as _typing
 
 import torch
 
-import warpsmith._runtime as _rt
+import warpsmith._core.runtime as _rt
 
 # An argument may have the name of a builtin.
 _len, _type = _builtins.len, _builtins.type
@@ -158,7 +158,7 @@ OPERATOR = _rt.Operator(
     run=_run,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._mx4.reference.dequantize_planar",
+    reference="warpsmith._families.mx4.reference.dequantize_planar",
     arguments=[
         _rt.Argument("data", "tensor", torch.Tensor, "Tensor data", align=16),
         _rt.Argument("scales", "tensor", torch.Tensor, "Tensor scales"),

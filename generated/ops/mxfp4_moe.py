@@ -7,7 +7,7 @@ import typing as _typing
 
 import torch
 
-import warpsmith._runtime as _rt
+import warpsmith._core.runtime as _rt
 
 from ..shared import moe as _moe_shared
 
@@ -281,8 +281,8 @@ OPERATOR = _rt.Operator(
     run=_run,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._moe.reference.mxfp4_layer",
-    cost="warpsmith._moe.cost.mxfp4_microseconds",
+    reference="warpsmith._families.moe.reference.mxfp4_layer",
+    cost="warpsmith._families.moe.cost.mxfp4_microseconds",
     arguments=[
         _rt.Argument("x", "tensor", torch.Tensor, "Tensor x", align=16),
         _rt.Argument("top_k", "int", int, "SymInt top_k"),

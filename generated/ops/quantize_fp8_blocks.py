@@ -7,7 +7,7 @@ import typing as _typing
 
 import torch
 
-import warpsmith._runtime as _rt
+import warpsmith._core.runtime as _rt
 
 # An argument may have the name of a builtin.
 _len, _type = _builtins.len, _builtins.type
@@ -153,7 +153,7 @@ OPERATOR = _rt.Operator(
     run=_run,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._fp8.reference.quantize_in_blocks",
+    reference="warpsmith._families.fp8.reference.quantize_in_blocks",
     arguments=[
         _rt.Argument("x", "tensor", torch.Tensor, "Tensor x", align=16, layout="rows"),
         _rt.Argument("block_rows", "axis", int, "int block_rows=1", default=1),

@@ -7,7 +7,7 @@ import typing as _typing
 
 import torch
 
-import warpsmith._runtime as _rt
+import warpsmith._core.runtime as _rt
 
 # An argument may have the name of a builtin.
 _len, _type = _builtins.len, _builtins.type
@@ -167,7 +167,7 @@ OPERATOR = _rt.Operator(
     run=_run,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._fp8.reference.quantize_per_row",
+    reference="warpsmith._families.fp8.reference.quantize_per_row",
     arguments=[
         _rt.Argument("x", "tensor", torch.Tensor, "Tensor x", align=16),
         _rt.Argument("scale_ub", "tensor", torch.Tensor, "Tensor? scale_ub=None", optional=True),

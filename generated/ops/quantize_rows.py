@@ -7,7 +7,7 @@ import typing as _typing
 
 import torch
 
-import warpsmith._runtime as _rt
+import warpsmith._core.runtime as _rt
 
 # An argument may have the name of a builtin.
 _len, _type = _builtins.len, _builtins.type
@@ -136,7 +136,7 @@ OPERATOR = _rt.Operator(
     run=_run,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._packed.reference.quantize",
+    reference="warpsmith._families.packed.reference.quantize",
     arguments=[
         _rt.Argument("x", "tensor", torch.Tensor, "Tensor x", layout="rows"),
         _rt.Argument("bits", "axis", int, "int bits"),

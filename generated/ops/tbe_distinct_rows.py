@@ -7,7 +7,7 @@ import typing as _typing
 
 import torch
 
-import warpsmith._runtime as _rt
+import warpsmith._core.runtime as _rt
 
 from ..shared import tbe as _tbe_shared
 
@@ -205,7 +205,7 @@ OPERATOR = _rt.Operator(
     run=_run,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._tbe.reference.distinct_rows",
+    reference="warpsmith._families.tbe.reference.distinct_rows",
     arguments=[
         _rt.Argument("by_table", "tensor", torch.Tensor, "Tensor by_table", align=16),
         _rt.Argument("by_feature", "tensor", torch.Tensor, "Tensor by_feature", align=16),

@@ -7,7 +7,7 @@ import typing as _typing
 
 import torch
 
-import warpsmith._runtime as _rt
+import warpsmith._core.runtime as _rt
 
 from ..shared import tbe as _tbe_shared
 
@@ -430,7 +430,7 @@ OPERATOR = _rt.Operator(
     run=_run,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._tbe.cache_reference.fill",
+    reference="warpsmith._families.tbe.cache_reference.fill",
     arguments=[
         _rt.Argument("on_device", "tensor", torch.Tensor, "Tensor(on_device_!) on_device", align=16, mutated=True),
         _rt.Argument("on_host", "tensor", torch.Tensor, "Tensor(on_host_!) on_host", align=16, mutated=True),

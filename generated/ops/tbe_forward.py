@@ -7,7 +7,7 @@ import typing as _typing
 
 import torch
 
-import warpsmith._runtime as _rt
+import warpsmith._core.runtime as _rt
 
 from ..shared import tbe as _tbe_shared
 
@@ -377,7 +377,7 @@ OPERATOR = _rt.Operator(
     run=_run,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._tbe.reference.forward",
+    reference="warpsmith._families.tbe.reference.forward",
     arguments=[
         _rt.Argument("on_device", "tensor", torch.Tensor, "Tensor on_device", align=16),
         _rt.Argument("on_host", "tensor", torch.Tensor, "Tensor on_host", align=16),

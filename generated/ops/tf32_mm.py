@@ -7,7 +7,7 @@ import typing as _typing
 
 import torch
 
-import warpsmith._runtime as _rt
+import warpsmith._core.runtime as _rt
 
 # An argument may have the name of a builtin.
 _len, _type = _builtins.len, _builtins.type
@@ -211,8 +211,8 @@ OPERATOR = _rt.Operator(
     run=_run,
     describe=_describe,
     layouts=_layouts,
-    reference="warpsmith._tf32.reference.matmul",
-    cost="warpsmith._tf32.cost.microseconds",
+    reference="warpsmith._families.tf32.reference.matmul",
+    cost="warpsmith._families.tf32.cost.microseconds",
     arguments=[
         _rt.Argument("a", "tensor", torch.Tensor, "Tensor a", align=16),
         _rt.Argument("b", "tensor", torch.Tensor, "Tensor b", align=16),

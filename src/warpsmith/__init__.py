@@ -2,25 +2,26 @@
 
 from warpsmith import compat, distributed, generated, nn, optim, testing
 from warpsmith._aten import override_aten
-from warpsmith._errors import BuildError, LaunchError, SharedMemoryError, SimulationError
-from warpsmith._folders import load_ops
-from warpsmith._fp8.matmul import fp8_mm
-from warpsmith._fp8.quantize import fp8_to_fnuz, quantize_fp8_blocks, quantize_fp8_per_row
-from warpsmith._linear.convert import quantize_
-from warpsmith._linear.interface import linear
-from warpsmith._linear.weight import QuantizedWeight, quantize_weight
-from warpsmith._moe.interface import moe
-from warpsmith._mx4.interface import mx4_quantized_size, mxfp4_dequantize
-from warpsmith._packed.module import QuantizedTableBatchedEmbedding
-from warpsmith._runtime.explain import Explanation, explain
-from warpsmith._runtime.overrides import autotune, force_variant, simulate
-from warpsmith._tbe.cache import CacheStats
-from warpsmith._tbe.layout import Table
-from warpsmith._tbe.memory import MemoryEstimate
-from warpsmith._tbe.module import TableBatchedEmbedding
-from warpsmith._tf32.interface import mm
-from warpsmith._tf32.precision import mm_precision
-from warpsmith._version import __version__
+from warpsmith._core.errors import BuildError, LaunchError, SharedMemoryError, SimulationError
+from warpsmith._core.folders import load_ops
+from warpsmith._core.runtime.explain import Explanation, explain
+from warpsmith._core.runtime.overrides import autotune, force_variant, simulate
+from warpsmith._core.version import __version__
+from warpsmith._families.fp8.matmul import fp8_mm
+from warpsmith._families.fp8.quantize import fp8_to_fnuz, quantize_fp8_blocks, quantize_fp8_per_row
+from warpsmith._families.linear.interface import linear
+from warpsmith._families.linear.weight import QuantizedWeight, quantize_weight
+from warpsmith._families.migrations import admit_former_names as _admit_former_names
+from warpsmith._families.moe.interface import moe
+from warpsmith._families.mx4.interface import mx4_quantized_size, mxfp4_dequantize
+from warpsmith._families.packed.module import QuantizedTableBatchedEmbedding
+from warpsmith._families.tbe.cache import CacheStats
+from warpsmith._families.tbe.layout import Table
+from warpsmith._families.tbe.memory import MemoryEstimate
+from warpsmith._families.tbe.module import TableBatchedEmbedding
+from warpsmith._families.tf32.interface import mm
+from warpsmith._families.tf32.precision import mm_precision
+from warpsmith._quantize.convert import quantize_
 from warpsmith.generated.ops import (
     dequantize_rows,
     embedding_dense_backward,
@@ -76,3 +77,5 @@ __all__ = [
     "simulate",
     "testing",
 ]
+
+_admit_former_names()

@@ -15,12 +15,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from warpsmith._locks import Lock
-from warpsmith._runtime.operator import OPERATORS
-from warpsmith._tf32.ieee import inside_mm
-from warpsmith._tf32.interface import run_mm
-from warpsmith._tf32.precision import check_precision, mm_precision
-from warpsmith._torch_private import destroy_library, is_dynamo_imported
+from warpsmith._core.locks import Lock
+from warpsmith._core.runtime.operator import OPERATORS
+from warpsmith._core.torch_private import destroy_library, is_dynamo_imported
+from warpsmith._families.tf32.ieee import inside_mm
+from warpsmith._families.tf32.interface import run_mm
+from warpsmith._families.tf32.precision import check_precision, mm_precision
 
 
 @dataclass(eq=False)

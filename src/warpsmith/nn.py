@@ -3,9 +3,9 @@
 import torch
 from torch.nn import functional
 
-from warpsmith._embedding.interface import Lookup, is_ordinary_training
-from warpsmith._linear.module import QuantizedLinear
-from warpsmith._moe.module import QuantizedExperts
+from warpsmith._families.embedding.interface import Lookup, is_ordinary_training
+from warpsmith._families.linear.module import QuantizedLinear
+from warpsmith._families.moe.module import QuantizedExperts
 
 __all__ = ["Embedding", "QuantizedExperts", "QuantizedLinear"]
 

@@ -8,7 +8,7 @@ import torch
 import warpsmith as ws
 from support import FIXTURES, edit
 from warpsmith._cli import main
-from warpsmith._runtime.execution import Executor
+from warpsmith._core.runtime.execution import Executor
 
 
 @pytest.fixture(scope="module")

@@ -17,8 +17,8 @@ import warpsmith as ws
 from support import ROOT, edit, run_python
 from warpsmith._cli import main
 from warpsmith._cli.selection import select_operator
-from warpsmith._jit.libraries import find_or_build
-from warpsmith._targets import TARGETS
+from warpsmith._core.jit.libraries import find_or_build
+from warpsmith._core.targets import TARGETS
 from warpsmith.codegen.output import apply_changes, find_changes
 from warpsmith.codegen.render import render_project
 

@@ -22,7 +22,7 @@ def shared_memory_used(monkeypatch, call):
     """The simulator says how much a kernel needs when it is offered too little."""
     needed = 64
     while True:
-        monkeypatch.setattr("warpsmith._runtime.simulated._STATIC_SMEM", {"cuda": needed})
+        monkeypatch.setattr("warpsmith._core.runtime.simulated._STATIC_SMEM", {"cuda": needed})
         try:
             call()
             return needed

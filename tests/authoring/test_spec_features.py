@@ -10,10 +10,10 @@ import warpsmith as ws
 from fixtures.features.generated.ops import cub_sum, pad
 from fixtures.features.reference import pad as expected_pad
 from support import FIXTURES, edit
-from warpsmith._jit.recipe import Snapshot
-from warpsmith._runtime import staging
-from warpsmith._runtime.operator import OPERATORS, key_of
-from warpsmith._targets import TARGETS
+from warpsmith._core.jit.recipe import Snapshot
+from warpsmith._core.runtime import staging
+from warpsmith._core.runtime.operator import OPERATORS, key_of
+from warpsmith._core.targets import TARGETS
 
 OFFSETS = torch.tensor([0, 1, 1, 6])
 
@@ -67,7 +67,7 @@ def test_strides_reach_the_kernel_with_no_copy(kernel_device, monkeypatch, view)
     ],
 )
 def test_which_tensors_count_as_rows(view, strides):
-    argument = ws._runtime.Argument("x", "tensor", torch.Tensor, "", align=16, layout="rows")
+    argument = ws._core.runtime.Argument("x", "tensor", torch.Tensor, "", align=16, layout="rows")
     tensor = view(torch.randn(3, 4, 16))
     passed, found = staging.with_strides(argument, tensor, 2)
     assert (passed is tensor, tuple(found)) == (strides is not None, strides or (8, 1)) and torch.equal(passed, tensor)

@@ -4,9 +4,8 @@ import pytest
 import torch
 
 import warpsmith as ws
-from warpsmith import _settings
 from warpsmith._cli import main, tune
-from warpsmith._runtime import overrides, tuning
+from warpsmith._core.runtime import overrides, tuning
 
 FP8, SHAPE = "f8f8bf16_rowwise_batched", "B=1,M=2,N=8,K=16"
 MAKER = """
@@ -22,7 +21,7 @@ not_a_function = 3
 
 @pytest.fixture(autouse=True)
 def store(tmp_path, monkeypatch):
-    monkeypatch.setattr(_settings, "tuning_dir", lambda: tmp_path / "tuning")
+    monkeypatch.setattr(settings, "tuning_dir", lambda: tmp_path / "tuning")
     yield
     overrides.forget_plans()
 

@@ -6,9 +6,9 @@ import pytest
 import torch
 
 import warpsmith as ws
-from warpsmith._runtime.devices import processor_for
-from warpsmith._runtime.operator import OPERATORS
-from warpsmith._targets import TARGETS
+from warpsmith._core.runtime.devices import processor_for
+from warpsmith._core.runtime.operator import OPERATORS
+from warpsmith._core.targets import TARGETS
 
 TILE_AXES = ("engine", "tile_m", "tile_n", "stages", "cluster_m", "cluster_n", "smem_tier", "splits")
 

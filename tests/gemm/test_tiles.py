@@ -6,12 +6,12 @@ import pytest
 import torch
 
 from support import ROOT, edit
-from warpsmith._runtime.devices import Processor
-from warpsmith._runtime.explain import flat_arguments
-from warpsmith._runtime.operator import OPERATORS
-from warpsmith._runtime.planner import Choice
-from warpsmith._runtime.samples import sample_arguments
-from warpsmith._targets import TARGETS
+from warpsmith._core.runtime.devices import Processor
+from warpsmith._core.runtime.explain import flat_arguments
+from warpsmith._core.runtime.operator import OPERATORS
+from warpsmith._core.runtime.planner import Choice
+from warpsmith._core.runtime.samples import sample_arguments
+from warpsmith._core.targets import TARGETS
 from warpsmith.codegen.cli import generate
 
 FP8 = "f8f8bf16_rowwise_batched"
@@ -91,7 +91,7 @@ def test_less_shared_memory_and_forced_axes_narrow_the_tiles():
         ("  splits:   ", "  stages:   ", "'stages' is an axis already"),
         ("optional: true, broadcast: true", "broadcast: true", "a required tensor cannot broadcast"),
         ("options:\n", "options:\n  other: {type: out}\n", "'other' cannot be of type out"),
-        ("cost: warpsmith._fp8.cost.microseconds", "cost: time", "'time' is not a qualified name"),
+        ("cost: warpsmith._families.fp8.cost.microseconds", "cost: time", "'time' is not a qualified name"),
     ],
 )
 def test_mistakes_in_a_spec(tmp_path, capsys, old, new, problem):

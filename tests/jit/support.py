@@ -8,12 +8,12 @@ import torch
 from fixtures.minimal.generated.ops.fill import OPERATOR as FILL
 from gemm.support import TILE_AXES
 from support import ROOT
-from warpsmith._jit.compilers import FINDERS
-from warpsmith._jit.libraries import prebuild
-from warpsmith._jit.pool import default_jobs
-from warpsmith._runtime import devices
-from warpsmith._runtime.operator import find_operators
-from warpsmith._targets import TARGETS
+from warpsmith._core.jit.compilers import FINDERS
+from warpsmith._core.jit.libraries import prebuild
+from warpsmith._core.jit.pool import default_jobs
+from warpsmith._core.runtime import devices
+from warpsmith._core.runtime.operator import find_operators
+from warpsmith._core.targets import TARGETS
 from warpsmith.generated import ops
 
 TARGET = devices.gpu(0).target if torch.cuda.is_available() else TARGETS["sm_90a"]
@@ -25,8 +25,8 @@ import torch, warpsmith as ws
 from fixtures.minimal.generated.ops.fill import OPERATOR, fill
 x = torch.zeros(100, device="cuda" if torch.cuda.is_available() else "cpu")
 if not x.is_cuda:
-    recipe = OPERATOR.recipe({"warp_size": 32}, ws._targets.TARGETS["sm_90a"])
-    assert ws._runtime.kernel._load(ws._jit.libraries.find_or_build(recipe)).ws_find(b"")
+    recipe = OPERATOR.recipe({"warp_size": 32}, ws._core.targets.TARGETS["sm_90a"])
+    assert ws._core.runtime.kernel._load(ws._core.jit.libraries.find_or_build(recipe)).ws_find(b"")
 with ws.simulate():
     fill(x, 6.0)
 assert (x == 6).all()

@@ -13,11 +13,11 @@ import pytest
 import warpsmith as ws
 from jit.support import CALL, TARGET, built, recipe_of
 from support import edit, finish, run_python, start_python
-from warpsmith._jit import toolchains
-from warpsmith._jit.cache import libraries
-from warpsmith._jit.libraries import find, find_or_build
-from warpsmith._jit.recipe import Snapshot
-from warpsmith._jit.toolchains import TOOLCHAINS
+from warpsmith._core.jit import toolchains
+from warpsmith._core.jit.cache import libraries
+from warpsmith._core.jit.libraries import find, find_or_build
+from warpsmith._core.jit.recipe import Snapshot
+from warpsmith._core.jit.toolchains import TOOLCHAINS
 
 pytestmark = pytest.mark.usefixtures("cache")
 

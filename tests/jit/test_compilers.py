@@ -10,9 +10,9 @@ import torch
 import warpsmith as ws
 from jit.support import CALL, built, recipe_of
 from support import run_python
-from warpsmith._jit.compilers import FINDERS
-from warpsmith._jit.toolchains import TOOLCHAINS
-from warpsmith._targets import find_target, simulated_target
+from warpsmith._core.jit.compilers import FINDERS
+from warpsmith._core.jit.toolchains import TOOLCHAINS
+from warpsmith._core.targets import find_target, simulated_target
 
 pytestmark = pytest.mark.usefixtures("cache")
 

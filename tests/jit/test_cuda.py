@@ -7,7 +7,7 @@ import pytest
 import warpsmith as ws
 from jit.support import SHIPPED, built, every_mainloop, every_value, every_variant, recipe_of
 from support import edit
-from warpsmith._targets import TARGETS, find_target
+from warpsmith._core.targets import TARGETS, find_target
 
 pytestmark = [pytest.mark.nvcc, pytest.mark.usefixtures("unoptimised_host")]
 

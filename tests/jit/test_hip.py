@@ -11,9 +11,9 @@ import warpsmith as ws
 from fixtures.primitives.generated.ops.faulty import OPERATOR as FAULTY
 from jit.support import SHIPPED, built, every_mainloop, every_value, recipe_of
 from support import ROOT, edit
-from warpsmith._jit.compilers import FINDERS
-from warpsmith._runtime.operator import OPERATORS
-from warpsmith._targets import TARGETS, find_target
+from warpsmith._core.jit.compilers import FINDERS
+from warpsmith._core.runtime.operator import OPERATORS
+from warpsmith._core.targets import TARGETS, find_target
 
 pytestmark = pytest.mark.hipcc
 

@@ -12,11 +12,11 @@ import torch
 import warpsmith as ws
 from jit.support import recipe_of
 from support import edit, run_python
-from warpsmith import _settings
-from warpsmith._jit.cache import Entry
-from warpsmith._jit.libraries import find, find_or_build
-from warpsmith._jit.recipe import Snapshot
-from warpsmith._targets import TARGETS, simulated_target
+from warpsmith._core import settings
+from warpsmith._core.jit.cache import Entry
+from warpsmith._core.jit.libraries import find, find_or_build
+from warpsmith._core.jit.recipe import Snapshot
+from warpsmith._core.targets import TARGETS, simulated_target
 
 pytestmark = pytest.mark.usefixtures("cache")
 
@@ -87,8 +87,8 @@ def test_a_user_without_a_home_gets_a_private_temporary_cache(project, tmp_path,
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(pwd, "getpwuid", {}.__getitem__)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    assert find_or_build(recipe_of(project, SIMULATED)).is_relative_to(_settings.cache_dir())
-    assert _settings.cache_dir().parent == tmp_path and _settings.cache_dir().stat().st_mode & 0o777 == 0o700
+    assert find_or_build(recipe_of(project, SIMULATED)).is_relative_to(settings.cache_dir())
+    assert settings.cache_dir().parent == tmp_path and settings.cache_dir().stat().st_mode & 0o777 == 0o700
 
 
 def test_a_full_disk_is_named_with_its_remedy():

@@ -12,15 +12,15 @@ import torch
 import warpsmith as ws
 from jit.support import CALL, recipe_of
 from support import ROOT, edit, finish, run_python, start_python
-from warpsmith._jit import pool
-from warpsmith._jit.cache import libraries
-from warpsmith._jit.libraries import find_or_build
-from warpsmith._runtime import kernel
-from warpsmith._runtime.devices import Processor
-from warpsmith._runtime.operator import OPERATORS
-from warpsmith._runtime.planner import kernels_for
-from warpsmith._targets import TARGETS, simulated_target
-from warpsmith._tbe import passes
+from warpsmith._core.jit import pool
+from warpsmith._core.jit.cache import libraries
+from warpsmith._core.jit.libraries import find_or_build
+from warpsmith._core.runtime import kernel
+from warpsmith._core.runtime.devices import Processor
+from warpsmith._core.runtime.operator import OPERATORS
+from warpsmith._core.runtime.planner import kernels_for
+from warpsmith._core.targets import TARGETS, simulated_target
+from warpsmith._families.tbe import passes
 
 pytestmark = pytest.mark.usefixtures("cache")
 
@@ -49,9 +49,9 @@ import os, threading, time, warpsmith as ws
 from pathlib import Path
 from fixtures.minimal.generated.ops.fill import OPERATOR
 def build():
-    ws._jit.libraries.find_or_build(OPERATOR.recipe({{"warp_size": 32}}, ws._targets.TARGETS["sm_90a"]))
+    ws._core.jit.libraries.find_or_build(OPERATOR.recipe({{"warp_size": 32}}, ws._core.targets.TARGETS["sm_90a"]))
 def build_while_holding_locks():
-    with ws._folders._lock, ws._runtime.overrides._lock, ws._runtime.simulated._lock:
+    with ws._core.folders._lock, ws._core.runtime.overrides._lock, ws._core.runtime.simulated._lock:
         build()
 builder = threading.Thread(target=build_while_holding_locks)
 builder.start()
@@ -104,13 +104,13 @@ def test_a_worker_that_cannot_start_is_an_error_and_no_hang():
 def test_the_worker_imports_all_of_torch_only_if_load_needs_more_than_we_stand_in_for(tmp_path, lack):
     copy = shutil.copytree(ROOT / "src", tmp_path / "src")
     if lack:
-        edit(copy / "warpsmith/_torch_private/extensions.py", f"  {lack}=", "  renamed=")
+        edit(copy / "warpsmith/_core/torch_private/extensions.py", f"  {lack}=", "  renamed=")
     script = f"""
 import sys; sys.path.insert(0, {str(copy)!r})
 import torch, warpsmith as ws
 with ws.simulate():
     ws.mx4_dequantize(torch.zeros(17).byte())
-print("whole:", ws._jit.pool._whole._process is not None)
+print("whole:", ws._core.jit.pool._whole._process is not None)
 """
     assert f"whole: {bool(lack)}" in run_python("-c", script)
 
@@ -118,7 +118,7 @@ print("whole:", ws._jit.pool._whole._process is not None)
 def test_a_build_leaves_pythons_random_numbers_alone():
     script = """
 import random
-from warpsmith._jit import libraries
+from warpsmith._core.jit import libraries
 before = random.getstate()
 libraries.prebuild([], 1)
 print("same:", random.getstate() == before)

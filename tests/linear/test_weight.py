@@ -10,8 +10,8 @@ import torch
 import warpsmith as ws
 from linear.support import BF16, FORMATS, FP16, FP32, mxfp4_values, random_weight, same_bits
 from support import misaligned
-from warpsmith._linear import weight as weight_module
-from warpsmith._mx4 import panels
+from warpsmith._families.linear import weight as weight_module
+from warpsmith._families.mx4 import panels
 
 FP8, FP4, E8M0 = torch.float8_e4m3fn, torch.float4_e2m1fn_x2, torch.float8_e8m0fnu
 each_format = pytest.mark.parametrize("format", FORMATS)

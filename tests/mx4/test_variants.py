@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import warpsmith as ws
 from mx4 import oracle
 from support import Guarded, declared, misaligned
-from warpsmith._philox import philox
+from warpsmith._core.philox import philox
 from warpsmith.testing import check_operator
 
 DTYPES = declared("mx4_quantize", "dtype")

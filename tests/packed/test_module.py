@@ -15,7 +15,7 @@ from packed import oracle
 from support import declared, run_python
 from tbe.oracle import forward, random_batch
 from tbe.support import assert_same, through_a_file
-from warpsmith._packed import module as implementation
+from warpsmith._families.packed import module as implementation
 
 Quantized = ws.QuantizedTableBatchedEmbedding
 TABLES = [ws.Table(30, 6), ws.Table(20, 16, "host")]

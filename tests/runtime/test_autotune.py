@@ -10,9 +10,8 @@ import torch
 import warpsmith as ws
 from fixtures.probe.generated.ops import probe
 from support import FIXTURES, edit, run_python
-from warpsmith import _settings
-from warpsmith._runtime import overrides, tuning, winners
-from warpsmith._runtime.operator import Operator
+from warpsmith._core.runtime import overrides, tuning, winners
+from warpsmith._core.runtime.operator import Operator
 
 SMALL_TIER = 49152
 
@@ -33,7 +32,7 @@ class Clock:
 
 @pytest.fixture
 def store(tmp_path, monkeypatch):
-    monkeypatch.setattr(_settings, "tuning_dir", lambda: tmp_path / "tuning")
+    monkeypatch.setattr(settings, "tuning_dir", lambda: tmp_path / "tuning")
     monkeypatch.setattr(winners, "_unsaved", {})
     yield tmp_path / "tuning"
     overrides.forget_plans()

@@ -13,10 +13,10 @@ from torch.fx.experimental.proxy_tensor import make_fx
 import warpsmith as ws
 from fixtures.probe.generated.ops import probe
 from support import misaligned, run_python
-from warpsmith import _torch_private
-from warpsmith._runtime import devices
-from warpsmith._runtime.kernel import HEADER_FORMAT
-from warpsmith._runtime.simulated import SimulatedKernel
+from warpsmith._core import torch_private
+from warpsmith._core.runtime import devices
+from warpsmith._core.runtime.kernel import HEADER_FORMAT
+from warpsmith._core.runtime.simulated import SimulatedKernel
 
 OPS = torch.ops.warpsmith
 
@@ -104,7 +104,7 @@ def test_results_follow_the_inputs_device():
 def test_allocations_and_the_launch_happen_inside_the_inputs_device_on_its_stream(call, allocated, monkeypatch):
     """The simulator plays GPU 1 while GPU 0 is current."""
     current, allocations, launches = [0], [], []
-    processor_for, allocate, launch = devices.processor_for, _torch_private.allocators["cpu"], SimulatedKernel.launch
+    processor_for, allocate, launch = devices.processor_for, torch_private.allocators["cpu"], SimulatedKernel.launch
 
     @contextlib.contextmanager
     def guard(index):
@@ -123,9 +123,9 @@ def test_allocations_and_the_launch_happen_inside_the_inputs_device_on_its_strea
     name = f"GPU 1 of {len(allocated)}"  # kernels are kept by processor, and these hold this test's mocks
     monkeypatch.setattr(devices, "processor_for", lambda device: replace(processor_for(device), index=1, name=name))
     monkeypatch.setattr(torch.cuda, "device", guard)
-    monkeypatch.setattr(_torch_private, "current_gpu", lambda: current[-1])
-    monkeypatch.setattr(_torch_private, "current_stream", lambda index: 700 + index)
-    monkeypatch.setitem(_torch_private.allocators, "cpu", recording_allocate)
+    monkeypatch.setattr(torch_private, "current_gpu", lambda: current[-1])
+    monkeypatch.setattr(torch_private, "current_stream", lambda index: 700 + index)
+    monkeypatch.setitem(torch_private.allocators, "cpu", recording_allocate)
     monkeypatch.setattr(SimulatedKernel, "launch", recording_launch)
     with ws.simulate(sanitize=True), ws.force_variant(path="sorted"):
         for _ in range(2):  # the first call also loads the library

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import warpsmith as ws
 from fixtures.probe.generated.ops import probe
-from warpsmith._runtime import overrides
-from warpsmith._runtime.buckets import bucket
+from warpsmith._core.runtime import overrides
+from warpsmith._core.runtime.buckets import bucket
 
 RATE = torch.ones(1, dtype=torch.int32)
 

@@ -9,8 +9,8 @@ import torch
 import warpsmith as ws
 from gemm.support import relative_error
 from support import ROOT, run_python
-from warpsmith._runtime.kernel import Kernel
-from warpsmith._tf32 import handover
+from warpsmith._core.runtime.kernel import Kernel
+from warpsmith._families.tf32 import handover
 
 BETWEEN = 1 + 2**-12  # TF32 makes it 1
 

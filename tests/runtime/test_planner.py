@@ -9,7 +9,7 @@ from torch._subclasses.fake_tensor import FakeTensorMode
 import warpsmith as ws
 from fixtures.probe.generated.ops import probe
 from support import ROOT
-from warpsmith._runtime import devices
+from warpsmith._core.runtime import devices
 
 GPUS = {
     "A100": {"major": 8, "minor": 0, "shared_memory_per_block_optin": 166912},

@@ -7,7 +7,7 @@ import torch
 
 import warpsmith as ws
 from support import as_bytes, edit
-from warpsmith._targets import TARGETS
+from warpsmith._core.targets import TARGETS
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ from fixtures.features.generated.ops import collect, ordinary, pad
 from jit.support import built, every_value
 from support import ROOT, edit
 from warpsmith._cli.selection import select_operators
-from warpsmith._jit import dialect
-from warpsmith._runtime.operator import find_operators, key_of
-from warpsmith._targets import TARGETS
+from warpsmith._core.jit import dialect
+from warpsmith._core.runtime.operator import find_operators, key_of
+from warpsmith._core.targets import TARGETS
 
 OURS = find_operators([key_of(each) for each in (ordinary, collect, pad)])
 

@@ -9,11 +9,11 @@ import torch
 import warpsmith as ws
 from fixtures.primitives.generated.ops import convert, faulty
 from support import FIXTURES, declared, run_python
-from warpsmith._jit.libraries import find_or_build
-from warpsmith._runtime.devices import Processor
-from warpsmith._runtime.kernel import Kernel
-from warpsmith._runtime.operator import OPERATORS
-from warpsmith._targets import TARGETS, simulated_target
+from warpsmith._core.jit.libraries import find_or_build
+from warpsmith._core.runtime.devices import Processor
+from warpsmith._core.runtime.kernel import Kernel
+from warpsmith._core.runtime.operator import OPERATORS
+from warpsmith._core.targets import TARGETS, simulated_target
 
 X = torch.arange(1000, 1256, dtype=torch.int32)
 WIDTHS = pytest.mark.parametrize("width", [32, 64])

@@ -14,7 +14,7 @@ import warpsmith as ws
 from support import declared, run_python
 from tbe import oracle
 from tbe.support import OPTIMIZERS, through_a_file
-from warpsmith._tbe import memory
+from warpsmith._families.tbe import memory
 from warpsmith.generated.shared.tbe import Batch
 
 POLICIES = declared("tbe_fill", "cache_policy")

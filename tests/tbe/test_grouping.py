@@ -8,7 +8,7 @@ import torch
 import warpsmith as ws
 from tbe import oracle
 from tbe.support import OPTIMIZERS, assert_same
-from warpsmith._tbe import grouping, reference
+from warpsmith._families.tbe import grouping, reference
 from warpsmith.generated.ops import tbe_group
 from warpsmith.generated.shared.tbe import Batch
 

@@ -9,7 +9,7 @@ import torch
 import warpsmith as ws
 from tbe import oracle
 from tbe.support import through_a_file
-from warpsmith._tbe import pickling
+from warpsmith._families.tbe import pickling
 
 TABLES = [ws.Table(300, 6), ws.Table(200, 16, "host"), ws.Table(400, 8, "cached")]
 
@@ -45,7 +45,12 @@ def test_it_names_only_public_classes_and_holds_each_table_once():
     module = trained("cpu")
     stored = pickle.dumps(module)
     modules = {text for _, text, _ in pickletools.genops(stored) if str(text).startswith("warpsmith")}
-    assert modules <= {"warpsmith", "warpsmith.optim", "warpsmith._tbe.module", "warpsmith._tbe.parameter"}
+    assert modules <= {
+        "warpsmith",
+        "warpsmith.optim",
+        "warpsmith._families.tbe.module",
+        "warpsmith._families.tbe.parameter",
+    }
     assert len(stored) < 1.3 * sum(entry.nbytes for entry in module.state_dict().values())
 
 

@@ -20,7 +20,7 @@ import warpsmith as ws
 from support import run_python
 from tbe import oracle
 from tbe.support import assert_same, through_a_file
-from warpsmith._tbe.layout import PlacedTable
+from warpsmith._families.tbe.layout import PlacedTable
 
 
 class Model(torch.nn.Module):

@@ -11,7 +11,7 @@ import warpsmith as ws
 from support import declared
 from tbe import oracle
 from tbe.support import OPTIMIZERS
-from warpsmith._tbe import reference
+from warpsmith._families.tbe import reference
 from warpsmith.generated.shared.tbe import BadIndices, Batch
 
 DTYPES, POOLINGS = declared("tbe_forward", "dtype"), declared("tbe_forward", "pooling")

@@ -10,7 +10,7 @@ import warpsmith as ws
 from tbe import oracle, twins
 from tbe.support import assert_same, through_a_file
 from tbe.twins import COLUMNS, FEATURES, ROWS, RULES, draw
-from warpsmith._tbe import accumulation
+from warpsmith._families.tbe import accumulation
 
 
 def make(device="cpu", kind="sgd", **options):

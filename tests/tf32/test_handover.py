@@ -10,9 +10,8 @@ import warpsmith as ws
 from gemm.support import relative_error, running
 from support import Guarded, misaligned
 from tf32.support import LAYOUTS, matrix
-from warpsmith import _settings
-from warpsmith._runtime import overrides, plans, tuning, winners
-from warpsmith._tf32 import cublas, handover
+from warpsmith._core.runtime import overrides, plans, tuning, winners
+from warpsmith._families.tf32 import cublas, handover
 
 TOLERANCES = {"tf32": 1e-3, "tf32x3": 1e-6}
 BETWEEN = 1 + 2**-12  # TF32 makes it 1
@@ -25,7 +24,7 @@ on_gpu = pytest.mark.gpu
 @pytest.fixture
 def hopper(tmp_path, monkeypatch):
     """One on which nothing was tuned."""
-    monkeypatch.setattr(_settings, "tuning_dir", lambda: tmp_path / "tuning")
+    monkeypatch.setattr(settings, "tuning_dir", lambda: tmp_path / "tuning")
     monkeypatch.setattr(winners, "_unsaved", {})
     with running("H100"):
         yield

@@ -9,10 +9,10 @@ from torch.utils._python_dispatch import TorchDispatchMode
 import warpsmith as ws
 from gemm.support import relative_error
 from support import run_python
-from warpsmith._runtime.devices import processor_for
-from warpsmith._targets import TARGETS, find_target
-from warpsmith._tf32.interface import run_mm
-from warpsmith._tf32.precision import resolve
+from warpsmith._core.runtime.devices import processor_for
+from warpsmith._core.targets import TARGETS, find_target
+from warpsmith._families.tf32.interface import run_mm
+from warpsmith._families.tf32.precision import resolve
 
 VETO = {"HIPBLASLT_ALLOW_TF32": "0"}
 HAS_TF32 = {

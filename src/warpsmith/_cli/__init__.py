@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from warpsmith._cli import doctor, prebuild, reports, tune
-from warpsmith._errors import BuildError, LaunchError
-from warpsmith._jit import cache, pool
+from warpsmith._core.errors import BuildError, LaunchError
+from warpsmith._core.jit import cache, pool
 
 _OP_HELP = "a shipped operator, a FOLDER of your own, or FOLDER:OP"
 

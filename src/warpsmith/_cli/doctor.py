@@ -8,14 +8,14 @@ import tempfile
 
 import torch
 
-from warpsmith import _settings
 from warpsmith._cli.reports import cache_summary
-from warpsmith._errors import BuildError, LaunchError
-from warpsmith._jit import cache
-from warpsmith._jit.compilers import FINDERS, Unavailable
-from warpsmith._jit.toolchains import TOOLCHAINS, cuda_driver_version
-from warpsmith._runtime.devices import processor_for
-from warpsmith._targets import SIMULATOR, Target
+from warpsmith._core import settings
+from warpsmith._core.errors import BuildError, LaunchError
+from warpsmith._core.jit import cache
+from warpsmith._core.jit.compilers import FINDERS, Unavailable
+from warpsmith._core.jit.toolchains import TOOLCHAINS, cuda_driver_version
+from warpsmith._core.runtime.devices import processor_for
+from warpsmith._core.targets import SIMULATOR, Target
 
 _PROBLEM = "problem"
 _TRIAL = """
@@ -35,7 +35,7 @@ Lines = list[tuple[str, str]]
 
 def doctor() -> int:
     """Exit with 1 if something here would stop a GPU call."""
-    may_build = not _settings.jit_forbidden()
+    may_build = not settings.jit_forbidden()
     targets, lines = _gpus()
     lines = [("Python", platform.python_version()), ("torch", torch.__version__), *lines]
     lines += _compilers(list(targets.values()) if may_build else [])

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import torch
 
-from warpsmith import _settings
 from warpsmith._cli.selection import select_operators
-from warpsmith._errors import BuildError
-from warpsmith._jit import libraries
-from warpsmith._runtime.devices import gpu
-from warpsmith._targets import TARGETS, find_target
+from warpsmith._core import settings
+from warpsmith._core.errors import BuildError
+from warpsmith._core.jit import libraries
+from warpsmith._core.runtime.devices import gpu
+from warpsmith._core.targets import TARGETS, find_target
 
 
 def prebuild(names: Sequence[str], archs: Sequence[str], jobs: int) -> int:
@@ -30,5 +30,5 @@ def prebuild(names: Sequence[str], archs: Sequence[str], jobs: int) -> int:
     failures = [each for each in libraries.prebuild(recipes, jobs).values() if isinstance(each, BuildError)]
     for failure in failures:
         print(failure, file=sys.stderr)
-    print(f"{len(recipes) - len(failures)} of {len(recipes)} libraries are ready in {_settings.cache_dir()}")
+    print(f"{len(recipes) - len(failures)} of {len(recipes)} libraries are ready in {settings.cache_dir()}")
     return int(bool(failures))

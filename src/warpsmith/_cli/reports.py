@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.table import Table
 
-from warpsmith import _settings
 from warpsmith._cli.selection import select_operators
-from warpsmith._jit import cache
-from warpsmith._targets import TARGETS
+from warpsmith._core import settings
+from warpsmith._core.jit import cache
+from warpsmith._core.targets import TARGETS
 
 
 def list_operators(names: Sequence[str]) -> None:
@@ -30,4 +30,4 @@ def list_cache() -> None:
 def cache_summary() -> str:
     libraries = cache.libraries()
     size = sum(path.stat().st_size for path in libraries) / 2**20
-    return f"{len(libraries)} libraries, {size:.1f} MiB, in {_settings.cache_dir()}"
+    return f"{len(libraries)} libraries, {size:.1f} MiB, in {settings.cache_dir()}"

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from warpsmith._folders import load_ops
-from warpsmith._runtime.operator import OPERATORS, Operator, find_operators, key_of
+from warpsmith._core.folders import load_ops
+from warpsmith._core.runtime.operator import OPERATORS, Operator, find_operators, key_of
 
 
 def select_operators(names: Sequence[str]) -> list[Operator]:

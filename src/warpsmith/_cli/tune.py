@@ -10,12 +10,12 @@ from rich.console import Console
 from rich.table import Table
 
 from warpsmith._cli.selection import select_operator
-from warpsmith._runtime import tuning
-from warpsmith._runtime.explain import flat_arguments
-from warpsmith._runtime.model import parameters_of
-from warpsmith._runtime.operator import Operator
-from warpsmith._runtime.plans import choice_for
-from warpsmith._runtime.samples import STAND_INS, InputMaker, made_inputs, sample_arguments
+from warpsmith._core.runtime import tuning
+from warpsmith._core.runtime.explain import flat_arguments
+from warpsmith._core.runtime.model import parameters_of
+from warpsmith._core.runtime.operator import Operator
+from warpsmith._core.runtime.plans import choice_for
+from warpsmith._core.runtime.samples import STAND_INS, InputMaker, made_inputs, sample_arguments
 
 TOLERANCE = 1.05  # timings of one variant differ by less
 

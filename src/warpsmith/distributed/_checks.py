@@ -7,10 +7,10 @@ from collections.abc import Iterable
 import torch
 import torch.distributed as dist
 
-from warpsmith._runtime import expect
-from warpsmith._runtime.checks import check_rank, check_tensor
-from warpsmith._runtime.operator import OPERATORS
-from warpsmith._runtime.staging import check_writable
+from warpsmith._core.runtime import expect
+from warpsmith._core.runtime.checks import check_rank, check_tensor
+from warpsmith._core.runtime.operator import OPERATORS
+from warpsmith._core.runtime.staging import check_writable
 
 
 def checked_tensors(**tensors: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:

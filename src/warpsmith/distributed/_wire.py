@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import torch
 
-from warpsmith._mx4.interface import mx4_quantized_size
+from warpsmith._families.mx4.interface import mx4_quantized_size
 from warpsmith.generated.ops import mx4_dequantize, mx4_quantize
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import torch
 
-from warpsmith._timing import DeviceTimer, wall_microseconds
+from warpsmith._core.timing import DeviceTimer, wall_microseconds
 
 _WARM_UPS, _CALLS, _MOST_ROUNDS = 3, 20, 9
 _SHORT_US = 1000

@@ -6,8 +6,8 @@ from typing import Any
 
 import torch
 
-from warpsmith._runtime import staging
-from warpsmith._runtime.registration import in_dispatcher
+from warpsmith._core.runtime import staging
+from warpsmith._core.runtime.registration import in_dispatcher
 from warpsmith.testing._bias import Bias
 from warpsmith.testing._cases import Case
 from warpsmith.testing._memory import CONTIGUOUS, Guarded, copied_to

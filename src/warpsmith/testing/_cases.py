@@ -8,12 +8,12 @@ from typing import Any
 
 import torch
 
-from warpsmith._runtime import staging
-from warpsmith._runtime.checks import ZeroDivisor
-from warpsmith._runtime.execution import reference_results
-from warpsmith._runtime.model import Call, parameters_of, spelled
-from warpsmith._runtime.operator import Operator, Variant
-from warpsmith._runtime.samples import STAND_INS, InputMaker, free_names, made_inputs, sample_arguments
+from warpsmith._core.runtime import staging
+from warpsmith._core.runtime.checks import ZeroDivisor
+from warpsmith._core.runtime.execution import reference_results
+from warpsmith._core.runtime.model import Call, parameters_of, spelled
+from warpsmith._core.runtime.operator import Operator, Variant
+from warpsmith._core.runtime.samples import STAND_INS, InputMaker, free_names, made_inputs, sample_arguments
 
 Values = Mapping[str, Any]
 Sizes = Iterable[Values] | Callable[[Variant], Iterable[Values]]

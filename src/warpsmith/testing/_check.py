@@ -9,14 +9,14 @@ from typing import Any
 
 import torch
 
-from warpsmith._errors import BuildError, CannotBuildHere, SharedMemoryError
-from warpsmith._jit.libraries import build_missing
-from warpsmith._runtime.devices import gpu, processor_for
-from warpsmith._runtime.operator import Operator, Variant, find_operators, key_of
-from warpsmith._runtime.overrides import force_variant, simulate
-from warpsmith._runtime.planner import Choice
-from warpsmith._runtime.samples import InputMaker
-from warpsmith._targets import TARGETS, Target, simulated_target
+from warpsmith._core.errors import BuildError, CannotBuildHere, SharedMemoryError
+from warpsmith._core.jit.libraries import build_missing
+from warpsmith._core.runtime.devices import gpu, processor_for
+from warpsmith._core.runtime.operator import Operator, Variant, find_operators, key_of
+from warpsmith._core.runtime.overrides import force_variant, simulate
+from warpsmith._core.runtime.planner import Choice
+from warpsmith._core.runtime.samples import InputMaker
+from warpsmith._core.targets import TARGETS, Target, simulated_target
 from warpsmith.testing._bias import Bias
 from warpsmith.testing._calls import GRAPH, check_call, check_registration
 from warpsmith.testing._cases import Case, Cases, Sizes, spell

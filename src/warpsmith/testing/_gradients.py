@@ -5,9 +5,9 @@ from typing import Any
 
 import torch
 
-from warpsmith._runtime.autograd import checked_gradients
-from warpsmith._runtime.execution import as_tuple, reference_results
-from warpsmith._runtime.registration import in_dispatcher
+from warpsmith._core.runtime.autograd import checked_gradients
+from warpsmith._core.runtime.execution import as_tuple, reference_results
+from warpsmith._core.runtime.registration import in_dispatcher
 from warpsmith.testing._cases import Case
 from warpsmith.testing._memory import copied_to
 from warpsmith.testing._tolerances import Tolerances, is_differentiable

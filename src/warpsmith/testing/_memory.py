@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import torch
 
-from warpsmith._runtime import staging
+from warpsmith._core.runtime import staging
 
 CONTIGUOUS, MISALIGNED, STRIDED = "contiguous", "misaligned", "strided"
 PITCHED, TRANSPOSED = "with gaps between its rows", "transposed"

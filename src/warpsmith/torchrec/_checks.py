@@ -8,7 +8,7 @@ import torch
 from torchrec.distributed.types import ParameterSharding, ShardingEnv, ShardingEnv2D
 from torchrec.modules.embedding_configs import PoolingType
 
-from warpsmith._tbe.surroundings import holders_of
+from warpsmith._families.tbe.surroundings import holders_of
 from warpsmith.compat.fbgemm._arguments import lacking, require
 
 REPLICATED = "data_parallel"  # such tables have dense gradients, and stay on TorchRec's own kernel

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import torch
 from torchrec.distributed.types import CommOp, QuantizedCommCodecs
 
-from warpsmith._mx4.interface import mx4_quantized_size
-from warpsmith._runtime import expect
-from warpsmith._runtime.operator import OPERATORS
+from warpsmith._core.runtime import expect
+from warpsmith._core.runtime.operator import OPERATORS
+from warpsmith._families.mx4.interface import mx4_quantized_size
 from warpsmith.generated.ops import mx4_dequantize, mx4_quantize
 
 

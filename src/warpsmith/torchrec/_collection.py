@@ -7,9 +7,9 @@ from typing import Any
 import torch
 from torchrec.distributed.embedding_types import ModuleShardingMixIn
 
-from warpsmith._live_views import Keeper, live
-from warpsmith._tbe import surroundings
-from warpsmith._tbe.storage import STEPS
+from warpsmith._core.live_views import Keeper, live
+from warpsmith._families.tbe import surroundings
+from warpsmith._families.tbe.storage import STEPS
 from warpsmith.torchrec._checks import (
     REPLICATED,
     check_frozen_together,

@@ -10,8 +10,8 @@ from torchrec.distributed.embedding_types import GroupedEmbeddingConfig, compute
 from torchrec.modules.embedding_configs import data_type_to_sparse_type
 from torchrec.sparse.jagged_tensor import KeyedJaggedTensor
 
-from warpsmith._live_views import Keeper, call_in_step, current
-from warpsmith._tbe.row_access import Rows
+from warpsmith._core.live_views import Keeper, call_in_step, current
+from warpsmith._families.tbe.row_access import Rows
 from warpsmith.compat.fbgemm import ComputeDevice, PoolingMode
 from warpsmith.compat.fbgemm._batches import as_ids
 from warpsmith.compat.fbgemm._controls import TableControls

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import torch
 
-from warpsmith._runtime import expect
-from warpsmith._runtime.checks import check_tensor
-from warpsmith._tbe.bags import first_bags
+from warpsmith._core.runtime import expect
+from warpsmith._core.runtime.checks import check_tensor
+from warpsmith._families.tbe.bags import first_bags
 from warpsmith.generated.shared.tbe import Batch
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import torch
 
-from warpsmith._tbe.module import TableBatchedEmbedding
-from warpsmith._tbe.storage import STEPS
+from warpsmith._families.tbe.module import TableBatchedEmbedding
+from warpsmith._families.tbe.storage import STEPS
 from warpsmith.compat.fbgemm._enums import EmbeddingLocation
 
 Stored = Mapping[str, torch.Tensor]

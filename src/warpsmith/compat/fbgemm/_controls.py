@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from warpsmith._runtime import expect
-from warpsmith._tbe.storage import STEPS
-from warpsmith._tbe.variable import Sizes
+from warpsmith._core.runtime import expect
+from warpsmith._families.tbe.storage import STEPS
+from warpsmith._families.tbe.variable import Sizes
 from warpsmith.compat.fbgemm import _options
 from warpsmith.compat.fbgemm._arguments import lacking, member
 from warpsmith.compat.fbgemm._batches import as_ids, check_last_offset, hide_spare_rows

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import torch
 
-from warpsmith._packed.module import QuantizedTableBatchedEmbedding
-from warpsmith._packed.reference import TRAILER_BYTES
-from warpsmith._runtime import expect
-from warpsmith._tbe.layout import Table
+from warpsmith._core.runtime import expect
+from warpsmith._families.packed.module import QuantizedTableBatchedEmbedding
+from warpsmith._families.packed.reference import TRAILER_BYTES
+from warpsmith._families.tbe.layout import Table
 from warpsmith.compat.fbgemm import _options
 from warpsmith.compat.fbgemm._arguments import lacking, member, require, translated
 from warpsmith.compat.fbgemm._batches import as_ids, check_last_offset

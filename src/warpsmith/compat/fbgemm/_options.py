@@ -6,10 +6,10 @@ from typing import Any
 
 import torch
 
-from warpsmith import optim
-from warpsmith._runtime import expect
-from warpsmith._tbe.layout import Table
-from warpsmith._tbe.module import TableBatchedEmbedding
+from warpsmith._core.runtime import expect
+from warpsmith._families.tbe import optimizers
+from warpsmith._families.tbe.layout import Table
+from warpsmith._families.tbe.module import TableBatchedEmbedding
 from warpsmith.compat.fbgemm._arguments import member, require, require_off, translated
 from warpsmith.compat.fbgemm._enums import (
     DTYPES,
@@ -39,13 +39,13 @@ _LOCATIONS = {
     EmbeddingLocation.MANAGED_CACHING: "cached",
     EmbeddingLocation.HOST: "device",  # FBGEMM's word for the memory of a module that computes on the CPU
 }
-_OPTIMIZERS: dict[OptimType, type[optim._Optimizer] | None] = {
-    OptimType.EXACT_SGD: optim.SGD,
-    OptimType.EXACT_ADAGRAD: optim.Adagrad,
-    OptimType.EXACT_ROWWISE_ADAGRAD: optim.RowwiseAdagrad,
-    OptimType.ADAM: optim.Adam,
-    OptimType.PARTIAL_ROWWISE_ADAM: optim.PartialRowwiseAdam,
-    OptimType.LAMB: optim.Lamb,
+_OPTIMIZERS: dict[OptimType, type[optimizers.Optimizer] | None] = {
+    OptimType.EXACT_SGD: optimizers.SGD,
+    OptimType.EXACT_ADAGRAD: optimizers.Adagrad,
+    OptimType.EXACT_ROWWISE_ADAGRAD: optimizers.RowwiseAdagrad,
+    OptimType.ADAM: optimizers.Adam,
+    OptimType.PARTIAL_ROWWISE_ADAM: optimizers.PartialRowwiseAdam,
+    OptimType.LAMB: optimizers.Lamb,
     OptimType.NONE: None,
 }
 _DECAYS = {WeightDecayMode.NONE: None, WeightDecayMode.L2: "l2", WeightDecayMode.DECOUPLE: "decoupled"}
@@ -86,7 +86,7 @@ def make_tables(options: Any) -> TableBatchedEmbedding:
     return module
 
 
-def _refuse_what_would_act(options: Any, optimizer: optim._Optimizer | None, has_cache: bool) -> None:
+def _refuse_what_would_act(options: Any, optimizer: optimizers.Optimizer | None, has_cache: bool) -> None:
     """An option that we lack is refused only where it would do something in FBGEMM."""
     reporter = options.stats_reporter_config
     require_off(
@@ -98,7 +98,7 @@ def _refuse_what_would_act(options: Any, optimizer: optim._Optimizer | None, has
     )
     require(None, preallocated_host_buffers=options.preallocated_host_buffers or None)
     require(False, enable_raw_embedding_streaming=options.enable_raw_embedding_streaming)
-    if isinstance(optimizer, optim.RowwiseAdagrad):
+    if isinstance(optimizer, optimizers.RowwiseAdagrad):
         require(0.0, max_norm=options.max_norm)
     if optimizer and optimizer._element_states:
         require(False, uvm_non_rowwise_momentum=options.uvm_non_rowwise_momentum)
@@ -138,19 +138,19 @@ def read_specs(specs: Sequence[Spec], enforce_hbm: bool) -> tuple[list[Table], t
 
 def fused_optimizer(
     optimizer: object, lr: float, eps: float, betas: tuple[float, float], weight_decay: float, weight_decay_mode: object
-) -> optim._Optimizer | None:
+) -> optimizers.Optimizer | None:
     kind = translated("optimizer", optimizer, _OPTIMIZERS)
     decay = translated("weight_decay_mode", weight_decay_mode, _DECAYS)
-    eps = optim._LEAST_EPS if 0 <= expect("eps", eps, float) < optim._LEAST_EPS else eps
-    if kind and issubclass(kind, optim._AdamFamily):
+    eps = optimizers._LEAST_EPS if 0 <= expect("eps", eps, float) < optimizers._LEAST_EPS else eps
+    if kind and issubclass(kind, optimizers._AdamFamily):
         return kind(lr, betas=betas, eps=eps, weight_decay=weight_decay)
-    if kind is optim.RowwiseAdagrad and decay:
-        return optim.RowwiseAdagrad(lr, eps=eps, weight_decay=weight_decay, decay=decay)
+    if kind is optimizers.RowwiseAdagrad and decay:
+        return optimizers.RowwiseAdagrad(lr, eps=eps, weight_decay=weight_decay, decay=decay)
     if weight_decay and kind:
         raise ValueError(
             f"weight_decay is {weight_decay}, which FBGEMM ignores with this optimizer and weight_decay_mode; expected "
             "0, or an optimizer that applies it: Adam and its kin, or row-wise Adagrad with L2 or DECOUPLE"
         )
-    if kind and issubclass(kind, (optim.Adagrad, optim.RowwiseAdagrad)):
+    if kind and issubclass(kind, (optimizers.Adagrad, optimizers.RowwiseAdagrad)):
         return kind(lr, eps=eps)
     return kind(lr) if kind else None

@@ -1,0 +1,1 @@
+"""The framework: all that operators share. It knows no family of them."""

@@ -1,0 +1,42 @@
+"""torch.compile keeps graphs on disk under their text, which says nothing of an operator's shapes or its gradient.
+
+So compiled code calls a twin of each overload, whose name changes with all that the operator is made from.
+"""
+
+import hashlib
+import importlib.util
+import sys
+from functools import cache
+from pathlib import Path
+
+from warpsmith._core.runtime.operator import Operator
+from warpsmith._core.version import __version__
+
+OF_FOLDERS: dict[str, str] = {}  # by namespace, a digest of a user's folder
+
+
+def twin_of(operator: Operator, overload: str) -> str:
+    """No overload of the same operator, as PyTorch crashes at exit on several that have one signature."""
+    return f"_{operator.name}_{overload}_{_digest(operator)}"
+
+
+@cache
+def _digest(operator: Operator) -> str:
+    own = OF_FOLDERS.get(operator.namespace) or Path(operator.module_file).read_bytes()
+    parts = __version__, own, _source_of(operator.backward or ".")
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+def _source_of(function: str) -> bytes:
+    """The file of a function that is outside the folder, found without importing it."""
+    top, *inner = function.replace(":", ".").split(".")[:-1] or [""]
+    spec = getattr(sys.modules[top], "__spec__", None) if top in sys.modules else top and importlib.util.find_spec(top)
+    if not spec:
+        return b""
+    stems = [Path(folder, *inner) for folder in spec.submodule_search_locations or ()]
+    files = [
+        Path(spec.origin or ""),
+        *(stem / "__init__.py" for stem in stems),
+        *(Path(f"{stem}.py") for stem in stems),
+    ]
+    return b"".join(path.read_bytes() for path in files if path.is_file())

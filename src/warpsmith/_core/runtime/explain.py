@@ -1,0 +1,102 @@
+"""Say what a call would run, without compiling or running it."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import torch
+
+from warpsmith._core.runtime.checks import expect, expect_optional
+from warpsmith._core.runtime.operator import Operator, find_operators, key_of
+from warpsmith._core.runtime.planner import Choice, reference_variant
+from warpsmith._core.runtime.plans import choice_for
+
+
+@dataclass(frozen=True)
+class Explanation:
+    op: str
+    backend: str  # "cuda", "hip", "simulator", "reference", or for ws.mm "torch" or "cublas"
+    target: str | None
+    library: str | None
+    variant: dict[str, str]  # each axis's value, as `warpsmith list` spells it
+    reasons: dict[str, str]  # for the back end, and for each axis
+
+    def __str__(self) -> str:
+        where = f"{self.backend} for {self.target}" if self.target else self.backend
+        lines = [f"{self.op} runs on {where}: {self.reasons['backend']}"]
+        for name, reason in self.reasons.items():
+            if name != "backend":
+                lines.append(f"  {name}{'=' + self.variant[name] if name in self.variant else ''}: {reason}")
+        return "\n".join(lines)
+
+
+# For the public functions that prepare an operator's arguments.
+EXPLAINERS: dict[str, Callable[..., Explanation]] = {}
+
+
+def explain(op: str | Callable[..., Any], /, *args: Any, **kwargs: Any) -> Explanation:
+    """The back end and variant that op(*args, **kwargs) would use, and why. `op` is an operator or its name."""
+    name = key_of(op)
+    return EXPLAINERS.get(name, partial(explain_operator, name))(*args, **kwargs)
+
+
+def explain_through(name: str, prepare: Callable[..., dict[str, Any]]) -> None:
+    """For a function that has its operator's name, and calls it with the keywords that `prepare` makes."""
+    EXPLAINERS[name] = lambda *args, **kwargs: explain_operator(name, **prepare(*args, **kwargs))
+
+
+def explain_operator(name: str, /, *args: Any, **kwargs: Any) -> Explanation:
+    [operator] = find_operators([name])
+    values = bind(operator, args, kwargs)
+    choice = choice_for(operator, values)
+    if choice is None:
+        labels = operator.labels(reference_variant(operator, operator.describe(*values), {}))
+        reasons = {"backend": "CPU tensors take the PyTorch reference", **dict.fromkeys(labels, "set by the arguments")}
+        return Explanation(operator.name, "reference", None, None, labels, reasons)
+    kernel, target = choice.best(), choice.processor.target
+    tuned = kernel.name in choice.entry.load()
+    reasons = {"backend": f"the tensors are on {values[0].device}, {choice.processor.name}"}
+    reasons |= {axis: _reason_for(axis, choice, tuned) for axis in operator.axes}
+    backend, arch = ("simulator", target.name) if target.simulated else (target.backend, target.arch)
+    return Explanation(operator.name, backend, arch, kernel.recipe.name, operator.labels(kernel.variant), reasons)
+
+
+def _reason_for(axis: str, choice: Choice, tuned: bool) -> str:
+    if axis in choice.forced:
+        return "forced"
+    if axis in choice.call.values:
+        return "set by the arguments"
+    if axis == "warp_size":
+        return f"the width of {choice.processor.name}"
+    if choice.operator.axes[axis].bind == "device":
+        return "chosen inside the kernel"
+    if tuned:
+        return "tuned: part of the stored winner for these sizes"
+    if choice.operator.cost:
+        return "part of the variant with the lowest estimated time"
+    if axis == "smem_tier":
+        return f"the largest tier that fits in {choice.processor.smem_per_block} bytes"
+    return "the first value that the rules allow"
+
+
+def bind(operator: Operator, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:
+    """From the arguments of a binding to those of PyTorch's schema."""
+    bound = inspect.signature(operator.binding).bind(*args, **kwargs)
+    bound.apply_defaults()
+    given = dict(bound.arguments)
+    for group in operator.groups:
+        given |= expect(group.name, given[group.name], group.kind)._asdict()
+    return flat_arguments(operator, given)
+
+
+def flat_arguments(operator: Operator, given: Mapping[str, Any]) -> list[Any]:
+    values: list[Any] = []
+    for argument in operator.arguments:
+        value = given.get(argument.name, argument.default)
+        value = (expect_optional if argument.optional else expect)(argument.name, value, argument.kind)
+        if argument.type == "seed":  # a stand-in, so that no generator advances
+            value = torch.empty(1, dtype=torch.int64, device=values[0].device)
+        values.append(value)
+    return values

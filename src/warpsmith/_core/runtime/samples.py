@@ -1,0 +1,69 @@
+"""Random arguments for an operator, made from its spec."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import torch
+
+from warpsmith._core.runtime.checks import expect
+from warpsmith._core.runtime.model import Buffer, call_by_name, parameters_of
+from warpsmith._core.runtime.operator import Operator
+
+InputMaker = Callable[[dict[str, Any]], Mapping[str, Any]]
+
+STAND_INS = {"float": 1.5, "bool": False}  # for required arguments that a case leaves out
+
+
+def made_inputs(operator: Operator, make_inputs: InputMaker, case: dict[str, Any]) -> dict[str, Any]:
+    """What a user's function makes of a case's sizes and axes, with groups flattened."""
+    made = make_inputs(case)
+    if not isinstance(made, Mapping):
+        raise TypeError(f"make_inputs returns a {type(made).__name__}; expected a dict of arguments by name")
+    flat = dict(made)
+    for group in operator.groups:
+        if group.name in flat:
+            flat |= expect(group.name, flat.pop(group.name), group.kind)._asdict()
+    names = [argument.name for argument in operator.arguments]
+    for name in flat:
+        if name not in names:
+            raise ValueError(f"make_inputs returns {name}; expected some of {', '.join(names)}")
+    return flat
+
+
+def free_names(operator: Operator) -> list[str]:
+    """The sizes and integer arguments that have no default."""
+    return [name for name in parameters_of(operator.layouts) if name not in _defaults(operator)]
+
+
+def sample_arguments(
+    operator: Operator, given: Mapping[str, Any], device: torch.device, *, optional: bool = False
+) -> dict[str, Any]:
+    """`given` holds sizes, axes and scalar arguments. Optional tensors are made only on request."""
+    known = _defaults(operator) | dict(given)
+    if missing := [name for name in free_names(operator) if name not in known]:
+        raise ValueError(f"{operator.name} needs a value for {', '.join(missing)}")
+    layouts = call_by_name(operator.layouts, known)
+    arguments = {}
+    for argument in operator.arguments:
+        if argument.type == "tensor" and (optional or not argument.optional):
+            arguments[argument.name] = _random(layouts[argument.name], device)
+        elif argument.name in known:
+            arguments[argument.name] = known[argument.name]
+    return arguments
+
+
+def _defaults(operator: Operator) -> dict[str, Any]:
+    scalars = [argument for argument in operator.arguments if argument.type not in ("tensor", "seed")]
+    firsts = {name: next(iter(axis.labels)) for name, axis in operator.axes.items()}
+    return firsts | {each.name: each.default for each in scalars if each.default is not None or each.optional}
+
+
+def _random(layout: Buffer, device: torch.device) -> torch.Tensor:
+    shape, dtype = layout
+    if min(shape, default=0) < 0:
+        raise ValueError(f"these sizes give a tensor the shape {list(shape)}; expected no negative dimension")
+    if dtype in (torch.uint8, torch.float8_e8m0fnu, torch.float4_e2m1fn_x2):
+        return torch.randint(256, shape, dtype=torch.uint8, device=device).view(dtype)
+    if dtype.is_floating_point:
+        return torch.randn(shape, device=device).to(dtype)
+    return torch.randint(2 if dtype == torch.bool else 100, shape, device=device).to(dtype)

@@ -1,0 +1,40 @@
+"""nn.QuantizedLinear."""
+
+from torch import Tensor
+
+from warpsmith._families.linear.holder import WeightHolder, in_16_bits
+from warpsmith._families.linear.interface import multiply
+from warpsmith._families.linear.weight import QuantizedWeight, held_by, wrapped
+
+
+class QuantizedLinear(WeightHolder):
+    """ws.linear in place of torch.nn.Linear, for inference. A float32 input is rounded to bfloat16.
+
+    Args:
+        weight: [out_features, in_features].
+        bias: [out_features].
+    """
+
+    bias: Tensor | None
+
+    def __init__(self, weight: QuantizedWeight, bias: Tensor | None = None) -> None:
+        super().__init__()
+        held = held_by("weight", weight)
+        if len(held.form.shape) != 2:
+            raise ValueError(f"weight has shape {list(held.form.shape)}; expected [out_features, in_features]")
+        self.out_features, self.in_features = held.form.shape
+        self._hold("weight", held)
+        self._hold_bias("bias", bias, held)
+
+    @property
+    def weight(self) -> QuantizedWeight:
+        return wrapped(self._held("weight"))
+
+    def forward(self, input: Tensor) -> Tensor:
+        x, dtype = in_16_bits(input)
+        y = multiply(x, self._held("weight"), self.bias)
+        return y if y.dtype == dtype else y.to(dtype)
+
+    def extra_repr(self) -> str:
+        sizes = f"in_features={self.in_features}, out_features={self.out_features}"
+        return f"{sizes}, bias={self.bias is not None}, format={self.weight.format}"

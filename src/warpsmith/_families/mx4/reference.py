@@ -1,0 +1,102 @@
+"""The MX4 formats, as docs/mx4.md defines them."""
+
+import torch
+from torch.nn.functional import pad
+
+from warpsmith._core.philox import rounding_noise
+from warpsmith._families.gemm.reference import ragged_product
+from warpsmith._families.mx4.panels import data_of, scales_of
+from warpsmith.generated.shared.mx4 import SCALE_GROUP
+
+_SCALE_BIAS = {"floor": 0, "even": 0x1FFFFF, "nearest": 0x4AFB0C, "ceil": 0x7FFFFF, "rceil": 0x3FFFFF}
+_MAGNITUDES = (0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
+_NAN_SCALE = 255
+
+
+def quantize_interleaved(
+    x: torch.Tensor, group_size: int, scale_rule: str, rounding: str, seed: torch.Tensor | None
+) -> torch.Tensor:
+    data, scales = _quantize(x, group_size, scale_rule, rounding, seed)
+    return torch.cat([data, scales], dim=-1).flatten(-2)
+
+
+def quantize_planar(
+    x: torch.Tensor, scale_rule: str, rounding: str, seed: torch.Tensor | None
+) -> tuple[torch.Tensor, torch.Tensor]:
+    data, scales = _quantize(x, SCALE_GROUP, scale_rule, rounding, seed)
+    return data.flatten(-2).view(torch.float4_e2m1fn_x2), scales.squeeze(-1).view(torch.float8_e8m0fnu)
+
+
+def dequantize_interleaved(
+    packed: torch.Tensor, group_size: int, dtype: torch.dtype, columns: int | None
+) -> torch.Tensor:
+    groups = _split_rows(packed, group_size // 2 + 1)
+    return _dequantize(groups[..., :-1], groups[..., -1:], dtype, columns)
+
+
+def dequantize_planar(
+    data: torch.Tensor, scales: torch.Tensor, dtype: torch.dtype, columns: int | None
+) -> torch.Tensor:
+    groups = _split_rows(data.view(torch.uint8), SCALE_GROUP // 2)
+    return _dequantize(groups, scales.view(torch.uint8).unsqueeze(-1), dtype, columns)
+
+
+def matmul(
+    x: torch.Tensor,
+    n: int,
+    panels: torch.Tensor,
+    bias: torch.Tensor | None,
+    wide_bias: torch.Tensor | None,
+    offsets: torch.Tensor | None,
+    out_dtype: torch.dtype | None = None,
+) -> torch.Tensor:
+    def weight_of(group: int) -> torch.Tensor:
+        own, k = panels.reshape(panels.shape[:-3].numel(), *panels.shape[-3:])[group], x.shape[-1]
+        return dequantize_planar(data_of(own, n, k), scales_of(own, n, k), torch.float64, None)
+
+    return ragged_product(x.double(), weight_of, n, wide_bias if bias is None else bias, offsets).to(
+        out_dtype or x.dtype
+    )
+
+
+def _split_rows(tensor: torch.Tensor, width: int) -> torch.Tensor:
+    return tensor.reshape(*tensor.shape[:-1], tensor.shape[-1] // width, width)
+
+
+def _power_of_two(scales: torch.Tensor) -> torch.Tensor:
+    """2^(scale - 127) in float64, where none is denormal."""
+    return (scales.long() + (1023 - 127) << 52).view(torch.float64)
+
+
+def _quantize(
+    x: torch.Tensor, group_size: int, scale_rule: str, rounding: str, seed: torch.Tensor | None
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """Data bytes [..., groups, G/2] and scale bytes [..., groups, 1]."""
+    values = _split_rows(pad(x.float(), (0, -x.shape[-1] % group_size)), group_size)
+    largest = values.abs().amax(dim=-1, keepdim=True)
+    finite = largest.isfinite()
+    scales = ((largest.view(torch.int32).long() + _SCALE_BIAS[scale_rule] >> 23) - 2).clamp(0, 252)
+    scaled = (values.abs().double() / _power_of_two(scales)).nan_to_num(0)
+    # Where a magnitude lies among the codes, which are 0.5, 1 and then 2 apart.
+    position = torch.minimum(2 * scaled, torch.minimum(scaled + 2, scaled / 2 + 4)).clamp(max=7)
+    nibbles = (_round(position, rounding, seed).to(torch.uint8) | values.signbit().to(torch.uint8) << 3) * finite
+    return nibbles[..., 0::2] | nibbles[..., 1::2] << 4, scales.where(finite, _NAN_SCALE).to(torch.uint8)
+
+
+def _round(position: torch.Tensor, rounding: str, seed: torch.Tensor | None) -> torch.Tensor:
+    if rounding == "nearest_even":
+        return position.round()
+    if rounding == "nearest_away":
+        return (position + 0.5).floor()
+    assert seed is not None
+    counters = torch.arange(position.numel() // 8, device=position.device)
+    noise = rounding_noise(int(seed), counters).reshape(position.shape)
+    return (position * 2**16).long() + noise >> 16
+
+
+def _dequantize(data: torch.Tensor, scales: torch.Tensor, dtype: torch.dtype, columns: int | None) -> torch.Tensor:
+    signed = [*_MAGNITUDES, *(-magnitude for magnitude in _MAGNITUDES)]
+    nibbles = torch.stack([data & 15, data >> 4], dim=-1).flatten(-2)
+    factors = _power_of_two(scales).where(scales != _NAN_SCALE, torch.nan)
+    values = torch.tensor(signed, dtype=torch.float64, device=data.device)[nibbles.int()] * factors
+    return values.float().flatten(-2)[..., :columns].to(dtype, copy=True, memory_format=torch.contiguous_format)

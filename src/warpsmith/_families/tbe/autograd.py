@@ -1,0 +1,103 @@
+"""Connects a TableBatchedEmbedding's passes to autograd.
+
+Fused tables are no parameters. One parameter of one element stands for them (parameter.py): it makes autograd call us,
+freezing it freezes them, and they train when its gradient is asked for.
+"""
+
+from typing import Any
+
+import torch
+
+from warpsmith._core.torch_private import running_ddp
+from warpsmith._families.tbe.gradient import TableGradient
+from warpsmith._families.tbe.passes import Passes
+from warpsmith._families.tbe.trainer import Request, Trainer
+from warpsmith._families.tbe.variable import Sizes
+from warpsmith.generated.shared.tbe import Batch
+
+Tensor = torch.Tensor
+Gradients = tuple[Tensor | None, ...]
+
+_INPUTS = 5  # of Lookup.forward, before its leaves
+
+
+class Lookups:
+    """What autograd and compiled graphs keep of a module."""
+
+    def __init__(self, passes: Passes, trainer: Trainer | None) -> None:
+        self.passes, self.trainer = passes, trainer
+        self.gives_dense_gradients = False
+
+    def forward(self, batch: Batch, trains: bool = False) -> Tensor:
+        self.announce(trains)
+        return self.passes.forward(batch)
+
+    def ticket_for(self, batch: Batch) -> Tensor | None:
+        """FBGEMM's meaning is that the gradient of per-sample weights reads the rows as they are by then."""
+        return self.trainer.seen_rows.ticket_for(batch) if self.trainer and self.trainer.steps_with_holders else None
+
+    def sample_gradient(self, ticket: Tensor | None, batch: Batch, grad: Tensor) -> Tensor:
+        if self.trainer:
+            return self.trainer.seen_rows.sample_gradient(ticket, batch, grad)
+        return self.passes.sample_gradient(batch, grad)
+
+    def announce(self, trains: bool) -> None:
+        if self.trainer:
+            self.trainer.before_lookup(trains)
+        elif trains:
+            # DDP takes sparse gradients only from PyTorch's own embeddings. A checkpoint's second pass runs outside it.
+            self.gives_dense_gradients |= running_ddp() is not None
+
+
+class Lookup(torch.autograd.Function):
+    """`leaves` are the tables if they are parameters, or else the parameter that stands for them."""
+
+    @staticmethod
+    def forward(
+        ctx: Any,
+        lookups: Lookups,
+        indices: Tensor,
+        offsets: Tensor,
+        sample_weights: Tensor | None,
+        sizes: Sizes | None,
+        *leaves: Tensor,
+    ) -> Tensor:
+        passes = lookups.passes
+        batch = passes.batch_of(indices, offsets, sample_weights, sizes)
+        # The gradient of per-sample weights reads the rows again. Autograd itself notices a change of parameters.
+        ticket = lookups.ticket_for(batch) if ctx.needs_input_grad[3] else None
+        watched = leaves if ctx.needs_input_grad[3] and not lookups.trainer else ()
+        ctx.lookups, ctx.shape, ctx.first_leaf, ctx.grouping = lookups, batch[4:], leaves[0], None
+        ctx.save_for_backward(indices, offsets, sample_weights, ticket, *watched)
+        if not any(ctx.needs_input_grad[_INPUTS:]):
+            return lookups.forward(batch)
+        lookups.announce(trains=True)
+        output, ctx.grouping = passes.forward_and_group(batch)
+        return output
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> Gradients:
+        # The guard against a second derivative takes microseconds, and only create_graph=True needs it.
+        gradients: Gradients = (_guarded_backward if torch.is_grad_enabled() else _backward)(ctx, grad)
+        return gradients
+
+
+def _backward(ctx: Any, grad: Tensor) -> Gradients:
+    lookups, needs = ctx.lookups, ctx.needs_input_grad
+    indices, offsets, sample_weights, ticket, *_ = ctx.saved_tensors
+    passes, trainer = lookups.passes, lookups.trainer
+    batch = Batch(indices, offsets, passes.settings.pooling, sample_weights, *ctx.shape)
+    of_inputs = None, None, None, lookups.sample_gradient(ticket, batch, grad) if needs[3] else None, None
+    if not any(needs[_INPUTS:]):
+        return *of_inputs, *[None] * len(needs[_INPUTS:])
+    grouping, ctx.grouping = ctx.grouping, None
+    if trainer is None:
+        sparse = passes.table_gradients(batch, grouping, grad)
+        return *of_inputs, *(g.to_dense() if lookups.gives_dense_gradients and g is not None else g for g in sparse)
+    request, leaf = Request.for_node(ctx.next_functions[-1][0]), ctx.first_leaf
+    if returned := trainer.receive(request, batch, grouping, grad):
+        return *of_inputs, TableGradient(returned, leaf.dtype)
+    return *of_inputs, torch.zeros_like(leaf) if request is Request.RETURNS or trainer.needs_zero(leaf) else None
+
+
+_guarded_backward = torch.autograd.function.once_differentiable(_backward)

@@ -1,0 +1,396 @@
+"""TableBatchedEmbedding."""
+
+import copy
+import math
+import weakref
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+
+from warpsmith._core.live_views import Keeper, live
+from warpsmith._core.runtime import expect
+from warpsmith._core.runtime.operator import OPERATORS
+from warpsmith._core.torch_private import is_exporting
+from warpsmith._families.tbe import bad_indices, checkpoint, optimizers, pickling, tracing
+from warpsmith._families.tbe.autograd import Lookup, Lookups
+from warpsmith._families.tbe.cache import CacheStats
+from warpsmith._families.tbe.exposure import ExposedForTraining
+from warpsmith._families.tbe.layout import Layout, Table, cache_slots, checked_map
+from warpsmith._families.tbe.memory import MemoryEstimate
+from warpsmith._families.tbe.opaque import Handle
+from warpsmith._families.tbe.parameter import TablesParameter
+from warpsmith._families.tbe.passes import Passes, Settings
+from warpsmith._families.tbe.rate import LearningRate
+from warpsmith._families.tbe.row_access import RowIds, Rows
+from warpsmith._families.tbe.seen_rows import SeenRows
+from warpsmith._families.tbe.storage import Storage
+from warpsmith._families.tbe.table_optimizer import SteppedTables
+from warpsmith._families.tbe.trainer import UPDATES, Trainer
+from warpsmith._families.tbe.variable import Sizes
+
+_STAND_IN = "_trainable"  # the name of the parameter that stands for fused tables
+_DEFAULT_OPTIMIZER = optimizers.SGD(lr=0.01)
+_REPLACED = (
+    "a table's parameter was replaced, and lookups would miss it; use copy_() instead, and keep tables with "
+    "optimizer=None among fully_shard's ignored_params"
+)
+# The attributes that a pickle leaves out.
+_REBUILT = (
+    "_arguments",
+    "_compiled_call_impl",
+    "_getters",
+    "_handle",
+    "_layout",
+    "_leaf_offsets",
+    "_lookups",
+    "_optimizer",
+    "_own_parameters",
+    "_passes",
+    "_rate",
+    "_settings",
+    "_stepped_tables",
+    "_storage",
+    "_trainer",
+)
+
+
+class TableBatchedEmbedding(ExposedForTraining):
+    """Many embedding tables, looked up in one launch and trained by a fused optimizer.
+
+    Args:
+        tables: The tables.
+        feature_table_map: The table of each feature. By default, feature t reads table t.
+        pooling: "sum" or "mean" give [batch, sum of the features' dims]; "none" gives [indices, dim].
+        dtype: How weights are stored.
+        output_dtype: The type of the result. Sums are taken in float32 either way.
+        optimizer: One of warpsmith.optim, or None to make the tables parameters with sparse gradients.
+        stochastic_rounding: Round the updates of 16-bit tables without bias, seeded from torch's generator.
+        max_gradient: Clamp the output's gradient to plus or minus this.
+        cache_fraction: The size of the cache, as a share of the cached tables' rows.
+        cache_rows: Its size in rows, in place of cache_fraction. Either is rounded up to a multiple of 32.
+        cache_policy: "lfu" keeps rows longer the more batches use them; "lru" evicts the least recently used.
+        on_bad_index: "raise_later" raises IndexError, on a GPU at a later lookup. "raise" synchronises, and raises
+            at once. "warn" warns at a later lookup, and "ignore" only counts.
+        device: By default, torch's default device.
+        update: With "auto", the tables step with the optimizer that holds this module's parameter, or if none does,
+            when backward() ends. With "step" they always wait for an optimizer. With "backward" each lookup's backward
+            pass is a step, as in FBGEMM.
+        per_rank: Each rank of a distributed model owns its tables, which are no replicas.
+    """
+
+    _allows_holes = False  # an index of -1 is skipped in silence, as FBGEMM's interface needs
+
+    def __init__(
+        self,
+        tables: Sequence[Table],
+        *,
+        feature_table_map: Sequence[int] | None = None,
+        pooling: str = "sum",
+        dtype: torch.dtype = torch.float32,
+        output_dtype: torch.dtype = torch.float32,
+        optimizer: optimizers.Optimizer | None = _DEFAULT_OPTIMIZER,
+        stochastic_rounding: bool = True,
+        max_gradient: float | None = None,
+        cache_fraction: float = 0.2,
+        cache_rows: int | None = None,
+        cache_policy: str = "lfu",
+        on_bad_index: str = "raise_later",
+        device: torch.device | str | int | None = None,
+        update: str = "auto",
+        per_rank: bool = False,
+    ) -> None:
+        super().__init__()
+        axes = OPERATORS["tbe_forward"].axes
+        for name, value in [("pooling", pooling), ("dtype", dtype), ("output_dtype", output_dtype)]:
+            axes[name].check(value, name)
+        OPERATORS["tbe_fill"].axes["cache_policy"].check(cache_policy, "cache_policy")
+        if optimizer is not None and not isinstance(optimizer, optimizers.Optimizer):
+            raise TypeError(
+                f"optimizer is of type {type(optimizer).__name__}; expected one of warpsmith.optim, or None"
+            )
+        if max_gradient is not None and not expect("max_gradient", max_gradient, float) > 0:
+            raise ValueError(f"max_gradient is {max_gradient}; expected a positive number, or None")
+        bad_indices.check_mode(on_bad_index)
+        if update not in UPDATES:
+            raise ValueError(f"update is {update!r}; expected 'auto', 'backward' or 'step'")
+        if update == "step" and optimizer is None:
+            raise ValueError("optimizer is None; expected one of warpsmith.optim, which update='step' applies")
+
+        tables = [expect("an item of tables", table, Table) for table in tables]
+        if optimizer is None and any(table.location != "device" for table in tables):
+            raise ValueError("optimizer is None; expected one of warpsmith.optim, as only device tables are parameters")
+        features, slots = checked_map(feature_table_map, len(tables)), cache_slots(tables, cache_fraction, cache_rows)
+        self._layout = Layout(tables, features, dtype, pooling != "none", slots)
+        self._optimizer = optimizer
+        clips = max_gradient is not None and max_gradient < torch.finfo(torch.float32).max
+        limit = float(max_gradient) if max_gradient and clips else math.inf
+        stochastic = expect("stochastic_rounding", stochastic_rounding, bool)
+        self._settings = Settings(pooling, output_dtype, limit, stochastic, cache_policy)
+        self._arguments: dict[str, Any] = vars(self._settings) | {
+            "tables": [(int(table.rows), int(table.dim), table.location) for table in tables],
+            "feature_table_map": features,
+            "dtype": dtype,
+            "optimizer": optimizer,
+            "cache_rows": slots,
+            "on_bad_index": on_bad_index,
+            "update": update,
+        }
+        self._stepped_tables: Callable[[], SteppedTables | None] = lambda: None
+        with torch.inference_mode(False):  # even a lookup writes, to its count of bad indices
+            place = torch.get_default_device() if device is None else torch.device(device)
+            self._storage = Storage(self._layout, optimizer, place)
+            self._rate = LearningRate(self._storage)
+            self._trainer = Trainer(update, self._rate) if optimizer else None
+            self._connect()
+        self.per_rank = per_rank
+
+    @property
+    def per_rank(self) -> bool:
+        """Then norms and overflows cover all ranks' tables, and on several ranks state_dict()'s keys name the rank."""
+        return bool(self._arguments["per_rank"])
+
+    @per_rank.setter
+    def per_rank(self, per_rank: bool) -> None:
+        if expect("per_rank", per_rank, bool) and not self._trainer:
+            raise ValueError("optimizer is None; expected one of warpsmith.optim, as parameters are replicas")
+        self._arguments["per_rank"] = per_rank
+        if self._trainer:
+            self._trainer.per_rank = per_rank
+
+    @classmethod
+    def estimate_memory(cls, tables: Sequence[Table], **options: Any) -> MemoryEstimate:
+        """What a module with these arguments would need. Nothing is allocated."""
+        return cls(tables, **{**options, "device": "meta"})._storage.estimate()
+
+    def forward(
+        self,
+        indices: torch.Tensor,
+        offsets: torch.Tensor,
+        per_sample_weights: torch.Tensor | None = None,
+        *,
+        batch_sizes: Sizes | None = None,
+    ) -> torch.Tensor:
+        """With T features and a batch of B, bag (t, b) is indices[offsets[t * B + b] : offsets[t * B + b + 1]].
+
+        With `batch_sizes`, feature t has batch_sizes[t][r] bags on rank r. Bags go by feature and then by rank. The
+        pooled result is flat, and goes by rank, then by feature, then by bag.
+        """
+        weights, passes = per_sample_weights, self._passes
+        if weights is not None and expect("per_sample_weights", weights, torch.Tensor).is_floating_point():
+            weights = weights.float()
+        if torch.compiler.is_compiling():
+            if is_exporting():
+                return tracing.exported_lookup(self, indices, offsets, weights, batch_sizes)
+            if not self._trainer and any(self._parameters.get(name) is not own for name, own in self._own_parameters):
+                raise RuntimeError(_REPLACED)
+            return tracing.compiled_lookup(self, indices, offsets, weights, batch_sizes)
+        leaves, tracked, trainer = self._leaves(), torch.is_grad_enabled(), self._trainer
+        passes.build_for(indices, offsets, weights, tracked and leaves[0].requires_grad, trainer)
+        if not tracked:
+            return self._lookups.forward(passes.batch_of(indices, offsets, weights, batch_sizes))
+        output: torch.Tensor = Lookup.apply(self._lookups, indices, offsets, weights, batch_sizes, *leaves)  # type: ignore[no-untyped-call]
+        return output
+
+    def read_rows(self, table: int, rows: RowIds) -> torch.Tensor:
+        """A copy of these rows, [len(rows), dim]. The three row methods keep the cache, and do not synchronise."""
+        return Rows(self._passes, table, rows).read()
+
+    def write_rows(self, table: int, rows: RowIds, values: torch.Tensor) -> None:
+        """Their optimizer state stays. Of a row that is named twice, the last values count."""
+        self._rows_to_change(table, rows).write(values)
+
+    def reset_rows(self, table: int, rows: RowIds) -> None:
+        """Draw new first weights for these rows, and zero their optimizer state."""
+        self._rows_to_change(table, rows).reset()
+
+    def table_weights(self) -> list[torch.Tensor]:
+        """A live [rows, dim] view of each table. Those in host memory are CPU tensors."""
+        self.flush()
+        return self._storage.table_weights()
+
+    def optimizer_states(self) -> list[dict[str, torch.Tensor]]:
+        """For each table, live float32 views of its optimizer's states by name: [rows, dim], or [rows]."""
+        self.flush()
+        return self._storage.optimizer_states()
+
+    def set_learning_rate(self, lr: float | torch.Tensor) -> None:
+        """Takes effect in captured CUDA graphs and compiled code too. A tensor on the GPU is not waited for."""
+        if self._optimizer is None:
+            raise ValueError("optimizer is None; set the learning rate on the PyTorch optimizer instead")
+        self._rate.set(lr)
+
+    def bad_index_count(self) -> int:
+        """How many bad indices and offsets all forward passes have met. This synchronises."""
+        return int(self._storage.bad)
+
+    def prefetch(self, indices: torch.Tensor, offsets: torch.Tensor, *, batch_sizes: Sizes | None = None) -> None:
+        """Start to bring a later batch's rows into the cache, on another stream. No result depends on it."""
+        indices, offsets = expect("indices", indices, torch.Tensor), expect("offsets", offsets, torch.Tensor)
+        if not torch.compiler.is_compiling():
+            self._passes.prefetch(self._passes.batch_of(indices, offsets, None, batch_sizes))
+
+    def flush(self) -> None:
+        """Write the cache back and empty it. If any table is in host memory, this synchronises."""
+        self._storage.flush()
+
+    def cache_stats(self) -> CacheStats:
+        """Hits, misses, rows that found no slot, evictions and write-backs so far. This synchronises."""
+        return self._storage.cache_stats()
+
+    def reset_parameters(self) -> None:
+        """Draw weights as torch.nn.EmbeddingBag does, and start the optimizer afresh."""
+        if self._trainer and self._optimizer:
+            self._trainer.before_change()
+            self._rate.known, self._trainer.parameter.grad = self._optimizer.lr, None
+        self._storage.reset()
+
+    def register_parameter(self, name: str, param: torch.nn.Parameter | None) -> None:
+        super().register_parameter(name, param)
+        if name == _STAND_IN:
+            self._follow_parameter()
+
+    def extra_repr(self) -> str:
+        layout, pooling = self._layout, self._settings.pooling
+        cache = f", cache_rows={layout.slots}" if layout.slots else ""
+        return f"{len(layout.tables)} tables, {layout.rows} rows, pooling={pooling}, optimizer={self._optimizer}{cache}"
+
+    def _replace_optimizer(self, optimizer: optimizers.Optimizer) -> None:
+        """By one of its kind with other settings. The learning rate stays."""
+        self._optimizer = self._storage.optimizer = self._arguments["optimizer"] = optimizer
+        self._passes.follow_optimizer(self._storage)
+
+    def _allow_holes(self) -> None:
+        self._allows_holes = True
+        self._passes.alarm = self._new_alarm()
+
+    def _new_alarm(self) -> bad_indices.Alarm:
+        return bad_indices.Alarm(self._storage.bad, self._arguments["on_bad_index"], self._allows_holes)
+
+    def _is_parameter(self, name: str) -> bool:
+        return self._optimizer is None and name.startswith("weight_")
+
+    def _rank_prefix(self) -> str:
+        has_peers = self.per_rank and torch.distributed.is_initialized() and torch.distributed.get_world_size() > 1
+        return f"rank_{torch.distributed.get_rank()}_" if has_peers else ""
+
+    def _stands_in(self) -> bool:
+        return self._trainer is not None
+
+    def _of_table_optimizer(self) -> dict[str, torch.nn.Parameter]:
+        return {} if (tables := self._stepped_tables()) is None else {"_stepped": tables}
+
+    @property
+    def _stepped(self) -> SteppedTables:
+        """It holds this module, which therefore does not hold it."""
+        if (tables := self._stepped_tables()) is None:
+            self._stepped_tables = weakref.ref(tables := SteppedTables(self))
+        return tables
+
+    def _load_from_state_dict(self, *arguments: Any) -> None:
+        if self._trainer:
+            self._trainer.before_change()
+        super()._load_from_state_dict(*arguments)
+        self._rate.known = None
+
+    def _rows_to_change(self, table: int, rows: RowIds) -> Rows:
+        checked = Rows(self._passes, table, rows)
+        if self._trainer:
+            self._trainer.before_change()
+        else:
+            torch.autograd.graph.increment_version(getattr(self, f"weight_{table}"))
+        return checked
+
+    def _follow_parameter(self) -> None:
+        """fully_shard registers a DTensor, and for the length of each pass a plain parameter in its place."""
+        trainer, given = self._trainer, self._parameters[_STAND_IN]
+        if trainer is None or given is None or given is trainer.parameter:
+            return
+        if hasattr(given, "device_mesh"):
+            trainer.parameter = given
+        elif not hasattr(trainer.parameter, "device_mesh"):
+            trainer.parameter = TablesParameter.adopting(given)
+
+    def _connect(self) -> None:
+        """Set up all that depends on where the storage is."""
+        storage, settings, trainer = self._storage, self._settings, self._trainer
+        self._passes = passes = Passes(storage, settings, self._new_alarm())
+        if trainer is None:
+            leaves = {f"weight_{index}": view for index, view in enumerate(self.table_weights())}
+        else:
+            trainer.passes, trainer.seen_rows = passes, SeenRows(passes)
+            dtype = getattr(self._parameters.get(_STAND_IN), "dtype", None)
+            leaves = {_STAND_IN: torch.zeros(1, dtype=dtype, device=storage.device)}
+        for name, data in leaves.items():
+            old = self._parameters.get(name)
+            if old is None or old.is_meta != data.is_meta:
+                self.register_parameter(name, torch.nn.Parameter(data, old is None or old.requires_grad))
+            elif type(old) in (torch.nn.Parameter, TablesParameter):  # and not a shard of fully_shard's
+                grad, old.grad, old.data = old.grad, None, data
+                old.grad = None if grad is None else grad.to(data.device)
+        if trainer:
+            self._follow_parameter()
+        self._leaf_offsets = [data.storage_offset() * data.itemsize for data in leaves.values()]
+        self._own_parameters = [(name, self._parameters[name]) for name in leaves]
+        self._getters = checkpoint.getters(storage, exposed=True)
+        if trainer:
+            plain, keeper = self._getters["learning_rate"], Keeper(after_write=self._rate.note_write)
+            self._getters["learning_rate"] = lambda: live(plain(), keeper)
+        self._lookups, dims = Lookups(passes, trainer), self._layout.feature_dims
+        self._handle = Handle(
+            self._lookups, passes.batch_of, dims, settings.pooling, settings.output_dtype, passes.device
+        )
+
+    def _leaves(self) -> list[Any]:
+        leaves: list[Any] = list(self._parameters.values())
+        if self._optimizer is None:
+            start = self._storage.weights.data_ptr()
+            is_renamed = any(name not in self._parameters for name, _ in self._own_parameters)
+            if is_renamed or [leaf.data_ptr() - start for leaf in leaves] != self._leaf_offsets:
+                raise RuntimeError(_REPLACED)
+        return leaves
+
+    def _apply(self, fn: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True) -> "TableBatchedEmbedding":
+        had_no_data, moved, trainer = self._storage.weights.is_meta, self._storage.follow(fn), self._trainer
+        if trainer is None:
+            if moved:
+                self._connect()
+            return self
+        if had_no_data and moved and self._optimizer:
+            self._rate.known = self._optimizer.lr
+        with trainer.moving():
+            super()._apply(fn, recurse)  # type: ignore[no-untyped-call]
+            self._follow_parameter()
+            if moved:
+                self._connect()
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = {name: value for name, value in vars(self).items() if name not in _REBUILT}
+        return state | {pickling.KEY: pickling.pickled(self._arguments, self._storage)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        stored = pickling.take_from(state := dict(state))
+        arguments = stored["arguments"] | {"tables": [Table(*table) for table in stored["arguments"]["tables"]]}
+        vars(self).update(vars(TableBatchedEmbedding(**arguments, device="meta")))
+        super().__setstate__(state)  # type: ignore[no-untyped-call]
+        with torch.inference_mode(False):
+            pickling.restore(self._storage, stored)
+            self._connect()
+        self._rate.known = None
+
+    def __copy__(self) -> "TableBatchedEmbedding":
+        """It shares the tables, those in host memory too."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        vars(twin).pop("_compiled_call_impl", None)
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "TableBatchedEmbedding":
+        twin = memo[id(self)] = object.__new__(type(self))
+        state = self.__getstate__()
+        # Tables in host memory are copied into new pinned pages in any case, and may not fit a third time.
+        in_host_memory = {each.cpu.data_ptr() for each in (self._storage.host, self._storage.host_states)} - {0}
+        memo.update({id(each): each for each in state[pickling.KEY]["buffers"] if each.data_ptr() in in_host_memory})
+        twin.__setstate__(copy.deepcopy(state, memo))
+        return twin

@@ -1,0 +1,60 @@
+"""Single rows, read and written where they are now. The cache keeps what it has, and nothing synchronises."""
+
+from collections.abc import Sequence
+
+import torch
+
+from warpsmith._core.runtime import expect
+from warpsmith._families.tbe.bad_indices import raise_among
+from warpsmith._families.tbe.layout import Layout
+from warpsmith._families.tbe.passes import Passes
+from warpsmith.generated.ops import tbe_read_rows, tbe_write_rows
+
+RowIds = torch.Tensor | Sequence[int]
+
+
+def checked_ids(layout: Layout, table: int, rows: RowIds, raises: bool, device: torch.device) -> torch.Tensor:
+    if not 0 <= expect("table", table, int) < len(layout.tables):
+        raise ValueError(f"table is {table}; expected 0 to {len(layout.tables) - 1}")
+    ids = torch.as_tensor(rows, device=getattr(rows, "device", "cpu"))
+    if ids.dim() != 1:
+        raise ValueError(f"rows has shape {list(ids.shape)}; expected one dimension")
+    if ids.dtype not in (torch.int32, torch.int64) and len(ids):
+        raise TypeError(f"the dtype of rows is {ids.dtype}; expected int32 or int64")
+    if raises:
+        raise_among("rows", ids, torch.arange(len(ids), device=ids.device), layout, table)
+    return copy_on(device, ids, torch.int64)
+
+
+def copy_on(device: torch.device, tensor: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
+    if tensor.is_cpu and device.type == "cuda":  # a copy from pageable memory would wait for the stream
+        staged = torch.empty(tensor.shape, dtype=dtype, device="cpu", pin_memory=True)
+        return staged.copy_(tensor).to(device, non_blocking=True)
+    return tensor.to(device, dtype, copy=True)  # it may be a view of the rows that it will overwrite
+
+
+class Rows:
+    """Some rows of one table."""
+
+    def __init__(self, passes: Passes, table: int, rows: RowIds) -> None:
+        self._ids = checked_ids(passes.layout, table, rows, passes.alarm.checks_at_once(rows), passes.device)
+        self._passes, self._table, self._dim = passes, int(table), passes.layout.tables[table].dim
+
+    def read(self) -> torch.Tensor:
+        (weights, _, cache_index, tables), bad = self._passes.operands, self._passes.alarm.operands
+        with self._passes.turn():
+            return tbe_read_rows(weights, cache_index, tables, bad, self._table, self._dim, self._ids)
+
+    def write(self, values: torch.Tensor, clears_state: bool = False) -> None:
+        if not expect("values", values, torch.Tensor).is_floating_point():
+            raise TypeError(f"the dtype of values is {values.dtype}; expected a floating-point one")
+        if values.shape != (len(self._ids), self._dim):
+            raise ValueError(f"values has shape {list(values.shape)}; expected [{len(self._ids)}, {self._dim}]")
+        passes, (ids, sources) = self._passes, self._ids.sort(stable=True)
+        values = copy_on(passes.device, values.detach(), passes.layout.dtype)
+        with passes.turn():
+            tbe_write_rows(*passes.operands, passes.alarm.operands, self._table, ids, sources, values, clears_state)
+
+    def reset(self) -> None:
+        fresh = torch.randn(len(self._ids), self._dim, dtype=self._passes.layout.dtype, device=self._passes.device)
+        self.write(fresh, clears_state=True)

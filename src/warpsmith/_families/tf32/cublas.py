@@ -1,0 +1,98 @@
+"""cuBLAS's float32 product, in the arithmetic that the caller names.
+
+PyTorch's own product takes that from a setting which all threads share. So this calls the library that torch is linked
+with, on torch's handle for this thread, which has the current stream. Whether that handle also has a workspace depends
+on the release of torch, so each call binds its own.
+"""
+
+import ctypes
+import threading
+from functools import cache
+
+import torch
+from torch import Tensor
+
+from warpsmith._core.errors import LaunchError
+from warpsmith._core.runtime import staging
+from warpsmith._core.torch_private import allocators, current_blas_handle, current_gpu, extension_path
+
+_MATH_MODES = {"tf32": 3, "tf32x3": 0, "ieee": 0}  # CUBLAS_TF32_TENSOR_OP_MATH, and CUBLAS_DEFAULT_MATH, which is IEEE
+_ALIGNMENT = 16  # cuBLAS picks its kernel by alignment, and a result must not depend on an address
+_WORKSPACE_BYTES = 32 * 2**20  # as cuBLAS's manual advises for Hopper. It picks its kernel by this too
+_ZERO, _ONE = ctypes.byref(ctypes.c_float(0)), ctypes.byref(ctypes.c_float(1))
+_pointer, _allocate = ctypes.c_void_p, allocators["cuda"]
+
+
+class _Thread(threading.local):
+    def __init__(self) -> None:
+        self.gpus_with_handles: set[int] = set()
+
+
+_thread = _Thread()
+
+
+@cache
+def library() -> ctypes.CDLL | None:
+    """None if torch does not share its cuBLAS."""
+    linked = ctypes.CDLL(extension_path())
+    return (
+        linked
+        if all(hasattr(linked, f"cublas{name}") for name in ("Sgemm_v2", "SetMathMode", "SetWorkspace_v2"))
+        else None
+    )
+
+
+def is_ready(gpu: int) -> bool:
+    """A thread's first handle cannot be made while a graph is being captured."""
+    if gpu in _thread.gpus_with_handles:
+        return True
+    with torch.cuda.device(gpu):
+        return not torch.cuda.is_current_stream_capturing()
+
+
+def multiply(
+    a: Tensor,
+    b: Tensor,
+    bias: Tensor | None,
+    transpose_a: bool,
+    transpose_b: bool,
+    mode: str,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Takes the arguments of tf32_mm, which must be valid and not empty."""
+    if (gpu := a.get_device()) != current_gpu():
+        with torch.cuda.device(gpu):
+            return multiply(a, b, bias, transpose_a, transpose_b, mode, out)
+    (a_rows, a_pitch), (b_rows, b_pitch) = a.shape, b.shape
+    m, k = (a_pitch, a_rows) if transpose_a else (a_rows, a_pitch)
+    n = b_rows if transpose_b else b_pitch
+    if out is not None and staging.can_write(out, _ALIGNMENT, (a, b, bias)):
+        c = out
+    else:
+        c = _allocate((m, n), (n, 1), torch.float32)
+    if not a.is_contiguous() or a.data_ptr() % _ALIGNMENT:
+        a = staging.dense_copy(a)
+    if not b.is_contiguous() or b.data_ptr() % _ALIGNMENT:
+        b = staging.dense_copy(b)
+    if bias is not None:
+        staging.write_back(c, bias)
+
+    cublas, handle = library(), _pointer(current_blas_handle())
+    assert cublas
+    _thread.gpus_with_handles.add(gpu)
+    left, right, beta = _pointer(b.data_ptr()), _pointer(a.data_ptr()), _ZERO if bias is None else _ONE
+    workspace = _allocate((_WORKSPACE_BYTES,), (1,), torch.uint8)
+    # PyTorch sets the mode and the workspace anew whenever it takes the handle.
+    status = cublas.cublasSetMathMode(handle, _MATH_MODES[mode]) or cublas.cublasSetWorkspace_v2(
+        handle, _pointer(workspace.data_ptr()), ctypes.c_size_t(_WORKSPACE_BYTES)
+    )
+    # cuBLAS is column-major, so it gets c.T = b.T @ a.T.
+    status = status or cublas.cublasSgemm_v2(
+        handle, transpose_b, transpose_a, n, m, k, _ONE, left, b_pitch, right, a_pitch, beta, _pointer(c.data_ptr()), n
+    )
+    if status:
+        raise LaunchError(f"cuBLAS failed with status {status} on a product of {m} x {n} x {k}")
+    if out is None:
+        return c
+    staging.finish_writes([out], [c])
+    return out

@@ -1,0 +1,1 @@
+"""ws.quantize_, which puts the families' layers into other people's models."""
