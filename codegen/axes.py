@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from .document import Document
 from .errors import Location, SpecError
+from .migrations import upgrade_targets
 from .model import Axis, AxisKind, Target, Value, Variant
 from .scalars import unquoted
 from .schema import AxisSection, TargetsFile, validate
-from .spelling import LATER_DTYPES, Word, as_dtype, parse_bytes, parse_dtype, parse_name, parse_word
+from .spelling import parse_bytes, parse_dtype, parse_name, parse_word
 
 _HOST_TIMES = ("module", "call")
 _TARGET_NAMES = {"cuda": ("sm_[0-9]{2,3}[af]?", "sm_90a"), "hip": ("gfx[0-9a-f]{3,4}", "gfx942")}
@@ -16,17 +17,14 @@ _TARGET_NAMES = {"cuda": ("sm_[0-9]{2,3}[af]?", "sm_90a"), "hip": ("gfx[0-9a-f]{
 
 def resolve_targets(document: Document) -> list[Target]:
     targets: list[Target] = []
-    for name, section in validate(document, TargetsFile).targets.items():
+    for name, section in validate(upgrade_targets(document), TargetsFile).targets.items():
         location = document.at("targets", name)
         pattern, example = _TARGET_NAMES[section.backend]
         if not re.fullmatch(pattern, name):
             raise SpecError(location, f"{name!r} is no {section.backend} architecture", f"name it like {example}")
         smem = parse_bytes(section.smem_per_block, location)
         features = tuple(parse_word(feature, location) for feature in section.features)
-        if section.formerly not in (None, *(target.name for target in targets)):
-            raise SpecError(location, f"{section.formerly!r} is no earlier target", "name one that is listed above")
-        fields = section.backend, section.warp_size, smem, features, section.portable, section.formerly
-        targets.append(Target(name, *fields))
+        targets.append(Target(name, section.backend, section.warp_size, smem, features, section.portable))
     return targets
 
 
@@ -65,9 +63,7 @@ def parse_value(kind: AxisKind, given: object, location: Location) -> Value:
         return parse_bytes(given, location)
     given = given if kind == "enum" else unquoted(given)
     if kind == "enum" and isinstance(given, str):
-        if as_dtype(given) == given and given not in LATER_DTYPES:
-            raise SpecError(location, f"{given!r} is a dtype", "name an axis of dtypes `dtype` or `something_dtype`")
-        return Word(parse_word(given, location))
+        return parse_word(given, location)
     if kind == "bool" and isinstance(given, bool):
         return given
     if kind == "int" and type(given) is int and abs(given) < 2**31:

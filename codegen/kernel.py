@@ -37,6 +37,7 @@ def resolve_kernel(document: Document, section: KernelSection, headers: Headers)
                 raise SpecError(at("flags", backend, index), f"{flag!r} is not one flag", "list each apart")
     function = parse_qualified(section.function, "::", at("function"))
     flags_by_backend = {str(backend): tuple(flags) for backend, flags in section.flags.items()}
+    folders = tuple(section.include_dirs)
     return Kernel(
-        section.header, function, section.cuda_only, section.defines, tuple(section.include_dirs), flags_by_backend
+        section.header, function, section.cuda_only, section.warps, section.defines, folders, flags_by_backend
     )

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from .document import Document, Key
-from .errors import Location, SpecError
+from .errors import Location, SpecError, suggest
 from .expressions import Expression, Vocabulary
 from .headers import Headers
-from .model import Axis, Rule, Symbol, Target
+from .model import MESSAGE_FIELD, Axis, Rule, Size, Symbol, Target
 from .parsing import MAX_LENGTH, parse_expression, parse_syntax
 from .schema import RuleSection, SpecFile
 from .shared import Included
@@ -52,14 +52,10 @@ class Names:
                 self.constants[self._declare_at(name, each.document.at("constants", name))] = value
         self.scope: set[str] = set()  # the names that have a value once the arguments are known
         self.symbols: dict[str, Symbol] = {}
-        positive = [
-            name for name, axis in self.axes.items() if all(type(each) is int and each > 0 for each in axis.values)
-        ]
-        self.vocabulary = Vocabulary(self.words, self.constants, spec.sizes, positive)
-        self.per_device: set[str] = set()  # `multiprocessors`, if the spec uses it, and the sizes that depend on it
-        for axis in self.axes.values():
-            for clash in (each for each in axis.values if axis.kind == "dtype" and each not in self.vocabulary.dtypes):
-                raise SpecError(axis.location, f"{clash} is both a dtype here and a name elsewhere", "rename that name")
+        self.vocabulary = Vocabulary(self.words, self.constants, spec.sizes)
+        self.counts_multiprocessors = False
+        # What a reference cannot know, such as `multiprocessors`, and the sizes that depend on that.
+        self.per_device: set[str] = set()
 
     def bind(self, shapes: Shapes) -> None:
         """Plain names first, so that an expression is solved only for a name that no input gives directly."""
@@ -114,7 +110,7 @@ class Names:
     def is_word(self, name: str) -> bool:
         return any(name in words for words in self.words.values()) or bool(as_dtype(name))
 
-    def sizes(self) -> list[tuple[str, Expression]]:
+    def sizes(self) -> list[Size]:
         """In the order written, except that each follows those that it uses."""
         spec, sizes = self.spec, []
         texts = [*spec.sizes.values(), *(each.rule for each in (*spec.checks, *spec.require))]
@@ -122,14 +118,15 @@ class Names:
         texts += [f"{each.shape} {each.when}" for each in spec.outputs.values()]
         is_free = _MULTIPROCESSORS not in {*self.declared, *spec.sizes} and not self.is_word(_MULTIPROCESSORS)
         if is_free and any(re.search(rf"\b{_MULTIPROCESSORS}\b", str(text)) for text in texts):
-            self.per_device = {self.declare(_MULTIPROCESSORS, "sizes")}
+            self.per_device.add(self.declare(_MULTIPROCESSORS, "sizes"))
+            self.counts_multiprocessors = True
             self.scope |= self.per_device
         waiting = {name: set(re.findall(r"\w+", str(source))) for name, source in spec.sizes.items()}
         while waiting:
             blocking = {name for name in waiting if not self.is_word(name)}
             name = next((each for each, used in waiting.items() if used.isdisjoint(blocking)), next(iter(waiting)))
             del waiting[name]
-            sizes.append((name, expression := self.expression(spec.sizes[name], "sizes", name)))
+            sizes.append(Size(name, expression := self.expression(spec.sizes[name], "sizes", name)))
             self.scope.add(self.declare(name, "sizes", name))
             self.per_device |= set() if self.per_device.isdisjoint(expression.names) else {name}
         return sizes
@@ -139,7 +136,9 @@ class Names:
         expression = self.expression(source, *path)
         for name in sorted(self.per_device.intersection(expression.names)):
             hint = "it can size a workspace, or the kernel's grid"
-            raise SpecError(expression.location, f"{name} differs between devices, and no input or output may", hint)
+            raise SpecError(
+                expression.location, f"{name} differs between devices or layouts, and no input or output may", hint
+            )
         return expression
 
     def expression(self, source: object, *path: Key, scope: Collection[str] | None = None) -> Expression:
@@ -152,6 +151,12 @@ class Names:
             Rule(
                 parse_expression(each.rule, self.at(group, index, "rule"), scope, self.vocabulary, floats),
                 each.why.strip(),
+                self._message(getattr(each, "message", ""), group, index, "message"),
             )
             for index, each in enumerate(sections)
         )
+
+    def _message(self, text: str, *path: Key) -> str:
+        for name in set(MESSAGE_FIELD.findall(text)) - self.scope - {*self.spec.inputs, *self.spec.options}:
+            raise SpecError(self.at(*path), f"unknown name {name!r}", suggest(name, self.scope))
+        return " ".join(text.split())

@@ -6,13 +6,15 @@ import re
 from collections.abc import Collection
 
 from .errors import Location, SpecError, suggest
-from .expressions import ARITHMETIC, COMPARISONS, FUNCTIONS, Expression, Vocabulary
+from .expressions import FUNCTIONS, Expression, Vocabulary
 from .spelling import BYTE_COUNT, DTYPES, as_dtype, bytes_in
 
-MAX_LENGTH = 300
+MAX_LENGTH = 1000
+MAX_DEPTH = 150
 TARGET_FIELDS = ("name", "backend", "warp_size", "smem_per_block", "features")
 _STRUCTURE = (ast.BinOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.List, ast.Tuple, ast.UnaryOp, ast.Load)
-_ALLOWED = (*_STRUCTURE, ast.And, ast.Or, ast.Not, ast.USub, *ARITHMETIC, *COMPARISONS)
+_ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod, ast.USub)
+_ALLOWED = (*_STRUCTURE, *_ARITHMETIC, ast.And, ast.Or, ast.Not, ast.cmpop)
 _SYNTAX = "use integers, names, + - * // %, comparisons, and, or, not, in, if/else, " + ", ".join(FUNCTIONS)
 
 
@@ -30,27 +32,23 @@ def parse_expression(
                 location, f"{count}{unit} is unclear, as {unit} is a size", f"write {count} * {unit}{kilobytes}"
             )
     checker = _Checker(location, {*names, *floats}, vocabulary, takes_floats=bool(floats))
-    tree = checker.visit(parse_syntax(text, location))
-    if "target" in checker.used:
-        tree = _with_former_names(tree, vocabulary.words["target.name"])
-    return Expression(text, tree, tuple(checker.used), location, vocabulary)
+    return Expression(text, ast.unparse(checker.visit(parse_syntax(text, location))), location)
 
 
 def parse_syntax(text: str, location: Location) -> ast.expr:
     try:
-        return ast.parse(BYTE_COUNT.sub(lambda match: str(bytes_in(match)), text), mode="eval").body
+        tree = ast.parse(BYTE_COUNT.sub(lambda match: str(bytes_in(match)), text), mode="eval").body
     except (SyntaxError, ValueError, MemoryError, RecursionError):
         product = re.search(r"\b([0-9]+) ?([A-Za-z]\w*)", text)
         hint = f"{_SYNTAX}; quote one that has a comma"
         hint = f"write {product[1]} * {product[2]}" if product and not keyword.iskeyword(product[2]) else hint
         raise SpecError(location, f"{text!r} is not an expression", hint) from None
-
-
-def _with_former_names(tree: ast.expr, targets: Collection[str]) -> ast.expr:
-    """A rule that was written before a GPU was listed keeps its meaning for that GPU."""
-    named = sorted({str(node.value) for node in ast.walk(tree) if isinstance(node, ast.Constant)} & set(targets))
-    name = f"(target.name if target.name in {named} else target.formerly or target.name)"
-    return ast.parse(re.sub(r"\btarget\.name\b", name, ast.unparse(tree)), mode="eval").body
+    level: list[ast.AST] = [tree]
+    for _ in range(MAX_DEPTH):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    if level:
+        raise SpecError(location, f"the expression is more than {MAX_DEPTH} levels deep", "split it")
+    return tree
 
 
 class _Checker(ast.NodeTransformer):
@@ -58,7 +56,6 @@ class _Checker(ast.NodeTransformer):
         self.location, self.names, self.words_of = location, names, vocabulary.words
         self.constants, self.numbers = vocabulary.constants, (int, float) if takes_floats else (int,)
         self.words = {word for group in self.words_of.values() for word in group}
-        self.used: dict[str, None] = {}
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
         if not isinstance(node, _ALLOWED):
@@ -74,7 +71,6 @@ class _Checker(ast.NodeTransformer):
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
         if node.id in self.names:
-            self.used[node.id] = None
             return node
         if node.id in self.constants:
             return ast.Constant(self.constants[node.id])
@@ -85,7 +81,6 @@ class _Checker(ast.NodeTransformer):
             raise self._refuse(node)
         if node.attr not in TARGET_FIELDS:
             raise SpecError(self.location, f"a target has no field {node.attr!r}", suggest(node.attr, TARGET_FIELDS))
-        self.used["target"] = None
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
@@ -117,9 +112,17 @@ class _Checker(ast.NodeTransformer):
         return node
 
     def _expect_numbers(self, *operands: ast.expr) -> None:
+        """Python would repeat a word or a list that is multiplied."""
         for operand in operands:
-            if (text := ast.unparse(operand)) in self.words_of or isinstance(getattr(operand, "value", None), str):
-                raise SpecError(self.location, f"{text} is not a number", "do arithmetic on integers only")
+            is_word = ast.unparse(operand) in self.words_of or isinstance(getattr(operand, "value", None), str)
+            if is_word or isinstance(operand, (ast.List, ast.Tuple)):
+                raise SpecError(
+                    self.location, f"{ast.unparse(operand)} is not a number", "do arithmetic on integers only"
+                )
+            if isinstance(operand, ast.BoolOp):
+                self._expect_numbers(*operand.values)
+            elif isinstance(operand, ast.IfExp):
+                self._expect_numbers(operand.body, operand.orelse)
 
     def _word(self, word: str) -> ast.Constant:
         if known := word if word in self.words else as_dtype(word):

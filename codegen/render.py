@@ -1,6 +1,7 @@
 """Render a project's specs into the text of every generated file, touching none of them."""
 
 import json
+from dataclasses import astuple
 from functools import cache
 from pathlib import Path
 
@@ -10,13 +11,16 @@ from .axes import resolve_targets
 from .document import Document, read_document, yaml_files
 from .errors import Location, SpecError
 from .headers import Headers
+from .migrations import is_old
 from .model import Argument, Operator, Shared, Target
+from .packing import slots_of, variant_facts, words_of
 from .primitives import read_primitives
 from .resolve import resolve_operator
 from .schema import Section, SharedFile, SpecFile, TargetsFile
 from .shared import SharedFiles
-from .syntax import FILTERS, comment
-from .variants import count_variants, expand, library_pattern
+from .storage import dump_model
+from .syntax import FILTERS, comment, py_call
+from .variants import count_variants, expand
 
 PACKAGE_ROOT = Path(__file__).resolve().parent.parent
 BANNER_START, BANNER_END = "Generated from ", " by build.py. Do not edit."
@@ -30,11 +34,13 @@ def _targets_in(root: Path) -> list[Target]:
 
 
 def _has_own_targets(root: Path) -> bool:
-    """A copy of an older release's file, which lists fewer GPUs, gives way to the package's."""
+    """A file of schema 1 with no GPUs but the package's is a release's own, which a user's folder once had to hold."""
     if not (root / _TARGETS).exists():
         return False
-    theirs, ours = ({target.name for target in _targets_in(home)} for home in (root, PACKAGE_ROOT))
-    return not theirs < ours
+    if root.resolve() == PACKAGE_ROOT or not is_old(read_document(root / _TARGETS, _TARGETS)):
+        return True
+    theirs, ours = ({target.name: astuple(target) for target in _targets_in(home)} for home in (root, PACKAGE_ROOT))
+    return not (theirs.keys() < ours.keys() or theirs == ours)
 
 
 def _read_project(root: Path) -> tuple[dict[str, Operator], list[Target]]:
@@ -80,7 +86,10 @@ def render_project(root: Path) -> dict[str, str]:
             text = render(f"shared.{suffix}", shared.file, shared=shared, groups=_groups_of(shared, operators))
             files[f"shared/{shared.name}.{suffix}"] = text
     for name, op in operators.items():
-        files[f"ops/{name}.py"] = render("binding.py", op.location.file, op=op, library_pattern=library_pattern(op))
+        files[f"ops/{name}.py"] = render("signature.py", op.location.file, op=op)
+        files[f"models/{name}.json"] = dump_model(op, _banner(op.location.file))
+        packing = {"slots": slots_of(op), "words": words_of(op), "facts": variant_facts(op)}
+        files[f"bindings/{name}.cpp"] = render("binding.cpp", op.location.file, op=op, **packing)
         tables = expand(op, targets)
         for backend, entries in tables.items():
             template = "same_as_cuda.hip" if backend == "hip" and entries == tables.get("cuda") else "library.cpp"
@@ -147,6 +156,7 @@ def make_environment(folder: str) -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(FILTERS)
+    environment.globals["py_call"] = py_call
     return environment
 
 

@@ -10,7 +10,8 @@ from .document import Document, Key
 from .errors import Location, SpecError, suggest
 from .headers import Headers
 from .kernel import resolve_kernel
-from .model import Argument, Axis, Declared, Operator, Rule, Shape, Target, Value
+from .migrations import upgrade_spec
+from .model import Argument, Declared, Operator, Rule, Shape, Target, Value
 from .names import Names
 from .scalars import unquoted
 from .schema import ArgumentSection, OutputSection, SpecFile, WorkspaceSection, validate
@@ -35,7 +36,7 @@ def resolve_operator(document: Document, targets: Sequence[Target], headers: Hea
 
 class _Resolver:
     def __init__(self, document: Document, targets: Sequence[Target], headers: Headers, shared: SharedFiles) -> None:
-        written = validate(document, SpecFile)
+        written = validate(upgrade_spec(document, headers), SpecFile)
         self.includes = [shared.include(name, document.at("include")) for name in dict.fromkeys(written.include)]
         document, spec, self.groups = splice(document, written, self.includes)
         self.spec, self.at, self.kernel = spec, document.at, resolve_kernel(document, spec.kernel, headers)
@@ -79,7 +80,7 @@ class _Resolver:
             parameters=self._with_out(parameters),
             symbols=tuple(self.names.symbols.values()),
             sizes=tuple(sizes),
-            counts_multiprocessors=bool(self.names.per_device),
+            counts_multiprocessors=self.names.counts_multiprocessors,
             checks=self.names.rules("checks", spec.checks, self.names.scope, self._floats(arguments)),
             outputs=tuple(self._output(*item) for item in spec.outputs.items()),
             workspaces=tuple(self._workspace(*item, variant_scope) for item in spec.workspaces.items()),
@@ -103,8 +104,8 @@ class _Resolver:
         # Floats stand only in checks, so that a plan can be reused when only they change.
         if section.type in ("int", "bool", "axis"):
             self.names.scope.add(name)
-        if section.dtype in self.axes:
-            self.names.scope.add(str(section.dtype))
+        if isinstance(section.dtype, str) and section.dtype in self.axes:
+            self.names.scope.add(section.dtype)
         if section.broadcast:
             if not section.optional:
                 raise SpecError(self.at(group, name), "a required tensor cannot broadcast", "make it optional")
@@ -113,7 +114,15 @@ class _Resolver:
             if section.broadcast or section.record or not section.shape:
                 problem = "a tensor that broadcasts, holds records or has no dimension must be contiguous"
                 raise SpecError(self.at(group, name, "layout"), problem, "remove `layout`")
-            self.names.declare(f"{name}_strides", group, name)
+            if section.layout != "matrix":
+                self.names.declare(f"{name}_strides", group, name)
+            elif len(section.shape) != 2 or "..." in str(section.shape[0]):
+                raise SpecError(
+                    self.at(group, name, "layout"), "a matrix has two dimensions", "give it the layout `any`"
+                )
+            else:
+                self.names.per_device.add(self.names.declare(f"{name}_transposed", group, name))
+                self.names.scope.add(f"{name}_transposed")
 
     def _floats(self, arguments: Sequence[Argument]) -> list[str]:
         return [each.name for each in arguments if each.type == "float" and not self.names.is_word(each.name)]
@@ -135,16 +144,16 @@ class _Resolver:
             raise SpecError(self.at(*path), "`...` stands in the middle of the shape", "it can only come first")
         return Shape(batch, tuple(self.names.portable(item, *path) for item in items))
 
-    def _dtype(self, given: str, location: Location) -> Axis | str:
+    def _dtype(self, given: str, location: Location) -> str:
         choices = {name for name, axis in self.axes.items() if axis.kind == "dtype"}
         if given in choices and given not in self.names.scope:
             hint = "give it to an input, or add an argument of type axis"
             raise SpecError(location, f"no argument decides the axis {given!r}", hint)
-        if dtype := self.axes[given] if given in choices else as_dtype(given):
+        if dtype := given if given in choices else as_dtype(given):
             return dtype
-        raise SpecError(
-            location, f"{given!r} is neither a dtype nor an axis of dtypes", suggest(given, {*choices, *DTYPES})
-        )
+        hint = "name an axis of dtypes `dtype` or `something_dtype`"
+        hint = hint if given in self.axes else suggest(given, {*choices, *DTYPES})
+        raise SpecError(location, f"{given!r} is neither a dtype nor an axis of dtypes", hint)
 
     def _output(self, name: str, section: OutputSection) -> Argument:
         dtype = self._dtype(section.dtype, self.at("outputs", name, "dtype"))
@@ -154,7 +163,7 @@ class _Resolver:
             raise SpecError(self.at("outputs", name, "saved"), f"{name} is saved for nothing", "add a `backward`")
         marks = section.model_dump(include={"align", "zeroed", "saved", "differentiable"})
         name = self.names.declare(name, "outputs", name)
-        return Argument(name, "tensor", section.doc, dtype, shape, optional=bool(when), when=when, **marks)
+        return Argument(name, "tensor", section.doc, (dtype,), shape, optional=bool(when), when=when, **marks)
 
     def _workspace(self, name: str, section: WorkspaceSection, scope: Collection[str]) -> Argument:
         path = ("workspaces", name)
@@ -166,7 +175,7 @@ class _Resolver:
         when = self.names.expression(section.when, *path, "when", scope=scope) if section.when else None
         name, shape = self.names.declare(name, *path), Shape(None, tuple(dims))
         return Argument(
-            name, "tensor", section.doc, dtype, shape, optional=bool(when), when=when, zeroed=section.zeroed
+            name, "tensor", section.doc, (dtype,), shape, optional=bool(when), when=when, zeroed=section.zeroed
         )
 
     def _backward(self, arguments: Sequence[Argument]) -> str | None:
@@ -186,14 +195,18 @@ class _Resolver:
             return replace(argument, optional=True, when=when)
         if section.type != "tensor":
             default = self._default(name, section, self.at(group, name, "default"))
-            return replace(argument, default=default, axis=self.axes.get(name))
+            return replace(argument, default=default, axis_kind=self.axes[name].kind if name in self.axes else None)
         if (section.dtype is None) == (section.record is None) or section.shape is None:
             hint = "write it like {dtype: float32, shape: [rows..., K]}, or give it another `type`"
             raise SpecError(self.at(group, name), f"the tensor {name!r} needs a dtype or a record, and a shape", hint)
-        dtype = self._dtype(section.dtype or "int64", self.at(group, name, "dtype"))
+        listed = section.dtype if isinstance(section.dtype, list) else [section.dtype or "int64"]
+        dtypes = tuple(dict.fromkeys(self._dtype(each, self.at(group, name, "dtype")) for each in listed))
+        if isinstance(section.dtype, list) and len(dtypes) < 2:
+            problem = "a list of dtypes needs at least two"
+            raise SpecError(self.at(group, name, "dtype"), problem, "write a single one without brackets")
         shape = self._shape(self._full_shape(group, name, section), group, name, "shape")
         marks = section.model_dump(include={"align", "layout", "mutated", "broadcast"})
-        return replace(argument, dtype=dtype, shape=shape, declared=self._record(group, name, section)[0], **marks)
+        return replace(argument, dtypes=dtypes, shape=shape, declared=self._record(group, name, section)[0], **marks)
 
     def _record(self, group: str, name: str, section: ArgumentSection) -> tuple[Declared | None, list[int]]:
         """A tensor's record, and the last dimension that it adds."""
@@ -212,7 +225,7 @@ class _Resolver:
         """Each group stands where its first member did."""
         parameters = {argument.name: argument for argument in arguments}
         for use in self.groups:
-            members = tuple(replace(parameters[name], grouped=True, trusted=use.trusted) for name in use.members)
+            members = tuple(replace(parameters[name], grouped=True) for name in use.members)
             group = Argument(use.name, "group", use.doc, mutated=use.mutated, declared=use.declared, members=members)
             parameters[use.members[0]] = group
             for name in use.members[1:]:

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from .document import Document, KeyPath
 from .errors import SpecError, suggest
+from .migrations import SCHEMA
 
 
 class Section(BaseModel):
@@ -19,6 +20,8 @@ class KernelSection(Section):
     """Its host function, with its namespace. It takes the call, a ws::Launcher and optionally a ws::Arena."""
     cuda_only: bool = False
     """It needs nvcc, as CUB does. It then has no HIP source, and is never simulated."""
+    warps: Literal["cuda", "native"] = "cuda"
+    """What CUDA's warp functions and warpSize see: 32 lanes on every GPU, or the GPU's own 32 or 64."""
     defines: dict[str, bool | int | float | str] = {}
     """Macros, defined ahead of the header."""
     include_dirs: list[str] = []
@@ -60,8 +63,8 @@ class WorkspaceSection(Section):
 class ArgumentSection(Section):
     type: Literal["tensor", "int", "float", "bool", "axis", "seed", "out"] = "tensor"
     """`axis`: the caller sets the axis of this name. `seed`: a torch.Generator. `out`: stands in for `out=`."""
-    dtype: str | None = None
-    """Tensors: a dtype, or the name of a dtype axis."""
+    dtype: str | list[str] | None = None
+    """Tensors: a dtype, or the name of a dtype axis. With a list of those, the kernel reads at run time which it is."""
     shape: list[int | str] | None = None
     """Tensors: a new name or an axis takes its value from the tensor, as in [B + 1]. Anything else is checked."""
     record: str | None = None
@@ -70,12 +73,13 @@ class ArgumentSection(Section):
     """In place of a type: the included group whose arguments this one stands for."""
     align: Literal[1, 16] = 16
     """Tensors: 16 if the kernel needs the first element on a 16-byte boundary; 1 if it takes any tensor."""
-    layout: Literal["contiguous", "rows", "any"] = "contiguous"
-    """Tensors: what the kernel takes without a copy. For `rows` and `any` it receives <name>_strides too."""
+    layout: Literal["contiguous", "rows", "any", "matrix"] = "contiguous"
+    """Tensors: what the kernel takes without a copy. For `rows` and `any` it receives <name>_strides too.
+
+    A `matrix` is row-major or column-major, and the size <name>_transposed is 1 for the latter.
+    """
     mutated: bool = False
     """Tensors and groups: the kernel writes to it."""
-    trusted: bool = False
-    """Groups of a private operator: its callers vouch for the members' types, shapes and layouts, which saves time."""
     broadcast: bool = False
     """Optional tensors: leading dimensions may be missing. The size `<name>_rank` says how many there are."""
     optional: bool = False
@@ -101,10 +105,15 @@ class RuleSection(Section):
     """Shown when it does not."""
 
 
+class CheckSection(RuleSection):
+    message: str = ""
+    """The whole error, in the caller's terms. {name} stands for a size's value, or for a tensor's shape."""
+
+
 class SpecFile(Section):
     """One Warpsmith operator and its variants."""
 
-    version: Literal[1] = Field(alias="schema")
+    version: Literal[2] = Field(alias="schema")
     op: str
     doc: str
     private: bool = False
@@ -125,7 +134,7 @@ class SpecFile(Section):
     """Keyword-only arguments."""
     sizes: dict[str, int | str] = {}
     """Integers derived from shapes and arguments, in order. The kernel receives them."""
-    checks: list[RuleSection] = []
+    checks: list[CheckSection] = []
     """Conditions on the arguments. A call that breaks one raises ValueError."""
     outputs: dict[str, OutputSection] = {}
     workspaces: dict[str, WorkspaceSection] = {}
@@ -133,6 +142,8 @@ class SpecFile(Section):
     axes: dict[str, AxisSection] = {}
     tiles: list[dict[str, bool | int | str]] = []
     """Call axes that are not multiplied out: each line gives one combination of their values."""
+    tile_set: str | None = None
+    """In place of `tiles`: the included set whose tiles, axes, sizes, checks and rules this spec takes."""
     require: list[RuleSection] = []
     """Conditions on variants."""
     cost: str | None = None
@@ -154,15 +165,24 @@ class GroupSection(Section):
     doc: str = ""
     arguments: dict[str, ArgumentSection] = Field(min_length=1)
     sizes: dict[str, int | str] = {}
-    checks: list[RuleSection] = []
+    checks: list[CheckSection] = []
     axes: dict[str, AxisSection] = {}
     """A spec that lists an axis of the same name overrides it."""
+
+
+class TileSetSection(Section):
+    doc: str = ""
+    tiles: list[dict[str, bool | int | str]] = Field(min_length=1)
+    sizes: dict[str, int | str] = {}
+    checks: list[CheckSection] = []
+    axes: dict[str, AxisSection] = {}
+    require: list[RuleSection] = []
 
 
 class SharedFile(Section):
     """Declarations that specs, kernels and Python code share."""
 
-    version: Literal[1] = Field(alias="schema")
+    version: Literal[2] = Field(alias="schema")
     namespace: str
     """Of their C++ forms."""
     constants: dict[str, int] = {}
@@ -172,6 +192,8 @@ class SharedFile(Section):
     """Structs of 64-bit integers, which lie in int64 tensors."""
     groups: dict[str, GroupSection] = {}
     """Arguments that go together, with the sizes, checks and axes that they bring."""
+    tile_sets: dict[str, TileSetSection] = {}
+    """Tiles that several operators have, with the axes, sizes, checks and rules that go with them."""
 
 
 class TargetSection(Section):
@@ -181,14 +203,12 @@ class TargetSection(Section):
     features: list[str] = []
     portable: bool = False
     """Its variants serve the GPUs that are not listed: newer ones of NVIDIA's, or any of AMD's with its width."""
-    formerly: str | None = None
-    """The target that served it before it was listed. A rule that does not name it knows it by that name."""
 
 
 class TargetsFile(Section):
     """The GPUs that Warpsmith generates sources for."""
 
-    version: Literal[1] = Field(alias="schema")
+    version: Literal[2] = Field(alias="schema")
     targets: dict[str, TargetSection] = Field(min_length=1)
 
 
@@ -208,9 +228,9 @@ _EXPECTED = {
 
 def validate(document: Document, model: type[File]) -> File:
     version = document.data.get("schema") if isinstance(document.data, dict) else None
-    if type(version) is int and version > 1:
+    if type(version) is int and version > SCHEMA:
         problem = f"schema {version} needs a newer release of Warpsmith"
-        raise SpecError(document.at("schema"), problem, "upgrade, or write the file for schema 1")
+        raise SpecError(document.at("schema"), problem, f"upgrade, or write the file for schema {SCHEMA}")
     try:
         return model.model_validate(document.data)
     except ValidationError as failure:

@@ -1,4 +1,4 @@
-"""Read the files of specs/shared/, and splice their groups into the specs that use them."""
+"""Read the files of specs/shared/, and splice their groups and tile sets into the specs that use them."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,10 +8,12 @@ from typing import Any
 
 from .document import Document, Key, read_document, yaml_files
 from .errors import Location, SpecError, suggest
+from .migrations import upgrade_shared
 from .model import Declared, Field, Record, Shared
-from .schema import ArgumentSection, GroupSection, RecordSection, SharedFile, SpecFile, validate
+from .schema import ArgumentSection, GroupSection, RecordSection, SharedFile, SpecFile, TileSetSection, validate
 from .spelling import parse_name, parse_word
 
+_LISTS, _MAPPINGS = ("checks", "tiles", "require"), ("sizes", "axes")  # the sections that are spliced
 _MEMBER_TYPES = ("tensor", "int", "float", "bool", "axis")
 
 
@@ -20,6 +22,7 @@ class Included:
     shared: Shared
     document: Document
     groups: dict[str, GroupSection]
+    tile_sets: dict[str, TileSetSection]
 
     def declared(self, name: str) -> Declared:
         return Declared(name, self.shared.namespace, self.shared.name)
@@ -31,7 +34,6 @@ class GroupUse:
     declared: Declared
     doc: str
     mutated: bool
-    trusted: bool
     members: tuple[str, ...]
 
 
@@ -53,7 +55,7 @@ class SharedFiles:
 
 
 def _resolve(name: str, document: Document, *, is_local: bool) -> Included:
-    file, at = validate(document, SharedFile), document.at
+    file, at = validate(upgrade_shared(document), SharedFile), document.at
     for part in file.namespace.split("::"):
         parse_word(part, at("namespace"))
     for constant, value in file.constants.items():
@@ -74,7 +76,7 @@ def _resolve(name: str, document: Document, *, is_local: bool) -> Included:
         _check_members(document, group, members)
     records = {each: _record(document, each, section, file) for each, section in file.records.items()}
     shared = Shared(name, document.file, is_local, file.namespace, file.constants, file.enums, records)
-    return Included(shared, document, file.groups)
+    return Included(shared, document, file.groups, file.tile_sets)
 
 
 def _check_distinct(names: Iterable[tuple[str, Location]]) -> None:
@@ -114,19 +116,19 @@ def _check_members(document: Document, group: str, section: GroupSection) -> Non
 def splice(
     document: Document, spec: SpecFile, includes: Sequence[Included]
 ) -> tuple[Document, SpecFile, list[GroupUse]]:
-    """The spec as if each group's arguments, sizes, checks and axes were written in it, ahead of its own."""
+    """The spec as if each group's arguments, sizes, checks and axes, and its tile set, were written in it."""
     _check_distinct(
         (name, each.document.at(section, name))
         for each in includes
-        for section, names in [("records", each.shared.records), ("groups", each.groups)]
+        for section, names in [("records", each.shared.records), ("groups", each.groups), ("tile_sets", each.tile_sets)]
         for name in names
     )
     homes = {name: each for each in includes for name in each.groups}
     spliced = replace(document, origins={})
-    sections: dict[str, dict[Key, Any]] = {"inputs": {}, "sizes": {}, "checks": {}, "axes": {}}
+    sections: dict[str, dict[Key, Any]] = {name: {} for name in ("inputs", *_LISTS, *_MAPPINGS)}
 
     def add(section: str, key: Key, value: object, source: Document, *path: Key) -> None:
-        if section == "checks":
+        if section in _LISTS:
             key = len(sections[section])
         elif key in sections[section] and (section != "axes" or source is not document):
             if section == "axes" and sections[section][key] == value:
@@ -135,6 +137,12 @@ def splice(
                 source.at(*path), f"{key!r} is already declared at {spliced.at(section, key)}", "rename one"
             )
         sections[section][key], spliced.origins[section, key] = value, (source, path)
+
+    def add_all(owner: GroupSection | TileSetSection | SpecFile, source: Document, *path: Key) -> None:
+        for section in (*_MAPPINGS, *_LISTS):
+            entries = getattr(owner, section, [])
+            for key, value in entries.items() if isinstance(entries, dict) else enumerate(entries):
+                add(section, key, value, source, *path, section, key)
 
     uses: list[GroupUse] = []
     for name, given in spec.inputs.items():
@@ -148,28 +156,27 @@ def splice(
                 member.model_copy(update={"mutated": True}) if given.mutated and member.type == "tensor" else member
             )
             add("inputs", key, written, home.document, *path, "arguments", key)
-        for section, entries in _entries(group):
-            for entry, value in entries:
-                add(section, entry, value, home.document, *path, section, entry)
-        if given.trusted and not spec.private:
-            raise SpecError(document.at("inputs", name), "a public operator can trust nobody", "make it private")
-        marks = given.mutated, given.trusted
-        uses.append(GroupUse(name, home.declared(given.group), group.doc, *marks, tuple(group.arguments)))
-    for section, entries in _entries(spec):
-        for entry, value in entries:
-            add(section, entry, value, document, section, entry)
-    return spliced, spec.model_copy(update={**sections, "checks": list(sections["checks"].values())}), uses
-
-
-def _entries(owner: GroupSection | SpecFile) -> list[tuple[str, Iterable[tuple[Key, object]]]]:
-    return [("sizes", owner.sizes.items()), ("checks", enumerate(owner.checks)), ("axes", owner.axes.items())]
+        add_all(group, home.document, *path)
+        uses.append(GroupUse(name, home.declared(given.group), group.doc, given.mutated, tuple(group.arguments)))
+    if spec.tile_set is not None:
+        sets = {name: each for each in includes for name in each.tile_sets}
+        if spec.tiles:
+            raise SpecError(document.at("tile_set"), "the spec has tiles of its own", "remove `tiles` or `tile_set`")
+        if spec.tile_set not in sets:
+            problem = f"no included file declares the tile set {spec.tile_set!r}"
+            raise SpecError(document.at("tile_set"), problem, suggest(spec.tile_set, sets))
+        home = sets[spec.tile_set]
+        add_all(home.tile_sets[spec.tile_set], home.document, "tile_sets", spec.tile_set)
+    add_all(spec, document)
+    lists = {name: list(sections[name].values()) for name in _LISTS}
+    return spliced, spec.model_copy(update=sections | lists), uses
 
 
 def _home_of(
     document: Document, name: str, given: ArgumentSection, homes: dict[str, Included], earlier: Sequence[GroupUse]
 ) -> Included:
     location = document.at("inputs", name)
-    for key in sorted(given.model_fields_set - {"group", "mutated", "trusted"}):
+    for key in sorted(given.model_fields_set - {"group", "mutated"}):
         raise SpecError(document.at("inputs", name, key), f"a group has no {key} where it is used", "remove it")
     if given.group not in homes:
         raise SpecError(location, f"no included file declares the group {given.group!r}", suggest(given.group, homes))

@@ -3,14 +3,14 @@
 import ast
 from collections.abc import Collection
 
+from .expressions import variables_in
+
 DIMENSION = "_dimension"  # in a solution, the tensor's own size
 
 
 def unknowns_of(tree: ast.expr, known: Collection[str]) -> list[str]:
     """With repeats."""
-    functions = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
-    names = (node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in functions)
-    return [name for name in names if name not in known]
+    return [node.id for node in variables_in(tree) if node.id not in known]
 
 
 def solve(tree: ast.expr, name: str) -> str | None:

@@ -35,13 +35,6 @@ DTYPES = {
     "bool": Dtype("bool", 1),
 }
 _DTYPE_SPELLINGS = {spelling: name for name, dtype in DTYPES.items() for spelling in (name, *dtype.aliases)}
-# The first release lacked these, so an axis of names may have them too.
-LATER_DTYPES = ("float8_e5m2", "uint16", "uint32", "uint64")
-
-
-class Word(str):
-    """A value of an axis of names, even if a dtype is spelt alike."""
-
 
 BYTE_COUNT = re.compile(r"\b([0-9]{1,9}) ?(KiB|KB|K|B)\b", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,63}")

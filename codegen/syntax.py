@@ -1,13 +1,15 @@
 """How values and free text are written in C++, Python and PyTorch schemas. These are the templates' filters."""
 
-import ast
 import math
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Sequence
 
-from .model import Argument, Axis, Value, Variant
-from .spelling import DTYPES, Word
+from .cpp_expressions import cpp_constant, cpp_enumerator, cpp_expression
+from .model import Argument, Axis, Value
+from .spelling import DTYPES
 
+_WIDTH = 120
 _AXIS_TYPES = {"dtype": ("torch.dtype", "ScalarType"), "enum": ("str", "str"), "int": ("int", "int")}
 _ARGUMENT_TYPES = {
     "tensor": ("torch.Tensor", "Tensor"),
@@ -54,64 +56,33 @@ def py_tuple(items: Iterable[str]) -> str:
     return f"({texts[0]},)" if len(texts) == 1 else f"({', '.join(texts)})"
 
 
-def py_value(value: Value | float | None) -> str:
+def py_default(argument: Argument) -> str:
+    value = argument.default
     if isinstance(value, str):
-        return f"torch.{value}" if value in DTYPES and not isinstance(value, Word) else quoted(value)
+        return f"torch.{value}" if argument.axis_kind == "dtype" else quoted(value)
     return f'float("{value}")' if isinstance(value, float) and not math.isfinite(value) else repr(value)
 
 
-def py_variant(variant: Variant) -> str:
-    return "{" + ", ".join(f"{quoted(name)}: {py_value(value)}" for name, value in variant.items()) + "}"
+def py_call(start: str, items: Sequence[str], end: str = ")", indent: int = 4) -> str:
+    """On one line if it fits, and else with a line for each item."""
+    margin = " " * indent
+    if len(line := f"{margin}{start}{', '.join(items)}{end}") <= _WIDTH:
+        return line
+    return "".join([f"{margin}{start}\n", *(f"{margin}    {item},\n" for item in items), f"{margin}{end}"])
 
 
-def py_dtype(tensor: Argument) -> str:
-    return tensor.dtype.name if isinstance(tensor.dtype, Axis) else py_value(tensor.dtype)
-
-
-def py_shape(tensor: Argument) -> str:
-    assert tensor.shape is not None
-    dims = [dim.python for dim in tensor.shape.dims]
-    return py_tuple([f"*_{tensor.shape.batch}_dims", *dims] if tensor.shape.batch else dims)
-
-
-def py_strides(tensor: Argument) -> str:
-    """Of a contiguous tensor of that shape."""
-    assert tensor.shape is not None
-    if tensor.shape.batch:
-        return f"_rt.strides_of({py_shape(tensor)})"
-    factors = [
-        f"({dim.python if isinstance(dim.tree, ast.Name) else f'({dim.python})'} or 1)" for dim in tensor.shape.dims
-    ]
-    return py_tuple(" * ".join(factors[index + 1 :]) or "1" for index in range(len(factors)))
-
-
-def py_count(tensor: Argument) -> str:
-    assert tensor.shape is not None
-    return (
-        " * ".join(dim.python if isinstance(dim.tree, ast.Name) else f"({dim.python})" for dim in tensor.shape.dims)
-        or "1"
+def wrapped(text: str, indent: int, continued: str = "    ") -> str:
+    """Each line at this indentation, and broken at spaces where it is too long."""
+    margin = " " * indent
+    wrapper = textwrap.TextWrapper(
+        _WIDTH, margin, " " * indent + continued, break_long_words=False, break_on_hyphens=False
     )
-
-
-def py_names(names: Iterable[str]) -> str:
-    """A dict of the variables of these names."""
-    return "{" + ", ".join(f'"{name}": {name}' for name in names) + "}"
-
-
-def py_field(field: Argument) -> str:
-    """What is packed for it."""
-    if field.type not in ("tensor", "seed"):
-        return f"*_rt.optional_float({field.name})" if field.optional else field.name
-    return f"0 if {field.name} is None else {field.name}.data_ptr()" if field.optional else f"{field.name}.data_ptr()"
-
-
-def pack_code(field: Argument) -> str:
-    return {"tensor": "P", "seed": "P", "float": "dq" if field.optional else "d"}.get(field.type, "q")
+    return "\n".join(wrapper.fill(line) for line in text.split("\n"))
 
 
 def _types_of(argument: Argument) -> tuple[str, str]:
-    if argument.axis:
-        return _AXIS_TYPES.get(argument.axis.kind, _ARGUMENT_TYPES["bool"])
+    if argument.axis_kind:
+        return _AXIS_TYPES.get(argument.axis_kind, _ARGUMENT_TYPES["bool"])
     return _ARGUMENT_TYPES[argument.type]
 
 
@@ -127,7 +98,7 @@ def schema_parameter(argument: Argument, arguments: Sequence[Argument]) -> str:
     spellable = all(not isinstance(each.default, float) or math.isfinite(each.default) for each in rest)
     text = _types_of(argument)[1] + f"({argument.name}_!)" * argument.mutated + "?" * argument.optional
     has_default = spellable and not argument.required and not argument.grouped
-    default = f"={py_value(argument.default).removeprefix('torch.')}" if has_default else ""
+    default = f"={py_default(argument).removeprefix('torch.')}" if has_default else ""
     return f"{text} {argument.name}{'_seed' * (argument.type == 'seed')}{default}"
 
 
@@ -153,12 +124,16 @@ def cpp_define(value: Value | float) -> str:
 def cpp_element(tensor: Argument) -> str:
     if tensor.declared:
         return f"::{tensor.declared.namespace}::{tensor.declared.name}"
-    return tensor.dtype.name if isinstance(tensor.dtype, Axis) else DTYPES[str(tensor.dtype)].cpp
+    return ", ".join(DTYPES[name].cpp if name in DTYPES else name for name in tensor.dtypes)
+
+
+def cpp_dtypes(tensor: Argument) -> str:
+    """As a binding has them."""
+    return ", ".join(cpp_constant(name) if name in DTYPES else name for name in tensor.dtypes)
 
 
 _FILTERS: list[Callable[..., str]] = [
-    *(cell, prose, comment, docstring, quoted, camel_case, schema_parameter),
-    *(py_strides, py_count, py_names, py_field, pack_code),
-    *(py_tuple, py_value, py_variant, py_dtype, py_shape, py_class, cpp_type, cpp_value, cpp_define, cpp_element),
+    *(cell, prose, comment, docstring, quoted, camel_case, wrapped, py_tuple, py_default, py_class),
+    *(cpp_type, cpp_value, cpp_define, cpp_element, cpp_dtypes, cpp_constant, cpp_enumerator, cpp_expression),
 ]
 FILTERS = {function.__name__: function for function in _FILTERS}

@@ -23,15 +23,6 @@ class Entry:
     only_on: tuple[Target, ...]  # empty if every target of its back end admits it
 
 
-def library_pattern(operator: Operator) -> str:
-    """The name of a library, with a field for the label of each module axis."""
-
-    def prefix(axis: Axis) -> str:
-        return "warp" if axis.name == "warp_size" else axis.name if axis.kind in ("int", "bool") else ""
-
-    return "-".join([operator.name, *(f"{prefix(axis)}{{{axis.name}}}" for axis in operator.bound_at("module"))])
-
-
 def expand(operator: Operator, targets: Sequence[Target]) -> dict[str, list[Entry]]:
     """The table of each back end that has a variant. Those for the same targets stand together."""
     admitting: dict[str, dict[tuple[tuple[str, Value], ...], list[Target]]] = {}

@@ -10,7 +10,6 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 166912,
         "features": ("tf32",),
         "portable": True,
-        "formerly": None,
     },
     "sm_86": {
         "backend": "cuda",
@@ -18,7 +17,6 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 101376,
         "features": ("tf32",),
         "portable": False,
-        "formerly": "sm_80",
     },
     "sm_89": {
         "backend": "cuda",
@@ -26,7 +24,6 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 101376,
         "features": ("tf32", "fp8"),
         "portable": False,
-        "formerly": None,
     },
     "sm_90a": {
         "backend": "cuda",
@@ -34,7 +31,6 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 232448,
         "features": ("tf32", "fp8", "wgmma", "tma"),
         "portable": False,
-        "formerly": None,
     },
     "sm_100": {
         "backend": "cuda",
@@ -42,7 +38,6 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 232448,
         "features": ("tf32", "fp8"),
         "portable": False,
-        "formerly": "sm_80",
     },
     "sm_120": {
         "backend": "cuda",
@@ -50,7 +45,6 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 101376,
         "features": ("tf32", "fp8"),
         "portable": False,
-        "formerly": "sm_80",
     },
     "gfx942": {
         "backend": "hip",
@@ -58,7 +52,6 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 65536,
         "features": ("mfma", "tf32", "fp8_fnuz"),
         "portable": False,
-        "formerly": None,
     },
     "gfx90a": {
         "backend": "hip",
@@ -66,7 +59,6 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 65536,
         "features": ("mfma",),
         "portable": False,
-        "formerly": None,
     },
     "gfx950": {
         "backend": "hip",
@@ -74,7 +66,6 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 163840,
         "features": ("mfma", "fp8"),
         "portable": False,
-        "formerly": None,
     },
     "gfx906": {
         "backend": "hip",
@@ -82,7 +73,6 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 65536,
         "features": (),
         "portable": True,
-        "formerly": None,
     },
     "gfx1100": {
         "backend": "hip",
@@ -90,6 +80,5 @@ TARGETS: dict[str, dict[str, typing.Any]] = {
         "smem_per_block": 65536,
         "features": (),
         "portable": True,
-        "formerly": None,
     },
 }

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: dequantize_rows
 doc: Decode the rows that quantize_rows packed.
 kernel: {header: packed/dequantize.h, function: "ws::packed::dequantize"}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: embedding_dense_backward
 doc: |
   The gradient of an embedding table: row r is the sum of the rows of grad whose index is r.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: f8f8bf16_rowwise_batched
 doc: |
   A batch of FP8 matrix products with a scale for each row of both operands, rounded once to bfloat16.

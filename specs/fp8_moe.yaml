@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: fp8_moe
 doc: A mixture-of-experts layer on FP8 weights, for ws.moe.
 private: true
@@ -10,13 +10,13 @@ cost: warpsmith._families.moe.cost.fp8_microseconds
 
 inputs:
   x: {dtype: dtype, shape: [tokens, H]}
-  top_k: {type: int}
+  H: {type: int}
   up: {dtype: fp8_dtype, shape: [E, 2 * inner, H]}
   down: {dtype: fp8_dtype, shape: [E, H, inner]}
   up_scale: {dtype: float32, shape: [up_scales...], align: 1}
   down_scale: {dtype: float32, shape: [down_scales...], align: 1}
-  layer: {group: Layer}
   accumulation: {type: axis}
+  layer: {group: Layer}
 checks:
   - rule: >
       up_scales == E * ceil_div(2 * inner, scale_block) * ceil_div(H, scale_block) if accumulation == block_scaled

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: mx4_dequantize
 doc: Decode the bytes that mx4_quantize wrote.
 kernel: {header: mx4/dequantize.h, function: "ws::mx4::dequantize_interleaved"}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: mx4_quantize
 doc: |
   Quantise to MX4 in FBGEMM's wire format: each group's data bytes, then its scale byte.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: mxfp4_dequantize
 doc: Decode OCP MXFP4 data and scales.
 kernel: {header: mx4/dequantize.h, function: "ws::mx4::dequantize_planar"}

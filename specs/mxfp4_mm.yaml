@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: mxfp4_mm
 doc: Dense or ragged rows times the panels of an MXFP4 weight, for ws.linear.
 private: true
@@ -11,11 +11,12 @@ cost: warpsmith._families.mx4.cost.microseconds
 inputs:
   x: {dtype: dtype, shape: [M..., K]}
   N: {type: int}
-  panels: {dtype: uint8, shape: [E..., "ceil_div(N, panel_rows)", "ceil_div(K, panel_depth)", panel_bytes]}
-  bias: {dtype: dtype, shape: [E..., N], align: 1, optional: true}
-  wide_bias: {dtype: float32, shape: [E..., N], align: 1, optional: true}
+  columns: {type: int}
+  weight: {dtype: uint8, shape: [E..., "ceil_div(N, panel_rows)", "ceil_div(columns, panel_depth)", panel_bytes]}
+  bias: {dtype: [bfloat16, float16, float32], shape: [E..., N], align: 1, optional: true}
   offsets: {dtype: int32, shape: [E], align: 1, optional: true, broadcast: true}
 checks:
+  - {rule: K == columns, why: the inner sizes must agree, message: "x has shape {x}; expected [..., {columns}], to go with weight"}
   - {rule: "max(max(E, M), max(N, K)) < 1073741824", why: each size must be below 2^30}
   - {rule: K % scale_group == 0, why: a row is whole groups}
   - {rule: E >= 1 if offsets_rank == 1 else E == 1, why: "there must be one group, or with offsets at least one"}
@@ -43,7 +44,7 @@ require:
       engine == wgmma_swapped or
       (engine == mma) == (tf32 in target.features or (dtype == bfloat16 and fp8 in target.features))
     why: float16 needs TF32 units, and AMD's bfloat16 units flush denormals on GPUs that have no FP8 ones
-  - {rule: splits == 1 or tile_m == 16 or (tile_m == 64 and tile_n == 128), why: a product that needs large tiles has enough of them}
+  - {rule: splits == 1 or tile_m == 16 or (tile_m == 64 and tile_n == 128), why: a GEMM that suits large tiles fills the SMs without split-K}
   - {rule: smem_tier != 48KiB or target.smem_per_block < 96KiB, why: two stages hide the decoding}
   - {rule: engine != wgmma_swapped or K > 0, why: TMA needs something to copy}
   - {rule: splits == 1 or offsets_rank == 0, why: the pass that adds the splits does not know a row's group}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: mxfp4_moe
 doc: A mixture-of-experts layer on the panels of MXFP4 weights, for ws.moe.
 private: true
@@ -10,7 +10,7 @@ cost: warpsmith._families.moe.cost.mxfp4_microseconds
 
 inputs:
   x: {dtype: dtype, shape: [tokens, H]}
-  top_k: {type: int}
+  H: {type: int}
   inner: {type: int}
   up: {dtype: uint8, shape: [E, "ceil_div(2 * inner, panel_rows)", "ceil_div(H, panel_depth)", panel_bytes]}
   down: {dtype: uint8, shape: [E, "ceil_div(H, panel_rows)", "ceil_div(inner, panel_depth)", panel_bytes]}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: mxfp4_quantize
 doc: |
   Quantise to OCP MXFP4 as PyTorch and torchao hold it: groups of 32, with data and scales apart.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: packed_lookup
 doc: Pooled lookup in many tables of packed rows.
 private: true
@@ -8,10 +8,10 @@ kernel: {header: packed/lookup.h, function: "ws::packed::lookup"}
 reference: warpsmith._families.packed.reference.lookup
 
 inputs:
-  tables: {group: PackedTables, trusted: true}
+  tables: {group: PackedTables}
   batch: {group: Batch}
   output_dtype: {type: axis}
-  bad: {group: BadIndices, mutated: true, trusted: true}
+  bad: {group: BadIndices, mutated: true}
 outputs:
   output: {dtype: output_dtype, shape: [output_rows, output_width]}
 

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: quantize_fp8_blocks
 doc: Quantise blocks of 1 or 128 rows and 128 columns to FP8, for ws.quantize_fp8_blocks.
 private: true

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: quantize_fp8_per_row
 doc: |
   Quantise each row to FP8, with a scale that takes its largest magnitude to the format's.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: quantize_rows
 doc: |
   Pack each row into codes of 8, 4 or 2 bits, a float16 scale and a float16 bias.

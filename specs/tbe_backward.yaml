@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: tbe_backward
 doc: Update each row that a batch used, once.
 private: true
@@ -8,11 +8,11 @@ kernel: {header: tbe/backward.h, function: "ws::tbe::backward"}
 reference: warpsmith._families.tbe.reference.backward
 
 inputs:
-  weights: {group: Weights, mutated: true, trusted: true}
-  state: {group: OptimizerState, mutated: true, trusted: true}
-  cache_index: {group: CacheIndex, mutated: true, trusted: true}
-  tables: {group: Tables, trusted: true}
-  update: {group: UpdateRule, mutated: true, trusted: true}
+  weights: {group: Weights, mutated: true}
+  state: {group: OptimizerState, mutated: true}
+  cache_index: {group: CacheIndex, mutated: true}
+  tables: {group: Tables}
+  update: {group: UpdateRule, mutated: true}
   gradient: {group: Gradient}
   grouping: {group: Grouping}
   batch: {group: Batch}  # without a grouping, it is grouped here, which spares a small batch a second call

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: tbe_distinct_rows
 doc: The rows that a batch used, table by table, and where their gradients belong.
 private: true
@@ -8,7 +8,7 @@ kernel: {header: tbe/distinct_rows.h, function: "ws::tbe::distinct_rows"}
 reference: warpsmith._families.tbe.reference.distinct_rows
 
 inputs:
-  tables: {group: Tables, trusted: true}
+  tables: {group: Tables}
   grouping: {group: Grouping}
 outputs:
   row_ids: {dtype: int64, shape: [use_count], doc: "Each row within its table. Only the first `ends.max()` are written."}

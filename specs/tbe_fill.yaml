@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: tbe_fill
 doc: Bring a batch's rows into the cache.
 private: true
@@ -8,10 +8,10 @@ kernel: {header: tbe/fill.h, function: "ws::tbe::fill"}
 reference: warpsmith._families.tbe.cache_reference.fill
 
 inputs:
-  weights: {group: Weights, mutated: true, trusted: true}
-  state: {group: OptimizerState, mutated: true, trusted: true}
-  cache_index: {group: CacheIndex, mutated: true, trusted: true}
-  tables: {group: Tables, trusted: true}
+  weights: {group: Weights, mutated: true}
+  state: {group: OptimizerState, mutated: true}
+  cache_index: {group: CacheIndex, mutated: true}
+  tables: {group: Tables}
   batch: {group: Batch}
   cache_policy: {type: axis}
   ahead: {type: bool, doc: This is a prefetch.}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: tbe_forward
 doc: Pooled lookup in many tables.
 private: true
@@ -8,11 +8,11 @@ kernel: {header: tbe/forward.h, function: "ws::tbe::forward"}
 reference: warpsmith._families.tbe.reference.forward
 
 inputs:
-  weights: {group: Weights, trusted: true}
-  tables: {group: Tables, trusted: true}
+  weights: {group: Weights}
+  tables: {group: Tables}
   batch: {group: Batch}
   output_dtype: {type: axis}
-  bad: {group: BadIndices, mutated: true, trusted: true}
+  bad: {group: BadIndices, mutated: true}
   slots: {dtype: int32, shape: [N], optional: true, doc: "With a cache, the slots that tbe_fill returned."}
   hit_rate: {dtype: int32, shape: [1], optional: true, doc: "With a cache, the hit rate that tbe_fill returned."}
 outputs:

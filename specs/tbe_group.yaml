@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: tbe_group
 doc: List a batch's uses, and bring those of each row together.
 private: true
@@ -8,7 +8,7 @@ kernel: {header: tbe/group.h, function: "ws::tbe::group"}
 reference: warpsmith._families.tbe.reference.group
 
 inputs:
-  tables: {group: Tables, trusted: true}
+  tables: {group: Tables}
   batch: {group: Batch}
   scaled: {type: bool, doc: "The batch has per-sample weights, or takes means."}
 checks:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: tbe_read_rows
 doc: Some rows of one table, from the cache if they are there.
 private: true
@@ -8,10 +8,10 @@ kernel: {header: tbe/row_access.h, function: "ws::tbe::read_rows"}
 reference: warpsmith._families.tbe.reference.read_rows
 
 inputs:
-  weights: {group: Weights, trusted: true}
-  cache_index: {group: CacheIndex, trusted: true}
-  tables: {group: Tables, trusted: true}
-  bad: {group: BadIndices, mutated: true, trusted: true}
+  weights: {group: Weights}
+  cache_index: {group: CacheIndex}
+  tables: {group: Tables}
+  bad: {group: BadIndices, mutated: true}
   table: {type: int}
   dim: {type: int}
   ids: {dtype: int64, shape: [count], align: 1}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: tbe_row_gradients
 doc: The gradient of each row that a batch used, or the sum of their squares.
 private: true
@@ -8,7 +8,7 @@ kernel: {header: tbe/row_gradients.h, function: "ws::tbe::row_gradients"}
 reference: warpsmith._families.tbe.reference.row_gradients
 
 inputs:
-  tables: {group: Tables, trusted: true}
+  tables: {group: Tables}
   gradient: {group: Gradient}
   grouping: {group: Grouping}
   places: {dtype: int64, shape: [use_count], optional: true, doc: "At a row's first use, where in `values` it begins."}

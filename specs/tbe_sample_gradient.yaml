@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: tbe_sample_gradient
 doc: The gradient of the per-sample weights.
 private: true
@@ -8,9 +8,9 @@ kernel: {header: tbe/sample_gradient.h, function: "ws::tbe::sample_gradient"}
 reference: warpsmith._families.tbe.reference.sample_gradient
 
 inputs:
-  weights: {group: Weights, trusted: true}
-  cache_index: {group: CacheIndex, trusted: true}
-  tables: {group: Tables, trusted: true}
+  weights: {group: Weights}
+  cache_index: {group: CacheIndex}
+  tables: {group: Tables}
   batch: {group: Batch}
   gradient: {group: Gradient}
 outputs:

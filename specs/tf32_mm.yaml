@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: tf32_mm
-doc: A float32 matrix product on TF32 units, for ws.mm, which picks the precision and the layouts.
+doc: A float32 GEMM on TF32 units, for ws.mm, which picks the precision.
 private: true
 include: [gemm]
 kernel: {header: tf32/matmul.h, function: "ws::tf32::matmul"}
@@ -9,24 +9,20 @@ reference: warpsmith._families.tf32.reference.matmul
 cost: warpsmith._families.tf32.cost.microseconds
 
 inputs:
-  a: {dtype: float32, shape: [a_rows, a_columns]}
-  b: {dtype: float32, shape: [b_rows, b_columns]}
+  a: {dtype: float32, shape: [M, K], layout: matrix}
+  b: {dtype: float32, shape: [K, N], layout: matrix}
   bias: {dtype: float32, shape: [N], align: 1, optional: true}
 options:
-  transpose_a: {type: bool, default: false}
-  transpose_b: {type: bool, default: false}
   precision: {type: axis, default: tf32}
 sizes:
-  M: a_columns if transpose_a else a_rows
-  K: a_rows if transpose_a else a_columns
-  N: b_rows if transpose_b else b_columns
+  transpose_b: 1 if b_transposed or N == 1 else 0  # a single column lies the same either way
+  b_pitch: K if transpose_b else N
   straddled: 0 if K % 32 == 0 else 1 if K % 8 == 0 else 2  # rows start inside cache lines, and inside their sectors
   # How many copies of each operand wgmma needs.
-  a_copies: 1 if transpose_a or K % 4 != 0 else 0
+  a_copies: 1 if a_transposed or K % 4 != 0 else 0
   b_copies: 2 if precision == tf32x3 else 1 if not transpose_b or K % 4 != 0 else 0
   swapped_copies: 2 if precision == tf32x3 else a_copies  # of a, if b goes through registers
 checks:
-  - {rule: K == (b_columns if transpose_b else b_rows), why: the inner sizes must agree}
   - {rule: M < 1073741824 and N < 1073741824 and K < 1073741824, why: each size must be below 2^30}
 outputs:
   c: {dtype: float32, shape: [M, N]}
@@ -67,7 +63,7 @@ require:
   - rule: (engine == plain) == (precision == tf32x3 and (K < 48 or min(M, N) <= 8))
     why: on such thin products, cuBLAS's error falls below what three products leave
   - {rule: engine == mma or engine == plain or K > 0, why: TMA needs something to copy}
-  - rule: engine != wgmma_swapped or (b_columns % 4 == 0 and b_copies > 0)
+  - rule: engine != wgmma_swapped or (b_pitch % 4 == 0 and b_copies > 0)
     why: this engine is for a b that would need repacking, and whose rows start on 16 bytes
   - {rule: splits == 1 or (4 * K >= step_bytes * splits and M * N <= 16777216), why: each split needs a step and scratch}
   - rule: >

@@ -2,6 +2,7 @@
 // dequantize_rows: Decode the rows that quantize_rows packed.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "packed/dequantize.h"
 #include "primitives/library.h"

@@ -2,6 +2,7 @@
 // embedding_dense_backward: The gradient of an embedding table: row r is the sum of the rows of grad whose index is r.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/embedding.h"
 #include "embedding/dense_backward.h"

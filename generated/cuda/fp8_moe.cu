@@ -2,6 +2,7 @@
 // fp8_moe: A mixture-of-experts layer on FP8 weights, for ws.moe.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/gemm.h"
 #include "shared/moe.h"
@@ -26,20 +27,20 @@ struct Call {
   static constexpr int cluster_n = kClusterN;
   static constexpr int smem_tier = kSmemTier;
 
-  ::ws::moe::Layer<dtype> layer;
+  ::ws::moe::Layer<> layer;
   const dtype* x;  // [tokens, H]
   const fp8_dtype* up;  // [E, 2 * inner, H]
   const fp8_dtype* down;  // [E, H, inner]
   const float* up_scale;  // [up_scales...]
   const float* down_scale;  // [down_scales...]
   dtype* y;  // [tokens, H]
-  int64_t top_k;
-  int64_t tokens;
   int64_t H;
+  int64_t tokens;
   int64_t E;
   int64_t inner;
   int64_t up_scales;
   int64_t down_scales;
+  int64_t top_k;
   int64_t slots;
 };
 

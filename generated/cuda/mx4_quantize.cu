@@ -2,6 +2,7 @@
 // mx4_quantize: Quantise to MX4 in FBGEMM's wire format: each group's data bytes, then its scale byte.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "mx4/quantize.h"
 #include "primitives/library.h"

@@ -2,6 +2,7 @@
 // mxfp4_dequantize: Decode OCP MXFP4 data and scales.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "mx4/dequantize.h"
 #include "primitives/library.h"

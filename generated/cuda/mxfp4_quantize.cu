@@ -2,6 +2,7 @@
 // mxfp4_quantize: Quantise to OCP MXFP4 as PyTorch and torchao hold it: groups of 32, with data and scales apart.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "mx4/quantize.h"
 #include "primitives/library.h"

@@ -2,6 +2,7 @@
 // packed_lookup: Pooled lookup in many tables of packed rows.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/tbe.h"
 #include "packed/lookup.h"

@@ -2,6 +2,7 @@
 // quantize_fp8_blocks: Quantise blocks of 1 or 128 rows and 128 columns to FP8, for ws.quantize_fp8_blocks.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/gemm.h"
 #include "fp8/quantize_blocks.h"

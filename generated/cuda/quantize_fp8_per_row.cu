@@ -2,6 +2,7 @@
 // quantize_fp8_per_row: Quantise each row to FP8, with a scale that takes its largest magnitude to the format's.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/fp8.h"
 #include "fp8/quantize.h"

@@ -2,6 +2,7 @@
 // quantize_rows: Pack each row into codes of 8, 4 or 2 bits, a float16 scale and a float16 bias.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "packed/quantize.h"
 #include "primitives/library.h"

@@ -2,6 +2,7 @@
 // tbe_backward: Update each row that a batch used, once.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/tbe.h"
 #include "tbe/backward.h"

@@ -2,6 +2,7 @@
 // tbe_distinct_rows: The rows that a batch used, table by table, and where their gradients belong.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/tbe.h"
 #include "tbe/distinct_rows.h"

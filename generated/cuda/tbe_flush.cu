@@ -2,6 +2,7 @@
 // tbe_flush: Write the dirty rows back and empty the cache.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/tbe.h"
 #include "tbe/flush.h"

@@ -2,6 +2,7 @@
 // tbe_group: List a batch's uses, and bring those of each row together.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/tbe.h"
 #include "tbe/group.h"

@@ -2,6 +2,7 @@
 // tbe_read_rows: Some rows of one table, from the cache if they are there.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/tbe.h"
 #include "tbe/row_access.h"

@@ -2,6 +2,7 @@
 // tbe_row_gradients: The gradient of each row that a batch used, or the sum of their squares.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/tbe.h"
 #include "tbe/row_gradients.h"

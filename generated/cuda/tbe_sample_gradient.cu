@@ -2,6 +2,7 @@
 // tbe_sample_gradient: The gradient of the per-sample weights.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/tbe.h"
 #include "tbe/sample_gradient.h"

@@ -2,6 +2,7 @@
 // tbe_write_rows: Overwrite some rows of one table, in the cache if they are there.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/tbe.h"
 #include "tbe/row_access.h"

@@ -1,7 +1,8 @@
 // Generated from specs/tf32_mm.yaml by build.py. Do not edit.
-// tf32_mm: A float32 matrix product on TF32 units, for ws.mm, which picks the precision and the layouts.
+// tf32_mm: A float32 GEMM on TF32 units, for ws.mm, which picks the precision.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/gemm.h"
 #include "tf32/matmul.h"
@@ -25,19 +26,17 @@ struct Call {
   static constexpr int cluster_n = kClusterN;
   static constexpr int smem_tier = kSmemTier;
 
-  const float* a;  // [a_rows, a_columns]
-  const float* b;  // [b_rows, b_columns]
+  const float* a;  // [M, K]
+  const float* b;  // [K, N]
   const float* bias;  // [N], or null
   float* c;  // [M, N]
-  int64_t transpose_a;
-  int64_t transpose_b;
-  int64_t a_rows;
-  int64_t a_columns;
-  int64_t b_rows;
-  int64_t b_columns;
   int64_t M;
   int64_t K;
   int64_t N;
+  int64_t a_transposed;
+  int64_t b_transposed;
+  int64_t transpose_b;
+  int64_t b_pitch;
   int64_t straddled;
   int64_t a_copies;
   int64_t b_copies;

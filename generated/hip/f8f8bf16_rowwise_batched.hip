@@ -2,6 +2,7 @@
 // f8f8bf16_rowwise_batched: A batch of FP8 matrix products with a scale for each row of both operands, rounded once to bfloat16.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/gemm.h"
 #include "fp8/matmul.h"

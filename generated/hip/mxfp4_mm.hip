@@ -2,6 +2,7 @@
 // mxfp4_mm: Dense or ragged rows times the panels of an MXFP4 weight, for ws.linear.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/gemm.h"
 #include "shared/mx4.h"
@@ -26,12 +27,12 @@ struct Call {
   static constexpr int smem_tier = kSmemTier;
 
   const dtype* x;  // [M..., K]
-  const uint8_t* panels;  // [E..., ceil_div(N, panel_rows), ceil_div(K, panel_depth), panel_bytes]
-  const dtype* bias;  // [E..., N], or null
-  const float* wide_bias;  // [E..., N], or null
+  const uint8_t* weight;  // [E..., ceil_div(N, panel_rows), ceil_div(columns, panel_depth), panel_bytes]
+  ::ws::OneOf<false, ws::bfloat16, ws::float16, float> bias;  // [E..., N], or null
   const int32_t* offsets;  // [E], or null
   dtype* y;  // [M..., N]
   int64_t N;
+  int64_t columns;
   int64_t M;
   int64_t K;
   int64_t E;

@@ -2,6 +2,7 @@
 // mxfp4_moe: A mixture-of-experts layer on the panels of MXFP4 weights, for ws.moe.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
+#define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/moe.h"
 #include "shared/mx4.h"
@@ -24,16 +25,16 @@ struct Call {
   static constexpr int cluster_n = kClusterN;
   static constexpr int smem_tier = kSmemTier;
 
-  ::ws::moe::Layer<dtype> layer;
+  ::ws::moe::Layer<> layer;
   const dtype* x;  // [tokens, H]
   const uint8_t* up;  // [E, ceil_div(2 * inner, panel_rows), ceil_div(H, panel_depth), panel_bytes]
   const uint8_t* down;  // [E, ceil_div(H, panel_rows), ceil_div(inner, panel_depth), panel_bytes]
   dtype* y;  // [tokens, H]
-  int64_t top_k;
+  int64_t H;
   int64_t inner;
   int64_t tokens;
-  int64_t H;
   int64_t E;
+  int64_t top_k;
   int64_t slots;
 };
 

@@ -4,6 +4,7 @@
 from .dequantize_rows import dequantize_rows
 from .embedding_dense_backward import embedding_dense_backward
 from .f8f8bf16_rowwise_batched import f8f8bf16_rowwise_batched
+from .fp8_linear import fp8_linear
 from .fp8_mm import fp8_mm
 from .fp8_moe import fp8_moe
 from .mx4_dequantize import mx4_dequantize
@@ -32,6 +33,7 @@ __all__ = [
     "dequantize_rows",
     "embedding_dense_backward",
     "f8f8bf16_rowwise_batched",
+    "fp8_linear",
     "fp8_mm",
     "fp8_moe",
     "mx4_dequantize",

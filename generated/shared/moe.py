@@ -9,14 +9,10 @@ MOST_UNSORTED = 1024
 
 
 class Layer(_typing.NamedTuple):
-    """All but x and the weights. A pair of narrow and wide arguments stands in for an axis, to keep variants few."""
+    """All but x and the weights."""
 
-    ids: torch.Tensor | None = None
-    wide_ids: torch.Tensor | None = None
-    gates: torch.Tensor | None = None
-    wide_gates: torch.Tensor | None = None
+    expert_ids: torch.Tensor
+    gates: torch.Tensor
     up_bias: torch.Tensor | None = None
-    wide_up_bias: torch.Tensor | None = None
     down_bias: torch.Tensor | None = None
-    wide_down_bias: torch.Tensor | None = None
     gpt_oss: bool = False  # The activation is gpt-oss's and not SiLU.

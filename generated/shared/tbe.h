@@ -1,7 +1,7 @@
 // Generated from specs/shared/tbe.yaml by build.py. Do not edit.
 #pragma once
 
-#include "primitives/platform.h"
+#include "primitives/launcher.h"
 
 namespace ws::tbe {
 

@@ -19,7 +19,8 @@ class Location(_enum.IntEnum):
 
 
 class Table(_typing.NamedTuple):
-    """Where a table lies, or one feature's view of that. Lines and keys are numbered through all tables, so that placement changes no result."""
+    """Where a table lies, or one feature's view of that. Lines and keys are numbered through all tables, so that
+    placement changes no result."""
 
     first_line: int  # Lines number the 16-byte parts of all rows, of which a row's last may be short.
     first_key: int  # Keys number the rows of all tables.
@@ -98,7 +99,8 @@ class Gradient(_typing.NamedTuple):
 
     grad: torch.Tensor
     max_gradient: float
-    scaling: torch.Tensor | None = None  # A factor before max_gradient, a factor after it, and whether to skip the step.
+    # A factor before max_gradient, a factor after it, and whether to skip the step.
+    scaling: torch.Tensor | None = None
 
 
 class Grouping(_typing.NamedTuple):

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../generated/shared.schema.json
-schema: 1
+schema: 2
 namespace: ws::embedding
 constants:
   max_direct_tokens: 3072  # on the direct path, one block may own them all

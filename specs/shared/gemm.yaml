@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../generated/shared.schema.json
-schema: 1
+schema: 2
 namespace: ws::gemm
 constants:
   step_bytes: 128  # of each operand's row, that a block holds at a time

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../generated/shared.schema.json
-schema: 1
+schema: 2
 namespace: ws::mx4
 constants:
   scale_group: 32  # the elements of an MXFP4 row that share a scale

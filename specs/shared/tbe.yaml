@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../generated/shared.schema.json
-schema: 1
+schema: 2
 namespace: ws::tbe
 constants:
   ways: 32  # the slots in each set of the cache
@@ -117,7 +117,9 @@ groups:
     checks:
       - rule: T > 0 and B >= 0 and (ranks > 0 or offset_count == T * B + 1)
         why: offsets needs one entry for each bag of each feature and one more
-      - {rule: N < 2147483648 and offset_count < 2147483648, why: the batch is too large}
+        message: >
+          offsets has {offset_count} entries; expected one entry for each bag of each of the {T} features, and one more
+      - {rule: N < 2147483648 and offset_count < 2147483648, why: a batch must have fewer than 2^31 indices and offsets}
     axes:
       index_dtype:  {bind: call, values: [int32, int64]}
       offset_dtype: {bind: call, values: [int32, int64]}

@@ -19,7 +19,7 @@ from warpsmith._core.locks import Lock
 from warpsmith._core.runtime.operator import OPERATORS
 from warpsmith._core.torch_private import destroy_library, is_dynamo_imported
 from warpsmith._families.tf32.ieee import inside_mm
-from warpsmith._families.tf32.interface import run_mm
+from warpsmith._families.tf32.interface import ROUTER
 from warpsmith._families.tf32.precision import check_precision, mm_precision
 
 
@@ -92,7 +92,7 @@ def _mm(a: Tensor, b: Tensor, bias: Tensor | None = None, *, out: Tensor | None 
         return None
     if out is not None and out.shape != (shape := (a.shape[0], b.shape[1])):
         out.resize_(shape)
-    return run_mm(a, b, bias, request, out)
+    return ROUTER.run(a, b, bias, request) if out is None else ROUTER.run_in_python(a, b, bias, request, out)
 
 
 def _addmm(

@@ -1,8 +1,7 @@
 // CUDA's warp functions, for HIP and the simulator.
 //
 // Code that uses them takes a warp for 32 lanes, in its masks and its arithmetic. So a wave of 64 runs as two
-// such warps, and warpSize is 32. Code that knows of other widths keeps the true one: _jit/dialect.py tells
-// which is which.
+// such warps, and warpSize is 32, unless the spec says `warps: native`.
 #pragma once
 
 #include "primitives/bits.h"

@@ -9,6 +9,12 @@ namespace ws::fp8 {
 template <class Call>
 constexpr int kThreads = max(Call::team, 256);
 
+// Of x, in elements. A Call that takes strided rows overloads this.
+template <class Call>
+WS_HOST_DEVICE int64_t row_pitch(const Call& call) {
+  return call.K;
+}
+
 template <class Call>
 WS_KERNEL(kThreads<Call>) quantize_rows(Call call) {
   using Part = Piece<typename Call::dtype, Call::whole_lines>;
@@ -16,7 +22,7 @@ WS_KERNEL(kThreads<Call>) quantize_rows(Call call) {
   const int64_t row = block_index() * (kThreads<Call> / kTeam) + thread_index() / kTeam;
   const int member = thread_index() % kTeam;
   const int64_t pieces = row < call.rows ? call.K / Part::kCount : 0;
-  const auto* const from = call.x + row * call.K;
+  const auto* const from = call.x + row * row_pitch(call);
 
   Part held[kHeldPieces], other;
   WS_UNROLL
@@ -55,7 +61,7 @@ void quantize_per_row(const Call& call, Launcher& launcher) {
   for (int64_t first = 0; first < call.rows; first += kRowsPerLaunch) {
     Call part = call;
     part.rows = min(call.rows - first, kRowsPerLaunch);
-    part.x += first * call.K;
+    part.x += first * row_pitch(call);
     part.xq += first * call.K;
     part.scale += first;
     launcher.launch<quantize_rows<Call>>({ceil_div(part.rows, kRowsPerBlock), kThreads<Call>}, part);

@@ -3,6 +3,7 @@
 // Each group has its own B, column scales and bias. Block scales weigh each 128 terms of the sum.
 #pragma once
 
+#include "primitives/launcher.h"
 #include "primitives/numeric.h"
 #include "shared/gemm.h"
 
@@ -111,10 +112,11 @@ class Bias {
     static_assert(kOneOf<T, float, float16, bfloat16>, "a bias is of float32, float16 or bfloat16");
   }
 
-  // Whichever of the two is given, if any.
-  template <class T>
-  Bias(const T* data, const float* wide_data, int64_t group_stride)
-      : Bias(data ? Bias(data, group_stride) : Bias(wide_data, group_stride)) {}
+  Bias(OneOf<false, bfloat16, float16, float> given, int64_t group_stride)
+      : data_(given.data),
+        group_stride_(group_stride),
+        is_wide_(given.as<float>()),
+        is_bfloat16_(given.as<bfloat16>()) {}
 
   WS_DEVICE bool is_given() const { return data_; }
 

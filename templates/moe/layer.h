@@ -26,7 +26,6 @@ void run_layer(const Call& call, const Experts& up, const Experts& down, Launche
   const auto& layer = call.layer;
   const int hidden = static_cast<int>(call.H), inner = static_cast<int>(call.inner);
   if (call.tokens == 0 || hidden == 0) return;
-  if (!(layer.ids || layer.wide_ids) && call.slots) return launcher.refuse("the layer has no expert ids");
 
   const Routes routes = start_routing(call, launcher, arena);
   const ExpertGroups groups{{routes.offsets}};
@@ -45,7 +44,7 @@ void run_layer(const Call& call, const Experts& up, const Experts& down, Launche
     launcher.launch<gather_slots<T, Rows>>(early({call.slots + call.E, kRowThreads}), routes, x, tokens);
   }
   const gemm::Shape widening{1, routes.experts, routes.slots, 2 * inner, hidden, 1, !fused};
-  const gemm::Bias up_bias(layer.up_bias, layer.wide_up_bias, 2 * inner);
+  const gemm::Bias up_bias(layer.up_bias, 2 * inner);
   if (!fused) {
     up.multiply(widening, groups, tokens, gemm::Result<Out>{results, {}, {}, up_bias}, launcher);
     launcher.launch<activate<T, Rows>>(early({call.slots, kRowThreads}), routes,
@@ -53,12 +52,12 @@ void run_layer(const Call& call, const Experts& up, const Experts& down, Launche
   } else if constexpr (Experts::kActivates) {
     up.multiply_and_activate(widening, groups, tokens, up_bias, activated, launcher);
   }
-  const gemm::Bias down_bias(layer.down_bias, layer.wide_down_bias, hidden);
+  const gemm::Bias down_bias(layer.down_bias, hidden);
   down.multiply({1, routes.experts, routes.slots, hidden, inner, 1, true}, groups, activated,
                 gemm::Result<Out>{results, {}, {}, has_gains ? gemm::Bias{} : down_bias}, launcher);
   launcher.launch<combine<T>>(early({call.tokens * blocks_across(hidden), kRowThreads}), routes,
-                              gemm::Bias(layer.gates, layer.wide_gates, call.top_k),
-                              Matrix<Out>{results, hidden}, Gained{gains, down_bias}, call.y);
+                              gemm::Bias(layer.gates, call.top_k), Matrix<Out>{results, hidden},
+                              Gained{gains, down_bias}, call.y);
 }
 
 }  // namespace ws::moe

@@ -15,8 +15,7 @@
 namespace ws::moe {
 
 struct Routes {
-  const int32_t* ids;
-  const int64_t* wide_ids;
+  OneOf<false, int32_t, int64_t> ids;
   int slots, top_k, experts;
   int32_t* offsets;  // where each expert's rows end
   int32_t* ranks;    // of each slot among its expert's, or null if there are few
@@ -24,7 +23,8 @@ struct Routes {
 
   // `experts` stands for none.
   WS_DEVICE int expert_of(int slot) const {
-    const int64_t id = ids ? ids[slot] : wide_ids[slot];
+    int64_t id = 0;
+    ids.visit([&](const auto* typed) { id = typed[slot]; });
     return static_cast<int>(min<uint64_t>(id, experts));
   }
 
@@ -78,14 +78,11 @@ WS_KERNEL(kThreads) rank_slots(Routes routes) {
 template <class Call>
 Routes start_routing(const Call& call, Launcher& launcher, Arena& arena) {
   constexpr int kThreads = 1024;
-  const Routes routes{call.layer.ids,
-                      call.layer.wide_ids,
-                      static_cast<int>(call.slots),
-                      static_cast<int>(call.top_k),
-                      static_cast<int>(call.E),
-                      arena.take<int32_t>(call.E),
-                      arena.take<int32_t>(call.slots > kMostUnsorted ? call.slots : 0),
-                      arena.take<int32_t>(call.slots)};
+  const Routes routes{
+      call.layer.expert_ids,          static_cast<int>(call.slots),
+      static_cast<int>(call.top_k),   static_cast<int>(call.E),
+      arena.take<int32_t>(call.E),    arena.take<int32_t>(call.slots > kMostUnsorted ? call.slots : 0),
+      arena.take<int32_t>(call.slots)};
   if (routes.ranks) launcher.launch<rank_slots<kThreads>>(gemm::early(Grid{call.E, kThreads}), routes);
   return routes;
 }

@@ -26,10 +26,10 @@ template <class Call>
 void matmul(const Call& call, Launcher& launcher, Arena& arena) {
   using T = typename Call::dtype;
   static_assert(kOneOf<T, bfloat16, float16>, "the MXFP4 product takes a dtype of bfloat16 or float16");
-  const gemm::Result<T> result{call.y, {}, {}, {call.bias, call.wide_bias, call.N}};
+  const gemm::Result<T> result{call.y, {}, {}, {call.bias, call.N}};
   gemm::multiply<typename MainloopOf<Call::engine, gemm::TileOf<Call>, T>::Type>(
       call, call.E, gemm::RaggedGroups{call.offsets},
-      {{call.x, call.K}, Panels::of(call.panels, call.N, call.K)}, result, launcher, arena);
+      {{call.x, call.K}, Panels::of(call.weight, call.N, call.K)}, result, launcher, arena);
 }
 
 }  // namespace ws::mx4

@@ -107,6 +107,10 @@ inline const char* describe(cudaError_t error) {
   return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
 }
 
+inline const char* clear(void* memory, int64_t bytes, Stream stream) {
+  return describe(cudaMemsetAsync(memory, 0, bytes, stream));
+}
+
 template <class... Params>
 int64_t static_smem_of(void (*kernel)(Params...)) {
   cudaFuncAttributes attributes{};

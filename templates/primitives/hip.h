@@ -48,6 +48,14 @@ WS_DEVICE uint32_t narrow(float value, float16) {
 
 using Stream = hipStream_t;
 
+inline const char* describe(hipError_t error) {
+  return error == hipSuccess ? nullptr : hipGetErrorString(error);
+}
+
+inline const char* clear(void* memory, int64_t bytes, Stream stream) {
+  return describe(hipMemsetAsync(memory, 0, bytes, stream));
+}
+
 template <class... Params>
 int64_t static_smem_of(void (*kernel)(Params...)) {
   hipFuncAttributes attributes{};
@@ -61,7 +69,7 @@ const char* launch(void (*kernel)(Params...), const Dims& dims, Stream stream, S
   void* arguments[] = {&params..., nullptr};
   const hipError_t error = hipLaunchKernel(reinterpret_cast<const void*>(kernel), as_dim3(dims.blocks),
                                            as_dim3(dims.threads), arguments, dims.dynamic_smem, stream);
-  return error == hipSuccess ? nullptr : hipGetErrorString(error);
+  return describe(error);
 }
 
 }  // namespace backend

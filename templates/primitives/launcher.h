@@ -10,7 +10,7 @@ struct __nv_fp8_e5m2;
 
 namespace ws {
 
-// Mirrored by _runtime/kernel.py.
+// Mirrored by _core/runtime/kernel.py.
 enum class Status : int { ok, launch_failed, out_of_shared_memory };
 
 struct Device {
@@ -33,6 +33,33 @@ template <class T>
 WS_HOST_DEVICE auto native(T* pointer) {
   return reinterpret_cast<WritableIf<!std::is_const_v<T>, Native<std::remove_const_t<T>>>*>(pointer);
 }
+
+/// A tensor whose spec lists several dtypes. Which of them it has is read at run time, so one kernel serves
+/// all.
+template <bool kMutated, class... Types>
+struct OneOf {
+  WritableIf<kMutated, void>* data;
+  int64_t index;  // of its dtype, in the spec's list
+
+  /// It is not null.
+  WS_HOST_DEVICE explicit operator bool() const { return data; }
+
+  /// Its pointer if it has this type, and else null.
+  template <class T>
+  WS_HOST_DEVICE WritableIf<kMutated, T>* as() const {
+    static_assert((... || std::is_same_v<T, Types>), "the spec does not list this dtype");
+    int64_t place = 0;
+    const bool has_it = (... || (place++ == index && std::is_same_v<T, Types>));
+    return has_it ? static_cast<WritableIf<kMutated, T>*>(data) : nullptr;
+  }
+
+  /// Calls `body` with its pointer, of whichever type that is. For kernels.
+  template <class Body>
+  WS_DEVICE void visit(Body body) const {
+    int64_t place = 0;
+    (..., (place++ == index ? void(body(static_cast<WritableIf<kMutated, Types>*>(data))) : void()));
+  }
+};
 
 struct Grid3 {
   Dims dims;
@@ -181,9 +208,9 @@ class Arena {
   Arena(Launcher& launcher, uintptr_t base, int64_t capacity)
       : launcher_(launcher), base_(base), capacity_(capacity) {}
 
-  /// Uninitialised, and aligned to 256 bytes. Null if `count` is 0.
+  /// Uninitialised, and aligned to 256 bytes. Null if `count` is 0. The simulator's reports use `name`.
   template <class T>
-  T* take(int64_t count) {
+  T* take(int64_t count, [[maybe_unused]] const char* name = "a piece of scratch") {
     static_assert(alignof(T) <= kAlignment);
     if (count == 0) return nullptr;
     const int64_t begin = (used_ + kGap + kAlignment - 1) / kAlignment * kAlignment, size = sizeof(T);
@@ -195,9 +222,19 @@ class Arena {
     }
     used_ = begin + count * size;
 #ifdef WS_SIMULATOR
-    if (!launcher_.is_sizing()) simulator::add_scratch(base_ + begin, count, size);
+    if (!launcher_.is_sizing()) simulator::add_scratch(name, base_ + begin, count, size);
 #endif
     return reinterpret_cast<T*>(base_ + begin);
+  }
+
+  /// The same, filled with zeros.
+  template <class T>
+  T* take_zeroed(int64_t count, const char* name = "a piece of scratch") {
+    T* const piece = take<T>(count, name);
+    if (!piece || launcher_.is_sizing()) return piece;
+    if (const char* error = backend::clear(piece, count * sizeof(T), launcher_.stream()))
+      launcher_.refuse(error);
+    return piece;
   }
 
   int64_t used() const { return used_; }

@@ -1,4 +1,4 @@
-// The C interface of every generated library. _runtime/kernel.py is its only caller.
+// The C interface of every generated library. Bindings (binding/frame.h) and the interpreter call it.
 #pragma once
 
 #include "primitives/launcher.h"
@@ -38,22 +38,29 @@ Call read_call(const void* arguments) {
   return call;
 }
 
+// A Call has this method if its spec lists workspaces.
+template <class Call, class = void>
+constexpr bool kHasWorkspaces = false;
+template <class Call>
+constexpr bool kHasWorkspaces<Call, std::void_t<decltype(&Call::_take_workspaces)>> = true;
+
 template <class HostFunction, class Call>
 int64_t run_variant(const void* arguments, Device device, Scratch scratch) {
-  if constexpr (std::is_invocable_v<HostFunction, Call, Launcher&, Arena&>) {
-    // A call that needs no scratch memory goes straight on to its second pass.
-    for (bool sizing = !scratch.memory;; sizing = false) {
-      Launcher launcher(device, sizing);
-      Arena arena = sizing ? Arena(launcher)
-                           : Arena(launcher, reinterpret_cast<uintptr_t>(scratch.memory), scratch.bytes);
-      HostFunction{}(read_call<Call>(arguments), launcher, arena);
-      if (!sizing || launcher.status() != Status::ok) return -static_cast<int>(launcher.status());
-      if (arena.used() > 0) return arena.used();
+  constexpr bool kTakesArena = std::is_invocable_v<HostFunction, Call, Launcher&, Arena&>;
+  // A call that needs no scratch memory goes straight on to its second pass.
+  for (bool sizing = (kTakesArena || kHasWorkspaces<Call>) && !scratch.memory;; sizing = false) {
+    Launcher launcher(device, sizing);
+    Arena arena = sizing ? Arena(launcher)
+                         : Arena(launcher, reinterpret_cast<uintptr_t>(scratch.memory), scratch.bytes);
+    Call call = read_call<Call>(arguments);
+    if constexpr (kHasWorkspaces<Call>) call._take_workspaces(arena);
+    if constexpr (kTakesArena) {
+      HostFunction{}(static_cast<Call&&>(call), launcher, arena);
+    } else if (!sizing) {
+      HostFunction{}(static_cast<Call&&>(call), launcher);
     }
-  } else {
-    Launcher launcher(device);
-    HostFunction{}(read_call<Call>(arguments), launcher);
-    return -static_cast<int>(launcher.status());
+    if (!sizing || launcher.status() != Status::ok) return -static_cast<int>(launcher.status());
+    if (arena.used() > 0) return arena.used();
   }
 }
 
@@ -94,7 +101,9 @@ WS_EXPORT const ws::Entry* ws_find(const char* name) {
   return nullptr;
 }
 
-WS_EXPORT int64_t ws_launch_with_scratch(const char* packed, void* memory, int64_t bytes) {
+// Returns 0 once the kernels are launched, minus a Status if that failed, or else the bytes of scratch memory
+// to come back with.
+WS_EXPORT int64_t ws_launch(const char* packed, void* memory, int64_t bytes) {
   struct Header {
     const ws::Entry* entry;
     ws::Device device;
@@ -102,9 +111,5 @@ WS_EXPORT int64_t ws_launch_with_scratch(const char* packed, void* memory, int64
   const auto header = ws::read_call<Header>(packed);
   return header.entry->run(packed + sizeof(Header), header.device, {memory, bytes});
 }
-
-// Takes one packed buffer, because ctypes is slow to convert arguments one by one. Returns 0 once the kernels
-// are launched, minus a Status if that failed, or else the bytes of scratch memory to come back with.
-WS_EXPORT int64_t ws_launch(const char* packed) { return ws_launch_with_scratch(packed, nullptr, 0); }
 
 WS_EXPORT const char* ws_error() { return ws::Launcher::message(); }

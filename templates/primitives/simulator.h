@@ -204,6 +204,8 @@ inline uint32_t narrow(float value, float16) {
 
 using Stream = void*;
 
+inline const char* clear(void* memory, int64_t bytes, Stream) { return memset(memory, 0, bytes), nullptr; }
+
 // Static shared memory is counted as the kernel reaches it.
 template <class... Params>
 int64_t static_smem_of(void (*)(Params...)) {

@@ -7,7 +7,7 @@
 
 namespace ws::simulator {
 
-// These two are mirrored by _runtime/simulated.py.
+// These two are mirrored by _core/runtime/simulated.py.
 struct Tensor {
   const char* name;
   uintptr_t begin;
@@ -32,9 +32,9 @@ WS_UNWATCHED inline void add_tensor(Tensor tensor) {
   tensors[tensor_count++] = tensor;
 }
 
-WS_UNWATCHED inline void add_scratch(uintptr_t begin, int64_t count, int64_t element_size) {
+WS_UNWATCHED inline void add_scratch(const char* name, uintptr_t begin, int64_t count, int64_t element_size) {
   memset(reinterpret_cast<void*>(begin), kPoison, count * element_size);
-  add_tensor({"a piece of scratch", begin, count * element_size, element_size, true});
+  add_tensor({name, begin, count * element_size, element_size, true});
 }
 
 }  // namespace ws::simulator

@@ -116,8 +116,8 @@ void multiply_with(const Call& call, const gemm::Operands<float>& operands, Laun
 template <class Call>
 void matmul(const Call& call, Launcher& launcher, Arena& arena) {
   using Tile = gemm::TileOf<Call, Call::stages>;
-  gemm::Operands<float> operands{{call.a, call.a_columns, call.transpose_a != 0},
-                                 {call.b, call.b_columns, !call.transpose_b}};
+  gemm::Operands<float> operands{{call.a, call.a_transposed ? call.M : call.K, call.a_transposed != 0},
+                                 {call.b, call.b_pitch, !call.transpose_b}};
 #ifdef WS_TARGET_SM_90A
   if constexpr (Call::engine == Engine::wgmma_swapped) {
     operands = repacked(call, operands, call.swapped_copies, 0, launcher, arena);

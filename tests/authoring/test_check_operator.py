@@ -8,7 +8,7 @@ import torch
 import warpsmith as ws
 from support import FIXTURES, edit
 from warpsmith._cli import main
-from warpsmith._core.runtime.execution import Executor
+from warpsmith._core.runtime.registration import Kernels
 
 
 @pytest.fixture(scope="module")
@@ -132,7 +132,7 @@ def test_variants_that_cannot_run_here_are_listed(check, monkeypatch):
 
 
 def test_opcheck_finds_a_wrong_fake_kernel(tmp_path, monkeypatch):
-    monkeypatch.setattr(Executor, "fake", lambda self, x, *_: x.new_empty(1))
+    monkeypatch.setattr(Kernels, "fake", lambda self, x, *_: x.new_empty(1))
     op = ws.load_ops(shutil.copytree(FIXTURES / "planted", tmp_path / "planted")).planted
     with pytest.raises(AssertionError, match=r"in opcheck: .*test_faketensor"):
         ws.testing.check_operator(op, only={"fault": "none", "sign": "any"}, targets=["sm_80"])

@@ -121,7 +121,9 @@ def test_stale_output_is_never_run(folder, writable, monkeypatch):
         raise PermissionError
 
     current = contents(folder)
-    edit(folder / "generated/ops/scale.py", "_rt.register(", "_rt.of_an_older_release(")
+    edit(folder / "generated/ops/scale.py", "_rt.define_operator(", "_rt.of_an_older_release(")
+    edit(folder / "generated/bindings/scale.cpp", "#include", "#error")
+    edit(folder / "generated/models/scale.json", "{", "[")
     edit(folder / "generated/cuda/scale.cu", "#include", "#error")
     with monkeypatch.context() as patch:
         if not writable:
@@ -204,28 +206,6 @@ def test_prebuilt_libraries_serve_a_folder_that_has_moved(folder, tmp_path, monk
     assert find_or_build(recipes["gfx942"]).is_file()
     with pytest.raises(ws.BuildError, match=r"prebuild .*deployed:scale.? --target sm_80"):
         find_or_build(recipes["sm_80"])
-
-
-def test_a_folder_may_hold_an_older_releases_targets(folder):
-    lines = (ROOT / "specs/targets.yaml").read_text().splitlines()
-    (folder / "specs/targets.yaml").write_text("\n".join(line for line in lines if "formerly" not in line))
-    assert ws.load_ops(folder).scale(X).tolist() == [0, 2, 4]
-
-
-@pytest.mark.parametrize(
-    ("rule", "served"),
-    [
-        ("target.name == sm_80", {"sm_80", "sm_86", "sm_100", "sm_120"}),
-        ("target.name == sm_80 and target.name != sm_100", {"sm_80", "sm_86", "sm_120"}),
-        ("target.name in (sm_86, sm_89)", {"sm_86", "sm_89"}),
-    ],
-)
-def test_a_rule_knows_a_gpu_by_its_former_name_unless_it_names_the_new_one(folder, rule, served):
-    edit(folder / "specs/scale.yaml", "\nsizes:", f'\nrequire: [{{rule: "{rule}", why: so}}]\nsizes:')
-    operator = select_operator(str(folder))
-    assert {name for name, target in TARGETS.items() if operator.variants(target)} == served
-    guards = re.findall(r"WS_TARGET_(\w+)", (folder / "generated/cuda/scale.cu").read_text())
-    assert set(map(str.lower, guards)) == served
 
 
 def test_loading_an_unchanged_folder_again_renders_nothing(folder, monkeypatch):

@@ -13,7 +13,10 @@ from support import FIXTURES, edit
 from warpsmith._core.jit.recipe import Snapshot
 from warpsmith._core.runtime import staging
 from warpsmith._core.runtime.operator import OPERATORS, key_of
+from warpsmith._core.runtime.sizing import describe
 from warpsmith._core.targets import TARGETS
+from warpsmith.codegen.expressions import Expression
+from warpsmith.codegen.model import Argument, Shape
 
 OFFSETS = torch.tensor([0, 1, 1, 6])
 
@@ -67,9 +70,9 @@ def test_strides_reach_the_kernel_with_no_copy(kernel_device, monkeypatch, view)
     ],
 )
 def test_which_tensors_count_as_rows(view, strides):
-    argument = ws._core.runtime.Argument("x", "tensor", torch.Tensor, "", align=16, layout="rows")
+    argument = Argument("x", shape=Shape("rows", (Expression("K", "K", None),)), align=16, layout="rows")
     tensor = view(torch.randn(3, 4, 16))
-    passed, found = staging.with_strides(argument, tensor, 2)
+    passed, found = staging.with_strides(argument, tensor)
     assert (passed is tensor, tuple(found)) == (strides is not None, strides or (8, 1)) and torch.equal(passed, tensor)
 
 
@@ -120,15 +123,15 @@ def test_arithmetic_on_sizes(project, sizes, shape, n, outcome):
         "\ninputs:",
         f"\nsizes: {sizes}\noutputs: {{y: {{dtype: u16, shape: [{shape}]}}}}\ninputs:",
     )
-    describe = OPERATORS[key_of(ws.load_ops(project).fill)].describe
+    operator = OPERATORS[key_of(ws.load_ops(project).fill)]
     if isinstance(outcome, int):
-        assert describe(torch.ones(n), 1.0).outputs == [((outcome,), torch.uint16)]
+        assert describe(operator, [torch.ones(n), 1.0]).outputs == [((outcome,), torch.uint16)]
     else:
         with pytest.raises(ValueError, match=outcome):
-            describe(torch.ones(n), 1.0)
+            describe(operator, [torch.ones(n), 1.0])
 
 
-def test_an_axis_of_names_may_have_those_of_the_later_dtypes(project):
+def test_an_axis_of_names_may_have_those_of_dtypes(project):
     spec = project / "specs/fill.yaml"
     edit(spec, "  value:", "  mode: {type: axis}\n  value:")
     edit(
@@ -136,8 +139,8 @@ def test_an_axis_of_names_may_have_those_of_the_later_dtypes(project):
         "\ninputs:",
         "\naxes: {mode: {bind: call, values: [uint16, uint32]}}\nsizes: {bits: 16 if mode == uint16 else 32}\ninputs:",
     )
-    describe = OPERATORS[key_of(ws.load_ops(project).fill)].describe
-    assert describe(torch.ones(1), "uint16", 1.0).values["bits"] == 16
+    operator = OPERATORS[key_of(ws.load_ops(project).fill)]
+    assert describe(operator, [torch.ones(1), "uint16", 1.0]).values["bits"] == 16
 
 
 @pytest.mark.parametrize(

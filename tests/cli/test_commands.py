@@ -47,7 +47,7 @@ def test_generate(project):
 def test_prebuild_without_a_gpu_then_list_and_clear(cache, capsys):
     arguments = ["prebuild", "tbe_flush", "--target", "sm_80,sm_100", "--jobs", "2"]
     output = run_python("-m", "warpsmith", *arguments, CUDA_VISIBLE_DEVICES="")
-    assert "2 of 2 libraries are ready" in output
+    assert "3 of 3 libraries are ready" in output  # one is the binding
     assert "100%" in output
 
     (cache / "keep.txt").touch()

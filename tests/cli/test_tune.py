@@ -5,6 +5,7 @@ import torch
 
 import warpsmith as ws
 from warpsmith._cli import main, tune
+from warpsmith._core import settings
 from warpsmith._core.runtime import overrides, tuning
 
 FP8, SHAPE = "f8f8bf16_rowwise_batched", "B=1,M=2,N=8,K=16"
@@ -56,7 +57,7 @@ def test_it_judges_the_specs_choice_and_stores_the_winner(
 
 def test_it_takes_a_function_that_makes_inputs(simulated_gpu, monkeypatch, maker, capsys):
     seen = []
-    monkeypatch.setattr(tuning.HostTimer, "microseconds", lambda self, run, *_, **__: seen.append(run.args[0]) or 1)
+    monkeypatch.setattr(tuning.HostTimer, "microseconds", lambda self, run, *_, **__: seen.append(run.args[1]) or 1)
     assert main(["tune", FP8, SHAPE, "--make-inputs", f"{maker}:inputs"]) == 0
     assert "asked for 2 rows" in capsys.readouterr().out
     assert [each.tolist() for each in seen[0] if torch.is_tensor(each) and each.dtype == torch.int32] == [[1]]

@@ -11,6 +11,7 @@ from warpsmith._core.runtime.explain import flat_arguments
 from warpsmith._core.runtime.operator import OPERATORS
 from warpsmith._core.runtime.planner import Choice
 from warpsmith._core.runtime.samples import sample_arguments
+from warpsmith._core.runtime.sizing import describe
 from warpsmith._core.targets import TARGETS
 from warpsmith.codegen.cli import generate
 
@@ -20,7 +21,8 @@ PLAIN_TILE = "{engine: plain, tile_m: 64,  tile_n: 64,  stages: 1, "
 
 def planned(name, target="sm_90a", smem=None, forced=(), **given):
     operator, target = OPERATORS[name], TARGETS[target]
-    call = operator.describe(*flat_arguments(operator, sample_arguments(operator, given, torch.device("meta"))))
+    arguments = sample_arguments(operator, given, torch.device("meta"))
+    call = describe(operator, flat_arguments(operator, arguments))
     processor = Processor("a GPU", target, smem or target.smem_per_block, 132)
     return Choice(operator, call, processor, dict(forced)).best().variant
 
@@ -48,13 +50,12 @@ def test_the_planner_weighs_every_size(shape, expected):
     ],
 )
 def test_b_goes_through_registers_where_repacking_it_would_dominate(m, precision, transposed, engine):
-    sizes = {"a_rows": m, "a_columns": 4096, "b_rows": 4096, "b_columns": 4096}
-    assert planned("tf32_mm", **sizes, precision=precision, transpose_b=transposed)["engine"] == engine
+    assert planned("tf32_mm", M=m, N=4096, K=4096, precision=precision, b_transposed=transposed)["engine"] == engine
 
 
 @pytest.mark.parametrize(("target", "stages"), [("sm_80", 2), ("sm_89", 2), ("gfx942", 1)])
 def test_the_portable_kernel_takes_two_stages_where_they_fit(target, stages):
-    sizes = dict.fromkeys(["a_rows", "a_columns", "b_rows", "b_columns"], 4096)
+    sizes = dict.fromkeys("MNK", 4096)
     assert planned("tf32_mm", target, **sizes)["stages"] == stages
 
 

@@ -12,6 +12,7 @@ import yaml
 from support import FIXTURES, GOLDEN_FIXTURE, ROOT, edit, run_python
 from warpsmith.codegen.cli import generate
 from warpsmith.codegen.render import render_project
+from warpsmith.codegen.storage import dump_model, load_model
 
 
 def timestamps(folder):
@@ -52,7 +53,7 @@ def test_only_changed_files_are_written_and_only_our_stale_ones_removed(project)
     assert generate(project, check=False) == 0
     after = timestamps(project / "generated")
     assert [path.name for path in before.keys() - after.keys()] == ["fill.hip"]
-    assert [path.name for path in after if after[path] != before[path]] == ["fill.py"]
+    assert [path.name for path in after if after[path] != before[path]] == ["fill.json"]
 
 
 @pytest.fixture
@@ -132,7 +133,7 @@ def test_a_misspelt_default_is_refused(checkout, capsys):
         ("48KB", "49152"),
         ("48KB", "48 KiB"),
         ("\n", "\r\n"),
-        ("schema: 1", "\ufeffschema: 1"),
+        ("schema: 2", "\ufeffschema: 2"),
     ],
 )
 def test_spellings_give_the_same_output(tmp_path, old, new):
@@ -154,10 +155,10 @@ def test_text_from_a_spec_stays_text(project, text):
         (project / "specs/fill.yaml").write_text(json.dumps(spec, indent=1))
         files = render_project(project)
         nodes = list(ast.walk(ast.parse(files["ops/fill.py"])))
-        source = files["cuda/fill.cu"]
+        source = files["cuda/fill.cu"] + files["bindings/fill.cpp"]
         outputs.append(([type(node) for node in nodes], [x for x in source.splitlines() if not x.startswith("//")]))
     assert outputs[0] == outputs[1]
-    assert text in [node.value for node in nodes if isinstance(node, ast.Constant)]
+    assert load_model(files["models/fill.json"]).checks[0].why == text
     assert "\\\n" not in source
 
 
@@ -168,6 +169,28 @@ def test_the_json_schemas_accept_our_specs_and_no_stray_key(path):
     jsonschema.validate(spec, schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({**spec, "axis": {}}, schema)
+
+
+def test_generated_python_is_short_enough_to_review():
+    files = [path.read_text().splitlines() for path in ROOT.glob("generated/ops/*.py")]
+    assert sum(map(len, files)) / len(files) < 100
+    assert max(len(line) for path in ROOT.glob("generated/**/*.py") for line in path.read_text().splitlines()) <= 120
+
+
+def test_long_names_and_docs_are_wrapped(project):
+    spec = yaml.safe_load((project / "specs/fill.yaml").read_text())
+    spec["doc"] = spec["inputs"]["x"]["doc"] = "word " * 90
+    spec["outputs"] = {f"result_{'x' * 50}_{index}": {"dtype": "int8", "shape": [], "when": "1"} for index in range(6)}
+    spec["options"] = {f"option_{'y' * 50}_{index}": {"type": "int", "default": 0} for index in range(3)}
+    (project / "specs/fill.yaml").write_text(json.dumps(spec, indent=1))
+    text = render_project(project)["ops/fill.py"]
+    assert ast.parse(text) and max(map(len, text.splitlines())) <= 120 and text.count("word") == 180
+
+
+@pytest.mark.parametrize("path", [*ROOT.glob("generated/models/*.json")], ids=lambda path: path.stem)
+def test_a_stored_model_reads_back_whole(path):
+    text = path.read_text()
+    assert dump_model(load_model(text), json.loads(text)["$comment"]) == text
 
 
 def test_no_generated_source_repeats_another():
@@ -197,14 +220,15 @@ def test_an_optimizer_takes_the_three_edits_that_the_manual_names(checkout):
     edit(header, "enum class Optimizer { ", "enum class Optimizer { twin, ")
     edit(header, "}  // namespace ws::tbe", "template <>\nstruct Rule<Optimizer::twin> : Rule<Optimizer::sgd> {};\n}")
     edit(
-        checkout / "src/warpsmith/optim.py",
-        "def _of_variant",
-        'class Twin(SGD):\n    _variant = "twin"\n\n\ndef _of_variant',
+        checkout / "src/warpsmith/_families/tbe/optimizers.py",
+        "def of_variant",
+        'class Twin(SGD):\n    _variant = "twin"\n\n\ndef of_variant',
     )
     run_in(
         checkout,
         """
-module, ids = ws.TableBatchedEmbedding([ws.Table(4, 4)], optimizer=ws.optim.Twin(0.5)), torch.arange(2)
+from warpsmith._families.tbe.optimizers import Twin
+module, ids = ws.TableBatchedEmbedding([ws.Table(4, 4)], optimizer=Twin(0.5)), torch.arange(2)
 before = module.table_weights()[0].clone()
 module(ids, ids).sum().backward()
 torch.testing.assert_close(module.table_weights()[0][0], before[0] - 0.5)

@@ -80,7 +80,7 @@ def test_any_spelling_of_the_suffix(rendered, name):
     ("old", "new", "message"),
     [
         ("doc: Each element grows by step.", "doc: The values, one row each.", "quote text that holds one"),
-        ("schema: 1", "schema: 2\nlayers: 3", "schema 2 needs a newer release"),
+        ("schema: 2", "schema: 3\nlayers: 3", "schema 3 needs a newer release"),
         ("y: {dtype: dtype, shape: [rows..., K]}", "y: {dtype: dtype, shape: [2K]}", r"write 2 \* K, or 2KiB for 2048"),
         ("\n  count:", "\n\tcount:", "indent with spaces"),
         ("unroll:         {", "unroll: {<<: 4, ", "`<<` is given no mapping"),

@@ -26,7 +26,7 @@ from fixtures.minimal.generated.ops.fill import OPERATOR, fill
 x = torch.zeros(100, device="cuda" if torch.cuda.is_available() else "cpu")
 if not x.is_cuda:
     recipe = OPERATOR.recipe({"warp_size": 32}, ws._core.targets.TARGETS["sm_90a"])
-    assert ws._core.runtime.kernel._load(ws._core.jit.libraries.find_or_build(recipe)).ws_find(b"")
+    assert ws._core.runtime.kernel.load_kernels(ws._core.jit.libraries.find_or_build(recipe)).ws_find(b"")
 with ws.simulate():
     fill(x, 6.0)
 assert (x == 6).all()

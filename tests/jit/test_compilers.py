@@ -83,7 +83,7 @@ import sys; sys.path.append({str(package.parent)!r})
 from warpsmith._cli import main
 sys.exit(main(["prebuild", "tbe_flush", "--target", "gfx1201"]))
 """
-    assert "1 of 1 libraries" in run_python("-c", code)
+    assert "2 of 2 libraries" in run_python("-c", code)
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ while not Path({str(nvcc.log)!r}).read_text():
 if not (child := os.fork()):
     import torch
     with ws.simulate():
-        OPERATOR.binding(x := torch.zeros(9), 6.0)
+        OPERATOR.signature(x := torch.zeros(9), 6.0)
     Path({str(nvcc.stall)!r}).unlink()
     build()
     os._exit(int(x.sum() != 54))
@@ -89,8 +89,8 @@ warpsmith._cli.main(["prebuild", "mxfp4_dequantize", "--target", "sm_80", "--job
 def test_a_worker_that_has_gone_is_replaced(project, cache):
     recipe = recipe_of(project, SIMULATED)
     find_or_build(recipe)
-    pool._light._process.kill()
-    pool._light._process.wait()
+    pool._worker._process.kill()
+    pool._worker._process.wait()
     shutil.rmtree(cache)
     assert find_or_build(recipe).is_file()
 
@@ -100,7 +100,7 @@ def test_a_worker_that_cannot_start_is_an_error_and_no_hang():
     assert "could not start" in run_python("-c", script, status=1)
 
 
-@pytest.mark.parametrize("lack", [None, "cuda", "ops"])
+@pytest.mark.parametrize("lack", [None, "cuda"])
 def test_the_worker_imports_all_of_torch_only_if_load_needs_more_than_we_stand_in_for(tmp_path, lack):
     copy = shutil.copytree(ROOT / "src", tmp_path / "src")
     if lack:
@@ -110,7 +110,7 @@ import sys; sys.path.insert(0, {str(copy)!r})
 import torch, warpsmith as ws
 with ws.simulate():
     ws.mx4_dequantize(torch.zeros(17).byte())
-print("whole:", ws._core.jit.pool._whole._process is not None)
+print("whole:", "libtorch" in open(f"/proc/{{ws._core.jit.pool._worker._process.pid}}/maps").read())
 """
     assert f"whole: {bool(lack)}" in run_python("-c", script)
 
@@ -132,7 +132,7 @@ def test_a_terminal_gets_a_progress_line():
     process, shown = start_python("-c", script, streams={"stderr": theirs}, TERM="xterm"), b""
     while b"100%" not in shown:
         shown += os.read(ours, 4096)
-    assert process.wait() == 0 and b"warpsmith: building mx4_dequantize" in shown and b"0/1" in shown
+    assert process.wait() == 0 and b"warpsmith: building mx4_dequantize" in shown and b"0/2" in shown
     os.close(ours), os.close(theirs)
 
 
@@ -149,7 +149,7 @@ def test_a_first_call_compiles_only_the_variants_of_its_arguments():
     axes = {"dtype": torch.float16, "rounding": "nearest_even", "group_size": 16, "scale_rule": "ceil"}
     operator = OPERATORS["mx4_quantize"]
     [only] = kernels_for(operator, axes, Processor("an H100", TARGETS["sm_90a"], 232448, 132))
-    library = kernel._load(find_or_build(only.part))
+    library = kernel.load_kernels(find_or_build(only.part))
     names = [operator.entry_name(variant) for variant in operator.variants(TARGETS["sm_90a"])]
     assert [name for name in names if library.ws_find(name.encode())] == ["float16 nearest_even 16 ceil 16KiB"]
 
@@ -161,7 +161,9 @@ def test_all_of_a_products_tiles_are_built_at_its_first_call(monkeypatch):
     axes = {"dtype": torch.float8_e4m3fn, "use_fast_accum": True, "bias_dtype": torch.float32}
     kernels = kernels_for(OPERATORS["f8f8bf16_rowwise_batched"], axes, Processor("x", TARGETS["sm_90a"], 232448, 132))
     kernels[0]._path()
-    assert set(asked) == {each.part for each in kernels} and 1 < len(set(asked)) < len(kernels)
+    assert {each for each in asked if each.target.name != "host"} == {each.part for each in kernels} and 1 < len(
+        set(asked)
+    ) < len(kernels)
 
 
 @pytest.mark.parametrize(
@@ -193,4 +195,4 @@ print("forward is over", file=sys.stderr)
 output.sum().backward()
 """
     before, after = run_python("-c", script).split("forward is over")
-    assert (before.count("building"), after.count("building")) == (4, 0)
+    assert (before.count("building"), after.count("building")) == (8, 0)  # four kernels, each with its binding

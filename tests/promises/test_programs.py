@@ -70,7 +70,8 @@ def test_operator_schemas(release):
 @each_release
 @pytest.mark.parametrize("part", ["commands", "spec_keys"])
 def test_flags_and_spec_keys(release, part):
-    assert set(recorded(release)[part]) <= set(getattr(surface, part)())
+    migrated = {"ArgumentSection.trusted"}  # tests/generator/test_migrations.py has it
+    assert set(recorded(release)[part]) - migrated <= set(getattr(surface, part)())
 
 
 def test_environment_variables(tmp_path, monkeypatch):

@@ -10,6 +10,7 @@ import torch
 import warpsmith as ws
 from fixtures.probe.generated.ops import probe
 from support import FIXTURES, edit, run_python
+from warpsmith._core import settings
 from warpsmith._core.runtime import overrides, tuning, winners
 from warpsmith._core.runtime.operator import Operator
 

@@ -9,8 +9,8 @@ import torch
 import warpsmith as ws
 from gemm.support import relative_error
 from support import ROOT, run_python
-from warpsmith._core.runtime.kernel import Kernel
-from warpsmith._families.tf32 import handover
+from warpsmith._core.runtime import native, overrides
+from warpsmith._core.runtime.operator import OPERATORS
 
 BETWEEN = 1 + 2**-12  # TF32 makes it 1
 
@@ -18,15 +18,18 @@ BETWEEN = 1 + 2**-12  # TF32 makes it 1
 @pytest.fixture
 def launched(monkeypatch):
     """The operators whose kernels have run. No product is handed to cuBLAS."""
-    names, launch = [], Kernel.launch
+    names = []
+    for operator in (OPERATORS["tf32_mm"], OPERATORS["embedding_dense_backward"]):
+        native.install(operator)
 
-    def record(kernel, *args):
-        names.append(kernel.operator.name)
-        launch(kernel, *args)
+        def run(*arguments, name=operator.name, bound=operator.run):
+            names.append(name)
+            return bound(*arguments)
 
-    monkeypatch.setattr(Kernel, "launch", record)
-    monkeypatch.setattr(handover, "is_cublas_faster", lambda *_: False)
-    return names
+        monkeypatch.setattr(operator, "run", run)
+    overrides.forget_plans()  # ws.mm remembers the function that serves a shape
+    yield names
+    overrides.forget_plans()
 
 
 def test_a_model_runs_on_our_kernels_in_both_directions(kernel_device, launched):

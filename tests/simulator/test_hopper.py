@@ -20,7 +20,7 @@ def is_right_with(folder, header, old, new):
     x, w = (torch.randint(-2, 3, (rows, 1536)).float() for rows in (64, 128))
     operands = x.to(torch.float8_e4m3fn), w.to(torch.float8_e4m3fn), torch.ones(1), torch.ones(1)
     with ws.simulate(target="sm_90a"), ws.force_variant(engine="wgmma", tile_m=64, tile_n=128, cluster_m=1, splits=1):
-        y = ws.load_ops(folder).fp8_mm(*operands, accumulation="fast", out_dtype=torch.float32)
+        y = ws.load_ops(folder).fp8_mm(*operands, False, False, "fast", torch.float32)
     return torch.equal(y, x @ w.T)
 
 

@@ -9,7 +9,6 @@ from fixtures.features.generated.ops import collect, ordinary, pad
 from jit.support import built, every_value
 from support import ROOT, edit
 from warpsmith._cli.selection import select_operators
-from warpsmith._core.jit import dialect
 from warpsmith._core.runtime.operator import find_operators, key_of
 from warpsmith._core.targets import TARGETS
 
@@ -104,16 +103,3 @@ def test_a_launch_with_chevrons_is_told_what_to_write(project):
     )
     with ws.simulate(), pytest.raises(ws.BuildError, match=r"fill.h:\d+.*launch it with launcher.launch"):
         ws.load_ops(project).fill(torch.zeros(1), 1.0)
-
-
-@pytest.mark.parametrize(
-    ("code", "expected"),
-    [
-        (b"__shfl_down_sync(~0u, x, warpSize / 2)", True),
-        (b"warpSize", False),
-        (b"__syncwarp(); // kWarpSize", True),
-        (b"__any_sync(m, x); kWarpSize", False),
-    ],
-)
-def test_only_code_that_knows_no_other_width_gets_warps_of_32(code, expected):
-    assert dialect.takes_cuda_warps([b"", code]) == expected

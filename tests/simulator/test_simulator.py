@@ -151,7 +151,7 @@ def test_a_library_of_the_other_width_is_refused(monkeypatch):
     library = find_or_build(operator.recipe(variant, simulated_target(32, sanitize=False)))
     monkeypatch.setattr(kernel, "_path", lambda: library)
     with pytest.raises(ws.LaunchError, match="built for warps of 32 lanes, and an MI300 has 64"):
-        kernel.prepare_and_run((X, "none"), None)
+        kernel._open()
 
 
 def test_a_bad_width():

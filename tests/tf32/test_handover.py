@@ -10,6 +10,7 @@ import warpsmith as ws
 from gemm.support import relative_error, running
 from support import Guarded, misaligned
 from tf32.support import LAYOUTS, matrix
+from warpsmith._core import settings
 from warpsmith._core.runtime import overrides, plans, tuning, winners
 from warpsmith._families.tf32 import cublas, handover
 
@@ -33,6 +34,9 @@ def hopper(tmp_path, monkeypatch):
 @pytest.fixture
 def any_size(hopper, monkeypatch):
     monkeypatch.setattr(handover, "is_cublas_faster", lambda *_: True)
+    overrides.forget_plans()
+    yield
+    overrides.forget_plans()
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from gemm.support import relative_error
 from support import run_python
 from warpsmith._core.runtime.devices import processor_for
 from warpsmith._core.targets import TARGETS, find_target
-from warpsmith._families.tf32.interface import run_mm
+from warpsmith._families.tf32.interface import ROUTER
 from warpsmith._families.tf32.precision import resolve
 
 VETO = {"HIPBLASLT_ALLOW_TF32": "0"}
@@ -122,7 +122,7 @@ def test_no_setting_changes_even_for_a_moment(device, default_settings):
     a, seen = torch.randn(64, 64, device=device), []
     put_settings(values := ["none", "none", "tf32", "none", "bf16"])
     with Watches():
-        product = run_mm(a, a.T, a[0], "ieee")
+        product = ROUTER.run_in_python(a, a.T, a[0], "ieee")
     assert all(each == values for each in seen) and seen
     assert relative_error(product, a.double() @ a.double().T + a[0]) < 1e-6
 

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: add_rms_norm
 doc: Add a residual, and divide each row of the sum by its root mean square, times weight.
 kernel: {header: add_rms_norm.h, function: "fused::add_rms_norm"}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: add_rms_norm_backward
 doc: The gradients of add_rms_norm. That of x is also that of the residual.
 kernel: {header: add_rms_norm_backward.h, function: "fused::add_rms_norm_backward"}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../generated/spec.schema.json
-schema: 1
+schema: 2
 op: swiglu_fp8
 doc: silu(gate) * up, from the two halves of each row, quantised to FP8 with a scale for the row.
 kernel: {header: swiglu_fp8.h, function: "fused::swiglu_fp8"}

@@ -19,14 +19,16 @@ def prebuild(names: Sequence[str], archs: Sequence[str], jobs: int) -> int:
     targets = [find_target(arch) for arch in archs] or [gpu(i).target for i in range(torch.cuda.device_count())]
     if not targets:
         raise ValueError(f"there is no GPU here, so name a --target: {', '.join(TARGETS)}")
+    operators = select_operators(names)
     recipes = dict.fromkeys(
         operator.recipe(variant, target)
-        for operator in select_operators(names)
+        for operator in operators
         for target in targets
         for variant in operator.variants(target)
     )
     if not recipes:
         raise ValueError(f"no spec has a variant for {', '.join(target.arch for target in targets)}")
+    recipes |= dict.fromkeys(recipe for operator in operators for recipe in operator.host_recipes)
     failures = [each for each in libraries.prebuild(recipes, jobs).values() if isinstance(each, BuildError)]
     for failure in failures:
         print(failure, file=sys.stderr)

@@ -12,10 +12,10 @@ from rich.table import Table
 from warpsmith._cli.selection import select_operator
 from warpsmith._core.runtime import tuning
 from warpsmith._core.runtime.explain import flat_arguments
-from warpsmith._core.runtime.model import parameters_of
 from warpsmith._core.runtime.operator import Operator
 from warpsmith._core.runtime.plans import choice_for
 from warpsmith._core.runtime.samples import STAND_INS, InputMaker, made_inputs, sample_arguments
+from warpsmith._core.runtime.sizing import describe
 
 TOLERANCE = 1.05  # timings of one variant differ by less
 
@@ -67,7 +67,7 @@ def _arguments(
     given = {each.name: STAND_INS[each.type] for each in required} | given
     arguments = sample_arguments(operator, given, device)
     if make_inputs:
-        case = {**operator.describe(*flat_arguments(operator, arguments)).values, **given}
+        case = {**describe(operator, flat_arguments(operator, arguments)).values, **given}
         made = made_inputs(operator, make_inputs, case)
         arguments |= {name: value.to(device) if torch.is_tensor(value) else value for name, value in made.items()}
     return flat_arguments(operator, arguments)
@@ -89,7 +89,7 @@ def _find_maker(operator: Operator, name: str) -> InputMaker:
 
 
 def _parse(operator: Operator, shape: str) -> dict[str, Any]:
-    names = parameters_of(operator.layouts)
+    names = [*operator.free_names, *operator.layout_names]
     given: dict[str, Any] = {}
     for item in shape.split(","):
         name, _, text = (part.strip() for part in item.partition("="))

@@ -105,7 +105,7 @@ def _import(namespace: str, root: Path, files: Mapping[str, str]) -> ModuleType:
     ops = _new_module(f"{namespace}.generated.ops", root / "generated/ops")
 
     def run(path: str, module: ModuleType) -> None:
-        module.__file__ = str(root / "generated" / path)
+        module.__file__, vars(module)["__folder__"] = str(root / "generated" / path), (root, files)
         exec(compile(files[path], module.__file__, "exec"), vars(module))
 
     _new_module(f"{namespace}.generated.shared", root / "generated/shared")
@@ -114,9 +114,7 @@ def _import(namespace: str, root: Path, files: Mapping[str, str]) -> ModuleType:
             run(path, _new_module(f"{namespace}.generated.shared.{match[1]}"))
     for path in files:
         if match := re.fullmatch(r"ops/([A-Za-z]\w*)\.py", path):
-            binding = _new_module(f"{ops.__name__}.{match[1]}")
-            run(path, binding)
-            binding.OPERATOR.use_rendered(root, files)
+            run(path, _new_module(f"{ops.__name__}.{match[1]}"))
     run("ops/__init__.py", ops)
     return ops
 

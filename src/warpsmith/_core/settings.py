@@ -2,13 +2,9 @@
 
 import os
 import tempfile
-from functools import partial
 from pathlib import Path
 
 _SMEM_LIMIT = "WARPSMITH_SMEM_LIMIT"
-
-# Every call looks at this one. For a variable that is not set, os.environ.get takes a microsecond.
-raw_smem_limit = partial(vars(os.environ)["_data"].get, os.fsencode(_SMEM_LIMIT))
 
 
 def cache_dir() -> Path:

@@ -17,7 +17,6 @@ class Target:
     smem_per_block: int
     features: tuple[str, ...]
     portable: bool
-    formerly: str | None
     arch: str  # what the compiler is asked for: the name, unless the simulator or an unlisted GPU borrows this target
     max_launch_threads: int
 
@@ -33,6 +32,7 @@ TARGETS = {
     name: Target(name=name, arch=name, max_launch_threads=_MAX_LAUNCH_THREADS[fields["backend"]], **fields)
     for name, fields in targets.TARGETS.items()
 }
+HOST = Target("host", "host", 0, 0, (), False, "host", 0)  # for bindings, which hold no kernel
 
 
 def find_target(arch: str) -> Target:

@@ -7,8 +7,7 @@ from collections.abc import Iterable
 import torch
 import torch.distributed as dist
 
-from warpsmith._core.runtime import expect
-from warpsmith._core.runtime.checks import check_rank, check_tensor
+from warpsmith._core.runtime.checks import check_rank, check_tensor, expect
 from warpsmith._core.runtime.operator import OPERATORS
 from warpsmith._core.runtime.staging import check_writable
 

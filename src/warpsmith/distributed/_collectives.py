@@ -6,7 +6,7 @@ from functools import partial
 import torch
 import torch.distributed as dist
 
-from warpsmith._core.runtime import expect
+from warpsmith._core.runtime.checks import expect
 from warpsmith.distributed._checks import check_whole, checked_tensors, is_member, piece_counts
 from warpsmith.distributed._wire import Wire
 from warpsmith.distributed._work import DecodingWork

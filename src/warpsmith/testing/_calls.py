@@ -10,7 +10,7 @@ from warpsmith._core.runtime import staging
 from warpsmith._core.runtime.registration import in_dispatcher
 from warpsmith.testing._bias import Bias
 from warpsmith.testing._cases import Case
-from warpsmith.testing._memory import CONTIGUOUS, Guarded, copied_to
+from warpsmith.testing._memory import CONTIGUOUS, TRANSPOSED, Guarded, copied_to
 from warpsmith.testing._tolerances import Tolerances, is_differentiable
 
 GRAPH = "replayed in a graph"
@@ -18,8 +18,21 @@ GRAPH = "replayed in a graph"
 
 def check_call(case: Case, device: torch.device, way: str, tolerances: Tolerances, bias: Bias) -> None:
     """`way` is a layout, or GRAPH. Outputs start poisoned, so an earlier call's result cannot pass for this one's."""
-    operator, expected, layout = case.operator, case.expected, CONTIGUOUS if way == GRAPH else way
-    memory = {name: Guarded(tensor.shape, tensor.dtype, device, layout) for name, tensor in expected.items()}
+    operator, expected = case.operator, case.expected
+
+    def layout_of(name: str) -> str:
+        """A column-major matrix stays so, since the variant was chosen for that."""
+        if f"{name}_transposed" in operator.layout_names:
+            return (
+                TRANSPOSED
+                if case.call.values[f"{name}_transposed"]
+                else CONTIGUOUS
+                if way in (TRANSPOSED, GRAPH)
+                else way
+            )
+        return CONTIGUOUS if way == GRAPH else way
+
+    memory = {name: Guarded(tensor.shape, tensor.dtype, device, layout_of(name)) for name, tensor in expected.items()}
     targets = [memory[output.name].tensor if output.name in memory else None for output in operator.outputs]
     arguments = [memory[name].tensor if name in memory else value for name, value in case.arguments.items()]
     call = partial(in_dispatcher(operator, "into" if targets else "default"), *targets, *arguments)

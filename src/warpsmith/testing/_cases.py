@@ -10,10 +10,11 @@ import torch
 
 from warpsmith._core.runtime import staging
 from warpsmith._core.runtime.checks import ZeroDivisor
-from warpsmith._core.runtime.execution import reference_results
-from warpsmith._core.runtime.model import Call, parameters_of, spelled
+from warpsmith._core.runtime.interpreter import reference_results
+from warpsmith._core.runtime.model import Call, spelled
 from warpsmith._core.runtime.operator import Operator, Variant
 from warpsmith._core.runtime.samples import STAND_INS, InputMaker, free_names, made_inputs, sample_arguments
+from warpsmith._core.runtime.sizing import describe
 
 Values = Mapping[str, Any]
 Sizes = Iterable[Values] | Callable[[Variant], Iterable[Values]]
@@ -41,7 +42,7 @@ class Case:
             name: staging.dense_copy(each) if torch.is_tensor(each) else each for name, each in self.arguments.items()
         }
         with torch.no_grad():
-            results = reference_results(operator, list(after.values()))
+            results = reference_results(operator, self.call, list(after.values()))
         found = [None if tensor is None else (tuple(tensor.shape), tensor.dtype) for tensor in results]
         if found != (declared := [each and (tuple(each[0]), each[1]) for each in self.call.outputs]):
             raise AssertionError(f"the reference returns {found}, and the spec declares {declared}")
@@ -69,8 +70,10 @@ class Cases:
         listed = [sizes for sizes in listed if self._applies(sizes, variant)]
         empty = [{**sizes, name: 0} for sizes in listed[:1] for name in self._free]
         optional = any(each.type in ("tensor", "float") and each.optional for each in self._operator.arguments)
-        for sizes, complete in itertools.product(listed + empty, [True, False] if optional else [True]):
-            case = self._case(sizes, variant, complete)
+        turns = max(len(each.dtypes) for each in self._operator.arguments)  # of a dtype that is read at run time
+        forms = [(True, 0), *[(False, 0)] * optional, *((True, turn) for turn in range(1, turns))]
+        for sizes, (complete, turn) in itertools.product(listed + empty, forms):
+            case = self._case(sizes, variant, complete, turn)
             if sizes in listed and self._outcomes.get(spell(sizes), True):
                 self._outcomes[spell(sizes)] = None if isinstance(case, Case) else case
             if isinstance(case, Case):
@@ -95,12 +98,14 @@ class Cases:
         yield dict.fromkeys(self._free, 2) | dict.fromkeys(self._free[-1:], 2048)
         for name in self._of_type("bool"):
             yield ragged | {name: not self._scalars[name].default}
+        for name in self._operator.layout_names:
+            yield ragged | {name: True}
 
     def _valid(self, sizes: Values) -> Values:
         operator = self._operator
         if not isinstance(sizes, Mapping):
             raise TypeError(f"sizes holds {sizes!r}; expected dicts such as {dict.fromkeys(self._free, 8)}")
-        known = dict.fromkeys([*self._free, *self._scalars, *operator.axes])
+        known = dict.fromkeys([*self._free, *self._scalars, *operator.axes, *operator.layout_names])
         for name, value in sizes.items():
             if name not in known:
                 raise ValueError(f"sizes names {name}; expected some of {', '.join(known)}")
@@ -121,27 +126,28 @@ class Cases:
                 return False
         return True
 
-    def _case(self, sizes: Values, variant: Variant, complete: bool) -> Case | ValueError:
+    def _case(self, sizes: Values, variant: Variant, complete: bool, turn: int) -> Case | ValueError:
         unset = [each for each in self._scalars.values() if each.default is None and each.type in STAND_INS]
         required = [each for each in unset if complete or not each.optional]
-        relevant = {*parameters_of(self._operator.layouts), *sizes}
+        relevant = {*self._operator.free_names, *sizes}
         given = {each.name: STAND_INS[each.type] for each in required} | dict(sizes)
         given |= {name: value for name, value in variant.items() if name in relevant}
-        if (key := (complete, *given.items())) not in self._made:
+        if (key := (complete, turn, *given.items())) not in self._made:
             title = f"({spell(sizes)}){'' if complete else ' without optional tensors'}"
+            title += f" with dtype {turn + 1} of each list" if turn else ""
             with torch.random.fork_rng(devices=[]):
                 torch.default_generator.manual_seed(0)
                 guessed = [each.name for each in required if each.type == "float" and each.name not in sizes]
-                self._made[key] = self._make(title, given, complete)
+                self._made[key] = self._make(title, given, complete, turn)
                 if guessed and isinstance(self._made[key], ValueError):  # a check may ask for a probability
-                    self._made[key] = self._make(title, given | dict.fromkeys(guessed, 0.25), complete)
+                    self._made[key] = self._make(title, given | dict.fromkeys(guessed, 0.25), complete, turn)
         return self._made[key]
 
-    def _make(self, title: str, given: dict[str, Any], complete: bool) -> Case | ValueError:
+    def _make(self, title: str, given: dict[str, Any], complete: bool, turn: int) -> Case | ValueError:
         operator = self._operator
         arguments = {each.name: each.default for each in operator.arguments}
         try:
-            arguments |= sample_arguments(operator, given, torch.device("cpu"), optional=complete)
+            arguments |= sample_arguments(operator, given, torch.device("cpu"), optional=complete, turn=turn)
             call = self._describe(arguments)
         except ZeroDivisor as error:
             raise AssertionError(f"{operator.name}, case {title}: {error}") from None
@@ -159,9 +165,9 @@ class Cases:
     def _describe(self, arguments: dict[str, Any]) -> Call:
         """Adds seeds if the call needs them. Kernel and reference get the same ones."""
         try:
-            return self._operator.describe(**arguments)
+            return describe(self._operator, list(arguments.values()))
         except ValueError:
             arguments |= {
                 each.name: torch.randint(2**62, (1,)) for each in self._operator.arguments if each.type == "seed"
             }
-            return self._operator.describe(**arguments)
+            return describe(self._operator, list(arguments.values()))

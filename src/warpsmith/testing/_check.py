@@ -62,7 +62,9 @@ def check_operator(
     cases, tolerances = Cases(operator, sizes, make_inputs), Tolerances(rtol, atol)
     unreached, registration_checked, differentiated = [], False, set()
     schedule = _schedule(operator, _pins(operator, only or {}), targets)
-    build_missing(operator.recipe(variant, _target_of(place)) for place, variant in schedule)
+    build_missing(
+        [*(operator.recipe(variant, _target_of(place)) for place, variant in schedule), *operator.host_recipes]
+    )
     for place, variant in schedule:
         where = f"({spell(operator.labels(variant))}) on {'the GPU' if place == _GPU else f'a simulated {place}'}"
         with _entered(place, operator, variant) as device:
@@ -134,7 +136,7 @@ def _variants(operator: Operator, target: Target, pins: Variant) -> list[Variant
 
 def _schedule(operator: Operator, pins: Variant, targets: Sequence[str] | None) -> list[tuple[str, Variant]]:
     places = {_GPU: _target_of(_GPU)} if torch.cuda.is_available() else {}
-    if not operator.cuda_only:
+    if not operator.model.kernel.cuda_only:
         # A variant that only Hopper has is likely to be written in PTX, which the simulator cannot build.
         places |= {name: target for name, target in TARGETS.items() if "wgmma" not in target.features}
     if targets is None:
@@ -154,7 +156,7 @@ def _schedule(operator: Operator, pins: Variant, targets: Sequence[str] | None) 
         raise ValueError(f"targets is {targets!r}; expected a list of those that can run here: {', '.join(places)}")
     else:
         schedule = [(place, variant) for place in targets for variant in _variants(operator, places[place], pins)]
-    if not schedule and not (operator.cuda_only and targets is None):
+    if not schedule and not (operator.model.kernel.cuda_only and targets is None):
         raise AssertionError(f"{operator.name} has no variant to check on {', '.join(targets or places)}")
     return schedule
 

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 
 from warpsmith._core.runtime.autograd import checked_gradients
-from warpsmith._core.runtime.execution import as_tuple, reference_results
+from warpsmith._core.runtime.interpreter import as_tuple, reference_results
 from warpsmith._core.runtime.registration import in_dispatcher
 from warpsmith.testing._cases import Case
 from warpsmith.testing._memory import copied_to
@@ -69,7 +69,7 @@ def _by_autograd(case: Case, incoming: Sequence[torch.Tensor | None]) -> dict[st
     }
     try:
         with torch.enable_grad():
-            results: Any = reference_results(case.operator, list((case.arguments | leaves).values()))
+            results: Any = reference_results(case.operator, case.call, list((case.arguments | leaves).values()))
             pairs = [
                 (each, grad)
                 for each, grad in zip(results, incoming, strict=True)

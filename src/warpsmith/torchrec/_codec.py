@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import torch
 from torchrec.distributed.types import CommOp, QuantizedCommCodecs
 
-from warpsmith._core.runtime import expect
+from warpsmith._core.runtime.checks import expect
 from warpsmith._core.runtime.operator import OPERATORS
 from warpsmith._families.mx4.interface import mx4_quantized_size
 from warpsmith.generated.ops import mx4_dequantize, mx4_quantize

@@ -1,4 +1,4 @@
-"""Run torch.utils.cpp_extension.load on a snapshot. It changes the environment and torch, so it is for the worker."""
+"""Run torch.utils.cpp_extension.load on a snapshot. It changes the environment, so it is for the worker."""
 
 import errno
 import os
@@ -9,7 +9,6 @@ import time
 from pathlib import Path
 
 import ninja
-from torch.utils import cpp_extension
 
 from warpsmith._core.errors import BuildError
 from warpsmith._core.jit import dialect
@@ -17,14 +16,15 @@ from warpsmith._core.jit.compilers import Compiler, Unavailable
 from warpsmith._core.jit.inputs import Inputs, headers_in, settings
 from warpsmith._core.jit.recipe import SOURCES, Snapshot
 from warpsmith._core.jit.toolchains import DEPFILE
+from warpsmith._core.torch_private.extensions import cpp_extension_for
 
-# `load` always links these. Our libraries use none of them, and a CPU-only torch lacks some, so they are empty.
-_UNUSED_LIBRARIES = "c10 c10_cuda c10_hip cudart torch torch_cpu torch_cuda torch_hip torch_python"
-_EMPTY_ARCHIVE = b"!<arch>\n"
+# `load` ends its link command with PyTorch's libraries, which ours must not need. The shell skips what follows a #.
+_LIBRARY = "library.so"
+_END_OF_LINK = ["-o", _LIBRARY, "#"]
 
 # `load` quotes few paths, so all that it gets are relative to its folder. On ROCm it hipifies and renames every file
 # in there, so our files lie beside that folder, and it compiles a stub that includes them.
-_TOOLKIT = "../toolkit"
+_TOOLKIT, _HOST = "../toolkit", "../host"
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _UNKNOWN_NAME = r"not declared|no arguments to|undeclared|No such file|file not found"
@@ -53,22 +53,22 @@ def _compile(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> tuple[by
     with tempfile.TemporaryDirectory(prefix="warpsmith-") as folder:
         (build := Path(folder, "build")).mkdir()
         os.chdir(build)
-        stub, library = _lay_out(snapshot, compiler), Path("library.so")
-        _steer_torch(snapshot, compiler, host)
+        stub, library = _lay_out(snapshot, compiler, host), Path(_LIBRARY)
+        os.environ.update(_environment(snapshot, compiler, host))
+        for name in ("CC", "CUDNN_HOME", "CUDNN_PATH"):  # `load` would pass them on unquoted; compiler.flags has CC
+            os.environ.pop(name, None)
         try:
-            cpp_extension.load(
+            cpp_extension_for(toolchain.name).load(
                 library.stem,
                 [str(stub)],
-                extra_cflags=escaped if recipe.target.simulated else [],
+                extra_cflags=escaped if stub.suffix == ".cpp" else [],
                 extra_cuda_cflags=escaped,
-                extra_ldflags=_escaped([*host.flags, "-L.", *toolchain.link_flags]),
+                extra_ldflags=[*_escaped([*host.flags, "-L.", *toolchain.link_flags]), *_END_OF_LINK],
                 build_directory=str(build),
                 is_python_module=False,
             )
-        except (RuntimeError, OSError) as error:
-            # `load` ends by opening the library, which takes a ROCm runtime that a build machine may lack.
-            if not (isinstance(error, OSError) and library.is_file()):
-                raise BuildError(f"{recipe} did not build:\n{_diagnostics(str(error), snapshot)}") from None
+        except RuntimeError as error:
+            raise BuildError(f"{recipe} did not build:\n{_diagnostics(str(error), snapshot)}") from None
         depfile = os.fsdecode(Path(DEPFILE).read_bytes())
         return library.read_bytes(), Inputs(
             given, headers_in(depfile, Path(folder).resolve(), compiler.home, started_ns)
@@ -80,41 +80,36 @@ def _escaped(flags: list[str]) -> list[str]:
     return [shlex.quote(flag).replace("$", "$$") for flag in flags]
 
 
-def _lay_out(snapshot: Snapshot, compiler: Compiler) -> Path:
+def _lay_out(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> Path:
     stub = Path(f"library{snapshot.recipe.toolchain.source_suffix}")
     files = {stub: snapshot.stub.encode()}
     files |= {Path(SOURCES, name): content for name, content in snapshot.compiled_files().items()}
-    files |= {Path(f"lib{name}.a"): _EMPTY_ARCHIVE for name in _UNUSED_LIBRARIES.split()}
     for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-    for name, target in {**compiler.libraries, _TOOLKIT: compiler.home or Path.cwd()}.items():
+    for name, target in {
+        **compiler.libraries,
+        _TOOLKIT: compiler.home or Path.cwd(),
+        _HOST: host.program.parent,
+    }.items():
         Path(name).symlink_to(target)
     return stub
 
 
-def _steer_torch(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> None:
-    """Make `load` use these compilers, whatever torch was built for."""
-    os.environ.pop("CC", None)  # `load` would hand it to nvcc as it stands; compiler.flags has it
-    os.environ.setdefault("PYTORCH_NVCC", _escaped([str(compiler.program)])[0])
-    Path("../host").symlink_to(host.program.parent)
-    os.environ.update(
+def _environment(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> dict[str, str]:
+    """The variables by which `load` takes these compilers."""
+    return {
         # A virtual environment that is not activated has its ninja off the PATH.
-        PATH=os.pathsep.join(filter(None, [os.environ.get("PATH"), ninja.BIN_DIR])),
-        CXX=f"../host/{host.program.name}",
-        PYTORCH_ROCM_ARCH=snapshot.recipe.target.arch,  # or `load` adds that of every AMD GPU that it can see
-        TORCH_DONT_CHECK_COMPILER_ABI="1",
-        TORCH_EXTENSION_SKIP_NVCC_GEN_DEPENDENCIES="1",  # nvcc takes only one request for them, and has ours
-        TORCH_NO_COMPILER_WRAPPER="1",
-    )
-    vars(cpp_extension).update(
-        CUDA_HOME=_TOOLKIT,
-        CUDNN_HOME=None,
-        ROCM_HOME=_TOOLKIT,
-        HIP_HOME=f"{_TOOLKIT}/hip",
-        IS_HIP_EXTENSION=snapshot.recipe.toolchain.name == "hip",
-        TORCH_LIB_PATH=".",
-    )
+        "PATH": os.pathsep.join(filter(None, [os.environ.get("PATH"), ninja.BIN_DIR])),
+        "CXX": f"{_HOST}/{host.program.name}",
+        "CUDA_HOME": _TOOLKIT,
+        "ROCM_HOME": _TOOLKIT,
+        "PYTORCH_NVCC": os.environ.get("PYTORCH_NVCC") or _escaped([str(compiler.program)])[0],
+        "PYTORCH_ROCM_ARCH": snapshot.recipe.target.arch,  # or `load` adds that of every AMD GPU that it can see
+        "TORCH_DONT_CHECK_COMPILER_ABI": "1",
+        "TORCH_EXTENSION_SKIP_NVCC_GEN_DEPENDENCIES": "1",  # nvcc takes only one request for them, and has ours
+        "TORCH_NO_COMPILER_WRAPPER": "1",
+    }
 
 
 def _diagnostics(output: str, snapshot: Snapshot) -> str:

@@ -16,7 +16,6 @@ _NOT_CODE = re.compile(
 _ALIGNMENT = r"(?:__align__|alignas)\s*\((?:[^()]|\([^()]*\))*\)"
 _SHARED = re.compile(rf"(?:(?:extern|static|volatile|__device__|{_ALIGNMENT})\s+)*\b__shared__\b")
 _BOUNDS = re.compile(r"\b(?:WS_KERNEL|WS_RESIDENT_KERNEL|WS_CLUSTER_KERNEL|__launch_bounds__)\s*\(")
-_WARP_FUNCTIONS = rb"__(shfl\w*|ballot|any|all|match_any|reduce_\w+)_sync|__activemask|__syncwarp"
 _CHEVRONS = '_Pragma("GCC error \\"launch it with launcher.launch<kernel>({blocks, threads}, arguments...)\\"") '
 # Defined as they stand, they would also reach the C++ library's headers and the portability layer's.
 _GPU_MACROS = re.compile(
@@ -27,12 +26,6 @@ _SIMULATED = "WS_SIMULATED"
 _MEMORY = "::ws::simulator::shared_memory"
 
 Edit = tuple[int, int, str]  # from where, to where, and the new text
-
-
-def takes_cuda_warps(texts: Iterable[bytes]) -> bool:
-    """The code uses CUDA's warp functions, and shows no sign of knowing that a warp can have 64 lanes."""
-    found = [code for code in map(_without_comments, texts) if re.search(_WARP_FUNCTIONS, code)]
-    return bool(found) and not any(map(_knows_other_widths, found))
 
 
 def is_ordinary_cuda(texts: Iterable[bytes]) -> bool:
@@ -54,12 +47,6 @@ def gpu_macros(target: Target) -> dict[str, int]:
         macros = {f"__{name}__": 1 for name in names}
         macros |= dict.fromkeys(("__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__"), target.warp_size)
     return {_SIMULATED + name: value for name, value in macros.items()}
-
-
-def _knows_other_widths(code: bytes) -> bool:
-    """A kWarpSize that the code defines for itself is not ours."""
-    takes_ours = re.search(rb"\bkWarpSize\b", code) and not re.search(rb"\bkWarpSize\s*[={]\s*\d", code)
-    return bool(takes_ours or re.search(rb"__HIP|WS_WARP_SIZE|ws::kWarpSize", code))
 
 
 @lru_cache(maxsize=256)

@@ -1,8 +1,10 @@
 """Get the libraries of some recipes: from the cache, or else built side by side."""
 
+import ctypes
 import random
 import sys
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from warpsmith._core import settings
@@ -13,6 +15,16 @@ from warpsmith._core.jit.orders import Obstacle, Started
 from warpsmith._core.jit.recipe import Recipe, Snapshot
 
 Results = dict[Recipe, Path | BuildError]
+
+
+@cache
+def load(path: Path, kind: type[ctypes.CDLL]) -> ctypes.CDLL:
+    try:
+        return kind(str(path))
+    except OSError as error:
+        raise BuildError(
+            f"{path} cannot be loaded: {error}. If another system built it, run warpsmith prebuild on one like this"
+        ) from None
 
 
 def find(recipe: Recipe) -> Path | None:
@@ -70,7 +82,7 @@ def _last_resort(entry: Entry, obstacle: Obstacle) -> Path | BuildError:
         return library
     others = [path.parent.name.partition("@")[0] for path in entry.folder.glob("*@*/*.so")]
     remarks = [f"{conflict}. " for conflict in map(recipe.toolchain.conflict, others) if conflict][:1]
-    if not others and any(root.glob(f"{recipe.source.stem}-*/*/*.so")):
+    if not others and any(root.glob(f"{recipe.op}-*/*/*.so")):
         remarks = ["The cache has this operator only for other variants or GPUs, or from another release. "]
     return CannotBuildHere(
         f"{recipe} is not in {root}, and {obstacle.reason}. {''.join(remarks)}"

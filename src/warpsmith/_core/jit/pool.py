@@ -33,8 +33,7 @@ os.register_at_fork(before=no_fork.acquire, after_in_parent=no_fork.release, aft
 
 
 class _Worker:
-    def __init__(self, mode: str) -> None:
-        self._mode = mode
+    def __init__(self) -> None:
         self._orders: socket.socket | None = None
         self._process: subprocess.Popen[bytes] | None = None
         os.register_at_fork(after_in_child=self._forget)
@@ -61,7 +60,7 @@ class _Worker:
         paths = [*map(str, sys.path), str(Path(__file__).parents[3])]
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-W", "ignore", _START, self._mode, *paths],
+                [sys.executable, "-W", "ignore", _START, *paths],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 env=os.environ | _QUIET,
@@ -73,8 +72,7 @@ class _Worker:
         self._orders = None
 
 
-# The second imports all of torch. It gets the orders that the first left unanswered: see start.py.
-_light, _whole = _Worker("light"), _Worker("whole")
+_worker = _Worker()
 
 
 def default_jobs() -> int:
@@ -85,28 +83,23 @@ def default_jobs() -> int:
 
 def run(entries: Sequence[Entry], jobs: int, *, to_run_here: bool) -> Iterator[tuple[Entry, Started | Outcome]]:
     """Each entry's news as it comes. Its last is an Outcome."""
-    waiting = [(entry, _light) for entry in entries]
-    running: dict[Connection, tuple[Entry, _Worker]] = {}
+    waiting, running = list(entries), dict[Connection, Entry]()
     try:
         while waiting or running:
             while waiting and len(running) < jobs:
-                entry, worker = waiting.pop(0)
-                running[connection := worker.connect()] = entry, worker
+                running[connection := _worker.connect()] = entry = waiting.pop(0)
                 with suppress(OSError):  # receiving will tell
                     connection.send(Order(entry, to_run_here, dict(os.environ), _working_directory()))
             ready = wait(list(running))
             for connection in [each for each in running if each in ready]:
-                (entry, worker), news = running[connection], None
+                entry, news = running[connection], None
                 with suppress(EOFError, OSError):
                     news = connection.recv()
                 if not isinstance(news, Started):
                     del running[connection]
                     connection.close()
-                if news is None and worker is _light:
-                    waiting.insert(0, (entry, _whole))
-                else:
-                    lost = f"{entry.recipe} did not build: its process was killed, or could not start"
-                    yield entry, news or BuildError(lost)
+                lost = f"{entry.recipe} did not build: its process was killed, or could not start"
+                yield entry, news or BuildError(lost)
     finally:
         for connection in running:
             connection.close()

@@ -17,7 +17,7 @@ def progress_line(recipes: Sequence[Recipe], *, always: bool) -> Iterator[Callab
     if not (always or console.is_terminal):
         yield None
         return
-    names = list(dict.fromkeys(recipe.source.stem for recipe in recipes))
+    names = list(dict.fromkeys(recipe.op for recipe in recipes))
     title = f"warpsmith: building {', '.join(names) if len(names) <= 3 else f'{len(names)} operators'}"
     columns = TextColumn(title), BarColumn(), MofNCompleteColumn(), TaskProgressColumn(), TimeElapsedColumn()
     with Progress(*columns, console=console, redirect_stdout=False, redirect_stderr=False) as progress:

@@ -32,6 +32,7 @@ class Recipe:
     target: Target
     flags: tuple[str, ...] = ()  # the spec's own
     namespace: str = ""  # tells apart two loads of one folder, whose headers may differ
+    op: str = ""
     # For a user's folder, what stands in for its generated/, by path.
     rendered: Mapping[str, str] | None = field(default=None, repr=False, compare=False)
 
@@ -44,8 +45,7 @@ class Recipe:
 
     @property
     def prebuild_argument(self) -> str:
-        op = self.source.stem
-        return op if self.rendered is None else shlex.quote(f"{self.source.parents[2]}:{op}")
+        return self.op if self.rendered is None else shlex.quote(f"{self.source.parents[2]}:{self.op}")
 
     @property
     def toolchain(self) -> Toolchain:
@@ -85,8 +85,6 @@ class Snapshot:
         texts = self.own_texts()
         if target.simulated:
             defines |= dialect.gpu_macros(target)
-        if dialect.takes_cuda_warps(texts):
-            defines["WS_CUDA_WARPS"] = 1
         lines = [f"#undef {name}" for name in _DEFINED_BY_LOAD] + [
             f"#define {name} {value}" for name, value in defines.items()
         ]

@@ -1,6 +1,6 @@
-"""The script that becomes the worker: python start.py light|whole PATH...
+"""The script that becomes the worker: python start.py PATH...
 
-A light worker runs neither torch's __init__.py nor ours, and so is ready in a fraction of a second.
+It runs neither torch's __init__.py nor ours, and so is ready in a fraction of a second.
 """
 
 import importlib.util
@@ -8,22 +8,15 @@ import signal
 import sys
 
 
-def main(mode: str, *paths: str) -> None:
+def main(*paths: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # an interruption would only print a traceback of no use
     sys.path[:] = paths
-    for name in ("warpsmith", "warpsmith._core", "warpsmith._core.torch_private") if mode == "light" else ():
+    for name in ("warpsmith", "warpsmith._core", "warpsmith._core.torch_private"):
         spec = importlib.util.find_spec(name)
         assert spec is not None
         sys.modules[name] = importlib.util.module_from_spec(spec)
-    try:
-        if mode == "light":
-            importlib.import_module("warpsmith._core.torch_private.extensions").import_without_torch()
-        worker = importlib.import_module("warpsmith._core.jit.worker")
-    except (AttributeError, ImportError):
-        if mode == "light":
-            sys.exit(1)  # the pool starts a whole one
-        raise
-    worker.serve()
+    importlib.import_module("warpsmith._core.torch_private.extensions").import_alone()
+    importlib.import_module("warpsmith._core.jit.worker").serve()
 
 
 if __name__ == "__main__":

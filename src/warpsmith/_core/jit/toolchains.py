@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import torch
 
-from warpsmith._core.targets import SANITIZER, SIMULATOR, Target
+from warpsmith._core.targets import HOST, SANITIZER, SIMULATOR, Target
 
 Version = tuple[int, ...]
 
@@ -70,6 +70,7 @@ class Cuda(Toolchain):
 
 class Hip(Toolchain):
     name, source_suffix = "hip", ".hip"
+    link_flags = (*Toolchain.link_flags, "-lamdhip64")
     depfile_flags = ("-MD", "-MF", DEPFILE)
     _flag_variables = ("HIPCC_COMPILE_FLAGS_APPEND",)
 
@@ -98,7 +99,17 @@ class Simulator(Toolchain):
         return flags
 
 
-TOOLCHAINS = {toolchain.name: toolchain for toolchain in (Cuda(), Hip(), Simulator())}
+class Host(Toolchain):
+    """For bindings. Python's own functions are found when one is loaded, as for any extension module."""
+
+    name, source_suffix = HOST.name, ".cpp"
+    link_flags = ("-Wl,--as-needed",)
+
+    def compile_flags(self, target: Target) -> list[str]:
+        return [*_COMMON_FLAGS, "-O1", "-fvisibility=hidden", "-fno-exceptions", "-fno-rtti"]
+
+
+TOOLCHAINS = {toolchain.name: toolchain for toolchain in (Cuda(), Hip(), Simulator(), Host())}
 
 
 def toolchain_for(target: Target) -> Toolchain:

@@ -7,7 +7,6 @@ import os
 import select
 import signal
 import socket
-import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -60,13 +59,12 @@ def _answer(connection: Connection) -> None:
     except BuildError as error:
         connection.send(error)
     except Exception:
-        if hasattr(sys.modules["torch"], "Tensor"):  # or else the pool tries again, with all of torch
-            connection.send(BuildError(f"{order.entry.recipe} did not build:\n{traceback.format_exc()}"))
+        connection.send(BuildError(f"{order.entry.recipe} did not build:\n{traceback.format_exc()}"))
 
 
 def _build(order: Order, connection: Connection) -> Path:
     entry, toolchain = order.entry, order.entry.recipe.toolchain
-    compiler, host = FINDERS[toolchain.name](), host_compiler()
+    compiler, host = FINDERS.get(toolchain.name, host_compiler)(), host_compiler()
     if order.to_run_here and (conflict := toolchain.conflict(compiler.name)):
         raise Unavailable(conflict)
     if library := entry.built_by(compiler.name):

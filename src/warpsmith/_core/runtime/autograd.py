@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from warpsmith._core.runtime.execution import as_tuple
+from warpsmith._core.runtime.interpreter import as_tuple
 from warpsmith._core.runtime.named_dtypes import dtype_of
 from warpsmith._core.runtime.operator import Operator
 from warpsmith._core.runtime.refusal import refused_gradient

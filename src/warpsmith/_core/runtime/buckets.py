@@ -6,7 +6,6 @@ are multiples of 64, so a bucket's largest size needs as many tiles as its other
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import lru_cache, partial
 from typing import Any
 
 from warpsmith._core.runtime.model import Call
@@ -23,8 +22,10 @@ def _positive_edges() -> Iterator[int]:
 _EDGES = sorted(edge * sign for edge in _positive_edges() for sign in (1, -1))
 _EDGES.insert(len(_EDGES) // 2, 0)
 
-# The number of an integer's bucket. Each call takes several, and this runs no Python code.
-bucket = lru_cache(maxsize=4096)(partial(bisect_left, _EDGES))
+
+def bucket(size: int) -> int:
+    """The number of its bucket. templates/binding/value.h has a twin."""
+    return bisect_left(_EDGES, size)
 
 
 def rounded_up(operator: Operator, call: Call) -> dict[str, Any]:

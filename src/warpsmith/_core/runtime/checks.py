@@ -1,14 +1,14 @@
 """Argument checks. Each names the argument, what came and what was expected."""
 
 import numbers
-from collections.abc import Mapping, Sequence
-from typing import Any, NoReturn, TypeVar
+from collections.abc import Sequence
+from typing import Any, TypeVar
 
 import torch
 from torch.autograd import forward_ad
 from torch.compiler import is_compiling
 
-from warpsmith._core.runtime.model import spelled
+from warpsmith._core.runtime.model import either, spelled
 from warpsmith._core.torch_private import in_forward_mode
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ _NUMBERS: dict[type, Any] = {int: (numbers.Integral, torch.SymInt), float: (numb
 def expect(name: str, value: Any, kind: type[T]) -> T:
     """The value as that type. PyTorch's dispatcher would raise RuntimeError for a wrong one."""
     if kind is int and type(value) is int:
-        if not -(2**63) <= value < 2**63:
+        if not is_compiling() and not -(2**63) <= value < 2**63:  # when compiling, it may be a symbol
             raise ValueError(f"{name} is {value}; expected an integer of 64 bits")
     elif kind is int or kind is float:
         if isinstance(value, bool) or not isinstance(value, _NUMBERS[kind]):
@@ -69,22 +69,12 @@ def check_no_tangent(*tensors: torch.Tensor | None) -> None:
                 raise NotImplementedError("this operator has no forward-mode derivative")
 
 
-def failed_check(why: str, rule: str, values: Mapping[str, object]) -> ValueError:
-    given = ", ".join(f"{name} = {spelled(value)}" for name, value in values.items())
-    return ValueError(f"{why}: expected {rule}, with {given}")
-
-
 class ZeroDivisor(ValueError, ZeroDivisionError):
     """An expression of a spec divides by zero."""
 
 
-def zero_divisor(divisor: str, location: str) -> NoReturn:
-    raise ZeroDivisor(f"the expression at {location} divides by zero; expected {divisor} not to be 0")
-
-
-def bad_size(what: str, value: int, lowest: int, location: str) -> ValueError:
-    expected = "a count of 64 bits" if lowest == 0 else "an integer of 64 bits"
-    return ValueError(f"{what} is {value} by the expression at {location}; expected {expected}")
+def bad_size(what: str, value: int, expected: str, location: object) -> ValueError:
+    return ValueError(f"{what} is {value} by the expression at {location}; expected {expected} of 64 bits")
 
 
 def wrong_shape(name: str, tensor: torch.Tensor, shape: str) -> ValueError:
@@ -96,24 +86,48 @@ def check_rank(name: str, tensor: torch.Tensor, shape: str, *, at_least: int = 0
         raise wrong_shape(name, tensor, shape)
 
 
-def check_tensor(
-    name: str,
-    tensor: torch.Tensor | None,
-    shape: Sequence[int],
-    dtype: torch.dtype,
-    device: torch.device,
-    broadcast: bool = False,
-) -> None:
-    if tensor is None:
-        return
-    if tensor.dtype != dtype:
-        raise TypeError(f"the dtype of {name} is {spelled(tensor.dtype)}; expected {spelled(dtype)}")
+def may_hold(condition: Any) -> bool:
+    """For a comparison of sizes. One that depends on data cannot be judged while tracing, and is assumed."""
+    if type(condition) is bool and not is_compiling():
+        return condition
+    from torch.fx.experimental.symbolic_shapes import guard_or_true  # which brings SymPy
+
+    return guard_or_true(condition)
+
+
+def check_dtype(name: str, tensor: torch.Tensor, *dtypes: torch.dtype) -> None:
+    if tensor.dtype not in dtypes:
+        raise TypeError(f"the dtype of {name} is {spelled(tensor.dtype)}; expected {either([*map(spelled, dtypes)])}")
+
+
+def check_device(name: str, tensor: torch.Tensor, device: torch.device, like: str = "the first argument") -> None:
     if tensor.device != device:
-        raise ValueError(f"{name} is on {tensor.device}; expected {device}, like the first argument")
-    missing = max(len(shape) - tensor.dim(), 0) if broadcast and (tensor.dim() or shape[-1] == 1) else 0
-    if tuple(tensor.shape) != tuple(shape[missing:]):
-        others = ", or its last dimensions" if broadcast else ""
-        raise ValueError(f"{name} has shape {list(tensor.shape)}; expected {list(shape)}{others}")
+        raise ValueError(f"{name} is on {tensor.device}; expected {device}, like {like}")
+
+
+def fits(tensor: torch.Tensor, shape: Sequence[int | None], broadcast: bool = False) -> bool:
+    """Sizes that are symbols, or None, agree with any."""
+
+    def agree(size: object, expected: object) -> bool:
+        return not (isinstance(size, int) and isinstance(expected, int)) or may_hold(size == expected)
+
+    missing = max(len(shape) - tensor.dim(), 0) if broadcast and (tensor.dim() or agree(1, shape[-1])) else 0
+    return tensor.dim() == len(shape) - missing and all(map(agree, tensor.shape, shape[missing:]))
+
+
+def check_shape(name: str, tensor: torch.Tensor, shape: Sequence[int | None], broadcast: bool = False) -> None:
+    if not fits(tensor, shape, broadcast):
+        expected = ", ".join("any" if size is None else str(size) for size in shape)
+        raise wrong_shape(name, tensor, f"[{expected}]{', or its last dimensions' * broadcast}")
+
+
+def check_tensor(
+    name: str, tensor: torch.Tensor | None, shape: Sequence[int], dtype: torch.dtype, device: torch.device
+) -> None:
+    if tensor is not None:
+        check_dtype(name, tensor, dtype)
+        check_device(name, tensor, device)
+        check_shape(name, tensor, shape)
 
 
 def draw_seed(name: str, generator: torch.Generator | None, device: torch.device) -> torch.Tensor:

@@ -1,4 +1,7 @@
-"""When a binding may call its kernel directly. PyTorch's dispatcher adds microseconds to a call."""
+"""When the interpreter may call a kernel directly, as a binding does (templates/binding/torch.h).
+
+PyTorch's dispatcher adds microseconds to a call.
+"""
 
 import torch
 from torch.compiler import is_compiling

@@ -22,7 +22,7 @@ def twin_of(operator: Operator, overload: str) -> str:
 
 @cache
 def _digest(operator: Operator) -> str:
-    own = OF_FOLDERS.get(operator.namespace) or Path(operator.module_file).read_bytes()
+    own = OF_FOLDERS.get(operator.namespace) or operator.model_text
     parts = __version__, own, _source_of(operator.backward or ".")
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
 

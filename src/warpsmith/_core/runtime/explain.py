@@ -12,6 +12,7 @@ from warpsmith._core.runtime.checks import expect, expect_optional
 from warpsmith._core.runtime.operator import Operator, find_operators, key_of
 from warpsmith._core.runtime.planner import Choice, reference_variant
 from warpsmith._core.runtime.plans import choice_for
+from warpsmith._core.runtime.sizing import describe
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def explain_operator(name: str, /, *args: Any, **kwargs: Any) -> Explanation:
     values = bind(operator, args, kwargs)
     choice = choice_for(operator, values)
     if choice is None:
-        labels = operator.labels(reference_variant(operator, operator.describe(*values), {}))
+        labels = operator.labels(reference_variant(operator, describe(operator, values), {}))
         reasons = {"backend": "CPU tensors take the PyTorch reference", **dict.fromkeys(labels, "set by the arguments")}
         return Explanation(operator.name, "reference", None, None, labels, reasons)
     kernel, target = choice.best(), choice.processor.target
@@ -82,8 +83,8 @@ def _reason_for(axis: str, choice: Choice, tuned: bool) -> str:
 
 
 def bind(operator: Operator, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:
-    """From the arguments of a binding to those of PyTorch's schema."""
-    bound = inspect.signature(operator.binding).bind(*args, **kwargs)
+    """From the arguments of an operator's function to those of PyTorch's schema."""
+    bound = inspect.signature(operator.signature).bind(*args, **kwargs)
     bound.apply_defaults()
     given = dict(bound.arguments)
     for group in operator.groups:

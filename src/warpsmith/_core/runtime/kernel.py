@@ -2,9 +2,9 @@
 
 import ctypes
 import struct
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
-from functools import cache, partial
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,32 +13,24 @@ import torch
 from warpsmith._core import torch_private
 from warpsmith._core.errors import BuildError, LaunchError, SharedMemoryError
 from warpsmith._core.jit.inputs import Inputs
-from warpsmith._core.jit.libraries import build_missing, find, find_or_build
+from warpsmith._core.jit.libraries import build_missing, find, find_or_build, load
 from warpsmith._core.jit.recipe import Recipe
+from warpsmith._core.runtime import native, staging
 from warpsmith._core.runtime.devices import Processor
+from warpsmith._core.runtime.launch import Launch
+from warpsmith._core.runtime.model import Call, Tensors
 from warpsmith._core.runtime.operator import Operator, Variant
 
-HEADER_FORMAT = "24sP"  # a kernel's `header`, then the stream
-
 _OUT_OF_SHARED_MEMORY = -2
-
-Tensors = Sequence[torch.Tensor | None]
 
 _paths: dict[Recipe, Path] = {}
 
 
-@cache
-def _load(path: Path) -> ctypes.CDLL:
-    try:
-        library = ctypes.CDLL(str(path))
-    except OSError as error:
-        raise BuildError(
-            f"{path} cannot be loaded: {error}. If another system built it, run warpsmith prebuild on one like this"
-        ) from None
-    library.ws_find.restype = ctypes.c_void_p
-    library.ws_error.restype = ctypes.c_char_p
-    library.ws_launch.restype = library.ws_launch_with_scratch.restype = ctypes.c_int64
-    library.ws_launch_with_scratch.argtypes = (ctypes.c_char_p, ctypes.c_void_p, ctypes.c_int64)
+def load_kernels(path: Path) -> ctypes.CDLL:
+    library = load(path, ctypes.CDLL)
+    library.ws_find.restype, library.ws_error.restype = ctypes.c_void_p, ctypes.c_char_p
+    library.ws_launch.argtypes = ctypes.c_char_p, ctypes.c_void_p, ctypes.c_int64
+    library.ws_launch.restype = ctypes.c_int64
     return library
 
 
@@ -48,16 +40,13 @@ class Kernel:
     def __init__(self, operator: Operator, variant: Variant, processor: Processor) -> None:
         self.operator, self.variant, self.processor = operator, variant, processor
         self.name = operator.variant_name(variant)
-        self.values = tuple((variant | {"target": processor.target})[name] for name in operator.variant_names)
-        self.branches = [
+        self.siblings: Sequence[Kernel] = ()  # those that the same arguments could get at other sizes
+        self.is_loaded = False
+        self._known = variant | {"target": processor.target}
+        self._branches = [
             list(axis.labels).index(variant[axis.name]) if axis.name in variant else -1
             for axis in operator.bound_at("device")
         ]
-        self.header = b""
-        self.siblings: Sequence[Kernel] = ()  # those that the same arguments could get at other sizes
-        self.allocate = torch_private.allocators["cpu" if processor.simulation else "cuda"]
-        self._gpu = gpu = processor.index
-        self.stream: Callable[[], int] = int if gpu is None else partial(torch_private.current_stream, gpu)
 
     @property
     def recipe(self) -> Recipe:
@@ -67,25 +56,63 @@ class Kernel:
     def part(self) -> Recipe:
         return self.operator.part(self.variant, self.processor.target)
 
-    def is_ready(self) -> bool:
-        """It is loaded, and its GPU is the current one."""
-        return self.header != b"" and (self._gpu is None or self._gpu == torch_private.current_gpu())
+    @cached_property
+    def record(self) -> bytes:
+        """The address of what a binding reads of it: a ws::Kernel. That has no function until it is loaded."""
+        return struct.pack("P", ctypes.addressof(self._records[0]))
 
-    def prepare_and_run(self, arguments: Sequence[Any], out: Tensors | None) -> Any:
-        if not self.header:
+    @cached_property
+    def idle_record(self) -> bytes:
+        """The same, but it never gains a function, so a binding that picks it declines."""
+        return struct.pack("P", ctypes.addressof(self._records[1]))
+
+    def run(self, call: Call, arguments: Sequence[Any], targets: Tensors | None = None) -> Tensors:
+        """Returns the outputs. Each of the targets that the kernel can write in place is among them."""
+        if not self.is_loaded:
             self._open()
-        with nullcontext() if self._gpu is None else torch.cuda.device(self._gpu):
-            return self.operator.run(*arguments, out, [self])
+        gpu = self.processor.index
+        with nullcontext() if gpu is None else torch.cuda.device(gpu):
+            launch = Launch(self.operator, call, arguments, targets, self._known)
+            stream = 0 if gpu is None else torch_private.current_stream(gpu)
+            packed = self._header + struct.pack("P", stream) + launch.packed(self._branches)
+            launch.fill_with_zeros()
+            self.enter(tuple(launch.tensors.values()))
+            try:
+                if (status := self._library.ws_launch(packed, None, 0)) > 0:
+                    scratch = staging.allocate((status,), torch.uint8, arguments[0].device)
+                    status = self._library.ws_launch(packed, scratch.data_ptr(), status)
+            finally:
+                self.leave()
+            if status:
+                self.fail(status)
+            return launch.finish()
 
-    def launch(self, packed: bytes, inputs: Tensors, results: Tensors) -> None:
-        """The tensors are those that `packed` points to, for the simulator."""
-        status = self._library.ws_launch(packed)
-        if status > 0:
-            scratch = self.allocate((status,), (1,), torch.uint8)
-            status = self._library.ws_launch_with_scratch(packed, scratch.data_ptr(), status)
-        if status:
-            message = f"{self.name}: {self._library.ws_error().decode(errors='replace')}"
-            raise SharedMemoryError(message) if status == _OUT_OF_SHARED_MEMORY else self._failure(message)
+    def enter(self, tensors: Tensors) -> None:
+        """For the simulator, before a launch. There is a tensor or None for each argument, and then each output."""
+
+    def leave(self) -> None:
+        """For the simulator, after a launch."""
+
+    def fail(self, status: int) -> None:
+        message = f"{self.name}: {self._library.ws_error().decode(errors='replace')}"
+        raise SharedMemoryError(message) if status == _OUT_OF_SHARED_MEMORY else self._failure(message)
+
+    @property
+    def _records(self) -> list[Any]:
+        """Threads that race here must end with the same ones, since plans keep their addresses."""
+        records: list[Any] = vars(self).get("_made") or vars(self).setdefault("_made", self._make_records())
+        return records
+
+    def _make_records(self) -> list[Any]:
+        facts = []
+        for fact in self.operator.variant_facts:
+            value = None
+            with suppress(ArithmeticError, TypeError):  # the binding declines any call that depends on it
+                value = self.operator.evaluate(fact, self._known)
+            facts.append(native.packed_value(self.operator, value))
+        fields = -1 if self.processor.index is None else self.processor.index, len(self._branches), *self._branches
+        numbers = struct.pack(f"32xP{len(fields)}q", id(self), *fields)
+        return [ctypes.create_string_buffer(numbers + b"".join(facts)) for _ in range(2)]
 
     def _failure(self, message: str) -> LaunchError:
         return LaunchError(message)
@@ -97,17 +124,25 @@ class Kernel:
             return path
         if whole != part and (path := find(whole)):
             return _paths.setdefault(whole, path)
-        others = (kernel.part for kernel in self.siblings if kernel.recipe == whole)
-        return _paths.setdefault(part, find_or_build(part, along_with=others))
+        others = [kernel.part for kernel in self.siblings if kernel.recipe == whole]
+        return _paths.setdefault(part, find_or_build(part, along_with=others + native.pending_recipes(self.operator)))
 
     def _open(self) -> None:
         recipe, processor, entry_name = self.recipe, self.processor, self.operator.entry_name(self.variant)
-        self._library = library = _load(self._path())
+        library = load_kernels(self._path())
         if (built_for := library.ws_warp_size()) != (lanes := processor.target.warp_size):
             raise LaunchError(f"{recipe} was built for warps of {built_for} lanes, and {processor.name} has {lanes}")
         if not (entry := library.ws_find(entry_name.encode())):
             raise BuildError(f"{recipe} has no variant '{entry_name}': generated/ is stale, so run python build.py")
-        self.header = struct.pack("Pqq", entry, processor.smem_per_block, processor.multiprocessors)
+        self._attach(library, entry)
+
+    def _attach(self, library: Any, entry: int) -> None:
+        self._library = library
+        self._header = struct.pack("Pqq", entry, self.processor.smem_per_block, self.processor.multiprocessors)
+        function = struct.pack("P", ctypes.cast(library.ws_launch, ctypes.c_void_p).value)
+        self._records[0][:32] = function + self._header
+        self.is_loaded = True
+        native.install(self.operator)
 
 
 def has_stale_libraries(namespace: str) -> bool:
@@ -118,9 +153,11 @@ def has_stale_libraries(namespace: str) -> bool:
 
 def build_together(kernels: Iterable[Kernel]) -> None:
     """Build what these kernels lack side by side. A failure waits for the call that needs the kernel."""
-    parts = {kernel.part: kernel.recipe for kernel in kernels if not kernel.header}
-    build_missing(
+    lacking = [kernel for kernel in kernels if not kernel.is_loaded]
+    parts = {kernel.part: kernel.recipe for kernel in lacking}
+    unloaded = [
         part
         for part, whole in parts.items()
         if part not in _paths and whole not in _paths and (part == whole or not find(whole))
-    )
+    ]
+    build_missing([*unloaded, *(recipe for kernel in lacking for recipe in native.pending_recipes(kernel.operator))])

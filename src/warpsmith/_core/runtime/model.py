@@ -1,28 +1,32 @@
-"""The parts of an operator, as a generated binding declares them."""
+"""The parts of an operator's model (codegen/model.py), with PyTorch's dtypes in place of their names."""
 
 import difflib
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
 
+from warpsmith.codegen import model, syntax
+
 Buffer = tuple[Sequence[int], torch.dtype]
+Tensors = Sequence[torch.Tensor | None]
 
 REGENERATE = "run python build.py, or for a folder of your own, load it again"
+_CLASSES = {
+    "tensor": torch.Tensor,
+    "seed": torch.Generator,
+    "dtype": torch.dtype,
+    "enum": str,
+    "int": int,
+    "float": float,
+    "bool": bool,
+}
 
 
-def ceil_div(a: int, b: int) -> int:
-    return -(-a // b)
-
-
-def itemsize(dtype: torch.dtype) -> int:
-    return dtype.itemsize
-
-
-def optional_float(value: float | None) -> tuple[float, bool]:
-    """The fields of a ws::Optional."""
-    return 0.0 if value is None else value, value is not None
+def in_torch(axis: str, value: Any) -> Any:
+    """A value of the axis of that name."""
+    return getattr(torch, value) if value and (axis == "dtype" or axis.endswith("_dtype")) else value
 
 
 def strides_of(shape: Sequence[int]) -> tuple[int, ...]:
@@ -35,13 +39,8 @@ def strides_of(shape: Sequence[int]) -> tuple[int, ...]:
     return strides
 
 
-def parameters_of(function: Callable[..., Any]) -> tuple[str, ...]:
-    return function.__code__.co_varnames[: function.__code__.co_argcount]
-
-
-def call_by_name(function: Callable[..., Any], known: Mapping[str, object]) -> Any:
-    """Give a function the values that its parameters name. A binding holds a spec's expressions as such lambdas."""
-    return function(*[known[name] for name in parameters_of(function)])
+def either(choices: Sequence[str]) -> str:
+    return " or ".join(choices) if len(choices) <= 2 else f"one of {', '.join(choices)}"
 
 
 def spelled(value: object) -> str:
@@ -50,19 +49,21 @@ def spelled(value: object) -> str:
 
 
 @dataclass(frozen=True)
-class Argument:
-    name: str
-    type: str
-    kind: Any  # the Python class that a caller gives
-    schema: str
-    optional: bool = False
-    default: object = None
-    align: int = 1
-    mutated: bool = False
-    layout: str = "contiguous"
-    zeroed: bool = False
-    saved: bool = False
-    differentiable: bool = True
+class Argument(model.Argument):
+    default: Any = None
+    kind: Any = torch.Tensor  # the Python class that a caller gives
+    schema: str = ""
+
+    @classmethod
+    def of(cls, argument: model.Argument, among: Sequence[model.Argument]) -> "Argument":
+        default = in_torch(argument.name, argument.default) if argument.axis_kind else argument.default
+        kind, schema = _CLASSES[argument.axis_kind or argument.type], syntax.schema_parameter(argument, among)
+        return replace(cls(**vars(argument)), default=default, kind=kind, schema=schema)
+
+    @classmethod
+    def of_output(cls, output: model.Argument) -> "Argument":
+        schema = f"Tensor({output.name}_!){'?' * output.optional} {output.name}"
+        return replace(cls(**vars(output)), mutated=True, schema=schema)
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,11 @@ class Axis:
     location: str
     fallback: Any = None
 
+    @classmethod
+    def of(cls, axis: model.Axis) -> "Axis":
+        labels = {in_torch(axis.name, value): axis.label(value) for value in axis.values}
+        return cls(axis.name, axis.bind, labels, str(axis.location), in_torch(axis.name, axis.fallback))
+
     def value_of(self, given: object) -> Any:
         """A label stands for its value."""
         return next((value for value, label in self.labels.items() if label == given), given)
@@ -92,7 +98,8 @@ class Axis:
         self.check(value, what)
         return value
 
-    def check(self, value: object, what: str) -> None:
+    def check(self, value: object, what: str, *, may_grow: bool = True) -> None:
+        """Unless the axis `may_grow`, the error does not advise a new variant."""
         if value in self.labels:
             return
         word, choices = spelled(value), list(self.labels.values())
@@ -101,10 +108,11 @@ class Axis:
         )
         if isinstance(value, str) and (close := difflib.get_close_matches(word.lower(), choices, n=1, cutoff=0.5)):
             advice = f"Did you mean {close[0]}? {advice}"
-        elif isinstance(value, torch.dtype) and _kind_of(value) not in map(_kind_of, self.labels):
+        elif isinstance(value, torch.dtype) and not (may_grow and _kind_of(value) in map(_kind_of, self.labels)):
             advice = f"Convert it with .to(torch.{choices[-1]})"  # no kernel for numbers of one kind serves another
+        expected = f"one of {', '.join(choices)}" if may_grow else either(choices)
         error = TypeError if what.startswith("the dtype") else ValueError
-        raise error(f"{what} is {word}; expected one of {', '.join(choices)}. {advice}")
+        raise error(f"{what} is {word}; expected {expected}. {advice}")
 
 
 def _kind_of(dtype: object) -> str | None:
@@ -117,26 +125,11 @@ def _kind_of(dtype: object) -> str | None:
 
 
 @dataclass(frozen=True)
-class Rule:
-    condition: Callable[..., object]
-    text: str
-    why: str
-    location: str
-
-    def allows(self, known: Mapping[str, object]) -> bool:
-        """A rule about something that is not known yet forbids nothing."""
-        try:
-            return bool(call_by_name(self.condition, known))
-        except KeyError:
-            return True
-
-    def __str__(self) -> str:
-        return f"`{self.text}` at {self.location} ({self.why})"
-
-
-@dataclass(frozen=True)
 class Call:
     """All that follows from one call's arguments."""
 
     values: Mapping[str, Any]  # sizes, integer arguments, and the axes that arguments set
     outputs: Sequence[Buffer | None]  # None for an optional one that this call leaves out
+    known: Mapping[str, Any]  # the values, and float arguments
+    leading: Mapping[str, Sequence[int]]  # the dimensions behind each `rows...`
+    is_symbolic: bool  # then it lacks the outputs, and the sizes that depend on a symbol

@@ -1,89 +1,138 @@
-"""An operator as its binding declares it, and the list of all of them."""
+"""An operator with its model and its libraries, and the list of all of them."""
 
+import ast
 import importlib
 import itertools
 import pkgutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic
+
+import torch
+from torch.compiler import is_dynamo_compiling
+from typing_extensions import TypeVar
 
 from warpsmith._core.jit.recipe import Recipe
 from warpsmith._core.jit.toolchains import toolchain_for
-from warpsmith._core.runtime.model import Argument, Axis, Buffer, Call, Group, Rule
-from warpsmith._core.targets import Target
+from warpsmith._core.runtime.checks import ZeroDivisor
+from warpsmith._core.runtime.model import Argument, Axis, Group, in_torch, spelled
+from warpsmith._core.targets import HOST, Target
+from warpsmith.codegen import model, packing
+from warpsmith.codegen.expressions import Expression
+from warpsmith.codegen.storage import load_model
 
+Result = TypeVar("Result", default=Any)
 Variant = dict[str, Any]
 
 OPERATORS: dict[str, "Operator"] = {}  # by key
 SHIPPED = "warpsmith"  # the namespace of our own operators
 
 _SHIPPED_HEADERS = tuple((Path(__file__).parents[2] / folder).resolve() for folder in ("templates", "generated"))
+TEMPLATES = _SHIPPED_HEADERS[0]
 _SUFFIXES = {"cuda": "cu", "hip": "hip"}
 
-# Users' copies of released specs name our functions by the places that they had then.
-_MOVED = {
-    "warpsmith._families.gemm.cost.fp8_": "warpsmith._families.fp8.cost.",
-    "warpsmith._families.gemm.cost.tf32_": "warpsmith._families.tf32.cost.",
-    **{
-        f"warpsmith._reference.{each}.": f"warpsmith._{each}.reference." for each in ("embedding", "fp8", "mx4", "tf32")
-    },
-}
 
+class Operator(Generic[Result]):
+    # The binding replaces `call` and `run`, once a kernel has been needed.
+    call: Callable[..., Result]  # takes the parameters of `signature`, all by position
+    interpret: Callable[..., Result]  # the same, in Python
+    run: Callable[..., Any]  # takes the arguments of PyTorch's schema and then `out`, below the dispatcher
+    plans: Any
 
-class Operator:
-    def __init__(
-        self,
-        *,
-        name: str,
-        module: str,
-        module_file: str,
-        binding: Callable[..., Any],
-        run: Callable[..., Any],
-        describe: Callable[..., Call],
-        layouts: Callable[..., Mapping[str, Buffer]],
-        reference: str,
-        backward: str | None = None,
-        cost: str | None = None,
-        out: str = "out",
-        arguments: Sequence[Argument],
-        outputs: Sequence[Argument],
-        workspaces: Sequence[Argument] = (),
-        groups: Sequence[Group] = (),
-        settled: Sequence[str] = (),
-        variant_names: Sequence[str] = (),
-        axes: Sequence[Axis],
-        tiles: Sequence[Variant] = ({},),
-        rules: Sequence[Rule] = (),
-        library: str,
-        cuda_only: bool = False,
-        include_dirs: Sequence[str] = (),
-        flags: Mapping[str, tuple[str, ...]] | None = None,
-    ) -> None:
-        self.name, self.binding, self.describe, self.reference = name, binding, describe, reference
-        self.arguments, self.outputs, self.groups, self.rules = arguments, outputs, groups, rules
-        self.backward, self.cost, self.run, self.variant_names = backward, cost, run, variant_names
-        self.layouts, self.out, self.tiles, self.workspaces = layouts, out, tiles, workspaces
-        self.cuda_only, self._include_dirs, self._flags = cuda_only, include_dirs, flags or {}
-        self.axes = {axis.name: axis for axis in axes}
-        self._library, self._settled = library, settled  # the axes that arguments set
-        self._entry_axes = [axis for axis in self.bound_at("module", "call") if axis.name != "warp_size"]
-        self.module_file = module_file
-        self._root = Path(module_file).resolve().parents[2]
-        self._rendered: Mapping[str, str] | None = None
-        self._package = module.removesuffix(f".generated.ops.{name}")
+    def __init__(self, signature: Callable[..., Result], root: Path, rendered: Mapping[str, str] | None) -> None:
+        """`rendered` stands for root/generated, whatever that holds."""
+        self.signature, self.name, self._root, self._rendered = signature, signature.__name__, root, rendered
+        path = f"models/{self.name}.json"
+        self.model_text = rendered[path] if rendered else (root / "generated" / path).read_text("utf-8")
+        self.model = own = load_model(self.model_text)
+        self._package = signature.__module__.removesuffix(f".generated.ops.{self.name}")
         self.namespace = self._package.replace(".", "_")
-        self.key = name if self.namespace == SHIPPED else f"{self.namespace}::{name}"
+        self.key = self.name if self.namespace == SHIPPED else f"{self.namespace}::{self.name}"
+        self.reference, self.backward, self.cost, self.out = own.reference, own.backward, own.cost, own.out or "out"
+        self.axes = {axis.name: Axis.of(axis) for axis in own.axes}
+        self.tiles = [{name: in_torch(name, value) for name, value in tile.items()} for tile in own.tiles] or [{}]
+        self.arguments = [Argument.of(each, own.arguments) for each in own.arguments]
+        self.argument_names = [each.name for each in own.arguments]
+        self.outputs = [Argument.of_output(each) for each in own.outputs]
+        self.groups = [
+            Group(each.name, signature.__annotations__[each.name], own.arguments.index(each.members[0]))
+            for each in own.groups
+        ]
+        self._functions: dict[str, Callable[..., Any]] = {}
 
-    def use_rendered(self, root: Path, files: Mapping[str, str]) -> None:
-        """Build from the text that was rendered with this binding, whatever root/generated holds."""
-        self._root, self._rendered = root, files
+    def entry(self) -> Callable[..., Result]:
+        """torch.compile cannot trace a binding."""
+        return self.interpret if is_dynamo_compiling() else self.call
+
+    def evaluate(
+        self, expression: Expression, known: Mapping[str, Any], function: Callable[..., Any] | None = None
+    ) -> Any:
+        """Raises KeyError if it reads a name that is not known. `function` replaces the usual compiled form."""
+        if not (function := function or self._functions.get(expression.code)):
+            function = self._functions[expression.code] = expression.compiled()
+        values = [known[name] for name in expression.names]
+        try:
+            return function(*[spelled(each) if type(each) is torch.dtype else each for each in values])
+        except ZeroDivisionError:
+            divisors = " and ".join(map(ast.unparse, expression.divisors))
+            raise ZeroDivisor(
+                f"the expression at {expression.location} divides by zero; expected {divisors} not to be 0"
+            ) from None
+
+    def allows(self, rule: model.Rule, known: Mapping[str, Any]) -> bool:
+        """A rule about something that is not known yet forbids nothing."""
+        try:
+            return bool(self.evaluate(rule.condition, known))
+        except KeyError:
+            return True
+
+    @cached_property
+    def shapes(self) -> dict[str, model.Shape]:
+        return {each.name: each.shape for each in self.arguments if each.shape}
+
+    @cached_property
+    def set_by_arguments(self) -> list[tuple[Axis, model.Argument]]:
+        """The axes that a dtype or an argument sets, each with that argument. A dimension may set others."""
+        deciders = [(axis, self.model.decider(axis)) for axis in self.model.axes]
+        return [(self.axes[axis.name], by) for axis, by in deciders if by and (by.axis_kind or axis.kind == "dtype")]
+
+    @cached_property
+    def free_names(self) -> list[str]:
+        """The sizes, axes and integers from which the inputs' shapes and dtypes follow."""
+        own = self.model
+        return list(
+            dict.fromkeys(each.name for group in (own.symbols, own.settled_axes, own.integers) for each in group)
+        )
+
+    @cached_property
+    def layout_names(self) -> list[str]:
+        """The sizes that say which of its matrices are column-major."""
+        return [f"{each.name}_transposed" for each in self.arguments if each.layout == "matrix"]
+
+    @cached_property
+    def slots(self) -> list[packing.Slot]:
+        return packing.slots_of(self.model)
+
+    @cached_property
+    def words(self) -> dict[str, int]:
+        return {word: index for index, word in enumerate(packing.words_of(self.model))}
+
+    @cached_property
+    def variant_facts(self) -> list[Expression]:
+        return packing.variant_facts(self.model)
+
+    @cached_property
+    def host_recipes(self) -> list[Recipe]:
+        """Of its binding, and then of any native function that a family puts in front of that."""
+        return [self.host_recipe(f"{self.name}-binding", self._root / f"generated/bindings/{self.name}.cpp")]
+
+    def host_recipe(self, name: str, source: Path) -> Recipe:
+        return Recipe(name, source, (), (TEMPLATES,), HOST, op=self.name, rendered=self._rendered)
 
     @cache  # noqa: B019 - operators live as long as the process
     def function(self, dotted_name: str) -> Any:
         """A function that the spec names. Imported late, so that a typo in one spec cannot break the package."""
-        for old, new in _MOVED.items():
-            dotted_name = dotted_name.replace(old, new)
         try:
             if not dotted_name.startswith("."):
                 return pkgutil.resolve_name(dotted_name)
@@ -126,7 +175,7 @@ class Operator:
             variant
             for variant in self.combinations({"warp_size": target.warp_size})
             if variant.get("smem_tier", 0) <= target.smem_per_block
-            and all(rule.allows({**variant, "target": target}) for rule in self.rules)
+            and all(self.allows(rule, {**variant, "target": target}) for rule in self.model.rules)
         ]
 
     def labels(self, variant: Variant) -> dict[str, str]:
@@ -135,11 +184,14 @@ class Operator:
     def variant_name(self, variant: Variant) -> str:
         """For messages and stored timings: its library, and then its call axes."""
         labels = self.labels(variant)
-        return " ".join([self._library.format_map(labels), *(labels[axis.name] for axis in self.bound_at("call"))])
+        return " ".join(
+            [self.model.library_pattern.format_map(labels), *(labels[axis.name] for axis in self.bound_at("call"))]
+        )
 
     def entry_name(self, variant: Variant) -> str:
         """As in the source's table. Any axis that `variant` lacks is a *."""
-        return " ".join(axis.labels[variant[axis.name]] if axis.name in variant else "*" for axis in self._entry_axes)
+        labels = self.labels(variant)
+        return " ".join(labels.get(axis.name, "*") for axis in self.model.entry_axes)
 
     def recipe(self, variant: Variant, target: Target) -> Recipe:
         """The whole library that has this variant."""
@@ -150,32 +202,39 @@ class Operator:
         if target.simulated:  # which compiles quickly, and mostly to test every variant
             return self.recipe(variant, target)
         modules = [axis.name for axis in self.bound_at("module")]
-        return self._recipe(variant, target, [*modules, *self._settled, *self.tiles[0]])
+        return self._recipe(
+            variant, target, [*modules, *(axis.name for axis in self.model.settled_axes), *self.tiles[0]]
+        )
 
     def _recipe(self, variant: Variant, target: Target, fixed: Sequence[str]) -> Recipe:
         generated = self._root / "generated"
-        own_headers = self._root / "templates", generated, *(self._root / each for each in self._include_dirs)
-        stand_ins = [] if toolchain_for(target).name == "cuda" else [_SHIPPED_HEADERS[0] / "dialect/headers"]
-        stand_ins += [_SHIPPED_HEADERS[0] / "simulator/headers"] if target.simulated else []
+        own_headers = (
+            self._root / "templates",
+            generated,
+            *(self._root / each for each in self.model.kernel.include_dirs),
+        )
+        stand_ins = [] if toolchain_for(target).name == "cuda" else [TEMPLATES / "dialect/headers"]
+        stand_ins += [TEMPLATES / "simulator/headers"] if target.simulated else []
         return Recipe(
-            self._library.format_map(self.labels(variant)),
+            self.model.library_pattern.format_map(self.labels(variant)),
             generated / target.backend / f"{self.name}.{_SUFFIXES[target.backend]}",
             (self.entry_name({name: variant[name] for name in fixed if name in variant}),),
             (*own_headers, *_SHIPPED_HEADERS, *stand_ins),
             target,
-            self._flags.get(toolchain_for(target).name, ()),
+            self.model.kernel.flags.get(toolchain_for(target).name, ()),
             self.namespace,
+            self.name,
             self._rendered,
         )
 
 
 def key_of(op: str | Callable[..., Any]) -> str:
-    """For a key, a binding, a member of torch.ops, or a shipped function with its operator's name."""
+    """For a key, a signature, a member of torch.ops, or a shipped function with its operator's name."""
     if isinstance(op, str):
         return op.removeprefix(f"{SHIPPED}::")
     registered = str(op).split(".")[:2]  # a member of torch.ops prints as namespace.name, and perhaps an overload
     for key, operator in OPERATORS.items():
-        if operator.binding is op or registered == [operator.namespace, operator.name]:
+        if operator.signature is op or registered == [operator.namespace, operator.name]:
             return key
     return registered[-1] if registered[0] == SHIPPED else getattr(op, "__name__", repr(op))
 

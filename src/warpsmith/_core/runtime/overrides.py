@@ -1,5 +1,6 @@
 """Context managers that change how calls are planned."""
 
+import ctypes
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -40,6 +41,7 @@ class Overrides:
 # Process-wide rather than per thread, because autograd runs a GPU's backward pass on threads of its own.
 # Plans are keyed on its identity.
 current = Overrides({})
+epoch = ctypes.c_int64()  # the same for bindings: it changes with `current`, and is odd in a simulation
 
 _active: list[Overrides] = []
 _lock = Lock()
@@ -68,6 +70,7 @@ def _update(change: Callable[[Overrides], None], override: Overrides) -> None:
             pinned = {key: value for key, value in pinned.items() if key not in each.pinned} | dict(each.pinned)
         simulation = next((each.simulation for each in reversed(_active) if each.simulation), None)
         current = Overrides(pinned, simulation, any(each.tuning for each in _active))
+        epoch.value = (epoch.value | 1) + 1 + bool(simulation)
 
 
 @contextmanager

@@ -98,7 +98,7 @@ def _pinned(pinned: Variant, forced: Mapping[str, Any], operator: Operator) -> V
 @cache
 def _kernels(operator: Operator, settled: _Pairs, processor: Processor, forced: _Pairs) -> list[Kernel]:
     """Those that could serve, in the spec's order within each tier. Sizes play no part yet."""
-    if operator.cuda_only and processor.simulation:
+    if operator.model.kernel.cuda_only and processor.simulation:
         raise SimulationError(f"{operator.name} cannot be simulated: its spec says that the kernel is cuda_only")
     lanes = processor.target.warp_size
     operator.axes["warp_size"].check(lanes, f"the warp size of {processor.name}")
@@ -122,8 +122,8 @@ def _tier(variant: Variant) -> int:
 
 
 def _allowed_by_rules(operator: Operator, candidates: list[Variant], known: dict[str, Any]) -> list[Variant]:
-    for rule in operator.rules:
-        allowed = [variant for variant in candidates if rule.allows(known | variant)]
+    for rule in operator.model.rules:
+        allowed = [variant for variant in candidates if operator.allows(rule, known | variant)]
         if not allowed:
             asked = ", ".join(f"{name}={label}" for name, label in operator.labels(candidates[0]).items())
             raise ValueError(

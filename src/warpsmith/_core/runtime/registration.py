@@ -9,9 +9,10 @@ import torch
 
 from warpsmith._core.runtime import editions, named_dtypes
 from warpsmith._core.runtime.autograd import register_backward
-from warpsmith._core.runtime.execution import Executor
-from warpsmith._core.runtime.operator import OPERATORS, SHIPPED, Operator
+from warpsmith._core.runtime.interpreter import as_result, check_targets, fake_results
+from warpsmith._core.runtime.operator import SHIPPED, Operator
 from warpsmith._core.runtime.refusal import refusing_kernel
+from warpsmith._core.runtime.sizing import describe
 from warpsmith._core.torch_private import is_exporting
 
 
@@ -24,8 +25,41 @@ def _library(namespace: str) -> torch.library.Library:
 LIBRARY = _library(SHIPPED)
 
 
-def register(operator: Operator) -> Executor:
-    executor, library = Executor(operator), _library(operator.namespace)
+class Kernels:
+    """The real and fake kernels of an operator's overloads. The dispatcher drops trailing defaults from a call."""
+
+    def __init__(self, operator: Operator) -> None:
+        self._operator, self._outputs = operator, len(operator.outputs)
+        self._defaults = tuple(argument.default for argument in operator.arguments)
+
+    def run(self, *given: Any) -> Any:
+        return self._operator.run(*given, *self._defaults[len(given) :], None)
+
+    def run_into(self, *given: Any) -> None:
+        targets, arguments = self._split(given)
+        if (out := as_result(targets)) is None:  # which to `run` would mean that there is no target
+            self.fake_into(*given)
+        self._operator.run(*arguments, out)
+
+    def fake(self, *given: Any) -> Any:
+        return fake_results(self._operator, (*given, *self._defaults[len(given) :]))
+
+    def fake_into(self, *given: Any) -> None:
+        targets, arguments = self._split(given)
+        check_targets(self._operator, targets, describe(self._operator, arguments), arguments[0].device)
+
+    def _split(self, given: tuple[Any, ...]) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
+        return given[: self._outputs], given[self._outputs :] + self._defaults[len(given) - self._outputs :]
+
+
+def has_pure_overload(operator: Operator) -> bool:
+    """AOTInductor fails on a call that could write to arguments, and is given none of them."""
+    written = [argument for argument in operator.arguments if argument.mutated]
+    return bool(operator.outputs and written) and all(argument.optional for argument in written)
+
+
+def register(operator: Operator) -> None:
+    kernels, library = Kernels(operator), _library(operator.namespace)
     constants = [place for place, output in enumerate(operator.outputs) if not output.differentiable]
 
     def add(name: str, parameters: list[str], returns: list[str], *functions: Callable[..., Any]) -> None:
@@ -44,16 +78,12 @@ def register(operator: Operator) -> Executor:
 
     parameters = [argument.schema for argument in operator.arguments]
     returns = ["Tensor?" if output.optional else "Tensor" for output in operator.outputs]
-    add("default", parameters, returns, executor.run, executor.fake)
+    add("default", parameters, returns, kernels.run, kernels.fake)
     if operator.outputs:
         targets = [output.schema for output in operator.outputs]
-        add("into", targets + parameters, [], executor.run_into, executor.fake_into)
-        written = [argument for argument in operator.arguments if argument.mutated]
-        if written and all(argument.optional for argument in written):
-            # AOTInductor fails on a call that could write to arguments, and is given none of them.
-            add("pure", without_writes(parameters), returns, executor.run, executor.fake)
-    OPERATORS[operator.key] = operator
-    return executor
+        add("into", targets + parameters, [], kernels.run_into, kernels.fake_into)
+    if has_pure_overload(operator):
+        add("pure", without_writes(parameters), returns, kernels.run, kernels.fake)
 
 
 def in_dispatcher(operator: Operator, name: str) -> Any:
@@ -65,7 +95,7 @@ def without_writes(parameters: Sequence[str]) -> list[str]:
 
 
 def overload(operator: Operator, name: str) -> Callable[..., Any]:
-    """What a binding calls for that overload."""
+    """What an operator's function calls for that overload."""
     plain = in_dispatcher(operator, name)
     compiled = getattr(getattr(torch.ops, operator.namespace), editions.twin_of(operator, name)).default
     has_dtypes = named_dtypes.are_among([argument.schema for argument in operator.arguments])

@@ -6,8 +6,10 @@ from typing import Any
 import torch
 
 from warpsmith._core.runtime.checks import expect
-from warpsmith._core.runtime.model import Buffer, call_by_name, parameters_of
+from warpsmith._core.runtime.model import Buffer
 from warpsmith._core.runtime.operator import Operator
+from warpsmith._core.runtime.sizing import dtypes_of, layouts
+from warpsmith._core.runtime.staging import dense_transpose
 
 InputMaker = Callable[[dict[str, Any]], Mapping[str, Any]]
 
@@ -32,21 +34,27 @@ def made_inputs(operator: Operator, make_inputs: InputMaker, case: dict[str, Any
 
 def free_names(operator: Operator) -> list[str]:
     """The sizes and integer arguments that have no default."""
-    return [name for name in parameters_of(operator.layouts) if name not in _defaults(operator)]
+    return [name for name in operator.free_names if name not in _defaults(operator)]
 
 
 def sample_arguments(
-    operator: Operator, given: Mapping[str, Any], device: torch.device, *, optional: bool = False
+    operator: Operator, given: Mapping[str, Any], device: torch.device, *, optional: bool = False, turn: int = 0
 ) -> dict[str, Any]:
-    """`given` holds sizes, axes and scalar arguments. Optional tensors are made only on request."""
+    """`given` holds sizes, axes and scalar arguments. Optional tensors are made only on request.
+
+    A tensor that may have several dtypes takes them in `turn`.
+    """
     known = _defaults(operator) | dict(given)
     if missing := [name for name in free_names(operator) if name not in known]:
         raise ValueError(f"{operator.name} needs a value for {', '.join(missing)}")
-    layouts = call_by_name(operator.layouts, known)
+    buffers = layouts(operator, known)
     arguments = {}
     for argument in operator.arguments:
         if argument.type == "tensor" and (optional or not argument.optional):
-            arguments[argument.name] = _random(layouts[argument.name], device)
+            dtypes = dtypes_of(argument, known)
+            arguments[argument.name] = _random((buffers[argument.name][0], dtypes[turn % len(dtypes)]), device)
+            if argument.layout == "matrix" and known.get(f"{argument.name}_transposed"):
+                arguments[argument.name] = dense_transpose(arguments[argument.name]).t()
         elif argument.name in known:
             arguments[argument.name] = known[argument.name]
     return arguments

@@ -4,12 +4,13 @@ import ctypes
 import re
 import struct
 import subprocess
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from warpsmith._core.errors import LaunchError, SimulationError
 from warpsmith._core.jit.recipe import SOURCES, Snapshot
 from warpsmith._core.locks import Lock
-from warpsmith._core.runtime.kernel import Kernel, Tensors
+from warpsmith._core.runtime.kernel import Kernel
+from warpsmith._core.runtime.model import Tensors
 from warpsmith._core.runtime.staging import extent
 
 _POISON = 0xFF  # NaN in most floating-point types
@@ -29,25 +30,30 @@ class _Tensor(ctypes.Structure):
 
 
 class SimulatedKernel(Kernel):
-    def launch(self, packed: bytes, inputs: Tensors, results: Tensors) -> None:
+    def enter(self, tensors: Tensors) -> None:
         operator, processor = self.operator, self.processor
         assert processor.simulation
-        buffers = [each for each in operator.arguments if each.type in ("tensor", "seed")]
-        produced = list(zip((*operator.outputs, *operator.workspaces), results, strict=True))
-        for declared, tensor in produced:
-            if tensor is not None and not declared.zeroed:
+        declared = zip((*operator.arguments, *operator.outputs), tensors, strict=True)
+        present = [(each, tensor) for each, tensor in declared if tensor is not None]
+        for each, tensor in present:
+            if each.name not in operator.argument_names and not each.zeroed:
                 ctypes.memset(tensor.data_ptr(), _POISON, tensor.nbytes)
-        described = [
-            _Tensor(declared.name.encode(), tensor.data_ptr(), extent(tensor), tensor.itemsize, declared.mutated)
-            for declared, tensor in (*zip(buffers, inputs, strict=True), *produced)
-            if tensor is not None
-        ]
-        tensors, smem = (_Tensor * len(described))(*described), processor.smem_per_block
+        described = (_Tensor * len(present))(
+            *(
+                _Tensor(each.name.encode(), tensor.data_ptr(), extent(tensor), tensor.itemsize, each.mutated)
+                for each, tensor in present
+            )
+        )
+        smem = processor.smem_per_block
         limits = smem, _STATIC_SMEM.get(processor.target.backend, smem), self.variant.get("smem_tier", 0)
-        places = len(tensors), ctypes.addressof(tensors), ctypes.addressof(_stacks)
-        with _lock:
+        places = len(described), ctypes.addressof(described), ctypes.addressof(_stacks)
+        with ExitStack() as held:
+            held.enter_context(_lock)
             self._library.ws_configure_simulator(struct.pack("qqqqqPP", processor.simulation.reverse, *limits, *places))
-            super().launch(packed, inputs, results)
+            self._launch = held.pop_all(), described  # the simulator points into the names
+
+    def leave(self) -> None:
+        self._launch[0].close()
 
     def _failure(self, message: str) -> LaunchError:
         message = re.sub(r"@(0x[0-9a-f]+)", lambda found: self._source_line(found[1]), message)

@@ -4,12 +4,18 @@ import itertools
 import math
 import operator
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import torch
 
-from warpsmith._core.runtime.model import Argument, strides_of
-from warpsmith._core.torch_private import increment_versions
+from warpsmith._core.runtime.model import strides_of
+from warpsmith._core.torch_private import allocators, increment_versions
+from warpsmith.codegen.model import Argument
+
+
+def allocate(shape: Sequence[int], dtype: torch.dtype, device: torch.device) -> torch.Tensor:
+    """If the device is a GPU, it is the current one. Unlike torch.empty, this fills nothing in deterministic mode."""
+    tensor: torch.Tensor = allocators[device.type](tuple(shape), strides_of(shape), dtype)
+    return tensor
 
 
 def _copyable(tensor: torch.Tensor) -> torch.Tensor:
@@ -21,6 +27,14 @@ def dense_copy(tensor: torch.Tensor) -> torch.Tensor:
     return _copyable(tensor).clone(memory_format=torch.contiguous_format).view(tensor.dtype)
 
 
+def dense_transpose(matrix: torch.Tensor) -> torch.Tensor:
+    return dense_copy(matrix.t())
+
+
+def is_column_major(tensor: torch.Tensor) -> bool:
+    return tensor.dim() == 2 and not tensor.is_contiguous() and tensor.stride(0) == 1
+
+
 def write_back(target: torch.Tensor, source: torch.Tensor) -> None:
     _copyable(target).copy_(_copyable(source))
 
@@ -30,8 +44,19 @@ def writable_copy(name: str, tensor: torch.Tensor) -> torch.Tensor:
     return dense_copy(tensor)
 
 
-def with_strides(argument: Argument, tensor: Any, count: int) -> tuple[Any, Sequence[int]]:
-    """The tensor, or a copy if it lacks the argument's layout, and its `count` strides."""
+def dense(argument: Argument, tensor: torch.Tensor) -> torch.Tensor:
+    """The tensor, or a copy if it has gaps or is misaligned. A column-major matrix stays so."""
+    is_transposed = argument.layout == "matrix" and is_column_major(tensor)
+    stored = tensor.t() if is_transposed else tensor
+    if stored.is_contiguous() and not tensor.data_ptr() % argument.align:
+        return tensor
+    copy = writable_copy(argument.name, stored) if argument.mutated else dense_copy(stored)
+    return copy.t() if is_transposed else copy
+
+
+def with_strides(argument: Argument, tensor: torch.Tensor | None) -> tuple[torch.Tensor | None, Sequence[int]]:
+    """The tensor, or a copy if it lacks the argument's layout, and the strides that the kernel receives."""
+    count = argument.stride_count
     if tensor is None:
         return None, (0,) * count
     if argument.mutated:

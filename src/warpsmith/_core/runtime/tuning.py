@@ -40,7 +40,7 @@ def tune(choice: Choice, arguments: Sequence[Any], rivals: Mapping[str, Action] 
                 staging.write_back(tensor, original)
 
         runs: dict[str, Action] = {
-            kernel.name: partial(kernel.prepare_and_run, arguments, None) for kernel in choice.allowed()
+            kernel.name: partial(kernel.run, choice.call, arguments) for kernel in choice.allowed()
         }
         for name, run in {**runs, **(rivals or {})}.items():
             try:

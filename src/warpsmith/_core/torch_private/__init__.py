@@ -40,7 +40,15 @@ def _public_allocator(device: str) -> Callable[..., torch.Tensor]:
     return lambda shape, strides, dtype: torch.empty_strided(shape, strides, dtype=dtype, device=device)
 
 
+def _public_exchange(gpu: int) -> int:
+    earlier = torch.cuda.current_device()
+    torch.cuda.set_device(gpu)
+    return earlier
+
+
 current_gpu = _find("_C._cuda_getDevice", torch.cuda.current_device)
+exchange_gpu = _find("_C._cuda_exchangeDevice", _public_exchange)  # both return the GPU that was current
+restore_gpu = _find("_C._cuda_maybeExchangeDevice", _public_exchange)
 current_stream = _find("_C._cuda_getCurrentRawStream", lambda index: torch.cuda.current_stream(index).cuda_stream)
 current_blas_handle = _find("_C._cuda_getCurrentBlasHandle", torch.cuda.current_blas_handle)
 increment_versions = _find("_C._increment_version", torch.autograd.graph.increment_version)
@@ -52,6 +60,8 @@ allocators = {
 count_dispatch_modes = _find("_C._len_torch_dispatch_stack", _maybe)
 is_transforming = _find("_C._are_functorch_transforms_active", _maybe)
 is_tracing = _find("_C._is_tracing", torch.jit.is_tracing)
+# If one of these is true, a binding leaves its call to the interpreter.
+WATCHERS = count_dispatch_modes, _find("_C._is_torch_function_mode_enabled", _maybe), is_transforming, is_tracing
 is_zero_tensor = _find("Tensor._is_zerotensor", _maybe)
 is_profiling = functools.partial(getattr, profiler, "_is_profiler_enabled", True)
 

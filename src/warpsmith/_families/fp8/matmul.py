@@ -1,13 +1,11 @@
 """ws.fp8_mm. It tells its operator what each scale covers, and how to accumulate."""
 
-from typing import Any
-
 import torch
 from torch import Tensor
 
-from warpsmith._core.runtime.checks import check_rank, check_tensor, expect, wrong_shape
-from warpsmith._core.runtime.explain import explain_through
-from warpsmith._families.fp8.scales import FLOATS, covers_blocks, of_activations, widened
+from warpsmith._core.runtime.checks import check_rank, expect, wrong_shape
+from warpsmith._core.runtime.explain import EXPLAINERS, Explanation, explain_operator
+from warpsmith._families.fp8.scales import covers_blocks, of_activations, widened
 from warpsmith.generated import ops
 
 
@@ -40,22 +38,34 @@ def fp8_mm(
     Returns:
         [..., N] of out_dtype.
     """
-    return ops.fp8_mm(
-        **_prepared(
-            xq,
-            wq,
-            x_scale,
-            w_scale,
-            offsets=offsets,
-            bias=bias,
-            out_dtype=out_dtype,
-            use_fast_accum=use_fast_accum,
-            out=out,
-        )
-    )
+    x_scale, w_scale, x_blocks, w_blocks, accumulation = _scaling(xq, wq, x_scale, w_scale, offsets, use_fast_accum)
+    return ops.fp8_mm(xq, wq, x_scale, w_scale, x_blocks, w_blocks, accumulation, out_dtype, bias, offsets, out=out)
 
 
-def _prepared(
+def _scaling(
+    xq: Tensor, wq: Tensor, x_scale: Tensor, w_scale: Tensor, offsets: Tensor | None, use_fast_accum: bool
+) -> tuple[Tensor, Tensor, bool, bool, str]:
+    """What a scale covers follows from the operands' ranks, which the spec leaves open."""
+    if offsets is not None:
+        check_rank("offsets", expect("offsets", offsets, Tensor), "[E]", exactly=1)
+        check_rank("xq", expect("xq", xq, Tensor), "[M, K], as there are offsets", exactly=2)
+        check_rank("wq", expect("wq", wq, Tensor), "[E, N, K], as there are offsets", exactly=3)
+    elif not (isinstance(xq, Tensor) and isinstance(wq, Tensor) and xq.dim() and wq.dim() == 2):
+        check_rank("xq", expect("xq", xq, Tensor), "[..., K]", at_least=1)
+        check_rank("wq", expect("wq", wq, Tensor), "[N, K], or offsets to go with [E, N, K]", exactly=2)
+    x_scale, x_blocks = of_activations(widened("x_scale", x_scale), xq)
+    try:
+        w_blocks = covers_blocks(w_scale := widened("w_scale", w_scale), wq)
+    except ValueError:
+        if wq.shape[-1] == xq.shape[-1]:
+            raise
+        expected = f"[{'' if offsets is None else 'E, '}N, {xq.shape[-1]}], with the K of xq last"
+        raise wrong_shape("wq", wq, expected) from None  # a transposed wq makes its scales look wrong
+    accumulation = "fast" if expect("use_fast_accum", use_fast_accum, bool) else "promoted"
+    return x_scale, w_scale, x_blocks, w_blocks, "block_scaled" if x_blocks or w_blocks else accumulation
+
+
+def _explain(
     xq: Tensor,
     wq: Tensor,
     x_scale: Tensor,
@@ -66,45 +76,9 @@ def _prepared(
     out_dtype: torch.dtype = torch.bfloat16,
     use_fast_accum: bool = False,
     out: Tensor | None = None,
-) -> dict[str, Any]:
-    _check_operands(xq, wq, offsets)
-    x_scale, x_blocks = of_activations(widened("x_scale", x_scale), xq)
-    w_scale = widened("w_scale", w_scale)
-    w_blocks = covers_blocks(w_scale, wq)
-    wide_bias: Tensor | None = None
-    if bias is not None and expect("bias", bias, Tensor).dtype != out_dtype:
-        wide_bias = widened("bias", bias, FLOATS)
-        bias = None
-        check_tensor("bias", wide_bias, wq.shape[:-1], torch.float32, xq.device)
-    accumulation = "fast" if expect("use_fast_accum", use_fast_accum, bool) else "promoted"
-    return {
-        "xq": xq,
-        "wq": wq,
-        "x_scale": x_scale,
-        "w_scale": w_scale,
-        "bias": bias,
-        "wide_bias": wide_bias,
-        "offsets": offsets,
-        "x_blocks": x_blocks,
-        "w_blocks": w_blocks,
-        "accumulation": "block_scaled" if x_blocks or w_blocks else accumulation,
-        "out_dtype": out_dtype,
-        "out": out,
-    }
+) -> Explanation:
+    scaling = _scaling(xq, wq, x_scale, w_scale, offsets, use_fast_accum)
+    return explain_operator("fp8_mm", xq, wq, *scaling, out_dtype, bias, offsets)
 
 
-def _check_operands(xq: Tensor, wq: Tensor, offsets: Tensor | None) -> None:
-    expect("xq", xq, Tensor)
-    expect("wq", wq, Tensor)
-    if offsets is None:
-        check_rank("xq", xq, "[..., K]", at_least=1)
-        check_rank("wq", wq, "[N, K], or offsets to go with [E, N, K]", exactly=2)
-    else:
-        check_rank("offsets", expect("offsets", offsets, Tensor), "[E]", exactly=1)
-        check_rank("xq", xq, "[M, K], as there are offsets", exactly=2)
-        check_rank("wq", wq, "[E, N, K], as there are offsets", exactly=3)
-    if wq.shape[-1] != xq.shape[-1]:
-        raise wrong_shape("wq", wq, f"[{'' if offsets is None else 'E, '}N, {xq.shape[-1]}], with the K of xq last")
-
-
-explain_through("fp8_mm", _prepared)
+EXPLAINERS["fp8_mm"] = _explain

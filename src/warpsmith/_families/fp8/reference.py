@@ -1,4 +1,4 @@
-"""FP8 quantisation and products."""
+"""FP8 quantisation and GEMMs."""
 
 import torch
 
@@ -34,13 +34,12 @@ def matmul(
     wq: torch.Tensor,
     x_scale: torch.Tensor,
     w_scale: torch.Tensor,
-    bias: torch.Tensor | None,
-    wide_bias: torch.Tensor | None,
-    offsets: torch.Tensor | None,
     x_blocks: bool,
     w_blocks: bool,
     accumulation: str,
     out_dtype: torch.dtype,
+    bias: torch.Tensor | None,
+    offsets: torch.Tensor | None,
 ) -> torch.Tensor:
     groups, (n, k) = wq.shape[:-2].numel(), wq.shape[-2:]
     x = (xq.double() * (spread_blocks(x_scale, -1, k) if x_blocks else x_scale)).reshape(xq.shape)
@@ -54,7 +53,24 @@ def matmul(
         codes = wq.reshape(groups, n, k)[group]
         return codes.double() * spread(scales[group], codes, w_blocks)
 
-    return ragged_product(x, weight_of, n, wide_bias if bias is None else bias, offsets).to(out_dtype)
+    return ragged_product(x, weight_of, n, bias, offsets).to(out_dtype)
+
+
+def linear(
+    x: torch.Tensor,
+    weight: torch.Tensor,
+    scales: torch.Tensor,
+    accumulation: str,
+    bias: torch.Tensor | None,
+    offsets: torch.Tensor | None,
+    out_dtype: torch.dtype | None = None,
+) -> torch.Tensor:
+    if blocks := accumulation == "block_scaled":
+        xq, x_scale = (each[0] for each in quantize_in_blocks(x[None], 1, weight.dtype))
+    else:
+        xq, x_scale = quantize_per_row(x, None, weight.dtype)
+        x_scale = x_scale[..., None]
+    return matmul(xq, weight, x_scale, scales, blocks, blocks, accumulation, out_dtype or x.dtype, bias, offsets)
 
 
 def rowwise_batched(

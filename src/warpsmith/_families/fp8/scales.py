@@ -1,22 +1,21 @@
 """What a scale covers, by its shape."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
+from torch.compiler import is_compiling
 
-from warpsmith._core.runtime.checks import expect, wrong_shape
-from warpsmith._core.runtime.model import spelled
+from warpsmith._core.runtime.checks import check_dtype, expect, may_hold, wrong_shape
 from warpsmith.generated.shared.gemm import SCALE_BLOCK
 
 FLOATS = (torch.float32, torch.bfloat16, torch.float16)
 
 
 def widened(name: str, tensor: Tensor, dtypes: tuple[torch.dtype, ...] = (*FLOATS, torch.float8_e8m0fnu)) -> Tensor:
-    if expect(name, tensor, Tensor).dtype == torch.float32:
+    if isinstance(tensor, Tensor) and tensor.dtype == torch.float32:
         return tensor
-    if tensor.dtype not in dtypes:
-        raise TypeError(
-            f"the dtype of {name} is {spelled(tensor.dtype)}; expected one of {', '.join(map(spelled, dtypes))}"
-        )
+    check_dtype(name, expect(name, tensor, Tensor), *dtypes)
     return tensor.float()
 
 
@@ -24,21 +23,23 @@ def _blocks(size: int) -> int:
     return (size + SCALE_BLOCK - 1) // SCALE_BLOCK
 
 
-def _has_shape(tensor: Tensor, *shape: int) -> bool:
-    """The ranks come first, or symbolic sizes would be compared for nothing."""
-    return tensor.dim() == len(shape) and tensor.shape == shape
+def _agree(shape: Sequence[int], expected: Sequence[int]) -> bool:
+    """The operator checks the counts, where sizes that depend on data cannot be compared here."""
+    if not is_compiling() and type(sum(shape)) is type(sum(expected)) is int:
+        return shape == expected
+    return len(shape) == len(expected) and all(may_hold(a == b) for a, b in zip(shape, expected, strict=True))
 
 
 def of_activations(scale: Tensor, xq: Tensor) -> tuple[Tensor, bool]:
     """The scale with a last dimension for blocks, and whether it has several."""
-    *rows, k = xq.shape
-    if _has_shape(scale, *rows):
+    shape, (*rows, k) = scale.shape, xq.shape
+    if len(shape) == len(rows) and _agree(shape, (*rows,)):
         return scale.unsqueeze(-1), False
-    if _has_shape(scale, *rows, 1):
+    if _agree(shape, (*rows, 1)):
         return scale, False
-    if _has_shape(scale, *rows, _blocks(k)):
+    if _agree(shape, (*rows, _blocks(k))):
         return scale, True
-    if scale.numel() == 1:
+    if may_hold(scale.numel() == 1):
         return scale.reshape(1), False
     raise wrong_shape(
         "x_scale",
@@ -54,13 +55,13 @@ def block_shape(wq: Tensor) -> list[int]:
 
 def covers_blocks(scale: Tensor, wq: Tensor, name: str = "w_scale") -> bool:
     """For weights. Otherwise it covers all of them, each group or each row."""
-    *groups, n, _ = wq.shape
-    if _has_shape(scale, *groups, n) or _has_shape(scale, *groups, n, 1) or scale.numel() == 1:
+    shape, (*groups, n, _) = scale.shape, wq.shape
+    if _agree(shape, (*groups, n, 1)[: max(len(shape), len(groups) + 1)]) or scale.numel() == 1:
         return False
     if groups and scale.numel() == groups[0] and scale.shape[0] == groups[0]:
         return False
     blocks = block_shape(wq)
-    if _has_shape(scale, *blocks):
+    if _agree(shape, (*blocks,)):
         return True
     whole = f"one element, {groups} for groups" if groups else "one element"
     raise wrong_shape(

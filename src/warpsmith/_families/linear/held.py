@@ -13,6 +13,8 @@ from warpsmith._families.fp8.scales import block_shape, covers_blocks, widened
 from warpsmith._families.mx4 import panels
 from warpsmith._families.mx4.interface import planar_bytes
 
+ACCUMULATIONS = {"fp8_row": "promoted", "fp8_block": "block_scaled"}  # how the kernels add up each format
+
 _FP8 = (torch.float8_e4m3fn, torch.float8_e4m3fnuz)
 _MXFP4 = (torch.uint8, torch.float4_e2m1fn_x2)
 _FNUZ_NAN, _OCP_NAN = 0x80, 0x7F

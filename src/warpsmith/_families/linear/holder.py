@@ -12,11 +12,11 @@ from torch import Tensor
 
 from warpsmith._core.runtime.checks import check_tensor, expect
 from warpsmith._families.fp8.scales import FLOATS, widened
-from warpsmith._families.linear.checks import ACTIVATION_DTYPES
 from warpsmith._families.linear.entries import entry_of
 from warpsmith._families.linear.held import Form, Held, hold
 from warpsmith._families.linear.weight import held_by, wrapped
 
+_ACTIVATION_DTYPES = (torch.bfloat16, torch.float16)
 _PARTS = ("data", "scales")
 _AS_INTEGERS = {1: torch.uint8, 4: torch.int32}  # by size
 
@@ -37,7 +37,7 @@ class WeightHolder(torch.nn.Module):
 
     def _held(self, name: str) -> Held:
         codes, factors = _buffers_of(name)
-        return Held(self._forms[name], getattr(self, codes), getattr(self, factors))
+        return Held(self._forms[name], self._buffers[codes], self._buffers[factors])  # type: ignore[arg-type]
 
     def _hold_bias(self, name: str, bias: Tensor | None, weight: Held) -> None:
         if bias is not None:
@@ -163,10 +163,17 @@ def _check_bias(given: Tensor, own: Tensor) -> None:
     check_tensor("the bias", given, own.shape, given.dtype, given.device)
 
 
+def is_ready(x: Tensor) -> bool:
+    """The usual input, for which in_16_bits() has nothing to do."""
+    return (
+        isinstance(x, Tensor) and x.dtype in _ACTIVATION_DTYPES and x.is_cuda and not torch.is_autocast_enabled("cuda")
+    )
+
+
 def in_16_bits(x: Tensor) -> tuple[Tensor, torch.dtype]:
     """A layer's input as the kernels take it, and the dtype that nn.Linear would return."""
     device, dtype = expect("input", x, Tensor).device.type, x.dtype
     if dtype in FLOATS and device != "meta" and torch.is_autocast_enabled(device):
         dtype = torch.get_autocast_dtype(device)
     narrow = torch.bfloat16 if dtype == torch.float32 else dtype
-    return x.to(narrow) if narrow != x.dtype and narrow in ACTIVATION_DTYPES else x, dtype
+    return x.to(narrow) if narrow != x.dtype and narrow in _ACTIVATION_DTYPES else x, dtype

@@ -1,17 +1,15 @@
 """ws.linear."""
 
+from collections.abc import Callable
 from typing import Any
 
-import torch
 from torch import Tensor
 
-from warpsmith._core.runtime.checks import check_tensor, expect
+from warpsmith._core.runtime.checks import check_rank, expect
 from warpsmith._core.runtime.explain import EXPLAINERS, Explanation, explain_operator
-from warpsmith._families.linear.checks import check_activations, narrow_or_wide
-from warpsmith._families.linear.fp8 import explain_fp8_linear, fp8_linear
-from warpsmith._families.linear.held import Held
+from warpsmith._families.linear.held import ACCUMULATIONS, Form
 from warpsmith._families.linear.weight import QuantizedWeight, held_by
-from warpsmith.generated import ops
+from warpsmith.generated.ops import fp8_linear, mxfp4_mm
 
 
 def linear(
@@ -35,29 +33,27 @@ def linear(
     Returns:
         [..., N] of x's dtype. Asking it for a gradient is an error.
     """
-    return multiply(x, held_by("weight", weight), bias, offsets, out)
+    form, codes, factors = held_by("weight", weight)
+    _check_ranks(x, form, offsets)
+    operator, arguments = operator_for(form, codes, factors)
+    return operator(x, *arguments, bias, offsets, out=out)
 
 
-def multiply(
-    x: Tensor, weight: Held, bias: Tensor | None, offsets: Tensor | None = None, out: Tensor | None = None
-) -> Tensor:
-    operator: Any = ops.mxfp4_mm if weight.factors is None else fp8_linear
-    result: Tensor = operator(*_prepared(x, weight, bias, offsets), out=out)
-    return result
+def operator_for(form: Form, codes: Tensor, factors: Tensor | None) -> tuple[Callable[..., Tensor], tuple[Any, ...]]:
+    """It takes x, then these arguments, then the bias and the offsets."""
+    if factors is None:
+        return mxfp4_mm, (form.shape[-2], form.shape[-1], codes)
+    return fp8_linear, (codes, factors, ACCUMULATIONS[form.format])
 
 
-def _prepared(x: Tensor, weight: Held, bias: Tensor | None, offsets: Tensor | None) -> tuple[Any, ...]:
-    shape = weight.form.shape
-    if len(shape) != (2 if offsets is None else 3):
+def _check_ranks(x: Tensor, form: Form, offsets: Tensor | None) -> None:
+    """The specs leave them open, to serve dense and grouped GEMMs alike."""
+    if len(form.shape) != (2 if offsets is None else 3):
         expected = "[N, K], or offsets to go with [E, N, K]" if offsets is None else "[E, N, K], as there are offsets"
-        raise ValueError(f"weight has shape {list(shape)}; expected {expected}")
-    check_activations(x, "weight", weight, None if offsets is None else "M")
+        raise ValueError(f"weight has shape {list(form.shape)}; expected {expected}")
     if offsets is not None:
-        check_tensor("offsets", expect("offsets", offsets, Tensor), shape[:1], torch.int32, x.device)
-    rest = *narrow_or_wide("bias", bias, shape[:-1], x), offsets
-    if weight.factors is None:
-        return x, shape[-2], weight.codes, *rest
-    return x, weight.codes, weight.factors, weight.form.format == "fp8_block", *rest
+        check_rank("x", expect("x", x, Tensor), f"[M, {form.shape[-1]}], as there are offsets", exactly=2)
+        check_rank("offsets", expect("offsets", offsets, Tensor), f"[{form.shape[0]}]", exactly=1)
 
 
 def _explain(
@@ -69,8 +65,9 @@ def _explain(
     out: Tensor | None = None,
 ) -> Explanation:
     held = held_by("weight", weight)
-    arguments = _prepared(x, held, bias, offsets)
-    return explain_operator("mxfp4_mm", *arguments) if held.factors is None else explain_fp8_linear(*arguments)
+    _check_ranks(x, held.form, offsets)
+    operator, arguments = operator_for(*held)
+    return explain_operator(operator.__name__, x, *arguments, bias, offsets)
 
 
 EXPLAINERS["linear"] = _explain

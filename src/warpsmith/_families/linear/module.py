@@ -2,8 +2,8 @@
 
 from torch import Tensor
 
-from warpsmith._families.linear.holder import WeightHolder, in_16_bits
-from warpsmith._families.linear.interface import multiply
+from warpsmith._families.linear.holder import WeightHolder, in_16_bits, is_ready
+from warpsmith._families.linear.interface import operator_for
 from warpsmith._families.linear.weight import QuantizedWeight, held_by, wrapped
 
 
@@ -31,9 +31,12 @@ class QuantizedLinear(WeightHolder):
         return wrapped(self._held("weight"))
 
     def forward(self, input: Tensor) -> Tensor:
+        buffers = self._buffers  # which is quicker than asking the module for each
+        operator, weight = operator_for(self._forms["weight"], buffers["_weight_codes"], buffers["_weight_factors"])  # type: ignore[arg-type]
+        if is_ready(input):
+            return operator(input, *weight, self.bias)
         x, dtype = in_16_bits(input)
-        y = multiply(x, self._held("weight"), self.bias)
-        return y if y.dtype == dtype else y.to(dtype)
+        return operator(x, *weight, self.bias).to(dtype)
 
     def extra_repr(self) -> str:
         sizes = f"in_features={self.in_features}, out_features={self.out_features}"

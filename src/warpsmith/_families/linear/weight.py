@@ -6,7 +6,6 @@ from typing import Any, NoReturn
 import torch
 from torch import Tensor
 
-from warpsmith._core.runtime import ceil_div
 from warpsmith._core.runtime.checks import expect, wrong_shape
 from warpsmith._core.runtime.model import spelled
 from warpsmith._families.fp8.quantize import native_format, quantize_fp8_per_row
@@ -15,6 +14,7 @@ from warpsmith._families.linear.entries import entry_of
 from warpsmith._families.linear.held import Held, hold
 from warpsmith._families.linear.search import quantize_closest_blocks
 from warpsmith._families.mx4.interface import mxfp4_dequantize
+from warpsmith.codegen.expressions import ceil_div
 from warpsmith.generated.ops import mxfp4_quantize
 from warpsmith.generated.shared.gemm import SCALE_BLOCK
 from warpsmith.generated.shared.mx4 import SCALE_GROUP

@@ -1,17 +1,15 @@
 """ws.moe."""
 
+from collections.abc import Callable
 from typing import Any
 
-import torch
 from torch import Tensor
 
-from warpsmith._core.runtime.checks import check_rank, check_tensor, expect
+from warpsmith._core.runtime.checks import expect
 from warpsmith._core.runtime.explain import EXPLAINERS, Explanation, explain_operator
-from warpsmith._core.runtime.model import spelled
-from warpsmith._families.linear.checks import check_activations, check_device, narrow_or_wide
-from warpsmith._families.linear.held import Held
+from warpsmith._families.linear.held import ACCUMULATIONS, Held
 from warpsmith._families.linear.weight import QuantizedWeight, held_by
-from warpsmith.generated import ops
+from warpsmith.generated.ops import fp8_moe, mxfp4_moe
 from warpsmith.generated.shared.moe import Layer
 
 ACTIVATIONS = ("silu", "gpt_oss")
@@ -45,29 +43,20 @@ def moe(
     Returns:
         [tokens, H] of x's dtype. Asking it for a gradient is an error.
     """
-    return run_layer(
-        x, held_by("up", up), held_by("down", down), expert_ids, gates, up_bias, down_bias, activation, out
-    )
+    operator, weights = operator_for(*checked_experts(up, down, activation))
+    return operator(x, *weights, Layer(expert_ids, gates, up_bias, down_bias, activation == "gpt_oss"), out=out)
 
 
-def run_layer(
-    x: Tensor,
-    up: Held,
-    down: Held,
-    expert_ids: Tensor,
-    gates: Tensor,
-    up_bias: Tensor | None,
-    down_bias: Tensor | None,
-    activation: str,
-    out: Tensor | None = None,
-) -> Tensor:
-    arguments = _prepared(x, up, down, expert_ids, gates, up_bias, down_bias, activation)
-    operator: Any = ops.mxfp4_moe if up.factors is None else ops.fp8_moe
-    result: Tensor = operator(*arguments, out=out)
-    return result
+def operator_for(up: Held, down: Held) -> tuple[Callable[..., Tensor], tuple[Any, ...]]:
+    """It takes x, then these arguments, then a Layer."""
+    if up.factors is None:
+        return mxfp4_moe, (*down.form.shape[1:], up.codes, down.codes)
+    return fp8_moe, (down.form.shape[1], up.codes, down.codes, up.factors, down.factors, ACCUMULATIONS[up.form.format])
 
 
-def check_experts(up: Held, down: Held, activation: str) -> None:
+def checked_experts(up_weight: QuantizedWeight, down_weight: QuantizedWeight, activation: str) -> tuple[Held, Held]:
+    """In the weights' own shapes and formats, which the specs do not see."""
+    up, down = held_by("up", up_weight), held_by("down", down_weight)
     format, shape = up.form.format, up.form.shape
     if len(shape) != 3 or shape[1] % 2:
         raise ValueError(f"up has shape {list(shape)}; expected [E, 2I, H]")
@@ -77,40 +66,7 @@ def check_experts(up: Held, down: Held, activation: str) -> None:
         raise ValueError(f"down is in {down.form.format}; expected {format}, like up")
     if expect("activation", activation, str) not in ACTIVATIONS:
         raise ValueError(f"activation is {activation!r}; expected one of {', '.join(ACTIVATIONS)}")
-
-
-def _prepared(
-    x: Tensor,
-    up: Held,
-    down: Held,
-    expert_ids: Tensor,
-    gates: Tensor,
-    up_bias: Tensor | None,
-    down_bias: Tensor | None,
-    activation: str,
-) -> tuple[Any, ...]:
-    check_experts(up, down, activation)
-    experts, hidden, inner = down.form.shape
-    check_activations(x, "up", up, "tokens")
-    check_device("down", down, x)
-    check_rank("expert_ids", expect("expert_ids", expert_ids, Tensor), "[tokens, k]", exactly=2)
-    if expert_ids.dtype not in (torch.int32, torch.int64):
-        raise TypeError(f"the dtype of expert_ids is {spelled(expert_ids.dtype)}; expected int32 or int64")
-    routes = x.shape[0], int(expert_ids.shape[1])
-    check_tensor("expert_ids", expert_ids, routes, expert_ids.dtype, x.device)
-    ids, wide_ids = (expert_ids, None) if expert_ids.dtype == torch.int32 else (None, expert_ids)
-    layer = Layer(
-        ids,
-        wide_ids,
-        *narrow_or_wide("gates", expect("gates", gates, Tensor), routes, x),
-        *narrow_or_wide("up_bias", up_bias, (experts, 2 * inner), x),
-        *narrow_or_wide("down_bias", down_bias, (experts, hidden), x),
-        activation == "gpt_oss",
-    )
-    if up.factors is None:
-        return x, routes[1], inner, up.codes, down.codes, layer
-    accumulation = "block_scaled" if up.form.format == "fp8_block" else "promoted"
-    return x, routes[1], up.codes, down.codes, up.factors, down.factors, layer, accumulation
+    return up, down
 
 
 def _explain(
@@ -125,10 +81,9 @@ def _explain(
     activation: str = "silu",
     out: Tensor | None = None,
 ) -> Explanation:
-    arguments = _prepared(
-        x, held_by("up", up), held_by("down", down), expert_ids, gates, up_bias, down_bias, activation
-    )
-    return explain_operator("mxfp4_moe" if up.format == "mxfp4" else "fp8_moe", *arguments)
+    operator, weights = operator_for(*checked_experts(up, down, activation))
+    layer = Layer(expert_ids, gates, up_bias, down_bias, activation == "gpt_oss")
+    return explain_operator(operator.__name__, x, *weights, layer)
 
 
 EXPLAINERS["moe"] = _explain

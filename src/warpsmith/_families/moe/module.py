@@ -2,9 +2,10 @@
 
 from torch import Tensor
 
-from warpsmith._families.linear.holder import WeightHolder, in_16_bits
+from warpsmith._families.linear.holder import WeightHolder, in_16_bits, is_ready
 from warpsmith._families.linear.weight import QuantizedWeight, held_by, wrapped
-from warpsmith._families.moe.interface import check_experts, run_layer
+from warpsmith._families.moe.interface import checked_experts, operator_for
+from warpsmith.generated.shared.moe import Layer
 
 
 class QuantizedExperts(WeightHolder):
@@ -26,7 +27,7 @@ class QuantizedExperts(WeightHolder):
         activation: str = "silu",
     ) -> None:
         super().__init__()
-        check_experts(held_by("up", up), held_by("down", down), activation)
+        checked_experts(up, down, activation)
         self.num_experts, self.activation = up.shape[0], activation
         for name, weight, bias in [("up", up, up_bias), ("down", down, down_bias)]:
             self._hold(name, held_by(name, weight))
@@ -42,9 +43,11 @@ class QuantizedExperts(WeightHolder):
 
     def forward(self, hidden_states: Tensor, top_k_index: Tensor, top_k_weights: Tensor) -> Tensor:
         """[tokens, H], and each token's k experts and their gates. The result has the input's dtype."""
-        x, up, down = in_16_bits(hidden_states)[0], self._held("up"), self._held("down")
-        y = run_layer(x, up, down, top_k_index, top_k_weights, self.up_bias, self.down_bias, self.activation)
-        return y if y.dtype == hidden_states.dtype else y.to(hidden_states.dtype)
+        operator, weights = operator_for(self._held("up"), self._held("down"))
+        layer = Layer(top_k_index, top_k_weights, self.up_bias, self.down_bias, self.activation == "gpt_oss")
+        if is_ready(hidden_states):
+            return operator(hidden_states, *weights, layer)
+        return operator(in_16_bits(hidden_states)[0], *weights, layer).to(hidden_states.dtype)
 
     def extra_repr(self) -> str:
         experts, hidden, inner = self.down.shape

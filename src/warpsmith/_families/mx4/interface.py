@@ -7,11 +7,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from warpsmith._core.runtime import ceil_div, expect
-from warpsmith._core.runtime.checks import check_rank, wrong_shape
+from warpsmith._core.runtime.checks import check_rank, expect, wrong_shape
 from warpsmith._core.runtime.explain import explain_through
 from warpsmith._core.runtime.model import spelled
 from warpsmith._core.runtime.operator import OPERATORS
+from warpsmith.codegen.expressions import ceil_div
 from warpsmith.generated import ops
 from warpsmith.generated.shared.mx4 import SCALE_GROUP
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from warpsmith._core.runtime import ceil_div
+from warpsmith.codegen.expressions import ceil_div
 from warpsmith.generated.shared.mx4 import PANEL_BYTES, PANEL_DEPTH, PANEL_ROWS, SCALE_GROUP
 
 _ROW_BYTES, _ROW_SCALES = PANEL_DEPTH // 2, PANEL_DEPTH // SCALE_GROUP

@@ -44,19 +44,17 @@ def dequantize_planar(
 def matmul(
     x: torch.Tensor,
     n: int,
+    k: int,
     panels: torch.Tensor,
     bias: torch.Tensor | None,
-    wide_bias: torch.Tensor | None,
     offsets: torch.Tensor | None,
     out_dtype: torch.dtype | None = None,
 ) -> torch.Tensor:
     def weight_of(group: int) -> torch.Tensor:
-        own, k = panels.reshape(panels.shape[:-3].numel(), *panels.shape[-3:])[group], x.shape[-1]
+        own = panels.reshape(panels.shape[:-3].numel(), *panels.shape[-3:])[group]
         return dequantize_planar(data_of(own, n, k), scales_of(own, n, k), torch.float64, None)
 
-    return ragged_product(x.double(), weight_of, n, wide_bias if bias is None else bias, offsets).to(
-        out_dtype or x.dtype
-    )
+    return ragged_product(x.double(), weight_of, n, bias, offsets).to(out_dtype or x.dtype)
 
 
 def _split_rows(tensor: torch.Tensor, width: int) -> torch.Tensor:

@@ -7,8 +7,7 @@ from typing import Any
 import torch
 
 from warpsmith._core.live_views import Keeper, current, live
-from warpsmith._core.runtime import expect
-from warpsmith._core.runtime.checks import check_tensor
+from warpsmith._core.runtime.checks import check_tensor, expect
 from warpsmith._core.runtime.operator import OPERATORS
 from warpsmith._core.torch_private import is_exporting
 from warpsmith._families.packed.lookups import Lookups

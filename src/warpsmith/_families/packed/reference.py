@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor
 
-from warpsmith._core.runtime import ceil_div
 from warpsmith._families.tbe.layout import DEVICE
 from warpsmith._families.tbe.reference import pooled
+from warpsmith.codegen.expressions import ceil_div
 from warpsmith.generated.shared.tbe import BadIndices, Batch, PackedTable, PackedTables
 
 TRAILER_BYTES = 4  # the scale and the bias

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import torch
 
-from warpsmith._core.runtime import ceil_div
 from warpsmith._families.packed.reference import row_bytes, rows_of
 from warpsmith._families.tbe.aliases import movable
 from warpsmith._families.tbe.host_memory import HostTensor
 from warpsmith._families.tbe.layout import DEVICE, HOST, Layout
 from warpsmith._families.tbe.memory import MemoryEstimate, allocating
+from warpsmith.codegen.expressions import ceil_div
 from warpsmith.generated.shared.tbe import PackedTable, PackedTables
 
 _ALIGNMENT = 16

@@ -7,9 +7,8 @@ import torch
 from torch import Tensor
 
 from warpsmith._core.runtime import named_dtypes
-from warpsmith._core.runtime.execution import Executor
 from warpsmith._core.runtime.operator import OPERATORS
-from warpsmith._core.runtime.registration import define, without_writes
+from warpsmith._core.runtime.registration import Kernels, define, without_writes
 from warpsmith._families.tbe.bad_indices import Alarm
 from warpsmith.generated import ops
 
@@ -46,13 +45,13 @@ def _define_raising(name: str) -> None:
         total = torch.zeros(1, dtype=torch.int64, device=device) if alarm.raises_at_once else None
         alarm.before_lookup()
         given = dict(zip(names, values, strict=True)) | {"total": total, "flag": alarm.operands.flag}
-        output: Tensor = operator.run(*given.values())
+        output: Tensor = operator.run(*given.values(), None)
         if total:
             raise IndexError(f"this batch has {int(total)} indices out of range, or bad offsets")
         return output
 
     schema = without_writes(named_dtypes.as_strings(parameters))
-    real, fake = (named_dtypes.taking_names(each, parameters) for each in (run, Executor(operator).fake))
+    real, fake = (named_dtypes.taking_names(each, parameters) for each in (run, Kernels(operator).fake))
     define(f"{name}_raising", schema, ["Tensor"], real, fake, runs_python=True)
 
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import torch
 
-from warpsmith._core.runtime import ceil_div, expect
+from warpsmith._core.runtime.checks import expect
+from warpsmith.codegen.expressions import ceil_div
 from warpsmith.generated.shared import tbe as records
 from warpsmith.generated.shared.tbe import WAYS, WIDEST_ROW, Location
 

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 
 from warpsmith._core.live_views import Keeper, live
-from warpsmith._core.runtime import expect
+from warpsmith._core.runtime.checks import expect
 from warpsmith._core.runtime.operator import OPERATORS
 from warpsmith._core.torch_private import is_exporting
 from warpsmith._families.tbe import bad_indices, checkpoint, optimizers, pickling, tracing

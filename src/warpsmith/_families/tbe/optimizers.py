@@ -10,7 +10,7 @@ from typing import ClassVar
 
 import torch
 
-from warpsmith._core.runtime import expect
+from warpsmith._core.runtime.checks import expect
 
 _LEAST_EPS = 1e-37  # a smaller one is 0 in float32, and 0 / 0 is NaN
 

@@ -2,6 +2,7 @@
 
 import torch
 
+from warpsmith._core.runtime.sizing import describe
 from warpsmith._families.tbe.cache import Cache
 from warpsmith._families.tbe.grouping import record_stream
 from warpsmith._families.tbe.storage import Operands
@@ -21,6 +22,7 @@ class Prefetcher:
         self._fetched: list[torch.Tensor] = []  # not looked up yet; held, so that no other tensor gets their address
         self._recognised = True  # the last lookup was of a batch that had been hinted
         self._waiting: Batch | None = None
+        self._checked: object = None
         self._stream = None
         if cache.tags.is_cuda:
             self._stream = torch.cuda.Stream(cache.tags.device, priority=-1)
@@ -29,7 +31,7 @@ class Prefetcher:
             record_stream(self._stream, *(each for each in self._fixed if not any(each is own for own in on_host)))
 
     def hint(self, batch: Batch) -> None:
-        OPERATOR.describe(*self._fixed, *batch, self._policy, True)  # a fetch that is put off would raise too late
+        self._check(batch)
         if not (self._fetched and self._recognised):
             self._fetch(batch)
             return
@@ -45,6 +47,19 @@ class Prefetcher:
         self._fetched = self._fetched[place + 1 :]
         if waiting and not was_waiting:
             self._fetch(waiting)
+
+    def _check(self, batch: Batch) -> None:
+        """A fetch that is put off would raise too late. The interpreter sees only a batch of a new form."""
+        indices, offsets = batch.indices, batch.offsets
+        form = (
+            [(each.dtype, each.device, each.dim()) for each in (indices, offsets)],
+            offsets.shape,
+            batch.ranks,
+            indices.numel() < 2**31,
+        )
+        if form != self._checked:
+            describe(OPERATOR, [*self._fixed, *batch, self._policy, True])
+            self._checked = form
 
     def _fetch(self, batch: Batch) -> None:
         indices = batch.indices

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 import torch
 
 from warpsmith._core.philox import rounding_noise
-from warpsmith._core.runtime import ceil_div
 from warpsmith._families.tbe import bags, optimizers
 from warpsmith._families.tbe.cache_reference import DIRTY, Stores, placed, slots_of
 from warpsmith._families.tbe.grouping import keys_of, unsigned
 from warpsmith._families.tbe.layout import PlacedTable
 from warpsmith._families.tbe.storage import STEPS
+from warpsmith.codegen.expressions import ceil_div
 from warpsmith.generated.shared.tbe import (
     LEAST_WINDOW,
     SLICE_COLUMNS,

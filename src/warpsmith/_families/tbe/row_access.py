@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import torch
 
-from warpsmith._core.runtime import expect
+from warpsmith._core.runtime.checks import expect
 from warpsmith._families.tbe.bad_indices import raise_among
 from warpsmith._families.tbe.layout import Layout
 from warpsmith._families.tbe.passes import Passes

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from warpsmith._core.runtime import expect
+from warpsmith._core.runtime.checks import expect
 from warpsmith._core.torch_private import uncompiled
 from warpsmith._families.tbe.gradient import TableGradient
 

@@ -1,6 +1,6 @@
-"""cuBLAS's float32 product, in the arithmetic that the caller names.
+"""cuBLAS's float32 GEMM, in the arithmetic that the caller names.
 
-PyTorch's own product takes that from a setting which all threads share. So this calls the library that torch is linked
+PyTorch's own GEMM takes that from a setting which all threads share. So this calls the library that torch is linked
 with, on torch's handle for this thread, which has the current stream. Whether that handle also has a workspace depends
 on the release of torch, so each call binds its own.
 """
@@ -8,6 +8,7 @@ on the release of torch, so each call binds its own.
 import ctypes
 import threading
 from functools import cache
+from typing import Any, NoReturn
 
 import torch
 from torch import Tensor
@@ -16,9 +17,10 @@ from warpsmith._core.errors import LaunchError
 from warpsmith._core.runtime import staging
 from warpsmith._core.torch_private import allocators, current_blas_handle, current_gpu, extension_path
 
-_MATH_MODES = {"tf32": 3, "tf32x3": 0, "ieee": 0}  # CUBLAS_TF32_TENSOR_OP_MATH, and CUBLAS_DEFAULT_MATH, which is IEEE
+MATH_MODES = {"tf32": 3, "tf32x3": 0, "ieee": 0}  # CUBLAS_TF32_TENSOR_OP_MATH, and CUBLAS_DEFAULT_MATH, which is IEEE
 _ALIGNMENT = 16  # cuBLAS picks its kernel by alignment, and a result must not depend on an address
 _WORKSPACE_BYTES = 32 * 2**20  # as cuBLAS's manual advises for Hopper. It picks its kernel by this too
+_FUNCTIONS = ("SetMathMode", "SetWorkspace_v2", "Sgemm_v2")  # as in templates/tf32/mm.cpp
 _ZERO, _ONE = ctypes.byref(ctypes.c_float(0)), ctypes.byref(ctypes.c_float(1))
 _pointer, _allocate = ctypes.c_void_p, allocators["cuda"]
 
@@ -35,11 +37,7 @@ _thread = _Thread()
 def library() -> ctypes.CDLL | None:
     """None if torch does not share its cuBLAS."""
     linked = ctypes.CDLL(extension_path())
-    return (
-        linked
-        if all(hasattr(linked, f"cublas{name}") for name in ("Sgemm_v2", "SetMathMode", "SetWorkspace_v2"))
-        else None
-    )
+    return linked if all(hasattr(linked, f"cublas{name}") for name in _FUNCTIONS) else None
 
 
 def is_ready(gpu: int) -> bool:
@@ -50,22 +48,37 @@ def is_ready(gpu: int) -> bool:
         return not torch.cuda.is_current_stream_capturing()
 
 
-def multiply(
-    a: Tensor,
-    b: Tensor,
-    bias: Tensor | None,
-    transpose_a: bool,
-    transpose_b: bool,
-    mode: str,
-    out: Tensor | None = None,
-) -> Tensor:
+@cache
+def for_native_calls() -> dict[str, Any]:
+    """What templates/tf32/mm.cpp needs in order to do as multiply() does."""
+    linked = library()
+    functions = (_pointer * 3)(
+        *(ctypes.cast(getattr(linked, f"cublas{name}"), _pointer) for name in _FUNCTIONS if linked)
+    )
+    given = {
+        "is_ready": is_ready,
+        "current_handle": current_blas_handle,
+        "fail": _fail,
+        "workspace_bytes": _WORKSPACE_BYTES,
+    }
+    return given | {"cublas": ctypes.addressof(functions), "functions": functions}
+
+
+def transposes(a: Tensor, b: Tensor) -> tuple[bool, bool]:
+    """Whether each is taken as column-major, as in the spec of tf32_mm."""
+    return staging.is_column_major(a), staging.is_column_major(b) or b.shape[1] == 1
+
+
+def multiply(a: Tensor, b: Tensor, bias: Tensor | None, mode: str, out: Tensor | None = None) -> Tensor:
     """Takes the arguments of tf32_mm, which must be valid and not empty."""
     if (gpu := a.get_device()) != current_gpu():
         with torch.cuda.device(gpu):
-            return multiply(a, b, bias, transpose_a, transpose_b, mode, out)
-    (a_rows, a_pitch), (b_rows, b_pitch) = a.shape, b.shape
-    m, k = (a_pitch, a_rows) if transpose_a else (a_rows, a_pitch)
-    n = b_rows if transpose_b else b_pitch
+            return multiply(a, b, bias, mode, out)
+    (m, k), n, (transpose_a, transpose_b) = a.shape, b.shape[1], transposes(a, b)
+    a, b = a.t() if transpose_a else a, b.t() if transpose_b else b
+    a_pitch, b_pitch = a.shape[1], b.shape[1]
+    if out is not None:
+        staging.check_writable("out", out, ())
     if out is not None and staging.can_write(out, _ALIGNMENT, (a, b, bias)):
         c = out
     else:
@@ -83,7 +96,7 @@ def multiply(
     left, right, beta = _pointer(b.data_ptr()), _pointer(a.data_ptr()), _ZERO if bias is None else _ONE
     workspace = _allocate((_WORKSPACE_BYTES,), (1,), torch.uint8)
     # PyTorch sets the mode and the workspace anew whenever it takes the handle.
-    status = cublas.cublasSetMathMode(handle, _MATH_MODES[mode]) or cublas.cublasSetWorkspace_v2(
+    status = cublas.cublasSetMathMode(handle, MATH_MODES[mode]) or cublas.cublasSetWorkspace_v2(
         handle, _pointer(workspace.data_ptr()), ctypes.c_size_t(_WORKSPACE_BYTES)
     )
     # cuBLAS is column-major, so it gets c.T = b.T @ a.T.
@@ -91,8 +104,12 @@ def multiply(
         handle, transpose_b, transpose_a, n, m, k, _ONE, left, b_pitch, right, a_pitch, beta, _pointer(c.data_ptr()), n
     )
     if status:
-        raise LaunchError(f"cuBLAS failed with status {status} on a product of {m} x {n} x {k}")
+        _fail(status, m, n, k)
     if out is None:
         return c
     staging.finish_writes([out], [c])
     return out
+
+
+def _fail(status: int, m: int, n: int, k: int) -> NoReturn:
+    raise LaunchError(f"cuBLAS failed with status {status} on a GEMM of {m} x {n} x {k}")

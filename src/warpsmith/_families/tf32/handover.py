@@ -1,4 +1,4 @@
-"""Which products ws.mm hands to cuBLAS. Stored timings decide, or else a rule on the sizes that needs no planning."""
+"""Which GEMMs ws.mm hands to cuBLAS. Stored timings decide, or else a rule on the sizes that needs no planning."""
 
 from functools import lru_cache, partial
 from math import gcd
@@ -13,7 +13,7 @@ from warpsmith._core.runtime.plans import choice_for
 from warpsmith._families.tf32 import cublas
 from warpsmith.generated.ops.tf32_mm import OPERATOR
 
-Arguments = tuple[Tensor, Tensor, Tensor | None, bool, bool, str]  # of tf32_mm
+Arguments = tuple[Tensor, Tensor, Tensor | None, str]  # of tf32_mm
 
 _NAME = "cuBLAS"  # among the stored timings of our variants
 _BY_RULE = "it is expected to be faster at these sizes"
@@ -52,25 +52,21 @@ def is_cublas_faster(m: int, n: int, k: int, transpose_a: bool, transpose_b: boo
 class Handover:
     """For one GPU, under one set of overrides."""
 
-    def __init__(self, index: int, is_tuning: bool) -> None:
-        self._gpu, self._is_tuning = index, is_tuning
+    def __init__(self, is_tuning: bool) -> None:
+        self._is_tuning = is_tuning
         self._has_timings = is_tuning or winners.has_entries(OPERATOR.name)
         self._wins: dict[tuple[object, ...], bool | None] = {}  # by bucket; None if it was never tuned
 
     def reason(self, arguments: Arguments, may_time: bool = True) -> str:
         """Why cuBLAS gets a call. Empty if it does not, or if the arguments are wrong."""
-        a, b, bias, transpose_a, transpose_b, mode = arguments
-        (m, k), (depth, n) = a.shape, b.shape
-        if transpose_a:
-            m, k = k, m
-        if transpose_b:
-            depth, n = n, depth
+        a, b, bias, mode = arguments
+        (m, k), (depth, n), (transpose_a, transpose_b) = a.shape, b.shape, cublas.transposes(a, b)
         expected = is_cublas_faster(m, n, k, transpose_a, transpose_b, mode)
         if not (expected or self._has_timings):
             return ""
         if not (k == depth and 0 < m * k < 2**30 and 0 < k * n < 2**30 and m * n < 2**30):
             return ""
-        if not (a.dtype is b.dtype is torch.float32 and b.device == a.device and cublas.is_ready(self._gpu)):
+        if not (a.dtype is b.dtype is torch.float32 and b.device == a.device):
             return ""
         # A bias costs cuBLAS another pass, and our kernels nothing.
         if bias is not None and not (
@@ -97,7 +93,7 @@ class Handover:
 
 @lru_cache(maxsize=64)
 def handover_on(device: torch.device, current: overrides.Overrides) -> Handover | None:
-    """None where every product is ours: the rule was measured on Hopper alone, and a forced variant must run."""
+    """None where every GEMM is ours: the rule was measured on Hopper alone, and a forced variant must run."""
     if device.type != "cuda" or "wgmma" not in gpu(device.index).target.features or current.pins_for(OPERATOR):
         return None
-    return Handover(device.index, current.tuning) if cublas.library() else None
+    return Handover(current.tuning) if cublas.library() else None

@@ -23,8 +23,7 @@ def multiply(a: Tensor, b: Tensor, bias: Tensor | None) -> Tensor:
         and cublas.library()
         and cublas.is_ready(a.get_device())
     ):
-        flip_a, flip_b = (not each.is_contiguous() and each.stride(0) == 1 for each in (a, b))
-        return cublas.multiply(a.t() if flip_a else a, b.t() if flip_b else b, bias, flip_a, flip_b, "ieee")
+        return cublas.multiply(a, b, bias, "ieee")
     return _torch_product(a.double(), b.double(), None if bias is None else bias.double()).float()
 
 

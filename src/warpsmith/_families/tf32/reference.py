@@ -9,10 +9,8 @@ def _rounded(x: torch.Tensor) -> torch.Tensor:
     return ((bits + 0xFFF + (bits >> 13 & 1)) >> 13 << 13).view(torch.float32).where(~x.isnan(), x)
 
 
-def matmul(
-    a: torch.Tensor, b: torch.Tensor, bias: torch.Tensor | None, transpose_a: bool, transpose_b: bool, precision: str
-) -> torch.Tensor:
+def matmul(a: torch.Tensor, b: torch.Tensor, bias: torch.Tensor | None, precision: str) -> torch.Tensor:
     if precision == "tf32":
         a, b = _rounded(a), _rounded(b)
-    product = (a.T if transpose_a else a).double() @ (b.T if transpose_b else b).double()
+    product = a.double() @ b.double()
     return (product if bias is None else product + bias).float()

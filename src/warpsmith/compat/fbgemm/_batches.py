@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import torch
 
-from warpsmith._core.runtime import expect
-from warpsmith._core.runtime.checks import check_tensor
+from warpsmith._core.runtime.checks import check_tensor, expect
 from warpsmith._families.tbe.bags import first_bags
 from warpsmith.generated.shared.tbe import Batch
 

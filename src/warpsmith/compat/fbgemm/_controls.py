@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from warpsmith._core.runtime import expect
+from warpsmith._core.runtime.checks import expect
 from warpsmith._families.tbe.storage import STEPS
 from warpsmith._families.tbe.variable import Sizes
 from warpsmith.compat.fbgemm import _options

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import torch
 
-from warpsmith._core.runtime import expect
+from warpsmith._core.runtime.checks import expect
 from warpsmith._families.packed.module import QuantizedTableBatchedEmbedding
 from warpsmith._families.packed.reference import TRAILER_BYTES
 from warpsmith._families.tbe.layout import Table

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from warpsmith._core.runtime import expect
+from warpsmith._core.runtime.checks import expect
 from warpsmith._families.tbe import optimizers
 from warpsmith._families.tbe.layout import Table
 from warpsmith._families.tbe.module import TableBatchedEmbedding

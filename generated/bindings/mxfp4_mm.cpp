@@ -1,0 +1,61 @@
+// Generated from specs/mxfp4_mm.yaml by build.py. Do not edit.
+// The binding of mxfp4_mm. What it declines goes to the interpreter, which words every error.
+
+namespace ws {
+constexpr int kArguments = 6, kOutputs = 1, kFields = 12, kKeySize = 7;
+}
+
+#include "binding/entries.h"
+
+enum class ws::Word : int64_t { uint8, bfloat16, float16, float32, int32, wgmma_swapped, mma, plain };
+
+void ws::bind(ws::Frame& _call) {
+  auto& x = _call.tensor(0);
+  const auto N = _call.integer(1);
+  const auto columns = _call.integer(2);
+  auto& weight = _call.tensor(3);
+  auto& bias = _call.optional_tensor(4);
+  auto& offsets = _call.optional_tensor(5);
+
+  // Sizes.
+  const auto dtype = x.dtype;
+  const ws::Value offsets_rank = offsets.rank;
+  const auto _M_dims = x.leading(1);
+  const auto M = _M_dims.product();
+  const auto K = x.size(-1);
+  const auto _E_dims = weight.leading(3);
+  const auto E = _E_dims.product();
+
+  // Checks.
+  _call.require(K == columns);
+  _call.require(ws::max(ws::max(E, M), ws::max(N, K)) < 1073741824);
+  _call.require(K % 32 == 0);
+  _call.require(ws::select(offsets_rank == 1, E >= 1, E == 1));
+  _call.expect(x, {dtype}, _M_dims, {K});
+  _call.expect(weight, {ws::Word::uint8}, _E_dims, {ws::ceil_div(N, 64), ws::ceil_div(columns, 128), 4352});
+  _call.expect(bias, {ws::Word::bfloat16, ws::Word::float16, ws::Word::float32}, _E_dims, {N});
+  _call.expect(offsets, {ws::Word::int32}, {}, {E}, true);
+
+  // The best kernel that the rules allow at these exact sizes.
+  if (!_call.plan({dtype, ws::bucket(N), ws::bucket(columns), ws::bucket(M), ws::bucket(K), ws::bucket(E),
+      ws::bucket(offsets_rank)})) return;
+  while (_call.next_kernel()) {
+    const auto engine = _call.variant(0);
+    const auto splits = _call.variant(1);
+    const auto tile_m = _call.variant(2);
+    const auto tile_n = _call.variant(3);
+    if (!_call.allows(engine != ws::Word::wgmma_swapped || K > 0)) continue;
+    if (!_call.allows(splits == 1 || offsets_rank == 0)) continue;
+    if (!_call.allows(splits == 1 || (K >= 128 * splits && M * N <= 16777216))) continue;
+    if (!_call.allows(splits * (ws::floor_div(M, tile_m) + E) * ws::ceil_div(N, tile_n) < 268435456)) continue;
+    if (!_call.take_kernel()) return;
+
+    _call.stage(x, 16);
+    _call.stage(weight, 16);
+    _call.stage(bias, 1);
+    _call.stage(offsets, 1);
+    auto& y = _call.output(0, dtype, _M_dims, {N}, 16);
+    return _call.launch({x.address(), weight.address(), bias.address(), bias.dtype_index, offsets.address(),
+        y.address(), N, columns, M, K, E, offsets_rank});
+  }
+}

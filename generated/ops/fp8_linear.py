@@ -1,0 +1,36 @@
+# Generated from specs/fp8_linear.yaml by build.py. Do not edit.
+"""The function that users call. Its binding is in ../bindings/, and the interpreter's model in ../models/."""
+
+import torch
+
+import warpsmith._core.runtime as _rt
+
+
+def fp8_linear(
+    x: torch.Tensor,
+    weight: torch.Tensor,
+    scales: torch.Tensor,
+    accumulation: str,
+    bias: torch.Tensor | None = None,
+    offsets: torch.Tensor | None = None,
+    *,
+    out: torch.Tensor | None = None,
+) -> torch.Tensor:
+    """Quantise dense or ragged rows, and multiply them by an FP8 weight, for ws.linear.
+
+    Args:
+        x: [M..., K].
+        weight: [E..., N, columns].
+        scales: [scale_count...].
+        accumulation:
+        bias: [E..., N].
+        offsets: [E].
+        out: Where to write the result.
+
+    Returns:
+        y: [M..., N] of out_dtype.
+    """
+    return OPERATOR.entry()(x, weight, scales, accumulation, bias, offsets, out)
+
+
+OPERATOR = _rt.define_operator(fp8_linear)

@@ -1,0 +1,189 @@
+"""Check a call's arguments against the operator's model, work out its sizes, and word what is wrong.
+
+Nothing here branches on a symbolic size. A check that reads one is left to the real call, which makes them all.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+
+from warpsmith._core.runtime import checks, staging
+from warpsmith._core.runtime.devices import count_multiprocessors
+from warpsmith._core.runtime.model import Buffer, Call, spelled
+from warpsmith._core.runtime.operator import Operator
+from warpsmith.codegen.expressions import Expression
+from warpsmith.codegen.model import MESSAGE_FIELD, Argument, Rule, Symbol
+from warpsmith.codegen.solving import DIMENSION
+
+_SYMBOLIC = (torch.SymInt, torch.SymFloat, torch.SymBool)
+
+
+def describe(operator: Operator, arguments: Sequence[Any]) -> Call:
+    """`arguments` are those of PyTorch's schema, and of the right types."""
+    return _Sizer(operator, arguments).call()
+
+
+def layouts(operator: Operator, given: Mapping[str, Any]) -> dict[str, Buffer]:
+    """The reverse: the shape and the first dtype of each tensor, from values for the operator's `free_names`."""
+    model, known = operator.model, dict(given)
+    for size in model.sizes_behind(model.tensors):
+        known[size.name] = operator.evaluate(size.expression, known)
+    leading = {symbol.name: (known[symbol.name],) for symbol in model.symbols if symbol.batch}
+    return {each.name: buffer_of(operator, each, known, leading) for each in model.tensors}
+
+
+def buffer_of(
+    operator: Operator, tensor: Argument, known: Mapping[str, Any], leading: Mapping[str, Sequence[int]]
+) -> Buffer:
+    assert tensor.shape is not None
+    dims = [operator.evaluate(dim, known) for dim in tensor.shape.dims]
+    return (*leading.get(tensor.shape.batch or "", ()), *dims), dtypes_of(tensor, known)[0]
+
+
+def dtypes_of(tensor: Argument, known: Mapping[str, Any]) -> list[torch.dtype]:
+    return [known[name] if name.endswith("dtype") else getattr(torch, name) for name in tensor.dtypes]
+
+
+def checked_count(value: int, dim: Expression, tensor: Argument) -> int:
+    if not 0 <= value < 2**63:
+        raise checks.bad_size(f"{dim.text}, a dimension of {tensor.name},", value, "a count", dim.location)
+    return value
+
+
+class _Sizer:
+    def __init__(self, operator: Operator, arguments: Sequence[Any]) -> None:
+        self._operator, self._model, self._device = operator, operator.model, arguments[0].device
+        self._given = dict(zip(operator.argument_names, arguments, strict=True))
+        self._known: dict[str, Any] = {}
+        self._leading: dict[str, Sequence[int]] = {}
+        self._vague: set[str] = set()  # the names that are symbolic, or that depend on one and so have no value
+
+    def call(self) -> Call:
+        self._read_scalars()
+        self._read_shapes()
+        self._work_out_sizes()
+        for check in self._model.checks:
+            self._check(check)
+        self._check_tensors()
+        known, outputs = self._known, [] if self._vague else [self._output(each) for each in self._model.outputs]
+        values = {name: known[name] for name in self._model.value_names if name in known}
+        return Call(values, outputs, known, self._leading, is_symbolic=bool(self._vague))
+
+    def _set(self, name: str, value: Any) -> None:
+        self._known[name] = value
+        if isinstance(value, _SYMBOLIC):
+            self._vague.add(name)
+
+    def _exact(self, expression: Expression) -> bool:
+        return not self._vague or self._vague.isdisjoint(expression.names)
+
+    def _value(self, expression: Expression) -> Any:
+        return self._operator.evaluate(expression, self._known)
+
+    def _read_scalars(self) -> None:
+        for argument in self._operator.arguments:
+            if argument.type not in ("tensor", "seed"):
+                self._set(argument.name, self._given[argument.name])
+        for axis, setter in self._operator.set_by_arguments:
+            given, what = self._given[setter.name], setter.name
+            if setter.type == "tensor":
+                self._known[axis.name] = given = next(iter(axis.labels)) if given is None else given.dtype
+                what = f"the dtype of {what}"
+            if axis.name not in self._vague:
+                axis.check(given, what, may_grow=not (self._model.private and setter.type == "tensor"))
+
+    def _read_shapes(self) -> None:
+        for symbol in self._model.symbols:
+            tensor, shape = self._given[symbol.tensor], self._operator.shapes[symbol.tensor]
+            if tensor.dim() < len(shape.dims) or (tensor.dim() > len(shape.dims) and not shape.batch):
+                raise self._wrong_shape(symbol.tensor)
+            if symbol.batch:
+                self._leading[symbol.name] = tensor.shape[: symbol.index or None]
+                self._set(symbol.name, math.prod(self._leading[symbol.name]))
+            elif symbol.solution:
+                self._solve(symbol, symbol.solution, tensor)
+            else:
+                self._set(symbol.name, tensor.shape[symbol.index])
+            if symbol.name in self._operator.axes and symbol.name not in self._vague:
+                what = f"{symbol.name}, in the shape of {symbol.tensor},"
+                self._operator.axes[symbol.name].check(self._known[symbol.name], what)
+
+    def _wrong_shape(self, name: str) -> ValueError:
+        """The shape as the spec has it, with the value of each integer argument that is a dimension."""
+        shape = self._operator.shapes[name]
+        dims = [str(self._given.get(dim.code, dim.text)) for dim in shape.dims]
+        leading = [f"{shape.batch}..."] if shape.batch else []
+        return checks.wrong_shape(name, self._given[name], f"[{', '.join(leading + dims)}]")
+
+    def _solve(self, symbol: Symbol, solution: Expression, tensor: torch.Tensor) -> None:
+        shape = self._operator.shapes[symbol.tensor]
+        self._vague.discard(DIMENSION)
+        self._set(DIMENSION, size := tensor.shape[symbol.index])
+        if not self._exact(solution):
+            self._vague.add(symbol.name)
+            return
+        self._known[symbol.name] = value = self._value(solution)
+        if value < 0 or size != self._value(shape.dims[symbol.index]):
+            raise self._wrong_shape(symbol.tensor)
+
+    def _work_out_sizes(self) -> None:
+        for declared in self._model.tensors:
+            name, tensor = declared.name, self._given[declared.name]
+            if declared.broadcast:
+                self._known[f"{name}_rank"] = 0 if tensor is None else tensor.dim()
+            elif declared.layout == "matrix" and self._vague:
+                self._vague.add(f"{name}_transposed")
+            elif declared.layout == "matrix":
+                self._known[f"{name}_transposed"] = int(tensor is not None and staging.is_column_major(tensor))
+        if self._model.counts_multiprocessors:
+            self._known["multiprocessors"] = count_multiprocessors(self._device)
+        for size in self._model.sizes:
+            if not self._exact(size.expression):
+                self._vague.add(size.name)
+                continue
+            self._known[size.name] = value = self._value(size.expression)
+            if type(value) is int and not -(2**63) <= value < 2**63:
+                raise checks.bad_size(size.name, value, "an integer", size.expression.location)
+
+    def _check(self, check: Rule) -> None:
+        known, condition = self._known, check.condition
+        applies = self._exact(condition) and all(known[name] is not None for name in self._model.applies_if(check))
+        if not applies or self._value(condition):
+            return
+        if check.message:
+            raise ValueError(MESSAGE_FIELD.sub(lambda field: self._spelled(field[1]), check.message))
+        if self._model.private:  # whose names mean nothing to the caller of the function in front of it
+            raise ValueError(check.why)
+        given = ", ".join(f"{name} = {self._spelled(name)}" for name in condition.names)
+        raise ValueError(f"{check.why}: expected {condition.text}, with {given}")
+
+    def _spelled(self, name: str) -> str:
+        value = self._known.get(name, self._given.get(name))
+        return spelled(list(value.shape) if isinstance(value, torch.Tensor) else value)
+
+    def _check_tensors(self) -> None:
+        first = self._model.parameters[0]
+        like = f"the {first.name}" if first.members else "the first argument"
+        for declared in self._operator.arguments:
+            name, tensor = declared.name, self._given[declared.name]
+            if declared.type == "seed":
+                is_needed = not declared.when or (self._exact(declared.when) and self._value(declared.when))
+                checks.check_seed(f"{name}_seed", tensor, self._device, needed=bool(is_needed))
+            elif declared.shape and tensor is not None:
+                dims = [self._value(dim) if self._exact(dim) else None for dim in declared.shape.dims]
+                shape = *self._leading.get(declared.shape.batch or "", ()), *dims
+                checks.check_dtype(name, tensor, *dtypes_of(declared, self._known))
+                checks.check_device(name, tensor, self._device, like)
+                if name == first.name and not checks.fits(tensor, shape):  # it is the source of its other sizes
+                    raise self._wrong_shape(name)
+                checks.check_shape(name, tensor, shape, broadcast=declared.broadcast)
+
+    def _output(self, output: Argument) -> Buffer | None:
+        if output.when and not self._value(output.when):
+            return None
+        assert output.shape is not None
+        for dim in output.shape.dims:
+            checked_count(self._value(dim), dim, output)
+        return buffer_of(self._operator, output, self._known, self._leading)

@@ -1,0 +1,99 @@
+// A tensor's shape and layout, as a binding reads them. _core/runtime/staging.py has the interpreter's twins.
+#pragma once
+
+#include "binding/torch.h"
+#include "binding/value.h"
+
+namespace ws {
+
+// The dimensions that a spec writes as `rows...`.
+struct Leading {
+  const int64_t* sizes = nullptr;
+  int count = 0;
+
+  WS_OUTLINED Value product() const {
+    Value total = 1;
+    for (int i = 0; i < count; ++i) total = total * sizes[i];
+    return total;
+  }
+};
+
+struct Tensor : TensorView {
+  Owned object;  // null if it is absent
+  Value dtype;
+  int64_t dtype_index = 0;  // among those that the spec lists for it
+  bool is_written = false;
+
+  Tensor() : TensorView{} {}
+
+  Value dtype_or(Value otherwise) const { return object ? dtype : otherwise; }
+  Value address() const { return reinterpret_cast<int64_t>(data); }
+  // `index` counts from the end, so -1 is the last.
+  WS_OUTLINED Value size(int index) const { return rank + index >= 0 ? shape[rank + index] : Value(); }
+  Leading leading(int trailing) const { return {shape, rank > trailing ? rank - trailing : 0}; }
+  int64_t itemsize() const { return bits * lanes / 8; }
+  bool is_aligned(int bytes) const { return reinterpret_cast<uintptr_t>(data) % bytes == 0; }
+
+  WS_OUTLINED bool is_empty() const {
+    for (int i = 0; i < rank; ++i) {
+      if (shape[i] == 0) return true;
+    }
+    return false;
+  }
+
+  WS_OUTLINED bool is_dense() const {
+    int64_t expected = 1;
+    for (int i = rank - 1; i >= 0; expected *= shape[i--]) {
+      if (shape[i] != 1 && strides[i] != expected) return is_empty();
+    }
+    return true;
+  }
+
+  bool is_column_major() const { return rank == 2 && !is_dense() && strides[0] == 1; }
+
+  // The bytes from its first element to the end of its last.
+  WS_OUTLINED int64_t extent() const {
+    int64_t last = 0;
+    for (int i = 0; i < rank; ++i) last += (shape[i] - 1) * strides[i];
+    return !object || is_empty() ? 0 : (last + 1) * itemsize();
+  }
+
+  bool overlaps(const Tensor& other) const {
+    return data < other.data + other.extent() && other.data < data + extent();
+  }
+
+  // Each stride steps over all that the smaller ones reach.
+  WS_OUTLINED bool has_distinct_elements() const {
+    for (int i = 0; i < rank; ++i) {
+      int64_t reach = 0;
+      for (int j = 0; j < rank; ++j)
+        reach += j != i && strides[j] <= strides[i] ? strides[j] * (shape[j] - 1) : 0;
+      if (shape[i] > 1 && strides[i] <= reach) return is_empty();
+    }
+    return true;
+  }
+
+  // Gives the kernel's `count` strides, of which the first is for all leading dimensions. False if it needs a
+  // copy. With `in_rows`, its rows must be dense, and as well aligned as a dense tensor's.
+  WS_OUTLINED bool read_strides(int64_t* result, int count, int align, bool in_rows) const {
+    const int merged = rank - count + 1;
+    int64_t sizes[Torch::kMostDimensions + 1] = {1};
+    result[0] = rank == count ? strides[0] : 0;
+    for (int i = 0; i < merged; sizes[0] *= shape[i++]) {
+      if (shape[i] <= 1) continue;
+      if (sizes[0] > 1 && result[0] != shape[i] * strides[i]) return false;
+      result[0] = strides[i];
+    }
+    for (int i = 1; i < count; ++i) sizes[i] = shape[merged + i - 1], result[i] = strides[merged + i - 1];
+    if (!in_rows) return is_aligned(align);
+    if (result[count - 1] != 1 && sizes[count - 1] > 1) return false;
+    const int64_t either = align | sizes[count - 1] * itemsize(), row_alignment = either & -either;
+    for (int i = 0; i < count - 1; ++i) {
+      if (sizes[i] > 1 && result[i] * itemsize() % row_alignment) return false;
+    }
+    result[count - 1] = 1;
+    return is_aligned(align);
+  }
+};
+
+}  // namespace ws
