@@ -11,6 +11,7 @@ from pathlib import Path
 import torch
 
 from benchmarks import (
+    calls,
     chart,
     decoding,
     dlrm,
@@ -33,6 +34,7 @@ from benchmarks import (
 from benchmarks.timing import copy_bandwidth, link_bandwidth
 
 SUITES = {
+    "calls": calls.rows,
     "streams": streams.rows,
     "tbe": tbe.rows,
     "ragged": tbe.ragged_rows,

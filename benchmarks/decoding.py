@@ -1,4 +1,4 @@
-"""Greedy decoding with Transformers' Qwen3-MoE, quantised and in BF16, on the wall clock."""
+"""Greedy decoding with Transformers' Llama and Qwen3-MoE, quantised and in BF16, on the wall clock."""
 
 import copy
 import statistics
@@ -14,7 +14,16 @@ from benchmarks.timing import OURS, Floor, Row, Timing, check
 from warpsmith._core.timing import wall_microseconds
 
 DEVICE = "cuda"
-SIZES = {  # of Qwen3-30B-A3B, but for the count of layers
+# The layers of Llama-3-8B and of Qwen3-30B-A3B.
+DENSE = {
+    "num_hidden_layers": 8,
+    "vocab_size": 32000,
+    "hidden_size": 4096,
+    "intermediate_size": 14336,
+    "num_attention_heads": 32,
+    "num_key_value_heads": 8,
+}
+SPARSE = {
     "num_hidden_layers": 4,
     "vocab_size": 151936,
     "hidden_size": 2048,
@@ -28,7 +37,7 @@ SIZES = {  # of Qwen3-30B-A3B, but for the count of layers
 }
 PROMPT, STEPS, ROUNDS = 128, 32, 5
 # Random routers have near ties, so quantising changes some routes as well.
-TOLERANCES = {"fp8_block": 0.3, "mxfp4": 0.7}
+TOLERANCES = {"fp8_row": 0.3, "fp8_block": 0.3, "mxfp4": 0.7}
 
 
 def _step_microseconds(model: Any, prompt: torch.Tensor) -> float:
@@ -47,7 +56,7 @@ def _size(model: torch.nn.Module) -> str:
 @torch.no_grad()
 def _row(original: Any, quantised: Any, format: str, batch: int) -> Row:
     prompt, sides = (
-        torch.randint(SIZES["vocab_size"], (batch, PROMPT), device=DEVICE),
+        torch.randint(original.config.vocab_size, (batch, PROMPT), device=DEVICE),
         {OURS: quantised, "BF16": original},
     )
     logits = quantised(prompt, logits_to_keep=1).logits
@@ -55,16 +64,16 @@ def _row(original: Any, quantised: Any, format: str, batch: int) -> Row:
     rounds = [{name: _step_microseconds(model, prompt) for name, model in sides.items()} for _ in range(ROUNDS)]
     timings = {name: Timing(statistics.median(each[name] for each in rounds)) for name in sides}
     speeds = " / ".join(f"{batch * 1e6 / each.wall_us:.0f}" for each in timings.values())
-    workload = f"{format}, batch {batch}: {speeds} tokens/s, {_size(quantised)} / {_size(original)} GiB"
+    name, sizes = original.config.model_type, f"{_size(quantised)} / {_size(original)}"
+    workload = f"{name}, {format}, batch {batch}: {speeds} tokens/s, {sizes} GiB"
     return Row("decoding", workload, Floor(), timings, verdicts, "wall_us")
 
 
 def rows() -> Iterator[Row]:
     transformers = import_module("transformers")
-    with torch.device(DEVICE):
-        config = transformers.Qwen3MoeConfig(**SIZES)
-        original = transformers.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16).eval()
-    for format in TOLERANCES:
-        quantised = ws.quantize_(copy.deepcopy(original), format)
-        for batch in (1, 32):
-            yield _row(original, quantised, format, batch)
+    for config, batches in [(transformers.LlamaConfig(**DENSE), [1]), (transformers.Qwen3MoeConfig(**SPARSE), [1, 32])]:
+        with torch.device(DEVICE):
+            original = transformers.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16).eval()
+        for format in TOLERANCES:
+            quantised = ws.quantize_(copy.deepcopy(original), format)
+            yield from (_row(original, quantised, format, batch) for batch in batches)

@@ -57,12 +57,15 @@ def page(results: Results) -> str:
 
 
 def _cells(row: Results, results: Results) -> dict[str, str]:
-    peer, floor = fastest_peer(row), floor_us(row, results)
+    peer, floor, differences = fastest_peer(row), floor_us(row, results), row["verdicts"]["differences"]
 
     def pair(field: str, unit: int = 1) -> str:
         figures = [row["timings"][side][field] for side in (OURS, peer) if side]
         return " / ".join(_figure(each / unit) for each in figures if each is not None)
 
+    # Where the host may set the pace, the wall clock counts as well.
+    fields = {row["judged_by"], *["wall_us"] * row["series"].endswith("train step")} if peer else set()
+    ratios = {field: f"{speed_up(row | {'judged_by': field}):.2f}" for field in fields}
     return {
         "workload": row["workload"],
         "floor": _figure(floor) if floor else "",
@@ -70,10 +73,9 @@ def _cells(row: Results, results: Results) -> dict[str, str]:
         "wall": pair("wall_us"),
         "scratch, MiB": pair("scratch_bytes", 2**20),
         "peer": peer or "",
-        "speed-up" if row["judged_by"] == "device_us" else "speed-up on the wall": f"{speed_up(row):.2f}"
-        if peer
-        else "",
-        "difference": f"{row['verdicts']['differences'][peer]:.0e}" if peer else "",
+        "speed-up": ratios.get("device_us", ""),
+        "speed-up on the wall": ratios.get("wall_us", ""),
+        "difference": f"{differences[peer]:.0e}" if peer in differences else "",
     }
 
 

@@ -1,18 +1,16 @@
-"""A user's loop, on the wall clock: streams of shapes that never repeat, and a small product that does."""
+"""A user's loop, on the wall clock: streams of shapes that never repeat."""
 
 import multiprocessing
 import random
 import statistics
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import torch
 
 import warpsmith as ws
-from benchmarks import fp8, tbe
-from benchmarks.timing import OURS, Call, Floor, Row, Timing, check, compare
+from benchmarks import fp8, tbe, tf32
+from benchmarks.timing import OURS, Call, Floor, Row, Timing, check
 from warpsmith._core.timing import wall_microseconds
 
 SERIES = "new shapes"
@@ -97,13 +95,7 @@ def _table_row(name: str, steps: int = 100) -> Row:
 
 
 def rows() -> Iterator[Row]:
-    flags: Any = torch.backends.cuda.matmul
-    before = flags.fp32_precision
-    try:
-        yield from _product_rows()
-        [ours], [theirs] = _tf32([512], 512, 512).values()
-        row = compare("small calls", "TF32, 512 x 512 x 512", Floor(), ours, {"torch.mm": theirs}, 1e-3)
-        yield replace(row, judged_by="wall_us")
-    finally:
-        flags.fp32_precision = before
+    with tf32.torch_precision("tf32"):
+        found = list(_product_rows())
+    yield from found
     yield _table_row("small-fp32-uniform")

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import torch
@@ -14,18 +15,28 @@ PEER_SETTINGS = {"tf32": "tf32", "tf32x3": "ieee"}
 TOLERANCES = {"tf32": 1e-3, "tf32x3": 1e-5}
 
 
-def _cublas(a: torch.Tensor, b: torch.Tensor, setting: str) -> torch.Tensor:
+@contextmanager
+def torch_precision(setting: str) -> Iterator[None]:
     flags = torch.backends.cuda.matmul
     before, flags.fp32_precision = flags.fp32_precision, setting
     try:
-        return a @ b
+        yield
     finally:
         flags.fp32_precision = before
 
 
-def product_row(series: str, m: int, n: int, k: int, precision: str, transposed: bool) -> tuple[Row, Call]:
-    a = torch.randn(m, k, device="cuda")
+def _cublas(a: torch.Tensor, b: torch.Tensor, setting: str) -> torch.Tensor:
+    with torch_precision(setting):
+        return a @ b
+
+
+def operands_of(m: int, n: int, k: int, transposed: bool) -> tuple[torch.Tensor, torch.Tensor]:
     b = torch.randn(n, k, device="cuda").T if transposed else torch.randn(k, n, device="cuda")
+    return torch.randn(m, k, device="cuda"), b
+
+
+def product_row(series: str, m: int, n: int, k: int, precision: str, transposed: bool) -> tuple[Row, Call]:
+    a, b = operands_of(m, n, k, transposed)
     ours, setting = partial(ws.mm, a, b, precision=precision), PEER_SETTINGS[precision]
     floor = Floor(4 * (m * k + n * k + m * n), fp8_flops=8 * m * n * k * (3 if precision == "tf32x3" else 1))
     workload, peers = f"{m}x{n}x{k} a @ b{'.T' * transposed}", {f"cuBLAS {setting}": partial(_cublas, a, b, setting)}

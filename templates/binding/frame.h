@@ -286,7 +286,7 @@ class Frame {
     Object* written[kArguments + kOutputs];
     int count = 0;
     for (const Tensor& tensor : tensors_) {
-      if (tensor.is_written) written[count++] = tensor.object;
+      if (tensor.is_written && tensor.data) written[count++] = tensor.object;
     }
     if (count == 0) return true;
     const Owned tensors = tuple_of(written, count);

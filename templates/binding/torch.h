@@ -74,14 +74,14 @@ struct Torch {
   bool view(Object* tensor, TensorView& view, bool minds_grad) const {
     Object* const type = type_of(tensor);
     if (type != tensor_class && type != parameter_class) return false;
-    if (minds_grad && is_true(PyObject_GetAttr(tensor, requires_grad_name))) return false;
-    if (is_true(call(is_neg, tensor))) return false;
     if (exchange->view_of(tensor, &view)) return PyErr_Clear(), false;  // it is sparse, say
     view.data += view.byte_offset;
-    for (int i = 0; !view.data && i < view.rank; ++i) {
+    const bool is_integer = view.type_code <= 1;
+    if (minds_grad && !is_integer && is_true(PyObject_GetAttr(tensor, requires_grad_name))) return false;
+    for (int i = 0; i < view.rank; ++i) {
       if (view.shape[i] == 0) return true;
     }
-    return view.data;  // a tensor that is known to be all zeros has none
+    return view.data && !is_true(call(is_neg, tensor));  // a tensor that is known to be all zeros has no data
   }
 
   // On the current GPU, and contiguous. Null if that raised, or if the strides need more than 64 bits.

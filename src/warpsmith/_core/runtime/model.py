@@ -99,7 +99,7 @@ class Axis:
         return value
 
     def check(self, value: object, what: str, *, may_grow: bool = True) -> None:
-        """Unless the axis `may_grow`, the error does not advise a new variant."""
+        """Unless the axis `may_grow`, the error for a dtype does not advise a new variant."""
         if value in self.labels:
             return
         word, choices = spelled(value), list(self.labels.values())
@@ -108,11 +108,12 @@ class Axis:
         )
         if isinstance(value, str) and (close := difflib.get_close_matches(word.lower(), choices, n=1, cutoff=0.5)):
             advice = f"Did you mean {close[0]}? {advice}"
-        elif isinstance(value, torch.dtype) and not (may_grow and _kind_of(value) in map(_kind_of, self.labels)):
+        elif isinstance(value, torch.dtype) and _kind_of(value) not in map(_kind_of, self.labels):
             advice = f"Convert it with .to(torch.{choices[-1]})"  # no kernel for numbers of one kind serves another
-        expected = f"one of {', '.join(choices)}" if may_grow else either(choices)
+        elif not may_grow:
+            raise TypeError(f"{what} is {word}; expected {either(choices)}")
         error = TypeError if what.startswith("the dtype") else ValueError
-        raise error(f"{what} is {word}; expected {expected}. {advice}")
+        raise error(f"{what} is {word}; expected one of {', '.join(choices)}. {advice}")
 
 
 def _kind_of(dtype: object) -> str | None:

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from warpsmith._core.torch_private import running_ddp
+from warpsmith._core.torch_private import is_transforming, running_ddp
 from warpsmith._families.tbe.gradient import TableGradient
 from warpsmith._families.tbe.passes import Passes
 from warpsmith._families.tbe.trainer import Request, Trainer
@@ -29,8 +29,16 @@ class Lookups:
         self.gives_dense_gradients = False
 
     def forward(self, batch: Batch, trains: bool = False) -> Tensor:
+        self.passes.build_for(batch, trains, False, self.trainer)
         self.announce(trains)
         return self.passes.forward(batch)
+
+    def tracked(
+        self, indices: Tensor, offsets: Tensor, weights: Tensor | None, sizes: Sizes | None, *leaves: Tensor
+    ) -> Tensor:
+        apply: Any = Lookup.apply if is_transforming() else _apply
+        output: Tensor = apply(self, indices, offsets, weights, sizes, *leaves)
+        return output
 
     def ticket_for(self, batch: Batch) -> Tensor | None:
         """FBGEMM's meaning is that the gradient of per-sample weights reads the rows as they are by then."""
@@ -64,12 +72,16 @@ class Lookup(torch.autograd.Function):
     ) -> Tensor:
         passes = lookups.passes
         batch = passes.batch_of(indices, offsets, sample_weights, sizes)
-        # The gradient of per-sample weights reads the rows again. Autograd itself notices a change of parameters.
-        ticket = lookups.ticket_for(batch) if ctx.needs_input_grad[3] else None
-        watched = leaves if ctx.needs_input_grad[3] and not lookups.trainer else ()
-        ctx.lookups, ctx.shape, ctx.first_leaf, ctx.grouping = lookups, batch[4:], leaves[0], None
-        ctx.save_for_backward(indices, offsets, sample_weights, ticket, *watched)
-        if not any(ctx.needs_input_grad[_INPUTS:]):
+        needs = ctx.needs_input_grad
+        trains, to_samples = True in needs[_INPUTS:], needs[3]
+        passes.build_for(batch, trains, to_samples, lookups.trainer)
+        ctx.state = lookups, batch[4:], leaves[0]
+        if to_samples:  # whose gradient reads the rows again. Autograd itself notices a change of parameters
+            ticket, watched = lookups.ticket_for(batch), () if lookups.trainer else leaves
+            ctx.save_for_backward(indices, offsets, sample_weights, ticket, *watched)
+        else:
+            ctx.save_for_backward(indices, offsets, sample_weights, None)
+        if not trains:
             return lookups.forward(batch)
         lookups.announce(trains=True)
         output, ctx.grouping = passes.forward_and_group(batch)
@@ -83,21 +95,23 @@ class Lookup(torch.autograd.Function):
 
 
 def _backward(ctx: Any, grad: Tensor) -> Gradients:
-    lookups, needs = ctx.lookups, ctx.needs_input_grad
+    (lookups, shape, leaf), needs = ctx.state, ctx.needs_input_grad
     indices, offsets, sample_weights, ticket, *_ = ctx.saved_tensors
     passes, trainer = lookups.passes, lookups.trainer
-    batch = Batch(indices, offsets, passes.settings.pooling, sample_weights, *ctx.shape)
+    batch = Batch(indices, offsets, passes.settings.pooling, sample_weights, *shape)
     of_inputs = None, None, None, lookups.sample_gradient(ticket, batch, grad) if needs[3] else None, None
-    if not any(needs[_INPUTS:]):
+    if True not in needs[_INPUTS:]:
         return *of_inputs, *[None] * len(needs[_INPUTS:])
     grouping, ctx.grouping = ctx.grouping, None
     if trainer is None:
         sparse = passes.table_gradients(batch, grouping, grad)
         return *of_inputs, *(g.to_dense() if lookups.gives_dense_gradients and g is not None else g for g in sparse)
-    request, leaf = Request.for_node(ctx.next_functions[-1][0]), ctx.first_leaf
+    request = Request.for_node(ctx.next_functions[-1][0])
     if returned := trainer.receive(request, batch, grouping, grad):
         return *of_inputs, TableGradient(returned, leaf.dtype)
     return *of_inputs, torch.zeros_like(leaf) if request is Request.RETURNS or trainer.needs_zero(leaf) else None
 
 
+# Function.apply spends microseconds on what only functorch needs.
+_apply = super(torch.autograd.Function, Lookup).apply
 _guarded_backward = torch.autograd.function.once_differentiable(_backward)

@@ -129,14 +129,14 @@ def _serve(op: Any, name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> A
         first, rest = rest[0], (first, *rest[1:])
     if isinstance(first, TableGradient) and "out" not in kwargs:
         own = first.accumulator
-        if op.is_view and (shape := op(_blank(first, "meta"), *rest, **kwargs).shape).numel() == 1:
+        if op.is_view and (shape := op(_blank(first, "cpu"), *rest, **kwargs).shape).numel() == 1:
             return TableGradient(own, first.dtype, shape)
         if name == "_to_copy" and kwargs.get("device", first.device) == first.device:
             dtype = kwargs.get("dtype") or first.dtype
             return TableGradient(own.copy(), dtype, first.shape) if dtype.is_floating_point else _refuse(str(dtype))
         if name in ("linalg_vector_norm", "norm"):
             order = rest[0] if rest and rest[0] is not None else 2
-            result = op(_blank(first, "meta"), *rest, **kwargs)
+            result = op(_blank(first, "cpu"), *rest, **kwargs)
             return own.norm(order).to(result.dtype).reshape(result.shape)
         is_square = name == "mul" and isinstance(rest[0], TableGradient)
         if (effect := _EFFECTS.get(name.removesuffix("_"))) and not is_square:

@@ -45,11 +45,11 @@ class SideStream:
 
     def __init__(self, tables: Tables) -> None:
         self._tables, self._device = tables, tables.by_table.device
-        self._stream = torch.cuda.Stream(self._device, priority=-1)  # its short kernels go ahead of the lookup's
+        self._stream = torch.Stream(self._device, priority=-1)  # its short kernels go ahead of the lookup's
 
     def beside(self, look_up: Callable[[Batch], torch.Tensor], batch: Batch) -> tuple[torch.Tensor, Grouping | None]:
         """The current stream waits for the grouping, so the caller may overwrite the batch or end a capture."""
-        stream = torch.cuda.current_stream(self._device)
+        stream = torch.accelerator.current_stream(self._device.index)  # torch.cuda's streams cost far more Python
         if not is_busy(stream):
             return look_up(batch), None
         fork = stream.record_event()
@@ -58,7 +58,7 @@ class SideStream:
             return output, None
         self._stream.wait_event(fork)
         try:
-            with torch.cuda.stream(self._stream):
+            with self._stream:
                 grouping = group(self._tables, batch)
         finally:
             stream.wait_stream(self._stream)
@@ -66,7 +66,7 @@ class SideStream:
         return output, grouping
 
 
-def is_busy(work: torch.cuda.Stream | torch.cuda.Event) -> bool:
+def is_busy(work: torch.Stream | torch.Event) -> bool:
     """The GPU has yet to finish it. That holds throughout a capture, whose replays cost the host nothing."""
     return torch.cuda.is_current_stream_capturing() or not work.query()
 
@@ -80,7 +80,7 @@ def take_over(raw_stream: int, first: torch.Tensor, *others: object) -> None:
     record_stream(stream, first, *others)
 
 
-def record_stream(stream: torch.cuda.Stream, *values: object) -> None:
+def record_stream(stream: torch.Stream, *values: object) -> None:
     for value in values:
         if isinstance(value, torch.Tensor) and value.numel():
             value.record_stream(stream)

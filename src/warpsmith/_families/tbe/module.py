@@ -13,7 +13,7 @@ from warpsmith._core.runtime.checks import expect
 from warpsmith._core.runtime.operator import OPERATORS
 from warpsmith._core.torch_private import is_exporting
 from warpsmith._families.tbe import bad_indices, checkpoint, optimizers, pickling, tracing
-from warpsmith._families.tbe.autograd import Lookup, Lookups
+from warpsmith._families.tbe.autograd import Lookups
 from warpsmith._families.tbe.cache import CacheStats
 from warpsmith._families.tbe.exposure import ExposedForTraining
 from warpsmith._families.tbe.layout import Layout, Table, cache_slots, checked_map
@@ -185,12 +185,11 @@ class TableBatchedEmbedding(ExposedForTraining):
             if not self._trainer and any(self._parameters.get(name) is not own for name, own in self._own_parameters):
                 raise RuntimeError(_REPLACED)
             return tracing.compiled_lookup(self, indices, offsets, weights, batch_sizes)
-        leaves, tracked, trainer = self._leaves(), torch.is_grad_enabled(), self._trainer
-        passes.build_for(indices, offsets, weights, tracked and leaves[0].requires_grad, trainer)
-        if not tracked:
+        if not torch.is_grad_enabled():
+            if not self._trainer:
+                self._leaves()
             return self._lookups.forward(passes.batch_of(indices, offsets, weights, batch_sizes))
-        output: torch.Tensor = Lookup.apply(self._lookups, indices, offsets, weights, batch_sizes, *leaves)  # type: ignore[no-untyped-call]
-        return output
+        return self._lookups.tracked(indices, offsets, weights, batch_sizes, *self._leaves())
 
     def read_rows(self, table: int, rows: RowIds) -> torch.Tensor:
         """A copy of these rows, [len(rows), dim]. The three row methods keep the cache, and do not synchronise."""

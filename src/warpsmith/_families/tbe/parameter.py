@@ -15,6 +15,7 @@ from warpsmith._core.runtime.refusal import refusing_gradient
 from warpsmith._core.torch_private import (
     admit_to_foreach,
     count_dispatch_modes,
+    has_accumulation_hooks,
     subclasses_as_plain,
     tree_leaves,
     uncompiled,
@@ -85,6 +86,12 @@ class TablesParameter(torch.nn.Parameter):
     @grad.deleter
     def grad(self) -> None:
         self.grad = None
+
+    # Every step reads this, and __torch_function__ would take microseconds.
+    @property
+    def has_accumulation_hooks(self) -> bool:
+        with subclasses_as_plain():
+            return has_accumulation_hooks(self)
 
     def set_gradient(self, gradient: Tensor | None) -> None:
         self.gradient = gradient

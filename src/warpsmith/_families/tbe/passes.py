@@ -57,12 +57,9 @@ class Passes:
             hyper, rounds = asdict(optimizer._hyper()), self.settings.stochastic_rounding
             self._update = UpdateRule(storage.learning_rate, optimizer._variant, rounds, **hyper)
 
-    def build_for(
-        self, indices: Tensor, offsets: Tensor, sample_weights: Tensor | None, trains: bool, trainer: Any
-    ) -> None:
+    def build_for(self, batch: Batch, trains: bool, to_samples: bool, trainer: Any) -> None:
         """At the first step of its kind, build its kernels side by side, and not as each is reached."""
-        to_samples = sample_weights is not None and sample_weights.requires_grad and torch.is_grad_enabled()
-        kind = getattr(indices, "dtype", None), getattr(offsets, "dtype", None), to_samples, trains
+        kind = getattr(batch.indices, "dtype", None), getattr(batch.offsets, "dtype", None), to_samples, trains
         if kind in self._built:
             return
         self._built.add(kind)
@@ -135,10 +132,12 @@ class Passes:
         self, gradient: Gradient, grouping: Grouping | None, batch: Batch | None, new_rate: float | None = None
     ) -> None:
         """Without a grouping, the kernel groups the batch."""
-        with self.turn():
-            tbe_backward(
-                *self.operands, self._update, gradient, grouping or _UNGROUPED, batch or self._no_batch, new_rate
-            )
+        arguments = *self.operands, self._update, gradient, grouping or _UNGROUPED, batch or self._no_batch, new_rate
+        if self._cache is None:
+            tbe_backward(*arguments)
+        else:
+            with self._cache.turn():
+                tbe_backward(*arguments)
 
     def _fill(self, batch: Batch) -> tuple[Tensor, Tensor]:
         return tbe_fill(*self.operands, batch, self.settings.cache_policy, ahead=False)

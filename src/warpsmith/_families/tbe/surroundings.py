@@ -17,7 +17,7 @@ from warpsmith._core.locks import Lock
 from warpsmith._core.torch_private import after_this_backward, running_backward, running_node, uncompiled
 
 _OPTIMIZERS: "weakref.WeakSet[Optimizer]" = weakref.WeakSet()
-_BACKWARDS: "weakref.WeakValueDictionary[int, Backward]" = weakref.WeakValueDictionary()  # by the engine's number
+_BACKWARDS: "dict[int, weakref.ref[Backward]]" = {}  # by the engine's number
 _lock = Lock()
 
 LISTENERS: list[Callable[[Optimizer], None]] = []  # hear of each optimizer that is made, unpickled or given parameters
@@ -71,43 +71,46 @@ def _note_scaled(scaler: torch.amp.GradScaler, scaled: object) -> None:
             loss.register_hook(lambda _: setattr(Backward.current(), "is_scaled", True))
 
 
+def _running() -> "list[Backward]":
+    return [backward for reference in list(_BACKWARDS.values()) if (backward := reference())]
+
+
 class Backward:
     """One run of autograd's engine, which alone keeps this alive. So a run that raises leaves nothing behind."""
 
+    is_scaled = False
+    recomputes = False  # so the runs that start while it lasts may be inside it
+
     def __init__(self, number: int) -> None:
         self._number = number
-        self.is_scaled = False
-        self.recomputes = False  # so the runs that start while it lasts may be inside it
         self._waiting: dict[Callable[[list[Any]], None], list[Any]] = {}
 
     @staticmethod
     def current() -> "Backward":
-        if (backward := _BACKWARDS.get(number := running_backward())) is None:
-            with _lock:
-                backward = _BACKWARDS.setdefault(number, Backward(number))
-            after_this_backward(backward._end)
+        """Every training step comes through here, so it takes no lock: each change to a dict is atomic."""
+        number = running_backward()
+        if number not in _BACKWARDS:
+            made = Backward(number)
+            if _BACKWARDS.setdefault(number, own := weakref.ref(made, lambda _: _BACKWARDS.pop(number, None))) is own:
+                after_this_backward(made._end)
+        backward = _BACKWARDS[number]()
+        assert backward
         return backward
 
     @staticmethod
     def has_scaled_loss() -> bool:
-        if not _BACKWARDS:
-            return False
-        with _lock:
-            return any(each.is_scaled for each in _BACKWARDS.values())
+        return bool(_BACKWARDS) and any(each.is_scaled for each in _running())
 
     def defer(self, finish: Callable[[list[Any]], None], *items: Any) -> None:
         """When the outermost run ends, `finish` is called once, with all the items that it was given."""
-        with _lock:
-            self._waiting.setdefault(finish, []).extend(items)
+        self._waiting.setdefault(finish, []).extend(items)
 
     def _end(self) -> None:
-        with _lock:
-            _BACKWARDS.pop(self._number, None)
-            waiting, self._waiting = self._waiting, {}
-            if waiting and _BACKWARDS:
-                for outer in _BACKWARDS.values():
-                    if outer.recomputes and outer._number < self._number:
-                        return outer._take(waiting)
+        del _BACKWARDS[self._number]
+        waiting, self._waiting = self._waiting, {}
+        for outer in _running() if waiting and _BACKWARDS else ():
+            if outer.recomputes and outer._number < self._number:
+                return outer._take(waiting)
         if waiting and (node := running_node()) is not None:  # one of an outer run, which called backward() itself
 
             def hand_over(*_: object) -> None:

@@ -114,7 +114,7 @@ class Trainer(Link):
     def needs_zero(self, leaf: Tensor) -> bool:
         """Whether autograd must be given a gradient for the leaf that a lookup took. That costs a launch."""
         if leaf is self.parameter:
-            return has_accumulation_hooks(leaf)
+            return leaf.has_accumulation_hooks if type(leaf) is TablesParameter else has_accumulation_hooks(leaf)
         return isinstance(self.parameter, TablesParameter) or self.accumulator is None
 
     def return_from_compiled(self, accumulator: Accumulator) -> None:
