@@ -1,7 +1,6 @@
 """Greedy decoding with Transformers' Llama and Qwen3-MoE, quantised and in BF16, on the wall clock."""
 
 import copy
-import statistics
 from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
@@ -22,6 +21,7 @@ DENSE = {
     "intermediate_size": 14336,
     "num_attention_heads": 32,
     "num_key_value_heads": 8,
+    "initializer_range": 0.004,  # or random layers would amplify every rounding
 }
 SPARSE = {
     "num_hidden_layers": 4,
@@ -35,18 +35,14 @@ SPARSE = {
     "moe_intermediate_size": 768,
     "norm_topk_prob": True,
 }
-PROMPT, STEPS, ROUNDS = 128, 32, 5
+PROMPT, STEPS, ROUNDS = 128, 16, 7
 # Random routers have near ties, so quantising changes some routes as well.
 TOLERANCES = {"fp8_row": 0.3, "fp8_block": 0.3, "mxfp4": 0.7}
 
 
-def _step_microseconds(model: Any, prompt: torch.Tensor) -> float:
-    """The time of a generation, less that of its prompt and first token."""
-    generate = partial(model.generate, prompt, attention_mask=torch.ones_like(prompt), do_sample=False)
-    first, whole = (
-        wall_microseconds(partial(generate, min_new_tokens=count, max_new_tokens=count), 1) for count in (1, 1 + STEPS)
-    )
-    return (whole - first) / STEPS
+def _microseconds(model: Any, prompt: torch.Tensor, tokens: int) -> float:
+    options = {"do_sample": False, "min_new_tokens": tokens, "max_new_tokens": tokens}
+    return wall_microseconds(partial(model.generate, prompt, attention_mask=torch.ones_like(prompt), **options), 1)
 
 
 def _size(model: torch.nn.Module) -> str:
@@ -61,8 +57,12 @@ def _row(original: Any, quantised: Any, format: str, batch: int) -> Row:
     )
     logits = quantised(prompt, logits_to_keep=1).logits
     verdicts = check(logits, {"BF16": lambda: original(prompt, logits_to_keep=1).logits}, TOLERANCES[format])
-    rounds = [{name: _step_microseconds(model, prompt) for name, model in sides.items()} for _ in range(ROUNDS)]
-    timings = {name: Timing(statistics.median(each[name] for each in rounds)) for name in sides}
+    turns = [(name, tokens) for name in sides for tokens in (1, 1 + STEPS)]
+    rounds = [
+        {(name, tokens): _microseconds(sides[name], prompt, tokens) for name, tokens in turns} for _ in range(ROUNDS)
+    ]
+    least = {turn: min(each[turn] for each in rounds) for turn in turns}
+    timings = {name: Timing((least[name, 1 + STEPS] - least[name, 1]) / STEPS) for name in sides}
     speeds = " / ".join(f"{batch * 1e6 / each.wall_us:.0f}" for each in timings.values())
     name, sizes = original.config.model_type, f"{_size(quantised)} / {_size(original)}"
     workload = f"{name}, {format}, batch {batch}: {speeds} tokens/s, {sizes} GiB"

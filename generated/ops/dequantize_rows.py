@@ -26,7 +26,8 @@ def dequantize_rows(
     Returns:
         values: [rows..., D] of dtype.
     """
-    return OPERATOR.entry()(packed, bits, dtype, columns, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(packed, bits, dtype, columns, out)
 
 
 OPERATOR = _rt.define_operator(dequantize_rows)

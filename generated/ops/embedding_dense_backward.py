@@ -31,7 +31,8 @@ def embedding_dense_backward(
     Returns:
         grad_weight: [num_weights, D] of dtype.
     """
-    return OPERATOR.entry()(grad, indices, num_weights, padding_idx, scale_grad_by_freq, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(grad, indices, num_weights, padding_idx, scale_grad_by_freq, out)
 
 
 OPERATOR = _rt.define_operator(embedding_dense_backward)

@@ -34,7 +34,8 @@ def f8f8bf16_rowwise_batched(
     Returns:
         y: [B, M, N] of bfloat16.
     """
-    return OPERATOR.entry()(xq, wq, x_scale, w_scale, bias, use_fast_accum, output, valid_rows)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(xq, wq, x_scale, w_scale, bias, use_fast_accum, output, valid_rows)
 
 
 OPERATOR = _rt.define_operator(f8f8bf16_rowwise_batched)

@@ -30,7 +30,8 @@ def fp8_linear(
     Returns:
         y: [M..., N] of out_dtype.
     """
-    return OPERATOR.entry()(x, weight, scales, accumulation, bias, offsets, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(x, weight, scales, accumulation, bias, offsets, out)
 
 
 OPERATOR = _rt.define_operator(fp8_linear)

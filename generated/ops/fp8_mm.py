@@ -38,7 +38,8 @@ def fp8_mm(
     Returns:
         y: [M..., N] of out_dtype.
     """
-    return OPERATOR.entry()(xq, wq, x_scale, w_scale, x_blocks, w_blocks, accumulation, out_dtype, bias, offsets, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(xq, wq, x_scale, w_scale, x_blocks, w_blocks, accumulation, out_dtype, bias, offsets, out)
 
 
 OPERATOR = _rt.define_operator(fp8_mm)

@@ -36,7 +36,8 @@ def fp8_moe(
     Returns:
         y: [tokens, H] of dtype.
     """
-    return OPERATOR.entry()(x, H, up, down, up_scale, down_scale, accumulation, layer, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(x, H, up, down, up_scale, down_scale, accumulation, layer, out)
 
 
 OPERATOR = _rt.define_operator(fp8_moe)

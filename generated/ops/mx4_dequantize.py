@@ -26,7 +26,8 @@ def mx4_dequantize(
     Returns:
         values: [rows..., K] of dtype.
     """
-    return OPERATOR.entry()(packed, group_size, dtype, columns, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(packed, group_size, dtype, columns, out)
 
 
 OPERATOR = _rt.define_operator(mx4_dequantize)

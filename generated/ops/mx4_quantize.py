@@ -30,7 +30,8 @@ def mx4_quantize(
     Returns:
         packed: [rows..., groups * (group_size // 2 + 1)] of uint8.
     """
-    return OPERATOR.entry()(x, group_size, scale_rule, rounding, generator, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(x, group_size, scale_rule, rounding, generator, out)
 
 
 OPERATOR = _rt.define_operator(mx4_quantize)

@@ -26,7 +26,8 @@ def mxfp4_dequantize(
     Returns:
         values: [rows..., K] of dtype.
     """
-    return OPERATOR.entry()(data, scales, dtype, columns, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(data, scales, dtype, columns, out)
 
 
 OPERATOR = _rt.define_operator(mxfp4_dequantize)

@@ -30,7 +30,8 @@ def mxfp4_mm(
     Returns:
         y: [M..., N] of dtype.
     """
-    return OPERATOR.entry()(x, N, columns, weight, bias, offsets, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(x, N, columns, weight, bias, offsets, out)
 
 
 OPERATOR = _rt.define_operator(mxfp4_mm)

@@ -32,7 +32,8 @@ def mxfp4_moe(
     Returns:
         y: [tokens, H] of dtype.
     """
-    return OPERATOR.entry()(x, H, inner, up, down, layer, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(x, H, inner, up, down, layer, out)
 
 
 OPERATOR = _rt.define_operator(mxfp4_moe)

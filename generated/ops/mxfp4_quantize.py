@@ -29,7 +29,8 @@ def mxfp4_quantize(
         data: [rows..., groups * 16] of float4_e2m1fn_x2.
         scales: [rows..., groups] of float8_e8m0fnu.
     """
-    return OPERATOR.entry()(x, scale_rule, rounding, generator, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(x, scale_rule, rounding, generator, out)
 
 
 OPERATOR = _rt.define_operator(mxfp4_quantize)

@@ -28,7 +28,8 @@ def packed_lookup(
     Returns:
         output: [output_rows, output_width] of output_dtype.
     """
-    return OPERATOR.entry()(tables, batch, output_dtype, bad, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(tables, batch, output_dtype, bad, out)
 
 
 OPERATOR = _rt.define_operator(packed_lookup)

@@ -25,7 +25,8 @@ def quantize_fp8_blocks(
         xq: [batches..., R, K] of fp8_dtype.
         scale: [batches..., down, across] of float32.
     """
-    return OPERATOR.entry()(x, block_rows, fp8_dtype, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(x, block_rows, fp8_dtype, out)
 
 
 OPERATOR = _rt.define_operator(quantize_fp8_blocks)

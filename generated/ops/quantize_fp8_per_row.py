@@ -27,7 +27,8 @@ def quantize_fp8_per_row(
         xq: [rows..., K] of fp8_dtype.
         scale: [rows...] of float32.
     """
-    return OPERATOR.entry()(x, scale_ub, fp8_dtype, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(x, scale_ub, fp8_dtype, out)
 
 
 OPERATOR = _rt.define_operator(quantize_fp8_per_row)

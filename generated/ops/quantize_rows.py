@@ -24,7 +24,8 @@ def quantize_rows(
     Returns:
         packed: [rows..., code_bytes + 4] of uint8.
     """
-    return OPERATOR.entry()(x, bits, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(x, bits, out)
 
 
 OPERATOR = _rt.define_operator(quantize_rows)

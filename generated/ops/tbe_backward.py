@@ -30,7 +30,8 @@ def tbe_backward(
         batch: B bags for each of the T features, in FBGEMM's layout, or as many as `spans` say.
         new_rate: Stored in `learning_rate` first, which spares a launch.
     """
-    return OPERATOR.entry()(weights, state, cache_index, tables, update, gradient, grouping, batch, new_rate)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(weights, state, cache_index, tables, update, gradient, grouping, batch, new_rate)
 
 
 OPERATOR = _rt.define_operator(tbe_backward)

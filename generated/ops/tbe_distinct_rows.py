@@ -26,7 +26,8 @@ def tbe_distinct_rows(
         places: [use_count] of int64. For each use, the elements of the rows that begin before it.
         ends: [table_count] of int64. Where each table's rows end in `row_ids`, or 0 if it has none.
     """
-    return OPERATOR.entry()(tables, grouping, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(tables, grouping, out)
 
 
 OPERATOR = _rt.define_operator(tbe_distinct_rows)

@@ -35,7 +35,8 @@ def tbe_fill(
         slots: [N] of int32. Each position's row of the cache, or -1.
         hit_rate: [1] of int32. As CacheHitRate in tbe/rows.h.
     """
-    return OPERATOR.entry()(weights, state, cache_index, tables, batch, cache_policy, ahead, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(weights, state, cache_index, tables, batch, cache_policy, ahead, out)
 
 
 OPERATOR = _rt.define_operator(tbe_fill)

@@ -20,7 +20,8 @@ def tbe_flush(
         cache_index:
         tables: The module's layout, which the kernels trust.
     """
-    return OPERATOR.entry()(weights, state, cache_index, tables)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(weights, state, cache_index, tables)
 
 
 OPERATOR = _rt.define_operator(tbe_flush)

@@ -34,7 +34,8 @@ def tbe_forward(
     Returns:
         output: [output_rows, output_width] of output_dtype.
     """
-    return OPERATOR.entry()(weights, tables, batch, output_dtype, bad, slots, hit_rate, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(weights, tables, batch, output_dtype, bad, slots, hit_rate, out)
 
 
 OPERATOR = _rt.define_operator(tbe_forward)

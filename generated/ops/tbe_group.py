@@ -28,7 +28,8 @@ def tbe_group(
             nothing has the key `rows`.
         scales: [N] of float32, if scaled.
     """
-    return OPERATOR.entry()(tables, batch, scaled, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(tables, batch, scaled, out)
 
 
 OPERATOR = _rt.define_operator(tbe_group)

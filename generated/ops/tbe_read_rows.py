@@ -34,7 +34,8 @@ def tbe_read_rows(
     Returns:
         values: [count, dim] of dtype. Zeros for a bad id.
     """
-    return OPERATOR.entry()(weights, cache_index, tables, bad, table, dim, ids, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(weights, cache_index, tables, bad, table, dim, ids, out)
 
 
 OPERATOR = _rt.define_operator(tbe_read_rows)

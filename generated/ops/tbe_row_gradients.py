@@ -31,7 +31,8 @@ def tbe_row_gradients(
         values: [value_count] of float32, if size is not None.
         squares: [cells] of float32, if size is None. Parts of the sum of squares.
     """
-    return OPERATOR.entry()(tables, gradient, grouping, places, size, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(tables, gradient, grouping, places, size, out)
 
 
 OPERATOR = _rt.define_operator(tbe_row_gradients)

@@ -30,7 +30,8 @@ def tbe_sample_gradient(
     Returns:
         result: [N] of float32.
     """
-    return OPERATOR.entry()(weights, cache_index, tables, batch, gradient, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(weights, cache_index, tables, batch, gradient, out)
 
 
 OPERATOR = _rt.define_operator(tbe_sample_gradient)

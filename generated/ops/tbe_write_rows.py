@@ -34,7 +34,8 @@ def tbe_write_rows(
         values: [count, dim].
         clears_state:
     """
-    return OPERATOR.entry()(weights, state, cache_index, tables, bad, table, ids, sources, values, clears_state)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(weights, state, cache_index, tables, bad, table, ids, sources, values, clears_state)
 
 
 OPERATOR = _rt.define_operator(tbe_write_rows)

@@ -26,7 +26,8 @@ def tf32_mm(
     Returns:
         c: [M, N] of float32.
     """
-    return OPERATOR.entry()(a, b, bias, precision, out)
+    _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
+    return _call(a, b, bias, precision, out)
 
 
 OPERATOR = _rt.define_operator(tf32_mm)

@@ -29,6 +29,11 @@ struct Operator {
   Object *objects, *itemsizes;  // tuples, by Word
   Object *plans, *make_plan, *count_multiprocessors;
   bool is_seen_by_autograd;
+
+  static constexpr int kSeenDtypes = 31;
+  mutable struct SeenDtype {
+    int code, word;
+  } seen_dtypes[kSeenDtypes] = {};
 };
 
 class Frame {
@@ -116,7 +121,7 @@ class Frame {
     require(device().is_gpu() || (device().is_cpu() && epoch % 2));
     int64_t key[kShared + kKeySize] = {epoch, device().gpu()};
     int size = kShared;
-    key[2] = hash_of_variable("WARPSMITH_SMEM_LIMIT");
+    key[2] = torch_.hash_of_variable(torch_.smem_limit_name);
     for (const Value& value : values) {
       require(value.kind != Value::unknown && value.bits != INT64_MIN);
       key[size++] = value.kind == Value::none ? INT64_MIN : value.bits;
@@ -230,7 +235,16 @@ class Frame {
       return;
     }
     tensor.object = retained(given);
-    tensor.dtype = word_in(op_.dtypes, Owned(PyObject_GetAttr(given, torch_.dtype_name)));
+    tensor.dtype = dtype_of(tensor);
+  }
+
+  // DLPack's code says which it is, except that PyTorch's integers of under 8 bits pass for bytes.
+  Value dtype_of(const Tensor& tensor) {
+    Operator::SeenDtype& seen = op_.seen_dtypes[tensor.element_code() % Operator::kSeenDtypes];
+    if (seen.code == tensor.element_code()) return Value(Value::word, seen.word);
+    const Value dtype = word_in(op_.dtypes, Owned(PyObject_GetAttr(tensor.object, torch_.dtype_name)));
+    if (is_going_ && (tensor.is_real() || tensor.bits > 8)) seen = {tensor.element_code(), int(dtype.bits)};
+    return dtype;
   }
 
   // For a tensor that this call has made, or null if that failed.

@@ -2,8 +2,6 @@
 // callables for the rest. _core/runtime/native.py supplies them.
 #pragma once
 
-#include <stdlib.h>
-
 #include "binding/python.h"
 
 namespace ws {
@@ -26,6 +24,9 @@ struct TensorView {
   uint16_t lanes;
   const int64_t *shape, *strides;
   uint64_t byte_offset;
+
+  bool is_real() const { return type_code > 1; }  // 0 and 1 are the integers
+  int element_code() const { return type_code << 16 | bits << 8 | lanes; }
 };
 
 struct ExchangeApi {
@@ -40,7 +41,7 @@ struct Torch {
   Object *tensor_class, *parameter_class, *is_neg, *is_grad_enabled, *increment_versions;
   Object *allocate_on_cpu, *allocate_on_gpu, *exchange_gpu, *restore_gpu, *current_stream;
   Object *dense_copy, *dense_transpose, *fill_with_zeros;
-  Object *watchers, *profiler, *forward_mode;
+  Object *watchers, *profiler, *forward_mode, *environment, *smem_limit_name;
   Object *dtype_name, *requires_grad_name, *is_profiling_name, *level_name;
 
   explicit Torch(Object* names) {
@@ -56,6 +57,7 @@ struct Torch {
     fill_with_zeros = get("fill_with_zeros"), watchers = get("watchers");
     profiler = get("profiler"), is_profiling_name = get("is_profiling_name");
     forward_mode = get("forward_mode"), level_name = get("level_name");
+    environment = get("environment"), smem_limit_name = get("smem_limit_name");
     dtype_name = PyUnicode_InternFromString("dtype");
     requires_grad_name = PyUnicode_InternFromString("requires_grad");
   }
@@ -76,12 +78,19 @@ struct Torch {
     if (type != tensor_class && type != parameter_class) return false;
     if (exchange->view_of(tensor, &view)) return PyErr_Clear(), false;  // it is sparse, say
     view.data += view.byte_offset;
-    const bool is_integer = view.type_code <= 1;
-    if (minds_grad && !is_integer && is_true(PyObject_GetAttr(tensor, requires_grad_name))) return false;
+    if (minds_grad && view.is_real() && is_true(PyObject_GetAttr(tensor, requires_grad_name))) return false;
     for (int i = 0; i < view.rank; ++i) {
       if (view.shape[i] == 0) return true;
     }
-    return view.data && !is_true(call(is_neg, tensor));  // a tensor that is known to be all zeros has no data
+    // A tensor that is known to be all zeros has no data. PyTorch negates lazily only floats of 16 bits or
+    // more.
+    return view.data && !(view.is_real() && view.bits >= 16 && is_true(call(is_neg, tensor)));
+  }
+
+  // Stands for an environment variable's value in a cache's key. getenv() would search them all.
+  int64_t hash_of_variable(Object* name) const {
+    Object* const value = PyDict_GetItem(environment, name);
+    return value ? PyObject_Hash(value) : 0;
   }
 
   // On the current GPU, and contiguous. Null if that raised, or if the strides need more than 64 bits.
@@ -129,12 +138,5 @@ class DeviceGuard {
   const Torch& torch_;
   Owned index_, earlier_;
 };
-
-// Stands for an environment variable's value in a cache's key.
-inline int64_t hash_of_variable(const char* name) {
-  uint64_t hash = 0;
-  for (const char* letter = getenv(name); letter && *letter; ++letter) hash = hash * 1000003 + *letter;
-  return hash;
-}
 
 }  // namespace ws

@@ -64,7 +64,7 @@ WS_ORDER(>)
 WS_ORDER(>=)
 #undef WS_ORDER
 
-WS_OUTLINED Value select(Value condition, Value a, Value b) {
+inline Value select(Value condition, Value a, Value b) {
   return condition.kind == Value::unknown ? Value() : condition.holds() ? a : b;
 }
 

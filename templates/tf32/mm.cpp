@@ -17,15 +17,16 @@ struct Cublas {
 
 struct Mm {
   Torch torch;
-  Object *float32, *uint8, *copy, *read_setting, *routes, *route_for, *interpreter;
-  Object *is_ready, *current_handle, *fail;
+  Object *float32, *uint8, *copy, *read_setting, *vetoes, *routes, *route_for, *interpreter;
+  Object *may_take_handle, *current_handle, *fail;
   const Cublas* cublas;
-  int64_t workspace_bytes;
+  int64_t workspace_bytes;  // 0 if the handle comes with one
   bool is_direct;
 
+  // Of float32.
   bool read(Object* given, Tensor& tensor, int rank, bool minds_grad) const {
-    return torch.view(given, tensor, minds_grad) && tensor.rank == rank &&
-           Owned(PyObject_GetAttr(given, torch.dtype_name)) == float32;
+    return torch.view(given, tensor, minds_grad) && tensor.rank == rank && tensor.type_code == 2 &&
+           tensor.bits == 32;
   }
 
   // A thread's first handle cannot be made while a graph is being captured.
@@ -33,7 +34,7 @@ struct Mm {
     thread_local uint64_t gpus_with_handles = 0;
     const uint64_t bit = device.index < 64 ? uint64_t{1} << device.index : 0;
     if (gpus_with_handles & bit) return true;
-    const Owned answer = call(is_ready, Owned(PyLong_FromLongLong(device.index)));
+    const Owned answer = call(may_take_handle, Owned(PyLong_FromLongLong(device.index)));
     return answer == &_Py_TrueStruct && (gpus_with_handles |= bit, true);
   }
 
@@ -50,10 +51,10 @@ struct Mm {
     const int64_t shape[] = {a.shape[0], b.shape[1]};
     const int m = shape[0], n = shape[1], k = a.shape[1];
     const Owned c = torch.allocate(a.device, shape, 2, float32);
-    const Owned workspace = c ? torch.allocate(a.device, &workspace_bytes, 1, uint8) : nullptr;
     TensorView result, scratch;
-    if (!workspace || torch.exchange->view_of(c, &result) || torch.exchange->view_of(workspace, &scratch))
-      return nullptr;
+    if (!c || torch.exchange->view_of(c, &result)) return nullptr;
+    const Owned workspace = workspace_bytes ? torch.allocate(a.device, &workspace_bytes, 1, uint8) : nullptr;
+    if (workspace_bytes && (!workspace || torch.exchange->view_of(workspace, &scratch))) return nullptr;
     if (bias != kNone && !Owned(call(copy, c, bias))) return nullptr;
     const Owned number = call(current_handle);
     if (!number) return nullptr;
@@ -63,7 +64,7 @@ struct Mm {
     const float alpha = 1, beta = bias != kNone;
     void* const thread = PyEval_SaveThread();
     int status = cublas->set_math_mode(handle, math_mode);
-    if (!status) status = cublas->set_workspace(handle, scratch.data, workspace_bytes);
+    if (!status && workspace) status = cublas->set_workspace(handle, scratch.data, workspace_bytes);
     // cuBLAS is column-major, so it gets c.T = b.T @ a.T.
     if (!status) {
       status = cublas->sgemm(handle, flips_b, flips_a, n, m, k, &alpha, b.data, flips_b ? k : n, a.data,
@@ -95,8 +96,8 @@ struct Mm {
                            has_bias,
                            given[3] == kNone,
                            PyObject_Hash(request),
-                           hash_of_variable("NVIDIA_TF32_OVERRIDE"),
-                           hash_of_variable("HIPBLASLT_ALLOW_TF32")};
+                           torch.hash_of_variable(PyTuple_GetItem(vetoes, 0)),
+                           torch.hash_of_variable(PyTuple_GetItem(vetoes, 1))};
     // A route is cuBLAS's math mode, or a function like tf32_mm with the precision to give it, or None.
     const Owned route = memoized(routes, key, sizeof(key) / sizeof(*key), route_for, given, 4);
     if (!route || route == kNone) return nullptr;
@@ -119,8 +120,8 @@ WS_EXPORT ws::Object* ws_make_function(ws::Object* torch, ws::Object* attributes
   static constexpr MethodDef kMethod{"mm", Mm::enter};
   const auto get = [attributes](const char* name) { return PyObject_GetAttrString(attributes, name); };
   return function_with(
-      kMethod, Mm{Torch(torch), get("float32"), get("uint8"), get("copy"), get("read_setting"), get("routes"),
-                  get("route_for"), get("interpreter"), get("is_ready"), get("current_handle"), get("fail"),
-                  static_cast<Cublas*>(PyLong_AsVoidPtr(get("cublas"))), as_integer(get("workspace_bytes")),
-                  is_true(get("is_direct"))});
+      kMethod, Mm{Torch(torch), get("float32"), get("uint8"), get("copy"), get("read_setting"), get("vetoes"),
+                  get("routes"), get("route_for"), get("interpreter"), get("may_take_handle"),
+                  get("current_handle"), get("fail"), static_cast<Cublas*>(PyLong_AsVoidPtr(get("cublas"))),
+                  as_integer(get("workspace_bytes")), is_true(get("is_direct"))});
 }

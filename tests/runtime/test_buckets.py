@@ -66,7 +66,7 @@ def test_a_new_size_runs_no_more_python_than_an_old_one(kernel_device, make):
     for _ in range(2):  # the first loads the binding, and the second gives it a plan
         make(kernel_device, 69)()
     old, new = (python_calls(make(kernel_device, size)) for size in (69, 71))
-    assert (new == old or make is tf32_product) and {"entry", "mm"} & set(new)
+    assert (new == old or make is tf32_product) and "is_dynamo_compiling" in new
     assert not {"describe", "allows", "estimate"} & set(new)
 
 

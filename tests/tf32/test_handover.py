@@ -1,5 +1,6 @@
 """The products that ws.mm hands to cuBLAS."""
 
+import functools
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,7 +13,8 @@ from support import Guarded, misaligned
 from tf32.support import LAYOUTS, matrix
 from warpsmith._core import settings
 from warpsmith._core.runtime import overrides, plans, tuning, winners
-from warpsmith._families.tf32 import cublas, handover
+from warpsmith._families.tf32 import cublas, handover, routing
+from warpsmith._families.tf32.interface import ROUTER
 
 TOLERANCES = {"tf32": 1e-3, "tf32x3": 1e-6}
 BETWEEN = 1 + 2**-12  # TF32 makes it 1
@@ -106,6 +108,19 @@ def test_a_result_does_not_depend_on_where_its_tensors_lie(any_size, precision):
     assert torch.equal(ws.mm(a, b, precision=precision, out=torch.empty_like(c).T), c)
     version = a._version
     assert torch.equal(ws.mm(a, b, precision=precision, out=a), c) and a._version > version
+
+
+@on_gpu
+def test_a_workspace_of_our_own_gives_the_same_bits(any_size, monkeypatch):
+    a, b = operands(64, 64, 16384)  # which cuBLAS splits along K
+    expected = ws.mm(a, b, precision="tf32")
+    monkeypatch.setattr(cublas, "_WORKSPACE_BYTES", 32 * 2**20)  # as from torch 2.15 on
+    monkeypatch.setattr(cublas, "for_native_calls", functools.cache(cublas.for_native_calls.__wrapped__))
+    router = routing.Router(ROUTER.run_in_python)
+    for multiply in (router.run_in_python, lambda *arguments: router.call(*arguments)):
+        torch.cuda.reset_peak_memory_stats()
+        assert torch.equal(multiply(a, b, None, "tf32"), expected)
+        assert torch.cuda.max_memory_allocated() - torch.cuda.memory_allocated() >= 32 * 2**20
 
 
 @on_gpu

@@ -4,7 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
-_SMEM_LIMIT = "WARPSMITH_SMEM_LIMIT"
+SMEM_LIMIT = "WARPSMITH_SMEM_LIMIT"
 
 
 def cache_dir() -> Path:
@@ -31,7 +31,7 @@ def jit_forbidden() -> bool:
 
 
 def smem_limit() -> int | None:
-    text = os.environ.get(_SMEM_LIMIT, "").strip()
+    text = os.environ.get(SMEM_LIMIT, "").strip()
     if text and not text.isdecimal():
-        raise ValueError(f"{_SMEM_LIMIT} is {text!r}; expected a number of bytes, such as 49152")
+        raise ValueError(f"{SMEM_LIMIT} is {text!r}; expected a number of bytes, such as 49152")
     return int(text) if text else None

@@ -106,7 +106,7 @@ class Host(Toolchain):
     link_flags = ("-Wl,--as-needed",)
 
     def compile_flags(self, target: Target) -> list[str]:
-        return [*_COMMON_FLAGS, "-O1", "-fvisibility=hidden", "-fno-exceptions", "-fno-rtti"]
+        return [*_COMMON_FLAGS, "-O1", "-fno-plt", "-fvisibility=hidden", "-fno-exceptions", "-fno-rtti"]
 
 
 TOOLCHAINS = {toolchain.name: toolchain for toolchain in (Cuda(), Hip(), Simulator(), Host())}

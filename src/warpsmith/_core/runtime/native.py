@@ -1,6 +1,7 @@
 """Load an operator's binding, and put it in front of the interpreter. templates/binding/ has the other side."""
 
 import ctypes
+import os
 import struct
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,7 +12,7 @@ from typing import Any
 import torch
 from torch.autograd import forward_ad, profiler
 
-from warpsmith._core import torch_private
+from warpsmith._core import settings, torch_private
 from warpsmith._core.errors import CannotBuildHere
 from warpsmith._core.jit.libraries import find_or_build, load
 from warpsmith._core.jit.recipe import Recipe
@@ -103,6 +104,8 @@ def _torch_names() -> SimpleNamespace | None:
         dense_transpose=staging.dense_transpose,
         fill_with_zeros=staging.fill_with_zeros,
         watchers=torch_private.WATCHERS,
+        environment=vars(os.environ)["_data"],
+        smem_limit_name=settings.SMEM_LIMIT.encode(),
         profiler=profiler,
         forward_mode=forward_ad,
         **{key: name for key, (_, name) in flags.items()},

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, Generic
 
 import torch
-from torch.compiler import is_dynamo_compiling
 from typing_extensions import TypeVar
 
 from warpsmith._core.jit.recipe import Recipe
@@ -36,7 +35,7 @@ _SUFFIXES = {"cuda": "cu", "hip": "hip"}
 class Operator(Generic[Result]):
     # The binding replaces `call` and `run`, once a kernel has been needed.
     call: Callable[..., Result]  # takes the parameters of `signature`, all by position
-    interpret: Callable[..., Result]  # the same, in Python
+    interpret: Callable[..., Result]  # the same in Python, which is all that torch.compile can trace
     run: Callable[..., Any]  # takes the arguments of PyTorch's schema and then `out`, below the dispatcher
     plans: Any
 
@@ -60,10 +59,6 @@ class Operator(Generic[Result]):
             for each in own.groups
         ]
         self._functions: dict[str, Callable[..., Any]] = {}
-
-    def entry(self) -> Callable[..., Result]:
-        """torch.compile cannot trace a binding."""
-        return self.interpret if is_dynamo_compiling() else self.call
 
     def evaluate(
         self, expression: Expression, known: Mapping[str, Any], function: Callable[..., Any] | None = None

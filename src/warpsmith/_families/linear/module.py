@@ -31,12 +31,13 @@ class QuantizedLinear(WeightHolder):
         return wrapped(self._held("weight"))
 
     def forward(self, input: Tensor) -> Tensor:
-        buffers = self._buffers  # which is quicker than asking the module for each
+        buffers, parameters = self._buffers, self._parameters  # the module's own lookup takes a microsecond for each
+        bias = parameters["bias"] if "bias" in parameters else self.bias  # noqa: SIM401
         operator, weight = operator_for(self._forms["weight"], buffers["_weight_codes"], buffers["_weight_factors"])  # type: ignore[arg-type]
         if is_ready(input):
-            return operator(input, *weight, self.bias)
+            return operator(input, *weight, bias)
         x, dtype = in_16_bits(input)
-        return operator(x, *weight, self.bias).to(dtype)
+        return operator(x, *weight, bias).to(dtype)
 
     def extra_repr(self) -> str:
         sizes = f"in_features={self.in_features}, out_features={self.out_features}"

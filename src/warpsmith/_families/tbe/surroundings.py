@@ -7,6 +7,8 @@ PyTorch has no hook for the first two. So once there are fused tables, three of 
 import functools
 import weakref
 from collections.abc import Callable, Iterator
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 import torch
@@ -24,7 +26,7 @@ LISTENERS: list[Callable[[Optimizer], None]] = []  # hear of each optimizer that
 
 
 def parameters_of(optimizer: Optimizer) -> Iterator[Tensor]:
-    return (each for group in getattr(optimizer, "param_groups", ()) for each in group["params"])
+    return chain.from_iterable(map(itemgetter("params"), getattr(optimizer, "param_groups", ())))
 
 
 def holders_of(parameter: Tensor) -> list[Optimizer]:
@@ -72,7 +74,11 @@ def _note_scaled(scaler: torch.amp.GradScaler, scaled: object) -> None:
 
 
 def _running() -> "list[Backward]":
-    return [backward for reference in list(_BACKWARDS.values()) if (backward := reference())]
+    """It also forgets the runs that raised."""
+    found = {number: reference() for number, reference in list(_BACKWARDS.items())}
+    for number in (number for number, backward in found.items() if backward is None):
+        _BACKWARDS.pop(number, None)
+    return list(filter(None, found.values()))
 
 
 class Backward:
@@ -89,13 +95,11 @@ class Backward:
     def current() -> "Backward":
         """Every training step comes through here, so it takes no lock: each change to a dict is atomic."""
         number = running_backward()
-        if number not in _BACKWARDS:
-            made = Backward(number)
-            if _BACKWARDS.setdefault(number, own := weakref.ref(made, lambda _: _BACKWARDS.pop(number, None))) is own:
-                after_this_backward(made._end)
-        backward = _BACKWARDS[number]()
-        assert backward
-        return backward
+        made = Backward(number)
+        backward = _BACKWARDS.setdefault(number, weakref.ref(made))()
+        if backward is made:
+            after_this_backward(made._end)
+        return backward  # type: ignore[return-value]
 
     @staticmethod
     def has_scaled_loss() -> bool:

@@ -1,8 +1,8 @@
 """cuBLAS's float32 GEMM, in the arithmetic that the caller names.
 
 PyTorch's own GEMM takes that from a setting which all threads share. So this calls the library that torch is linked
-with, on torch's handle for this thread, which has the current stream. Whether that handle also has a workspace depends
-on the release of torch, so each call binds its own.
+with, on torch's handle for this thread, which has the current stream. From torch 2.15 on, that handle has no
+workspace, so each call binds its own.
 """
 
 import ctypes
@@ -14,12 +14,14 @@ import torch
 from torch import Tensor
 
 from warpsmith._core.errors import LaunchError
+from warpsmith._core.jit.toolchains import version_in
 from warpsmith._core.runtime import staging
 from warpsmith._core.torch_private import allocators, current_blas_handle, current_gpu, extension_path
 
 MATH_MODES = {"tf32": 3, "tf32x3": 0, "ieee": 0}  # CUBLAS_TF32_TENSOR_OP_MATH, and CUBLAS_DEFAULT_MATH, which is IEEE
 _ALIGNMENT = 16  # cuBLAS picks its kernel by alignment, and a result must not depend on an address
-_WORKSPACE_BYTES = 32 * 2**20  # as cuBLAS's manual advises for Hopper. It picks its kernel by this too
+# As cuBLAS's manual advises for Hopper, or 0 if torch's handle comes with one.
+_WORKSPACE_BYTES = 32 * 2**20 if version_in(torch.__version__) >= (2, 15) else 0
 _FUNCTIONS = ("SetMathMode", "SetWorkspace_v2", "Sgemm_v2")  # as in templates/tf32/mm.cpp
 _ZERO, _ONE = ctypes.byref(ctypes.c_float(0)), ctypes.byref(ctypes.c_float(1))
 _pointer, _allocate = ctypes.c_void_p, allocators["cuda"]
@@ -48,6 +50,13 @@ def is_ready(gpu: int) -> bool:
         return not torch.cuda.is_current_stream_capturing()
 
 
+def _may_take_handle(gpu: int) -> bool:
+    """If so, the caller takes it at once."""
+    if is_ready(gpu):
+        _thread.gpus_with_handles.add(gpu)
+    return gpu in _thread.gpus_with_handles
+
+
 @cache
 def for_native_calls() -> dict[str, Any]:
     """What templates/tf32/mm.cpp needs in order to do as multiply() does."""
@@ -56,7 +65,7 @@ def for_native_calls() -> dict[str, Any]:
         *(ctypes.cast(getattr(linked, f"cublas{name}"), _pointer) for name in _FUNCTIONS if linked)
     )
     given = {
-        "is_ready": is_ready,
+        "may_take_handle": _may_take_handle,
         "current_handle": current_blas_handle,
         "fail": _fail,
         "workspace_bytes": _WORKSPACE_BYTES,
@@ -94,11 +103,12 @@ def multiply(a: Tensor, b: Tensor, bias: Tensor | None, mode: str, out: Tensor |
     assert cublas
     _thread.gpus_with_handles.add(gpu)
     left, right, beta = _pointer(b.data_ptr()), _pointer(a.data_ptr()), _ZERO if bias is None else _ONE
-    workspace = _allocate((_WORKSPACE_BYTES,), (1,), torch.uint8)
-    # PyTorch sets the mode and the workspace anew whenever it takes the handle.
-    status = cublas.cublasSetMathMode(handle, MATH_MODES[mode]) or cublas.cublasSetWorkspace_v2(
-        handle, _pointer(workspace.data_ptr()), ctypes.c_size_t(_WORKSPACE_BYTES)
-    )
+    status = cublas.cublasSetMathMode(handle, MATH_MODES[mode])  # PyTorch sets it anew whenever it takes the handle
+    if _WORKSPACE_BYTES:
+        workspace = _allocate((_WORKSPACE_BYTES,), (1,), torch.uint8)
+        status = status or cublas.cublasSetWorkspace_v2(
+            handle, _pointer(workspace.data_ptr()), ctypes.c_size_t(_WORKSPACE_BYTES)
+        )
     # cuBLAS is column-major, so it gets c.T = b.T @ a.T.
     status = status or cublas.cublasSgemm_v2(
         handle, transpose_b, transpose_a, n, m, k, _ONE, left, b_pitch, right, a_pitch, beta, _pointer(c.data_ptr()), n

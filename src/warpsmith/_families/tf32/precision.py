@@ -15,14 +15,14 @@ from warpsmith._core.torch_private import get_fp32_precision
 PRECISIONS = ("ieee", "tf32", "tf32x3")
 
 # Set to 0, these turn TF32 off in the vendor's BLAS, and so in PyTorch.
-_VETOES = {"cuda": "NVIDIA_TF32_OVERRIDE", "hip": "HIPBLASLT_ALLOW_TF32"}
+VETOES = {"cuda": "NVIDIA_TF32_OVERRIDE", "hip": "HIPBLASLT_ALLOW_TF32"}
 
 
 def resolve(request: str | None, torch_setting: str, environment: Mapping[str, str], target: Target | None) -> str:
     """The policy. A target of None is a plain CPU, or a GPU that is too old for our kernels."""
     if target is None or "tf32" not in target.features:
         return "ieee"
-    if environment.get(_VETOES[target.backend]) == "0":
+    if environment.get(VETOES[target.backend]) == "0":
         return "ieee"
     return request or ("tf32" if torch_setting == "tf32" else "ieee")
 

@@ -13,7 +13,7 @@ from warpsmith._core.runtime.operator import TEMPLATES
 from warpsmith._core.torch_private import get_fp32_precision
 from warpsmith._families.tf32 import cublas, ieee
 from warpsmith._families.tf32.handover import handover_on
-from warpsmith._families.tf32.precision import check_precision, mode_on
+from warpsmith._families.tf32.precision import VETOES, check_precision, mode_on
 from warpsmith.generated.ops.tf32_mm import OPERATOR
 
 _RECIPE = OPERATOR.host_recipe("mm", TEMPLATES / "tf32/mm.cpp")
@@ -54,6 +54,7 @@ class Router:
         if make := native.function_maker(_RECIPE):
             setting = partial(get_fp32_precision, "cuda", "matmul")
             shared = {"float32": torch.float32, "uint8": torch.uint8, "copy": Tensor.copy_, "read_setting": setting}
+            shared["vetoes"] = tuple(name.encode() for name in VETOES.values())
             shared |= {"routes": {}, "route_for": _route_for, **cublas.for_native_calls()}
             self.call = make(**shared, interpreter=self.call, is_direct=True)
             self.run = make(**shared, interpreter=self.run, is_direct=False)
