@@ -2,6 +2,7 @@ import contextlib
 import functools
 import gc
 import os
+import re
 import shutil
 
 import pytest
@@ -17,6 +18,14 @@ from warpsmith.codegen.render import render_project
 
 KERNEL_BACKENDS = ["simulator32", "simulator64", pytest.param("cuda", marks=pytest.mark.gpu)]
 
+# What --quick leaves out: tests that need a GPU or its compiler, shipped kernels in the simulator, and slow files.
+SLOW_MARKERS = ("slow", "gpu", "nvcc", "hipcc")
+SIMULATED = re.compile(r"\[.*(simulator\d|sm_\d|gfx\d)")
+SLOW_FILES = re.compile(
+    r"examples/fused|jit/|distributed/|cli/|manual/test_(examples|tutorial|benchmarks)|simulator/test_hopper"
+    r"|authoring/test_(gradients|shipped_axes)|runtime/test_(autotune|data_dependent|export)|tbe/test_twins"
+)
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -25,6 +34,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--update-golden", action="store_true", help="rewrite the golden fixture's generated/")
+    parser.addoption("--quick", action="store_true", help="leave out the slow tests")
 
 
 def pytest_configure(config):
@@ -33,6 +43,19 @@ def pytest_configure(config):
     if not hasattr(config, "workerinput"):
         for folder in {path.parent for path in FIXTURES.glob("*/specs")} - {GOLDEN_FIXTURE}:
             apply_changes(find_changes(folder / "generated", render_project(folder)))
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_slow(item):
+        return (
+            SLOW_FILES.search(item.location[0])
+            or SIMULATED.search(item.name)
+            or any(map(item.get_closest_marker, SLOW_MARKERS))
+        )
+
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=list(filter(is_slow, items)))
+        items[:] = [item for item in items if not is_slow(item)]
 
 
 def pytest_collection_finish():

@@ -229,6 +229,7 @@ def test_editors_find_the_schema_and_can_compile_a_header(folder):
     assert main(["generate", str(folder)]) == 0 and (folder / "compile_flags.txt").read_text() == "-DMINE\n"
 
 
+@pytest.mark.slow
 def test_a_folder_ships_as_a_wheel_as_the_manual_says(folder, tmp_path):
     for name, text in re.findall(
         r"`scale/(\S+)`:\n\n```\w+\n(.*?)```", (ROOT / "docs/own-operators.md").read_text(), re.DOTALL

@@ -110,6 +110,7 @@ def test_every_variant_matches_the_reference_in_every_layout(kernel_target):
 
 @pytest.mark.parametrize("tokens", [3000, 20_000])
 @pytest.mark.parametrize("width", [32, 64])
+@pytest.mark.slow
 def test_the_schedule_changes_no_bit(width, tokens):
     grad, ids = torch.randn(tokens, 24), skewed_ids(600, tokens)
     results = []

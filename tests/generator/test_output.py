@@ -210,6 +210,7 @@ def test_a_target_is_a_one_line_edit_that_changes_few_files(checkout):
     assert written <= 4 and set(checkout.glob("generated/*/*")) == before
 
 
+@pytest.mark.slow
 def test_an_optimizer_takes_the_three_edits_that_the_manual_names(checkout):
     edit(
         checkout / "specs/tbe_backward.yaml",

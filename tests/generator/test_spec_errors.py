@@ -137,6 +137,7 @@ def slots(node):
     position=st.integers(0, len(list(slots(yaml.safe_load(SPEC)))) - 1),
     value=st.sampled_from([None, 0, -1, True, 1.5, "", "x", "K", "dtype", "seed", "axis", "int", "...", [], [[]], {}]),
 )
+@pytest.mark.slow
 def test_any_damage_gives_a_spec_error_or_valid_python(spec, position, value):
     damaged = yaml.safe_load(SPEC)
     container, key = list(slots(damaged))[position]

@@ -27,6 +27,7 @@ def runs():
 
 
 @pytest.mark.parametrize(("sample", "where"), list(runs()))
+@pytest.mark.slow
 def test_samples_run(sample, where, monkeypatch):
     monkeypatch.chdir(ROOT)
     if "import torchrec" in sample and not os.environ.get("CI"):

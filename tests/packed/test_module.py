@@ -187,6 +187,7 @@ def test_it_compiles_whole_and_follows_new_rows(device):
 
 
 @pytest.mark.parametrize("where", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+@pytest.mark.slow
 def test_a_new_process_serves_an_exported_file_and_a_compiled_package(where, tmp_path):
     module, inputs = make(where), batch(where, 9)
     program = torch.export.export(module, tuple(batch(where)), dynamic_shapes=[{0: torch.export.Dim.DYNAMIC}] * 2)

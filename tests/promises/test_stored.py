@@ -111,6 +111,7 @@ def test_mx4_bytes(release, device):
 
 @each_release
 @pytest.mark.parametrize("name", ["scale", "every_primitive"])
+@pytest.mark.slow
 def test_a_users_folder_passes_its_own_test(release, name, tmp_path):
     folder = shutil.copytree(release / name, tmp_path / name)
     assert (folder / f"generated/ops/{name}.py").is_file()
@@ -118,6 +119,7 @@ def test_a_users_folder_passes_its_own_test(release, name, tmp_path):
 
 
 @each_release
+@pytest.mark.slow
 def test_copies_of_the_shipped_specs(release, tmp_path):
     copies = ws.load_ops(shutil.copytree(release / "copied", tmp_path / "copied"))
     x, ids = torch.randn(2, 3, 64), torch.tensor([[0, 2, 2], [1, 2, 0]])

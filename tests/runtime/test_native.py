@@ -237,6 +237,7 @@ def test_it_is_built_without_the_headers_of_python_or_pytorch():
     assert headers and not [name for name in headers if "Python.h" in name or "/torch/" in name]
 
 
+@pytest.mark.slow
 def test_a_cache_that_lacks_the_binding_still_serves(tmp_path):
     script = """
 import torch, warpsmith as ws

@@ -127,6 +127,7 @@ def test_a_bad_precision_raises():
 
 
 @pytest.mark.parametrize("gpus", ["", pytest.param("0", marks=pytest.mark.gpu)])
+@pytest.mark.slow
 def test_the_example_learns_alike_with_and_without(gpus):
     output = run_python(ROOT / "examples/transformer.py", "--small", "--steps", "30", CUDA_VISIBLE_DEVICES=gpus)
     assert ("running as tf32x3" in output) == bool(gpus)

@@ -88,6 +88,7 @@ def test_export_refuses_what_a_file_cannot_hold(options, message, strict):
 
 
 @pytest.mark.parametrize("where", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+@pytest.mark.slow
 def test_another_process_serves_an_exported_model_bad_ids_and_all(where, tmp_path):
     model, inputs = Model(where, on_bad_index="warn"), batch(where)
     inputs[0][0] = 999

@@ -280,6 +280,7 @@ def trained_bits(device, batch, rows):
 
 
 @pytest.mark.parametrize("width", [32, 64])
+@pytest.mark.slow
 def test_the_schedule_changes_no_bit(width):
     batch, results = oracle.random_batch([900, 900], 500, 20, skewed=True), []
     for reverse in (False, True):

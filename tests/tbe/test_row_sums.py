@@ -51,6 +51,7 @@ def test_the_norm(kernel_device, lengths, dims):
 
 
 @pytest.mark.parametrize("width", [32, 64])
+@pytest.mark.slow
 def test_the_schedule_changes_no_bit_of_the_norm(width):
     norms = set()
     for reverse in (False, True):

@@ -67,7 +67,7 @@ def _run(options: argparse.Namespace) -> int:
 
             for path in write_scaffold(options.folder):
                 print(f"wrote {path}")
-            print(f"Test it: pytest {shlex.quote(str(options.folder))}")
+            print(f"Test it, once pytest is installed: pytest {shlex.quote(str(options.folder))}")
         case "list":
             reports.list_operators(options.ops)
         case "generate":

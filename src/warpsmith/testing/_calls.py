@@ -22,15 +22,10 @@ def check_call(case: Case, device: torch.device, way: str, tolerances: Tolerance
 
     def layout_of(name: str) -> str:
         """A column-major matrix stays so, since the variant was chosen for that."""
-        if f"{name}_transposed" in operator.layout_names:
-            return (
-                TRANSPOSED
-                if case.call.values[f"{name}_transposed"]
-                else CONTIGUOUS
-                if way in (TRANSPOSED, GRAPH)
-                else way
-            )
-        return CONTIGUOUS if way == GRAPH else way
+        is_matrix = f"{name}_transposed" in operator.layout_names
+        if is_matrix and case.call.values[f"{name}_transposed"]:
+            return TRANSPOSED
+        return CONTIGUOUS if way == GRAPH or (is_matrix and way == TRANSPOSED) else way
 
     memory = {name: Guarded(tensor.shape, tensor.dtype, device, layout_of(name)) for name, tensor in expected.items()}
     targets = [memory[output.name].tensor if output.name in memory else None for output in operator.outputs]

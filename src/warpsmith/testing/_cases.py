@@ -69,10 +69,13 @@ class Cases:
         listed = [self._valid(each) for each in (self._sizes(dict(variant)) if callable(self._sizes) else self._sizes)]
         listed = [sizes for sizes in listed if self._applies(sizes, variant)]
         empty = [{**sizes, name: 0} for sizes in listed[:1] for name in self._free]
+        turned = [{name: True, **sizes} for sizes in listed[:1] for name in self._operator.layout_names]
         optional = any(each.type in ("tensor", "float") and each.optional for each in self._operator.arguments)
         turns = max(len(each.dtypes) for each in self._operator.arguments)  # of a dtype that is read at run time
         forms = [(True, 0), *[(False, 0)] * optional, *((True, turn) for turn in range(1, turns))]
-        for sizes, (complete, turn) in itertools.product(listed + empty, forms):
+        for sizes, (complete, turn) in itertools.product(
+            listed + [each for each in turned if each not in listed] + empty, forms
+        ):
             case = self._case(sizes, variant, complete, turn)
             if sizes in listed and self._outcomes.get(spell(sizes), True):
                 self._outcomes[spell(sizes)] = None if isinstance(case, Case) else case
@@ -98,8 +101,6 @@ class Cases:
         yield dict.fromkeys(self._free, 2) | dict.fromkeys(self._free[-1:], 2048)
         for name in self._of_type("bool"):
             yield ragged | {name: not self._scalars[name].default}
-        for name in self._operator.layout_names:
-            yield ragged | {name: True}
 
     def _valid(self, sizes: Values) -> Values:
         operator = self._operator

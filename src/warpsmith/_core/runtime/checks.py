@@ -10,6 +10,7 @@ from torch.compiler import is_compiling
 
 from warpsmith._core.runtime.model import either, spelled
 from warpsmith._core.torch_private import in_forward_mode
+from warpsmith.codegen.expressions import Expression
 
 T = TypeVar("T")
 
@@ -73,8 +74,9 @@ class ZeroDivisor(ValueError, ZeroDivisionError):
     """An expression of a spec divides by zero."""
 
 
-def bad_size(what: str, value: int, expected: str, location: object) -> ValueError:
-    return ValueError(f"{what} is {value} by the expression at {location}; expected {expected} of 64 bits")
+def bad_size(what: str, value: int, expected: str, source: Expression) -> ValueError:
+    cause = "" if source.code.isidentifier() else f" by the expression at {source.location}"
+    return ValueError(f"{what} is {value}{cause}; expected {expected} of 64 bits")
 
 
 def wrong_shape(name: str, tensor: torch.Tensor, shape: str) -> ValueError:

@@ -55,10 +55,10 @@ class Launch:
         return [self.tensors[output.name] for output in self._operator.outputs]
 
     def _count(self, workspace: Argument) -> int:
-        evaluate, known = self._operator.evaluate, self._known
+        operator, evaluate, known = self._operator, self._operator.evaluate, self._known
         if not workspace.shape or (workspace.when and not evaluate(workspace.when, known)):
             return 0
-        count = math.prod(checked_count(evaluate(dim, known), dim, workspace) for dim in workspace.shape.dims)
+        count = math.prod(checked_count(operator, evaluate(dim, known), dim, workspace) for dim in workspace.shape.dims)
         return min(count, 2**63 - 1)  # which the arena refuses
 
     def _staged(self, argument: Argument) -> torch.Tensor | None:

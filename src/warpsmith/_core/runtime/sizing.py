@@ -46,9 +46,10 @@ def dtypes_of(tensor: Argument, known: Mapping[str, Any]) -> list[torch.dtype]:
     return [known[name] if name.endswith("dtype") else getattr(torch, name) for name in tensor.dtypes]
 
 
-def checked_count(value: int, dim: Expression, tensor: Argument) -> int:
+def checked_count(operator: Operator, value: int, dim: Expression, tensor: Argument) -> int:
     if not 0 <= value < 2**63:
-        raise checks.bad_size(f"{dim.text}, a dimension of {tensor.name},", value, "a count", dim.location)
+        source = next((size.expression for size in operator.model.sizes if size.name == dim.code), dim)
+        raise checks.bad_size(f"{dim.text}, a dimension of {tensor.name},", value, "a count", source)
     return value
 
 
@@ -145,7 +146,7 @@ class _Sizer:
                 continue
             self._known[size.name] = value = self._value(size.expression)
             if type(value) is int and not -(2**63) <= value < 2**63:
-                raise checks.bad_size(size.name, value, "an integer", size.expression.location)
+                raise checks.bad_size(size.name, value, "an integer", size.expression)
 
     def _check(self, check: Rule) -> None:
         known, condition = self._known, check.condition
@@ -185,5 +186,5 @@ class _Sizer:
             return None
         assert output.shape is not None
         for dim in output.shape.dims:
-            checked_count(self._value(dim), dim, output)
+            checked_count(self._operator, self._value(dim), dim, output)
         return buffer_of(self._operator, output, self._known, self._leading)
