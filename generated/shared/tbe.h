@@ -21,8 +21,8 @@ struct Table {
   Location location;
   int64_t stored_line;  // Where it begins in device memory, or else in host memory. Its rows are not padded.
   int64_t first_tag;  // Tags number the rows of the cached tables.
-  int64_t column;  // A feature's first, in the output.
-  int64_t place;  // A feature's, when features are ordered by table. A table has its first feature's.
+  int64_t column;  // The feature's first column in the output.
+  int64_t place;  // The feature's position when features are sorted by table. For a table, that of its first feature.
 };
 
 // One feature's view of a table of packed rows.

@@ -29,8 +29,8 @@ class Table(_typing.NamedTuple):
     location: int
     stored_line: int  # Where it begins in device memory, or else in host memory. Its rows are not padded.
     first_tag: int  # Tags number the rows of the cached tables.
-    column: int  # A feature's first, in the output.
-    place: int  # A feature's, when features are ordered by table. A table has its first feature's.
+    column: int  # The feature's first column in the output.
+    place: int  # The feature's position when features are sorted by table. For a table, that of its first feature.
 
 
 class PackedTable(_typing.NamedTuple):

@@ -22,8 +22,8 @@ records:
       location: {type: Location}
       stored_line: {doc: "Where it begins in device memory, or else in host memory. Its rows are not padded."}
       first_tag: {doc: Tags number the rows of the cached tables.}
-      column: {doc: "A feature's first, in the output."}
-      place: {doc: "A feature's, when features are ordered by table. A table has its first feature's."}
+      column: {doc: "The feature's first column in the output."}
+      place: {doc: "The feature's position when features are sorted by table. For a table, that of its first feature."}
   PackedTable:
     doc: One feature's view of a table of packed rows.
     fields:

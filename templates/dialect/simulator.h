@@ -14,7 +14,7 @@
 #define __noinline__
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
-// _jit/dialect.py replaces each declaration with one that the sanitizer can watch. This serves editors.
+// _core/jit/dialect.py replaces each declaration with one that the sanitizer can watch. This serves editors.
 #define __shared__ thread_local
 
 #define WS_VECTORS(name, T)                                                     \

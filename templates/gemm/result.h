@@ -1,5 +1,5 @@
-// The arithmetic of the epilogue, which all kernels share: scale a sum by row and column, add the bias, and
-// round once.
+// A GEMM's output, and the arithmetic of its epilogue: scale an accumulator by row and column, add the bias,
+// and round once. The epilogue for swapped operands (pipeline/swapped.h) adds only the bias.
 #pragma once
 
 #include "gemm/problem.h"

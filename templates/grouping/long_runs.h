@@ -1,10 +1,11 @@
 // A whole warp sums a run of many uses. It does so inside the launch that sums the short ones, where its
 // reads overlap the other warps' waits for memory.
 //
-// Every so many places of the sorted uses lies a boundary, and each boundary has a slot for one sum. A run
-// is cut into pieces at all its boundaries but the first, whose slot takes the piece that the run begins
-// with. The last piece to be finished adds the slots up, in their order, so no warp waits and results repeat.
-// A very long run is added up as a tree, a warp's width of slots at a time.
+// The sorted uses have boundaries at a fixed spacing. Each boundary has a slot for one partial sum.
+// A long run is cut into pieces at the boundaries that it crosses, and one warp sums each piece. The run is
+// not cut at its first boundary, so it has as many pieces as slots. The warp that finishes last adds the
+// slots in order, so no warp waits and results repeat. For a very long run, the slots are added as a tree
+// whose fan-in is the warp size.
 #pragma once
 
 #include "grouping/runs.h"

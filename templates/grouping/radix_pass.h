@@ -4,11 +4,12 @@
 // ballots, sorts the tile in shared memory and writes it out in coalesced runs. No block waits for another,
 // so it needs no forward-progress guarantee.
 //
-// A Pass is a Share, with:
-//   bool find_share()                  sets the Share's fields for this block, and says whether it has uses
-//   uint32_t digit(Use)                all ones for the key ~0
-//   Use load(uint32_t)
-//   void with_store(write)             calls write(store), where store(uint32_t, Use) has no branch left
+// Both kernels take a Pass. It derives from Share, the range of the list that one block sorts, and adds:
+//   bool find_share()        sets that range for this block, and returns false if it is empty
+//   uint32_t digit(Use)      the digit that this pass sorts by. The padding key, ~0, must get the highest
+//   Use load(uint32_t)       the input at a position
+//   void with_store(write)   calls write(store), where store(uint32_t, Use) writes the output at a position.
+//                            A Pass with several destinations picks one here, outside the loop that stores
 #pragma once
 
 #include <type_traits>

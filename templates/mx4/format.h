@@ -1,4 +1,4 @@
-// The arithmetic of MX4: E2M1 elements that share a power-of-two scale. docs/mx4.md defines the format.
+// The arithmetic of MX4: E2M1 elements that share a power-of-two scale. docs/formats.md has the format.
 #pragma once
 
 #include <math.h>

@@ -1,6 +1,6 @@
-// MXFP4 weights, as the products hold them. _mx4/panels.py packs them once, so that a thread finds in one
-// word the eight elements that a matrix instruction wants from it, and a few shifts and masks make them 16
-// bits wide.
+// MXFP4 weights, as the GEMMs hold them. _families/mx4/panels.py packs them once, so that a thread finds in
+// one word the eight elements that a matrix instruction wants from it, and a few shifts and masks make them
+// 16 bits wide.
 #pragma once
 
 #include "gemm/problem.h"

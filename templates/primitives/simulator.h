@@ -22,7 +22,7 @@
 
 namespace ws::simulator {
 
-// What _jit/dialect.py puts in place of a `__shared__` declaration is made of these.
+// What _core/jit/dialect.py puts in place of a `__shared__` declaration is made of these.
 template <class T>
 WS_UNWATCHED T& bytes_of(SharedMemory::Object& object) {
   return *reinterpret_cast<T*>(object.bytes);

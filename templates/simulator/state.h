@@ -1,4 +1,4 @@
-// The state of the one block that is running. _runtime/simulated.py lets one launch in at a time.
+// The state of the one block that is running. _core/runtime/simulated.py lets one launch in at a time.
 // The blocks of a Hopper cluster run together, as one Block with all their threads.
 #pragma once
 
@@ -114,7 +114,7 @@ WS_UNWATCHED inline int rank_in_cluster() {
   return block.cluster == 1 ? 0 : block.running->index / (block.thread_count / block.cluster);
 }
 
-// _jit/dialect.py makes this the first statement of every kernel that has launch bounds.
+// _core/jit/dialect.py makes this the first statement of every kernel that has launch bounds.
 WS_UNWATCHED inline void check_launch_bounds(Site site, int64_t threads, int = 0, int = 0) {
   if (block.thread_count > threads * block.cluster) {
     fail("the kernel at %s:%d allows %lld threads in a block, and is launched with %d", site.file, site.line,

@@ -23,7 +23,7 @@ struct Mark {
   WS_DEVICE uint32_t age(uint32_t tick) const { return (tick - (bits >> 8)) & kTickMask; }
 };
 
-// Which row each slot holds. _tbe/cache_reference.py has a twin.
+// Which row each slot holds. _families/tbe/cache_reference.py has a twin.
 struct Directory {
   const uint32_t* tags;
   uint32_t sets;
