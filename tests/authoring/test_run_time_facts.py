@@ -5,7 +5,6 @@ import torch
 
 import warpsmith as ws
 from support import edit
-from warpsmith._core.runtime import staging
 
 SHARED = """
 schema: 2
@@ -69,7 +68,7 @@ def folder(tmp_path):
 
 def test_one_kernel_takes_each_dtype_and_either_order_with_no_copy(folder, kernel_device, monkeypatch):
     column_sums = ws.load_ops(folder).column_sums
-    monkeypatch.setattr(staging, "_copyable", None)  # which every copy calls
+    monkeypatch.setattr(torch.Tensor, "clone", None)  # which makes every copy
     x, weights = torch.randint(9, (5, 70), device=kernel_device).float(), torch.arange(5, device=kernel_device)
     for matrix in (x, x.T.contiguous().T):
         assert torch.equal(column_sums(matrix), x.sum(0))

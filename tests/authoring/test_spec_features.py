@@ -49,7 +49,7 @@ def test_a_shape_is_solved_and_binds_an_axis(device):
 @pytest.mark.parametrize("view", [lambda x: x[:6, 2:6], lambda x: x.T[:6, ::2], lambda x: x[0, :4].expand(6, 4)])
 def test_strides_reach_the_kernel_with_no_copy(kernel_device, monkeypatch, view):
     values = view(torch.randn(8, 8, device=kernel_device))
-    monkeypatch.setattr(staging, "_copyable", None)  # which every copy calls
+    monkeypatch.setattr(torch.Tensor, "clone", None)  # which makes every copy
     assert torch.equal(
         pad(values, OFFSETS.to(kernel_device), 3)[0].cpu(),
         expected_pad(values.cpu(), OFFSETS, 3, None, -math.inf, False)[0],
