@@ -14,6 +14,7 @@ from warpsmith._core.runtime.operator import SHIPPED, Operator
 from warpsmith._core.runtime.refusal import refusing_kernel
 from warpsmith._core.runtime.sizing import describe
 from warpsmith._core.torch_private import is_exporting
+from warpsmith._core.torch_private.aot_inductor import with_checked_calls
 
 
 @cache
@@ -129,7 +130,7 @@ def define(
     library.define(f"{name}({', '.join(parameters)}) -> ({', '.join(returns)})", tags=tags)
     library.impl(name, real, "CPU")
     library.impl(name, real, "CUDA")
-    torch.library.register_fake(f"{library.ns}::{name}", fake, lib=library)
+    torch.library.register_fake(f"{library.ns}::{name}", with_checked_calls(fake), lib=library)
     if not differentiable:
         op, _, form = name.partition(".")
         defined = getattr(getattr(getattr(torch.ops, library.ns), op), form or "default")
