@@ -58,7 +58,7 @@ def check_replicas_that_would_drift_are_refused(rank, ranks):
 def check_so_is_an_all_reduce_by_hand(rank, ranks):
     model = Model(per_rank=False)
     model(1).backward()
-    with pytest.raises(TypeError, match="allreduce_ cannot be applied"):
+    with pytest.raises(RuntimeError, match="allreduce_ cannot be applied"):
         dist.all_reduce(next(model.tables.parameters()).grad)
 
 

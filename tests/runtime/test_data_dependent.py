@@ -72,6 +72,10 @@ def cases(device):
     def layer(format):
         return ws.nn.QuantizedLinear(random_weight(format, (32, K), device)[0], square[0, :32])
 
+    def single_rows():
+        module = ws.TableBatchedEmbedding([ws.Table(2, 8)], device=device)
+        return lambda x: module.read_rows(0, (x[:, 0] > 0).long())
+
     def tables(kind, is_batch_fixed, **options):
         return Tables(kind(table, device=device, **options), is_batch_fixed)
 
@@ -100,6 +104,7 @@ def cases(device):
         "tables": lambda: tables(ws.TableBatchedEmbedding, True),
         "tables, any batch": lambda: tables(ws.TableBatchedEmbedding, False),
         "tables, unpooled": lambda: tables(ws.TableBatchedEmbedding, True, pooling="none", on_bad_index="ignore"),
+        "single rows": single_rows,
         "served tables": lambda: tables(ws.QuantizedTableBatchedEmbedding, False),
         "served tables, ignoring": lambda: tables(ws.QuantizedTableBatchedEmbedding, False, on_bad_index="ignore"),
     }

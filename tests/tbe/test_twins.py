@@ -2,12 +2,13 @@
 
 import copy
 import gc
+import operator
 import random
 import weakref
 
 import pytest
 import torch
-from torch.nn.utils import clip_grad_norm_, clip_grad_value_
+from torch.nn.utils import clip_grad_norm_, clip_grad_value_, parameters_to_vector, vector_to_parameters
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 import warpsmith as ws
@@ -353,9 +354,14 @@ def restore_a_shadow(mean, model):
         lambda mean, model: get_ema_multi_avg_fn(0.9)(list(mean.parameters()), list(model.parameters()), None),
         ema_by_hand,
         restore_a_shadow,
+        lambda mean, model: vector_to_parameters(parameters_to_vector(mean.parameters()), mean.parameters()),
+        lambda mean, model: torch.nn.init.uniform_(*mean.parameters()),
+        lambda mean, model: next(mean.parameters()).data.clamp_(-1, 1),
+        lambda mean, model: next(mean.parameters()).data.add_(torch.randn(1)),
+        lambda mean, model: [setattr(each, "data", each.data / 2) for each in mean.parameters()],
     ],
 )
-def test_averaging_the_parameter_in_place_of_the_rows_is_refused(average):
+def test_changing_the_parameter_in_place_of_the_rows_is_refused(average):
     with pytest.raises(RuntimeError, match=r"copy or average its table_weights\(\)"):
         average(make(), make())
 
@@ -365,7 +371,54 @@ def test_a_step_by_hand_leaves_the_tables_to_step_themselves():
     module(*draw()).sum().backward()
     for parameter in module.parameters():
         parameter.data = parameter.data - 0.1 * parameter.grad
+        parameter.data -= 0.1 * parameter.grad
+        parameter.data.add_(parameter.grad, alpha=-0.1)
+    module.zero_grad(set_to_none=False)
     assert module.state_dict()["step"] == 1
+
+
+@pytest.mark.parametrize("change", CHANGES[:9])
+def test_a_change_to_the_gradient_after_their_own_step_is_refused(change):
+    module, asked_for = make(), make(update="backward")
+    for each in (module, asked_for):
+        each(*draw()).sum().backward()
+    change(asked_for)
+    with pytest.raises(RuntimeError, match="comes too late"):
+        change(module)
+
+
+@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("compiles", [False, True])
+@pytest.mark.parametrize("update", ["auto", "unheld", "backward"])
+def test_a_hook_changes_the_sum_of_the_lookups_gradients(place, compiles, update):
+    def loop(model, _):
+        is_ours = isinstance(model.tables, ws.TableBatchedEmbedding)
+        held = [model.head, model.gain] if is_ours and update == "unheld" else model.parameters()
+        optimizer = torch.optim.SGD(held, 0.1)
+        if compiles and is_ours:
+            model.block = torch.compile(model.block, backend="aot_eager", fullgraph=True)
+        handles = [each.register_hook(lambda grad: grad.clamp(-0.01, 0.01) * 5) for each in model.parameters()]
+        for step in range(3):
+            model([draw() for _ in range(1 if update == "backward" else 2)]).backward()
+            optimizer.step()
+            optimizer.zero_grad()
+            for handle in handles if step else ():
+                handle.remove()
+
+    twins = Twins(place, update=update.replace("unheld", "auto"))
+    twins.optimizer_of = lambda _: None
+    torch.compiler.reset()
+    twins.run(loop)
+
+
+def test_the_gradient_can_be_logged_and_the_parameter_saved(tmp_path):
+    parameter = next((module := make()).parameters())
+    optimizer = torch.optim.SGD([parameter])
+    module(*draw()).sum().backward()
+    assert parameter.grad.cpu().numpy().tolist() == parameter.grad.tolist() == [float(parameter.grad.norm())]
+    optimizer.step()
+    torch.save(dict(module.named_parameters()), tmp_path / "parameters.pt")
+    assert len(torch.load(tmp_path / "parameters.pt")) == 1
 
 
 @pytest.mark.parametrize("compiles", [False, True])
@@ -391,17 +444,29 @@ def test_a_penalty_on_all_parameters_is_refused_unless_it_is_zero(compiles):
         lambda parameter: parameter.data.sub_(0.1 * parameter.grad),
         lambda parameter: setattr(parameter, "grad", parameter.grad.tanh()),
         lambda parameter: torch.zeros(1).copy_(parameter.grad),
+        lambda parameter: operator.iadd(torch.zeros(1), parameter.grad),
+        lambda parameter: operator.isub(parameter.data, parameter.grad),
+        lambda parameter: parameter.grad.add_(parameter.data, alpha=0.1),
     ],
 )
 def test_what_cannot_be_done_to_the_tables_gradient_is_refused_and_changes_nothing(misuse):
     def loop(model, optimizer):
         model([draw()]).backward()
         if isinstance(model.tables, ws.TableBatchedEmbedding):
-            with pytest.raises(TypeError, match="scaled, clamped, zeroed and measured"):
+            with pytest.raises(RuntimeError, match=r"scaled, clamped, zeroed and measured|has none of the rows"):
                 misuse(next(model.tables.parameters()))
         optimizer.step()
 
     Twins().run(loop)
+
+
+def test_a_holder_that_ascends_is_refused():
+    twins = Twins()
+    optimizer = torch.optim.SGD(twins.ours.parameters(), maximize=True)
+    twins.ours([draw()]).backward()
+    with pytest.raises(ValueError, match="negated loss"):
+        optimizer.step()
+    twins.check()
 
 
 def test_a_line_search_is_refused():

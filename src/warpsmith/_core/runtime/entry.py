@@ -7,12 +7,14 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch.compiler import is_compiling
 
 from warpsmith._core.runtime import checks
 from warpsmith._core.runtime.eager import is_plain_call, is_tracked
 from warpsmith._core.runtime.model import spelled
 from warpsmith._core.runtime.operator import Operator
 from warpsmith._core.runtime.registration import has_pure_overload, overload
+from warpsmith._core.torch_private import call_without_mode, has_only_default_device_mode
 
 
 class Entry:
@@ -36,6 +38,8 @@ class Entry:
         self._mutated = tuple(place for place, each in enumerate(arguments) if each.mutated)
 
     def call(self, *given: Any) -> Any:
+        if not is_compiling() and has_only_default_device_mode():
+            return call_without_mode(self._operator.call, *given)
         values, out = self._checked(given)
         tensors = [values[place] for place in self._tensors]
         is_direct = is_plain_call(*tensors) and not (self._is_seen_by_autograd and is_tracked(*tensors))

@@ -60,14 +60,20 @@ allocators = {
 count_dispatch_modes = _find("_C._len_torch_dispatch_stack", _maybe)
 is_transforming = _find("_C._are_functorch_transforms_active", _maybe)
 is_tracing = _find("_C._is_tracing", torch.jit.is_tracing)
+_has_function_mode = _find("_C._is_torch_function_mode_enabled", _maybe)
+_count_function_modes = _find("_C._len_torch_function_stack", int)
+_function_mode_at = _find("_C._get_function_stack_at")
+_pop_function_mode = _find("_C._pop_torch_function_stack")
+_push_function_mode = _find("_C._push_on_torch_function_stack")
 # If one of these is true, a binding leaves its call to the interpreter.
-WATCHERS = count_dispatch_modes, _find("_C._is_torch_function_mode_enabled", _maybe), is_transforming, is_tracing
+WATCHERS = count_dispatch_modes, _has_function_mode, is_transforming, is_tracing
 is_zero_tensor = _find("Tensor._is_zerotensor", _maybe)
 is_profiling = functools.partial(getattr, profiler, "_is_profiler_enabled", True)
 
 get_fp32_precision = _find("_C._get_fp32_precision_getter")
 storage_at_address = _find("_C._construct_storage_from_data_pointer")
 destroy_library = _find("library.Library._destroy")
+assert_in_graph = _find("_assert_async")
 stall_gpu = _find("cuda._sleep")
 version_of = _find("Tensor._version.__get__")
 running_node = _find("_C._current_autograd_node")
@@ -84,6 +90,21 @@ tree_map_only = _find("utils._pytree.tree_map_only")
 _disable_dynamo = _find("_disable_dynamo", lambda function: function)
 
 _HAS_EXPORT_FLAG = hasattr(torch.compiler, "_is_exporting_flag")
+
+
+def has_only_default_device_mode() -> bool:
+    """torch.set_default_device() and `with torch.device(...)` install it. It concerns only PyTorch's factories."""
+    return (
+        _has_function_mode() and _count_function_modes() == 1 and type(_function_mode_at(0)).__name__ == "DeviceContext"
+    )  # type: ignore[no-any-return]
+
+
+def call_without_mode(function: Callable[..., _Result], *arguments: object) -> _Result:
+    mode = _pop_function_mode()
+    try:
+        return function(*arguments)
+    finally:
+        _push_function_mode(mode)
 
 
 def in_forward_mode() -> bool:

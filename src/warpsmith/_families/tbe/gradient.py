@@ -4,14 +4,25 @@ What is done to it is done to the tables' gradient, or is refused. Whatever read
 out only then.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 import torch
 from torch import Tensor
 
-from warpsmith._core.torch_private import admit_to_foreach, no_torch_function, tree_map_only, uncompiled, wrapper_tensor
+from warpsmith._core.torch_private import (
+    admit_to_foreach,
+    no_torch_function,
+    subclasses_as_plain,
+    tree_leaves,
+    tree_map_only,
+    uncompiled,
+    wrapper_tensor,
+)
 from warpsmith._families.tbe.accumulation import Accumulator
+
+IN_PLACE = re.compile(r"_?[a-z].*_|__i(add|sub|mul|truediv)__|__setitem__|__set__")  # names of PyTorch's functions
 
 
 class TableGradient(Tensor):
@@ -30,6 +41,12 @@ class TableGradient(Tensor):
 
     def __reduce_ex__(self, protocol: object) -> NoReturn:
         raise TypeError("the gradient of a TableBatchedEmbedding's tables cannot be pickled; save after a step")
+
+    def numpy(self, *, force: bool = False) -> Any:
+        return _as_norm(self).numpy(force=force)
+
+    def tolist(self) -> list[Any]:
+        return _as_norm(self).tolist()
 
     @property
     def data(self) -> Tensor:
@@ -52,11 +69,32 @@ class TableGradient(Tensor):
         return _serve(op, name, args, kwargs)
 
 
+class SpentGradient(Tensor):
+    """The zero that tables leave when they have stepped by themselves. A change to it would come too late."""
+
+    @classmethod
+    def __torch_function__(cls, function: Any, types: object, args: Any = (), kwargs: Any = None) -> Any:
+        name = function.__name__.removeprefix("_foreach_")
+        if name == "detach" or function == Tensor.data.__get__:  # type: ignore[attr-defined]
+            return args[0]
+        is_change = IN_PLACE.fullmatch(name) and name not in ("zero_", "detach_", "requires_grad_")
+        if is_change and cls in map(type, tree_leaves(args[:1])):
+            raise RuntimeError(
+                f"{name} comes too late for the gradient of a TableBatchedEmbedding's tables. No optimizer holds its "
+                "parameter, so they stepped when backward() ended. Give your optimizer that parameter, or leave it "
+                "out here"
+            )
+        with subclasses_as_plain():
+            return function(*args, **kwargs or {})
+
+
 admit_to_foreach(TableGradient)
+admit_to_foreach(SpentGradient)
 
 
 def _refuse(what: str) -> NoReturn:
-    raise TypeError(
+    # No TypeError: Python would take that from `-=` to mean that it should try `-`.
+    raise RuntimeError(
         f"{what} cannot be applied to the gradient of a TableBatchedEmbedding's parameter, which stands for that of "
         "its tables. It can be scaled, clamped, zeroed and measured. Leave that parameter out, or make the tables "
         "parameters of their own with optimizer=None"

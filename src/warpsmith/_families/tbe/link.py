@@ -130,6 +130,7 @@ def _before_step(optimizer: Optimizer, args: tuple[Any, ...], kwargs: dict[str, 
     if following and isinstance(optimizer, torch.optim.LBFGS):
         _refuse_search(optimizer)
     for link in following:
+        _check_descends(optimizer, link)
         if pending := link.accumulator:
             pending.check_steppable()
     for link in links:
@@ -158,6 +159,12 @@ def _before_step(optimizer: Optimizer, args: tuple[Any, ...], kwargs: dict[str, 
 def _after_step(optimizer: Optimizer, *_: object) -> None:
     for link in _held_by(optimizer):
         link.after_step(optimizer)
+
+
+def _check_descends(optimizer: Optimizer, link: Link) -> None:
+    ascending = (each for group in optimizer.param_groups if group.get("maximize") for each in group["params"])
+    if any(each is link.parameter for each in ascending) and not link.has_own_optimizer():
+        raise ValueError("maximize is set for fused tables, whose own rule descends; expected a negated loss instead")
 
 
 def _refuse_search(optimizer: Optimizer) -> NoReturn:

@@ -11,7 +11,7 @@ import torch
 from warpsmith._core.live_views import Keeper, live
 from warpsmith._core.runtime.checks import expect
 from warpsmith._core.runtime.operator import OPERATORS
-from warpsmith._core.torch_private import is_exporting
+from warpsmith._core.torch_private import is_exporting, subclasses_as_plain
 from warpsmith._families.tbe import bad_indices, checkpoint, optimizers, pickling, tracing
 from warpsmith._families.tbe.autograd import Lookups
 from warpsmith._families.tbe.cache import CacheStats
@@ -325,7 +325,8 @@ class TableBatchedEmbedding(ExposedForTraining):
             if old is None or old.is_meta != data.is_meta:
                 self.register_parameter(name, torch.nn.Parameter(data, old is None or old.requires_grad))
             elif type(old) in (torch.nn.Parameter, TablesParameter):  # and not a shard of fully_shard's
-                grad, old.grad, old.data = old.grad, None, data
+                with subclasses_as_plain():
+                    grad, old.grad, old.data = old.grad, None, data
                 old.grad = None if grad is None else grad.to(data.device)
         if trainer:
             self._follow_parameter()

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import torch
 
 from warpsmith._core.runtime.checks import expect
+from warpsmith._core.torch_private import assert_in_graph
 from warpsmith._families.tbe.bad_indices import raise_among
+from warpsmith._families.tbe.bags import in_range
 from warpsmith._families.tbe.layout import Layout
 from warpsmith._families.tbe.passes import Passes
 from warpsmith.generated.ops import tbe_read_rows, tbe_write_rows
@@ -21,7 +23,9 @@ def checked_ids(layout: Layout, table: int, rows: RowIds, raises: bool, device: 
         raise ValueError(f"rows has shape {list(ids.shape)}; expected one dimension")
     if ids.dtype not in (torch.int32, torch.int64) and len(ids):
         raise TypeError(f"the dtype of rows is {ids.dtype}; expected int32 or int64")
-    if raises:
+    if raises and ids.is_cpu and torch.compiler.is_compiling():  # where nothing may branch on the ids
+        assert_in_graph(in_range(layout.tables[table], ids).all(), f"rows has an id that is no row of table {table}")
+    elif raises:
         raise_among("rows", ids, torch.arange(len(ids), device=ids.device), layout, table)
     return copy_on(device, ids, torch.int64)
 

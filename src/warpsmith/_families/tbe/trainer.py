@@ -22,10 +22,11 @@ from warpsmith._core.torch_private import (
     running_backward,
     running_ddp,
     running_node,
+    subclasses_as_plain,
     will_run_node,
 )
 from warpsmith._families.tbe.accumulation import Accumulator, Pass
-from warpsmith._families.tbe.gradient import TableGradient
+from warpsmith._families.tbe.gradient import SpentGradient, TableGradient
 from warpsmith._families.tbe.link import Link
 from warpsmith._families.tbe.parameter import TablesParameter
 from warpsmith._families.tbe.passes import Passes
@@ -94,11 +95,16 @@ class Trainer(Link):
         """
         if request is Request.IGNORES or self._is_warming_up:
             return None
+        has_hooks = isinstance(self.parameter, TablesParameter) and bool(self.parameter.hooks)
         if self.update == "backward":
             self._check_unscaled()
-            self._update(batch, grouping, grad, is_absent)
+            if has_hooks:
+                self._update_through_hooks(Pass.borrowing(grad, grouping, batch), is_absent)
+            else:
+                self._update(batch, grouping, grad, is_absent)
             return None
-        own, is_returned = Pass.borrowing(grad, grouping, batch), request is Request.RETURNS
+        # Hooks are to see the sum over all lookups, so autograd adds them up, and _on_gradient takes the result.
+        own, is_returned = Pass.borrowing(grad, grouping, batch), has_hooks or request is Request.RETURNS
         is_kept = is_returned or self.keeps_gradient()
         if is_kept or is_absent is not None:
             own = own.lasting(self.passes.operands.tables, may_borrow=is_absent is None)
@@ -190,10 +196,16 @@ class Trainer(Link):
         self.passes.update_rows(Gradient(grad, self.passes.settings.max_gradient, scaling), grouping, batch)
         self._give_zero()
 
+    def _update_through_hooks(self, own: Pass, is_absent: Tensor | None) -> None:
+        gradient = TableGradient(self.new_accumulator().start(own, is_absent), self.parameter.dtype)
+        self.step(self.parameter.through_hooks(gradient).accumulator)
+        self._give_zero()
+
     def _give_zero(self) -> None:
         """The step has been taken, and code that goes through the parameters expects a gradient all the same."""
         if isinstance(self.parameter, TablesParameter) and self.parameter.gradient is None:
-            self.set_gradient(None)
+            zero = self.parameter.zero()
+            self.parameter.set_gradient(zero if self.update == "backward" else zero.as_subclass(SpentGradient))
 
     def _check_unscaled(self) -> None:
         if Backward.has_scaled_loss():
@@ -221,15 +233,19 @@ class Trainer(Link):
     def _watch_gradients(self) -> None:
         if self._watched is not self.parameter and isinstance(self.parameter, TablesParameter):
             self._watched, hook = self.parameter, weakref.WeakMethod(self._on_gradient)
-            self.parameter.register_hook(lambda grad: method(grad) if (method := hook()) else None)  # type: ignore[no-untyped-call]
+            with subclasses_as_plain():
+                Tensor.register_hook(self.parameter, lambda grad: method(grad) if (method := hook()) else None)  # type: ignore[no-untyped-call]
 
     def _on_gradient(self, grad: Tensor | None) -> Tensor | None:
         """A gradient that autograd.grad() returned may come back, as at each replay of a graphed callable."""
         returned, self._returned = self._returned, None
         if returned and grad is not None:
-            return TableGradient(returned, grad.dtype) + (grad if isinstance(grad, TableGradient) else 0)
-        if not isinstance(grad, TableGradient) or Request.for_node(running_node()) is not Request.ACCUMULATES:
+            grad = TableGradient(returned, grad.dtype) + (grad if isinstance(grad, TableGradient) else 0)
+        if not isinstance(grad, TableGradient):
             return None
+        grad = self.parameter.through_hooks(grad)
+        if Request.for_node(running_node()) is not Request.ACCUMULATES:
+            return grad
         (self.accumulate if self.keeps_gradient() else self._defer)(grad.accumulator.copy())
         zero: Tensor = self.parameter.zero()
         return zero

@@ -4,12 +4,13 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.compiler import is_dynamo_compiling
+from torch.compiler import is_compiling, is_dynamo_compiling
 
 from warpsmith._core.runtime import checks
 from warpsmith._core.runtime.eager import is_plain_call, is_tracked
 from warpsmith._core.runtime.explain import EXPLAINERS, Explanation, explain_operator
 from warpsmith._core.runtime.registration import LIBRARY, define
+from warpsmith._core.torch_private import call_without_mode, has_only_default_device_mode
 from warpsmith._families.tf32 import cublas
 from warpsmith._families.tf32.precision import check_precision, mm_precision
 from warpsmith._families.tf32.routing import Router, check_operands, reason_for_cublas
@@ -34,6 +35,8 @@ def mm(
 
 
 def _interpret(a: Tensor, b: Tensor, bias: Tensor | None, precision: str | None, out: Tensor | None = None) -> Tensor:
+    if out is None and not is_compiling() and has_only_default_device_mode():
+        return call_without_mode(ROUTER.call, a, b, bias, precision)
     check_precision("precision", precision)
     checks.expect("a", a, Tensor)
     checks.expect("b", b, Tensor)
