@@ -86,17 +86,17 @@ def main() -> int:
     parser.add_argument("--only", nargs="+", choices=names, default=[name for name in names if name not in ON_REQUEST])
     parser.add_argument("--page", type=Path, help="also write the results there, as Markdown")
     parser.add_argument("--chart", type=Path, help="also draw the results there, as SVG or PNG; needs matplotlib")
-    parser.add_argument("--reuse", action="store_true", help="measure nothing, and read the JSON file instead")
+    parser.add_argument("--reuse", nargs="*", type=Path, metavar="RUN", help="measure nothing: read these, or --json")
     options = parser.parse_args()
-    if not options.reuse:
+    if options.reuse is None:
         options.json.write_text(json.dumps(_measure(options.only), indent=1) + "\n")
-    results = json.loads(options.json.read_text())
-    print(page := report.page(results))
+    runs = [json.loads(path.read_text()) for path in options.reuse or [options.json]]
+    print(page := report.page(runs))
     if options.page:
         options.page.write_text(page, encoding="utf-8")
     if options.chart:
-        chart.draw(results, options.chart)
-    return int(any(row["verdicts"]["mismatches"] for row in results["rows"]))
+        chart.draw(runs, options.chart)
+    return int(any(row["verdicts"]["mismatches"] for results in runs for row in results["rows"]))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
-"""The README's chart, from a run's results."""
+"""The README's chart, from runs' results."""
 
 import math
 import statistics
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -52,19 +53,20 @@ def _draw_line(axes: Any, series: Series, results: Results) -> None:
     axes.set_yticks(ticks := [0.5, 0.7, 1, 1.5, 2, 3, 5, 10], [f"{tick}x" for tick in ticks])
     axes.set_xticks(list(labels), list(labels.values()), fontsize=9)
     axes.minorticks_off()
+    axes.set_ylabel(results["gpu"])
     axes.set(xlim=(-1, _LINE_WIDTH), ylim=(0.35, 12))
 
 
-def draw(results: Results, path: Path) -> None:
+def draw(runs: Sequence[Results], path: Path) -> None:
     """A bar for each workload, from the fastest peer up to us, and a mark at the floor."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    lines = _in_lines(results)
+    lines = [(series, results) for results in runs for series in _in_lines(results)]
     figure = Figure(figsize=(15, 1 + 2.6 * len(lines)), layout="constrained")
-    for [axes], series in zip(figure.subplots(len(lines), squeeze=False), lines, strict=True):
+    for [axes], (series, results) in zip(figure.subplots(len(lines), squeeze=False), lines, strict=True):
         _draw_line(axes, series, results)
-    figure.suptitle(f"{results['gpu']}: speed relative to the fastest peer, with one bar for each workload")
+    figure.suptitle("Speed relative to the fastest peer, with one bar for each workload")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "warpsmith"}):
         figure.savefig(path, metadata={"Date": None})

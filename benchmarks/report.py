@@ -1,4 +1,4 @@
-"""A run's results as a Markdown page. It reads the JSON form, so it needs no GPU."""
+"""Runs' results as a Markdown page. It reads the JSON form, so it needs no GPU."""
 
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,9 +12,12 @@ _FP8_TERAFLOPS = 1979  # by the H100's data sheet
 _HEAD = """<!-- Written by python -m benchmarks. Do not edit. -->
 # Results
 
-Measured on an {gpu}, with torch {torch}, CUDA {cuda} and {peers}.
-A copy ran at {copy_gb_per_s} GB/s, and from the host at {link_gb_per_s}. Times are in µs, and a pair of figures is ours
-and then the fastest peer's. [Benchmarks](benchmarks.md) has the method and the workloads."""
+Times are in µs, and a pair of figures is ours and then the fastest peer's. [Benchmarks](benchmarks.md) has the method
+and the workloads."""
+_MACHINE = """## {gpu}
+
+With torch {torch}, CUDA {cuda} and {peers}.
+A copy ran at {copy_gb_per_s} GB/s, and from the host at {link_gb_per_s}."""
 
 
 def floor_us(row: Results, results: Results) -> float:
@@ -42,18 +45,22 @@ def by_series(results: Results) -> dict[str, list[Results]]:
     return series
 
 
-def page(results: Results) -> str:
-    parts = [_HEAD.format(**results, peers=f"FBGEMM {results['fbgemm']}" if results["fbgemm"] else "no FBGEMM")]
+def page(runs: Sequence[Results]) -> str:
+    return "\n\n".join([_HEAD, *(part for results in runs for part in _section(results))]) + "\n"
+
+
+def _section(results: Results) -> list[str]:
+    parts = [_MACHINE.format(**results, peers=f"FBGEMM {results['fbgemm']}" if results["fbgemm"] else "no FBGEMM")]
     for name, rows in by_series(results).items():
-        parts += [f"## {name[0].upper()}{name[1:]}", _table([_cells(row, results) for row in rows])]
+        parts += [f"### {name[0].upper()}{name[1:]}", _table([_cells(row, results) for row in rows])]
         if name != PARTS and len(ratios := [speed_up(row) for row in rows if fastest_peer(row)]) > 1:
             parts.append(f"Geometric mean: {statistics.geometric_mean(ratios):.2f}.")
         parts += filter(None, ["\n".join(_remarks(rows))])
     if errors := [{"result": work, "error": f"{error:.2e}"} for work, error in results["errors"].items()]:
-        parts += ["## Errors", _table(errors)]
+        parts += ["### Errors", _table(errors)]
     if firsts := [{"work": work, "s": f"{seconds:.2f}"} for work, seconds in results["first_call_s"].items()]:
-        parts += ["## First calls", _table(firsts)]
-    return "\n\n".join(parts) + "\n"
+        parts += ["### First calls", _table(firsts)]
+    return parts
 
 
 def _cells(row: Results, results: Results) -> dict[str, str]:

@@ -36,7 +36,7 @@ def test_ratios_are_to_the_fastest_peer_and_floors_to_the_tightest_limit(tmp_pat
     assert "4.00x" in (tmp_path / "chart.svg").read_text()
 
 
-def test_the_manuals_figures_are_those_of_the_committed_run():
-    results = json.loads((ROOT / "benchmarks/h100.json").read_text())
-    assert (ROOT / "docs/results.md").read_text() == report.page(results)
-    assert not any(row["verdicts"]["mismatches"] for row in results["rows"])
+def test_the_manuals_figures_are_those_of_the_committed_runs():
+    runs = [json.loads((ROOT / f"benchmarks/{gpu}.json").read_text()) for gpu in ("h200", "h100")]
+    assert (ROOT / "docs/results.md").read_text() == report.page(runs)
+    assert not any(row["verdicts"]["mismatches"] for results in runs for row in results["rows"])

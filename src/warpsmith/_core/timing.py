@@ -10,7 +10,7 @@ from warpsmith._core.torch_private import stall_gpu
 
 Action = Callable[[], object]
 
-_STALL_CYCLES = 4_000_000  # lets the host enqueue the whole call first
+_SHORT_STALL, _LONG_STALL = 4_000_000, 100_000_000  # in cycles. A stall lets the host enqueue the whole call first
 _FILLER_BYTES = 2**28
 
 
@@ -22,16 +22,19 @@ class DeviceTimer:
 
     def microseconds(self, call: Action, repeats: int, before: Action = tuple) -> float:
         """The median. `before` runs ahead of each call, untimed."""
+        self._stall = _SHORT_STALL
         return statistics.median(self._once(call, before) for _ in range(repeats))
 
     def _once(self, call: Action, before: Action) -> float:
         start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
         before()
         self._filler.sum()  # empties the L2 cache, and only reads, so it leaves no dirty lines to write back
-        stall_gpu(_STALL_CYCLES)
+        stall_gpu(self._stall)
         start.record()
         call()
         end.record()
+        if start.query():  # the GPU caught up with the host, so this time includes some of the host's
+            self._stall = _LONG_STALL
         end.synchronize()
         return float(start.elapsed_time(end)) * 1e3
 

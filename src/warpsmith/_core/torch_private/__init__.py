@@ -94,9 +94,8 @@ _HAS_EXPORT_FLAG = hasattr(torch.compiler, "_is_exporting_flag")
 
 def has_only_default_device_mode() -> bool:
     """torch.set_default_device() and `with torch.device(...)` install it. It concerns only PyTorch's factories."""
-    return (
-        _has_function_mode() and _count_function_modes() == 1 and type(_function_mode_at(0)).__name__ == "DeviceContext"
-    )  # type: ignore[no-any-return]
+    has_one_mode = _has_function_mode() and _count_function_modes() == 1
+    return has_one_mode and type(_function_mode_at(0)).__name__ == "DeviceContext"
 
 
 def call_without_mode(function: Callable[..., _Result], *arguments: object) -> _Result:

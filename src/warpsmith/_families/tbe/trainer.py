@@ -243,9 +243,9 @@ class Trainer(Link):
             grad = TableGradient(returned, grad.dtype) + (grad if isinstance(grad, TableGradient) else 0)
         if not isinstance(grad, TableGradient):
             return None
-        grad = self.parameter.through_hooks(grad)
+        hooked: TableGradient = self.parameter.through_hooks(grad)
         if Request.for_node(running_node()) is not Request.ACCUMULATES:
-            return grad
-        (self.accumulate if self.keeps_gradient() else self._defer)(grad.accumulator.copy())
+            return hooked
+        (self.accumulate if self.keeps_gradient() else self._defer)(hooked.accumulator.copy())
         zero: Tensor = self.parameter.zero()
         return zero
