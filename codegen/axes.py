@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from .document import Document
-from .errors import Location, SpecError
+from .errors import Location, SpecError, suggest
 from .migrations import upgrade_targets
 from .model import Axis, AxisKind, Target, Value, Variant
 from .scalars import unquoted
 from .schema import AxisSection, TargetsFile, validate
 from .spelling import parse_bytes, parse_dtype, parse_name, parse_word
+from .syntax import camel_case
 
 _HOST_TIMES = ("module", "call")
 _TARGET_NAMES = {"cuda": ("sm_[0-9]{2,3}[af]?", "sm_90a"), "hip": ("gfx[0-9a-f]{3,4}", "gfx942")}
@@ -44,16 +46,37 @@ def resolve_tiles(
         raise SpecError(location, f"{name!r} is an axis already", "list it under `axes` or under `tiles`")
     tiles: list[Variant] = []
     for index, line in enumerate(lines):
-        where = document.at("tiles", index)
-        if line.keys() != kinds.keys():
-            raise SpecError(where, f"this tile has the keys {', '.join(line)}", f"give it {', '.join(kinds)}")
-        if (tile := {name: parse_value(kind, line[name], where) for name, kind in kinds.items()}) in tiles:
+        if (tile := parse_tile(kinds, line, where := document.at("tiles", index))) in tiles:
             raise SpecError(where, "this tile is listed twice", "remove one")
         tiles.append(tile)
+    written = [(tile, document.at("tiles", index)) for index, tile in enumerate(tiles)]
     return tiles, {
-        name: Axis(name, kind, "call", tuple(dict.fromkeys(tile[name] for tile in tiles)), location)
+        name: with_values(Axis(name, kind, "call", (), location), [(tile[name], where) for tile, where in written])
         for name, kind in kinds.items()
     }
+
+
+def parse_tile(kinds: Mapping[str, AxisKind], line: Mapping[str, Value], location: Location) -> Variant:
+    if line.keys() != kinds.keys():
+        raise SpecError(location, f"this tile has the keys {', '.join(line)}", f"give it {', '.join(kinds)}")
+    return {name: parse_value(kind, line[name], location) for name, kind in kinds.items()}
+
+
+def with_values(axis: Axis, added: Sequence[tuple[Value, Location]]) -> Axis:
+    """Those that it has already are passed over. A name must be one of its enumerators, if these are known."""
+    locations = {value: axis.location_of(value) for value in axis.values}
+    for value, location in added:
+        if axis.enumerators and value not in axis.enumerators:
+            problem = f"the enum {camel_case(axis.name)} has no {value!r}"
+            raise SpecError(location, problem, suggest(value, axis.enumerators))
+        locations.setdefault(value, location)
+    differ = set(locations.values()) != {axis.location}
+    return replace(axis, values=tuple(locations), locations=tuple(locations.values()) if differ else ())
+
+
+def with_enumerators(axis: Axis, enumerators: Sequence[str]) -> Axis:
+    empty = replace(axis, values=(), enumerators=tuple(enumerators))
+    return with_values(empty, [(value, axis.location_of(value)) for value in axis.values])
 
 
 def parse_value(kind: AxisKind, given: object, location: Location) -> Value:
@@ -91,12 +114,12 @@ def _resolve_axis(document: Document, name: str, section: AxisSection) -> Axis:
         hint = f"bind it at {' or '.join(times)}"
         raise SpecError(document.at("axes", name, "bind"), f"{name} cannot be bound at {section.bind}", hint)
 
-    values: dict[Value, None] = {}
+    values: dict[Value, Location] = {}
     for index, given in enumerate(section.values):
         where = document.at("axes", name, "values", index)
         if (value := parse_value(kind, given, where)) in values:
             raise SpecError(where, f"{name} lists {given!r} twice", "remove one, minding other spellings of it")
-        values[value] = None
+        values[value] = where
 
     fallback = None
     if section.fallback is not None:
@@ -104,4 +127,6 @@ def _resolve_axis(document: Document, name: str, section: AxisSection) -> Axis:
         fallback = parse_value(kind, section.fallback, where)
         if section.bind != "device" or fallback not in values:
             raise SpecError(where, f"{fallback!r} cannot be the fallback", "name a listed value of a device axis")
-    return Axis(name, kind, section.bind, tuple(values), document.at("axes", name, "values"), fallback)
+    return with_values(
+        Axis(name, kind, section.bind, (), document.at("axes", name, "values"), fallback), [*values.items()]
+    )

@@ -24,6 +24,8 @@ _SIGNS: dict[type, tuple[str, int]] = {
     ast.Or: ("||", _OR),
 }
 
+_FUNCTIONS = {ast.FloorDiv: "floor_div", ast.BitAnd: "bit_and", ast.BitOr: "bit_or", ast.BitXor: "bit_xor"}
+
 _Text = tuple[str, int]  # and how tightly it binds
 
 
@@ -59,13 +61,13 @@ class _Writer:
             case ast.Name(name):
                 return name, _ATOM
             case ast.Call(ast.Name(name), arguments):
-                return self._call("_call.itemsize" if name == "itemsize" else f"ws::{name}", *arguments)
+                return self._call("_call.itemsize" if name == "itemsize" else f"ws::{name.lstrip('_')}", *arguments)
             case ast.IfExp(test, body, orelse):
                 return self._call("ws::select", test, body, orelse)
             case ast.UnaryOp(op, operand):
                 return ("!" if isinstance(op, ast.Not) else "-") + _within(_ATOM, self._as_value(operand)), _UNARY
-            case ast.BinOp(left, ast.FloorDiv(), right):
-                return self._call("ws::floor_div", left, right)
+            case ast.BinOp(left, op, right) if type(op) in _FUNCTIONS:
+                return self._call(f"ws::{_FUNCTIONS[type(op)]}", left, right)
             case ast.BinOp(left, op, right):
                 return self._binary(op, left, right)
             case ast.BoolOp(op, [first, *others]):

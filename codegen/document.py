@@ -28,6 +28,7 @@ class Document:
     lines: dict[KeyPath, int] = field(default_factory=dict)
     # For an entry of a section that was spliced in from elsewhere, the document and the path where it is written.
     origins: dict[KeyPath, tuple["Document", KeyPath]] = field(default_factory=dict)
+    is_migrated: bool = False  # it was written for an earlier schema, whose looser rules it keeps
 
     def at(self, *path: Key) -> Location:
         """Where the path is written, or else its nearest ancestor."""

@@ -18,14 +18,33 @@ def ceil_div(a: int, b: int) -> int:
     return (a + b - 1) // b if isinstance(b, int) and b > 0 else -(-a // b)  # the first suits a symbolic `a`
 
 
+def next_power_of_2(n: int) -> int:
+    power = 1
+    while power < n:  # comparisons suit a symbolic `n`, which has no bit_length()
+        power *= 2
+    return power
+
+
+class BadShift(ArithmeticError):
+    """Python would shift by any count, for as long as its memory lasts."""
+
+
+def _power_of_2(count: int) -> int:
+    if not 0 <= count < 64:
+        raise BadShift(f"shifts by {count} bits; expected 0 to 63")
+    return 1 << int(count)
+
+
 # Each function's number of arguments, and its meaning.
 FUNCTIONS: dict[str, tuple[int, Callable[..., int]]] = {
     "min": (2, min),
     "max": (2, max),
     "ceil_div": (2, ceil_div),
+    "next_power_of_2": (1, next_power_of_2),
     "itemsize": (1, lambda dtype: DTYPES[dtype].itemsize),
 }
-_MEANINGS = {name: meaning for name, (_, meaning) in FUNCTIONS.items()}
+POWER_OF_2 = "_power_of_2"  # parsing.py turns a shift into a product or a quotient with this
+_MEANINGS = {name: meaning for name, (_, meaning) in FUNCTIONS.items()} | {POWER_OF_2: _power_of_2}
 
 
 @dataclass(frozen=True)
@@ -99,4 +118,5 @@ class Expression:
 
 def variables_in(tree: ast.expr) -> list[ast.Name]:
     """With repeats."""
-    return [node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id not in FUNCTIONS]
+    called = [node.func for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    return [node for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in called]

@@ -1,14 +1,16 @@
-"""Check the `kernel` section of a spec: its header, and how it is compiled."""
+"""Check the `kernel` section of a spec: its header, how it is compiled, and that it knows the spec's axes."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from .document import Document
 from .errors import Location, SpecError, suggest
-from .headers import Headers
-from .model import Kernel
+from .headers import Code, Headers
+from .model import Axis, Kernel, Operator, Shared
 from .schema import KernelSection
 from .spelling import parse_qualified
+from .syntax import camel_case
 
 _UNSEEN_BY_THE_KEY = re.compile(r"-I|--?(include|isystem|iquote|idirafter|imacros|pre-include|system-include)|@|-optf")
 
@@ -41,3 +43,29 @@ def resolve_kernel(document: Document, section: KernelSection, headers: Headers)
     return Kernel(
         section.header, function, section.cuda_only, section.warps, section.defines, folders, flags_by_backend
     )
+
+
+def enumerators_of(axis: Axis, visible: Sequence[Shared], code: Code) -> list[str]:
+    """Of the enum that has the axis's name, in the kernel's header or a shared file. Empty if they are not known."""
+    if axis.kind != "enum":
+        return []
+    enum = camel_case(axis.name)
+    return code.enumerators(enum) + [value for shared in visible for value in shared.enums.get(enum, ())]
+
+
+def unread_axes(operator: Operator, code: Code) -> list[Axis]:
+    """Those whose values all give the same kernel and call. A group's may be there for another operator's sake."""
+    parts = (*operator.arguments, *operator.outputs, *operator.workspaces)
+    conditions = [each.condition for each in (*operator.checks, *operator.rules)]
+    used = {name for each in operator.call_expressions if each not in conditions for name in each.names}
+    used |= {"warp_size", *(name for each in parts for name in each.dtypes)}
+    in_rules = {name for rule in operator.rules for name in rule.condition.names}  # where an argument picks other axes
+    used |= {each.name for each in parts if each.grouped or each.name in in_rules}
+    return [axis for axis in operator.axes if axis.name not in used and not code.mentions(axis.name)]
+
+
+def check_axes_are_read(operator: Operator, code: Code) -> None:
+    for axis in unread_axes(operator, code):
+        if len(axis.values) > 1:
+            problem = f"{operator.kernel.header} never reads {axis.name}, so each value would give the same kernel"
+            raise SpecError(axis.location, problem, f"use Call::{axis.name} there, or remove the axis")

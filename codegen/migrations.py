@@ -18,7 +18,6 @@ _MOVED = [
 # Schema 1 knew these GPUs as sm_80, in any rule that did not name them.
 _ONCE_SM_80 = ("sm_86", "sm_100", "sm_120")
 
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _WARP_FUNCTIONS = r"__(shfl\w*|ballot|any|all|match_any|reduce_\w+)_sync|__activemask|__syncwarp"
 
 
@@ -30,7 +29,15 @@ def upgrade_shared(document: Document) -> Document:
     """In place, as are the others. What is malformed stays so, for validation to report."""
     if is_old(document):
         _mapping(document.data)["schema"] = SCHEMA
+        document.is_migrated = True
     return document
+
+
+def upgrade_copy(copy: Document, shipped: Document) -> None:
+    """For a folder's copy of a shipped shared file. Under schema 1, the kernels' headers had the axes' enums."""
+    theirs, ours = _mapping(copy.data), _mapping(shipped.data)
+    if theirs.get("namespace") == ours["namespace"] and isinstance(enums := theirs.get("enums", {}), dict):
+        theirs["enums"] = ours.get("enums", {}) | enums
 
 
 def upgrade_targets(document: Document) -> Document:
@@ -56,8 +63,8 @@ def upgrade_spec(document: Document, headers: Headers) -> Document:
             _keep_target_names(shape, position)
     kernel = _mapping(spec.get("kernel"))
     folders = kernel.get("include_dirs")
-    texts = headers.reached_from(str(kernel.get("header")), map(str, folders if isinstance(folders, list) else ()))
-    kernel.setdefault("warps", _warps_of(texts))
+    code = headers.reached_from(str(kernel.get("header")), map(str, folders if isinstance(folders, list) else ()))
+    kernel.setdefault("warps", _warps_of(code.texts))
     return upgrade_shared(document)
 
 
@@ -84,5 +91,5 @@ def _warps_of(texts: list[str]) -> str:
         takes_ours = re.search(r"\bkWarpSize\b", code) and not re.search(r"\bkWarpSize\s*[={]\s*\d", code)
         return bool(takes_ours or re.search(r"__HIP|WS_WARP_SIZE|ws::kWarpSize", code))
 
-    users = [code for text in texts if re.search(_WARP_FUNCTIONS, code := _COMMENT.sub("", text))]
+    users = [text for text in texts if re.search(_WARP_FUNCTIONS, text)]
     return "cuda" if users and not any(map(knows_other_widths, users)) else "native"

@@ -1,10 +1,10 @@
 """The typed model of an operator's call. The templates render it, and the interpreter runs it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, TypeVar
 
 from .errors import Location
 from .expressions import Expression
@@ -13,7 +13,9 @@ from .spelling import DTYPES, format_bytes
 Value = bool | int | str
 Variant = dict[str, Value]
 AxisKind = Literal["dtype", "bytes", "int", "bool", "enum"]
+_Item = TypeVar("_Item")
 
+SUMMARIES = ("sum", "min", "max")  # of a list of integers `n`, the sizes n_sum, n_min and n_max
 MESSAGE_FIELD = re.compile(r"\{(\w+)\}")
 _FOR_TEMPLATES = {"only_for_templates": True}  # storage.py leaves it out
 
@@ -36,6 +38,11 @@ class Axis:
     values: tuple[Value, ...]
     location: Location
     fallback: Value | None = None
+    locations: tuple[Location, ...] = ()  # of each value, unless all stand at `location`
+    enumerators: tuple[str, ...] = field(default=(), metadata=_FOR_TEMPLATES)  # all that its kernel knows
+
+    def location_of(self, value: Value) -> Location:
+        return self.locations[self.values.index(value)] if self.locations else self.location
 
     def label(self, value: Value) -> str:
         """The value's canonical spelling."""
@@ -62,12 +69,17 @@ class Size:
 
 @dataclass(frozen=True)
 class Shape:
-    batch: str | None = None  # the name of the leading dimensions, and of their product
+    batch: str | None = None  # the name of the dimensions that `...` stands for, and of their product
     dims: tuple[Expression, ...] = ()
+    batch_at: int = 0  # how many of `dims` come before those
+
+    def around(self, batch: Sequence[_Item], dims: Sequence[_Item]) -> list[_Item]:
+        """Something for each of `dims`, with `batch` in the place of the `...`."""
+        return [*dims[: self.batch_at], *batch, *dims[self.batch_at :]]
 
     def __str__(self) -> str:
         batch = [f"{self.batch}..."] if self.batch else []
-        return f"[{', '.join(batch + [dim.text for dim in self.dims])}]"
+        return f"[{', '.join(self.around(batch, [dim.text for dim in self.dims]))}]"
 
 
 @dataclass(frozen=True)
@@ -96,15 +108,16 @@ class Argument:
     keyword_only: bool = False
     axis_kind: AxisKind | None = None
     when: Expression | None = None
-    declared: Declared | None = field(
-        default=None, metadata=_FOR_TEMPLATES
-    )  # a group's type, or that of a tensor's records
+    declared: Declared | None = field(default=None, metadata=_FOR_TEMPLATES)  # the type of a group, or of records
     members: tuple["Argument", ...] = ()
     grouped: bool = False
     layout: str = "contiguous"
     zeroed: bool = False
     saved: bool = False
     differentiable: bool = True
+    length: Expression | None = None  # if it is a list
+    precedes_required: bool = False  # so Python can give it no default
+    counter: str | None = None  # of an output: where the kernel reports how much of the first dimension it used
 
     @property
     def has_run_time_dtype(self) -> bool:
@@ -112,7 +125,7 @@ class Argument:
 
     @property
     def required(self) -> bool:
-        return self.default is None and not self.optional
+        return self.precedes_required or (self.default is None and not self.optional)
 
     @property
     def is_field(self) -> bool:
@@ -121,7 +134,7 @@ class Argument:
 
     @property
     def stride_count(self) -> int:
-        """How many strides the kernel receives. Leading dimensions have one between them."""
+        """How many strides the kernel receives. The dimensions of a `...` have one between them."""
         return len(self.shape.dims) + bool(self.shape.batch) if self.shape and self.layout in ("rows", "any") else 0
 
     @property
@@ -153,19 +166,22 @@ class Shared:
     is_local: bool  # or else a user's spec has it from Warpsmith
     namespace: str
     constants: Mapping[str, int]
-    enums: Mapping[str, Sequence[str]]
+    enums: Mapping[str, Mapping[str, int]]
+    wide_enums: Collection[str]  # those of 64 bits
     records: Mapping[str, Record]
 
 
 @dataclass(frozen=True)
 class Symbol:
-    """A size that is read off an input: one dimension, counted from the end, or all those before `index`."""
+    """A size that is read off an input, or off the first item of a list. It is 0 if there is no such tensor."""
 
     name: str
     tensor: str
-    index: int
+    index: int  # of its dimension, from the end if negative. For a `...`, the dimensions before it
     batch: bool
     solution: Expression | None = None  # if that dimension is an expression of it
+    is_length: bool = False  # of a list, and no dimension
+    otherwise: tuple["Symbol", ...] = ()  # other optional tensors that have it
 
 
 @dataclass(frozen=True)
@@ -177,6 +193,10 @@ class Kernel:
     defines: Mapping[str, Value | float]
     include_dirs: tuple[str, ...]
     flags: Mapping[str, tuple[str, ...]]
+
+    @property
+    def is_template(self) -> bool:
+        return self.header.endswith(".j2")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -192,14 +212,18 @@ class Operator:
     cost: str | None = None
     parameters: tuple[Argument, ...]  # of its function: the arguments, and one of type `out` if there are outputs
     symbols: tuple[Symbol, ...] = ()
+    item_symbols: tuple[Symbol, ...] = ()  # those that have a value for each item of a list
     sizes: tuple[Size, ...] = ()
     counts_multiprocessors: bool = False
     checks: tuple[Rule, ...] = ()
     outputs: tuple[Argument, ...] = ()
+    counters: tuple[Argument, ...] = ()  # outputs that no caller sees, for the lengths that the kernel reports
     workspaces: tuple[Argument, ...] = ()
     axes: tuple[Axis, ...]
     tiles: tuple[Variant, ...] = ()
+    tile_locations: tuple[Location, ...] = ()
     rules: tuple[Rule, ...] = ()
+    inherited_words: tuple[str, ...] = ()  # an extended operator numbers these as the shipped one does
 
     @cached_property
     def arguments(self) -> list[Argument]:
@@ -217,12 +241,21 @@ class Operator:
         def of_type(*types: str) -> list[Argument]:
             return [parameter for parameter in self.parameters if parameter.type in types and parameter.is_field]
 
-        buffers = [*of_type("tensor", "seed"), *self.outputs, *self.workspaces]
+        buffers = [*of_type("tensor", "seed"), *self.outputs, *self.counters, *self.workspaces]
         return [*self.groups, *buffers, *of_type("float"), *of_type("int", "bool")]
 
     @cached_property
     def integers(self) -> list[Argument]:
-        return [argument for argument in self.arguments if argument.type in ("int", "bool")]
+        return [each for each in self.arguments if each.type in ("int", "bool") and not each.length]
+
+    @cached_property
+    def lists(self) -> list[Argument]:
+        return [argument for argument in self.arguments if argument.length]
+
+    @cached_property
+    def integer_lists(self) -> list[str]:
+        """The names of the arguments that are such, and of the sizes that each item of a list has for itself."""
+        return [each.name for each in self.lists if each.type == "int"] + [each.name for each in self.item_symbols]
 
     @cached_property
     def settled_axes(self) -> list[Axis]:
@@ -273,7 +306,7 @@ class Operator:
         """All that a call works out."""
         parts = (*self.arguments, *self.outputs, *self.workspaces)
         expressions = [dim for each in parts if each.shape for dim in each.shape.dims]
-        expressions += [each.when for each in parts if each.when]
+        expressions += [own for each in parts for own in (each.when, each.length) if own]
         expressions += [symbol.solution for symbol in self.symbols if symbol.solution]
         return [
             *expressions,
@@ -289,6 +322,7 @@ class Operator:
     def size_names(self) -> list[str]:
         ranks = [f"{tensor.name}_rank" for tensor in self.tensors if tensor.broadcast]
         ranks += [f"{tensor.name}_transposed" for tensor in self.tensors if tensor.layout == "matrix"]
+        ranks += [f"{name}_{summary}" for name in self.integer_lists for summary in SUMMARIES]
         read = [symbol.name for symbol in self.symbols if not self.axis_named(symbol.name)]
         return read + ranks + ["multiprocessors"] * self.counts_multiprocessors + [size.name for size in self.sizes]
 
@@ -316,7 +350,8 @@ class Operator:
     def sizes_behind(self, tensors: Sequence[Argument], rules: Sequence[Rule] = ()) -> list[Size]:
         """The derived sizes that these depend on."""
         expressions = [dim for tensor in tensors if tensor.shape for dim in tensor.shape.dims]
-        expressions += [*(tensor.when for tensor in tensors if tensor.when), *(rule.condition for rule in rules)]
+        expressions += [own for tensor in tensors for own in (tensor.when, tensor.length) if own]
+        expressions += [rule.condition for rule in rules]
         needed = {name for expression in expressions for name in expression.names}
         for size in reversed(self.sizes):
             needed |= set(size.expression.names if size.name in needed else ())
@@ -338,9 +373,10 @@ class Operator:
         """The argument that sets the axis. Without one, the planner or the kernel chooses."""
         candidates = [argument for argument in self.arguments if argument.axis_kind and argument.name == axis.name]
         candidates += sorted(
-            (each for each in self.tensors if each.dtypes == (axis.name,)), key=lambda each: each.optional
+            (each for each in self.tensors if each.dtypes == (axis.name,)),
+            key=lambda each: each.optional or bool(each.length),
         )
         candidates += [
-            each for each in self.tensors if (axis.name, each.name) in {(s.name, s.tensor) for s in self.symbols}
+            each for each in self.arguments if (axis.name, each.name) in {(s.name, s.tensor) for s in self.symbols}
         ]
         return next(iter(candidates), None)

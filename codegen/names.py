@@ -6,18 +6,13 @@ from collections.abc import Collection, Mapping, Sequence
 from .document import Document, Key
 from .errors import Location, SpecError, suggest
 from .expressions import Expression, Vocabulary
-from .headers import Headers
 from .model import MESSAGE_FIELD, Axis, Rule, Size, Symbol, Target
-from .parsing import MAX_LENGTH, parse_expression, parse_syntax
+from .parsing import parse_expression
 from .schema import RuleSection, SpecFile
 from .shared import Included
-from .solving import DIMENSION, solve, unknowns_of
 from .spelling import DTYPES, as_dtype, parse_name
-from .syntax import camel_case
 
 _MULTIPROCESSORS = "multiprocessors"
-
-Shapes = Sequence[tuple[str, str, Sequence[int | str]]]  # the section, name and shape of each required input
 
 
 class Names:
@@ -28,14 +23,11 @@ class Names:
         axes: Mapping[str, Axis],
         includes: Sequence[Included],
         targets: Sequence[Target],
-        headers: Headers,
     ) -> None:
         self.spec, self.at, self.axes = spec, document.at, axes
         # A value that the kernel knows may stay in a rule, or as a default, after it has left its axis.
         self.words: dict[str, Collection[str]] = {
-            name: DTYPES
-            if axis.kind == "dtype"
-            else {*map(str, axis.values), *headers.enumerators.get(camel_case(name), ())}
+            name: DTYPES if axis.kind == "dtype" else {*map(str, axis.values), *axis.enumerators}
             for name, axis in self.axes.items()
             if axis.kind in ("dtype", "enum")
         }
@@ -52,17 +44,11 @@ class Names:
                 self.constants[self._declare_at(name, each.document.at("constants", name))] = value
         self.scope: set[str] = set()  # the names that have a value once the arguments are known
         self.symbols: dict[str, Symbol] = {}
+        self.item_symbols: dict[str, Symbol] = {}
         self.vocabulary = Vocabulary(self.words, self.constants, spec.sizes)
         self.counts_multiprocessors = False
         # What a reference cannot know, such as `multiprocessors`, and the sizes that depend on that.
         self.per_device: set[str] = set()
-
-    def bind(self, shapes: Shapes) -> None:
-        """Plain names first, so that an expression is solved only for a name that no input gives directly."""
-        for shape in shapes:
-            self._bind_symbols(*shape)
-        while sum(self._solve_symbols(*shape) for shape in shapes):
-            pass
 
     def declare(self, name: str, *path: Key) -> str:
         return self._declare_at(name, self.at(*path))
@@ -74,39 +60,6 @@ class Names:
         self.declared[name] = location
         return name
 
-    def _bind_symbols(self, group: str, tensor: str, shape: Sequence[int | str]) -> None:
-        for position, item in enumerate(map(str, shape)):
-            name, batch = item.removesuffix("..."), item.endswith("...")
-            if name.isidentifier() and name not in {*self.scope, *self.spec.sizes, *self.constants}:
-                self._add_symbol(Symbol(name, tensor, position - len(shape) + batch, batch), group, position)
-
-    def _solve_symbols(self, group: str, tensor: str, shape: Sequence[int | str]) -> bool:
-        """Bind each name that is the only new one in a dimension. Says whether there was any."""
-        count = len(self.symbols)
-        for position, item in enumerate(map(str, shape)):
-            path = (group, tensor, "shape", position)
-            if item.endswith("...") or len(item) > MAX_LENGTH:
-                continue
-            tree = parse_syntax(item, self.at(*path))
-            unknowns = unknowns_of(tree, {*self.scope, *self.constants, "true", "false"})
-            if len(unknowns) != 1 or unknowns[0] in self.spec.sizes or self.is_word(unknowns[0]):
-                continue
-            if (solution := solve(tree, unknowns[0])) is None:
-                hint = "only +, - and * can be undone, so name the dimension and work the rest out under `sizes`"
-                raise SpecError(
-                    self.at(*path), f"unknown name {unknowns[0]!r}, and {item!r} cannot be solved for it", hint
-                )
-            expression = self.expression(solution, *path, scope={*self.scope, DIMENSION})
-            self._add_symbol(Symbol(unknowns[0], tensor, position - len(shape), False, expression), group, position)
-        return len(self.symbols) > count
-
-    def _add_symbol(self, symbol: Symbol, group: str, position: int) -> None:
-        axis = self.axes.get(symbol.name)
-        if symbol.batch or not axis or axis.kind != "int" or axis.bind == "device" or axis.name == "warp_size":
-            self.declare(symbol.name, group, symbol.tensor, "shape", position)
-        self.scope.add(symbol.name)
-        self.symbols[symbol.name] = symbol
-
     def is_word(self, name: str) -> bool:
         return any(name in words for words in self.words.values()) or bool(as_dtype(name))
 
@@ -116,6 +69,7 @@ class Names:
         texts = [*spec.sizes.values(), *(each.rule for each in (*spec.checks, *spec.require))]
         texts += [f"{each.shape} {each.when}" for each in spec.workspaces.values()]
         texts += [f"{each.shape} {each.when}" for each in spec.outputs.values()]
+        texts += [each.at_most for each in spec.lengths.values()]
         is_free = _MULTIPROCESSORS not in {*self.declared, *spec.sizes} and not self.is_word(_MULTIPROCESSORS)
         if is_free and any(re.search(rf"\b{_MULTIPROCESSORS}\b", str(text)) for text in texts):
             self.per_device.add(self.declare(_MULTIPROCESSORS, "sizes"))

@@ -24,7 +24,7 @@ class Change:
     def diff(self, root: Path) -> str:
         name = self.path.relative_to(root).as_posix()
         old, new = ((text or "").splitlines(keepends=True) for text in (self.old, self.new))
-        return "".join(difflib.unified_diff(old, new, f"a/{name}", f"b/{name}"))
+        return "".join(difflib.unified_diff(old, new, f"a/{name}", f"b/{name}", n=1))
 
 
 def find_changes(folder: Path, files: Mapping[str, str]) -> list[Change]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 
 from .errors import Location, SpecError, suggest
-from .expressions import FUNCTIONS, Expression, Vocabulary
+from .expressions import FUNCTIONS, POWER_OF_2, Expression, Vocabulary
 from .spelling import BYTE_COUNT, DTYPES, as_dtype, bytes_in
 
 MAX_LENGTH = 1000
@@ -14,8 +14,11 @@ MAX_DEPTH = 150
 TARGET_FIELDS = ("name", "backend", "warp_size", "smem_per_block", "features")
 _STRUCTURE = (ast.BinOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.List, ast.Tuple, ast.UnaryOp, ast.Load)
 _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod, ast.USub)
-_ALLOWED = (*_STRUCTURE, *_ARITHMETIC, ast.And, ast.Or, ast.Not, ast.cmpop)
-_SYNTAX = "use integers, names, + - * // %, comparisons, and, or, not, in, if/else, " + ", ".join(FUNCTIONS)
+_BITWISE = (ast.BitAnd, ast.BitOr, ast.BitXor, ast.Invert, ast.LShift, ast.RShift)
+_ALLOWED = (*_STRUCTURE, *_ARITHMETIC, *_BITWISE, ast.And, ast.Or, ast.Not, ast.cmpop)
+_SYNTAX = "use integers, names, + - * // % & | ^ ~ << >>, comparisons, and, or, not, in, if/else, " + ", ".join(
+    FUNCTIONS
+)
 
 
 def parse_expression(
@@ -97,7 +100,17 @@ class _Checker(ast.NodeTransformer):
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
         self._expect_numbers(node.left, node.right)
-        return node
+        if not isinstance(node.op, (ast.LShift, ast.RShift)):
+            return node
+        power = ast.Call(ast.Name(POWER_OF_2), [node.right], [])
+        return ast.BinOp(node.left, ast.Mult() if isinstance(node.op, ast.LShift) else ast.FloorDiv(), power)
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
+        self.generic_visit(node)
+        if not isinstance(node.op, ast.Invert):
+            return node
+        self._expect_numbers(node.operand)
+        return ast.BinOp(ast.Constant(-1), ast.Sub(), node.operand)  # a symbolic size has no ~
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)

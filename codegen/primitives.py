@@ -10,6 +10,7 @@ _SECTIONS = {
     "numeric.h": ("Numbers", ("bits.h", "numeric.h")),
     "warp.h": ("Warps", ("warp.h",)),
     "block.h": ("Blocks", ("block.h",)),
+    "list.h": ("Lists", ("list.h",)),
     "atomics.h": ("Atomics", ("atomics.h",)),
     "philox.h": ("Random numbers", ("philox.h",)),
     "mma.h": ("Matrix units", ("mma.h",)),

@@ -1,37 +1,43 @@
 """Turn a spec file into an Operator, checking all that its types cannot express."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
-from .axes import parse_value, resolve_axes, resolve_tiles
+from .axes import parse_value, resolve_axes, resolve_tiles, with_enumerators
 from .document import Document, Key
 from .errors import Location, SpecError, suggest
+from .expressions import Expression
 from .headers import Headers
-from .kernel import resolve_kernel
+from .kernel import check_axes_are_read, enumerators_of, resolve_kernel
 from .migrations import upgrade_spec
-from .model import Argument, Declared, Operator, Rule, Shape, Target, Value
+from .model import Argument, Declared, Operator, Rule, Shape, Size, Symbol, Target, Value
 from .names import Names
 from .scalars import unquoted
 from .schema import ArgumentSection, OutputSection, SpecFile, WorkspaceSection, validate
 from .shared import SharedFiles, splice
 from .spelling import DTYPES, as_dtype, parse_operator_name, parse_qualified
+from .symbols import EACH, Input, bind_symbols, declare_summaries, shape_items
 
 _KEYS_OF_TYPE = {
-    "tensor": {"dtype", "record", "shape", "align", "layout", "mutated", "broadcast", "optional"},
-    "int": {"default", "optional"},
+    "tensor": {"dtype", "record", "shape", "align", "layout", "mutated", "broadcast", "optional", "length"},
+    "int": {"default", "optional", "length"},
     "float": {"default", "optional"},
     "bool": {"default"},
     "axis": {"default"},
     "seed": {"when"},
     "out": set(),
 }
+_NOT_FOR_LISTS = {"record", "layout", "broadcast", "optional", "default"}
 _SCALAR_TYPES = {"int": (int,), "float": (int, float), "bool": (bool,)}
 
 
 def resolve_operator(document: Document, targets: Sequence[Target], headers: Headers, shared: SharedFiles) -> Operator:
-    return _Resolver(document, targets, headers, shared).operator()
+    resolver = _Resolver(document, targets, headers, shared)
+    operator = resolver.operator()
+    if not document.is_migrated:
+        check_axes_are_read(operator, resolver.code)
+    return operator
 
 
 class _Resolver:
@@ -40,10 +46,16 @@ class _Resolver:
         self.includes = [shared.include(name, document.at("include")) for name in dict.fromkeys(written.include)]
         document, spec, self.groups = splice(document, written, self.includes)
         self.spec, self.at, self.kernel = spec, document.at, resolve_kernel(document, spec.kernel, headers)
-        self.axes = resolve_axes(document, spec.axes)
-        self.tiles, tile_axes = resolve_tiles(document, spec.tiles, self.axes)
-        self.axes |= tile_axes
-        self.names = Names(document, spec, self.axes, self.includes, targets, headers)
+        self.code = headers.reached_from(self.kernel.header, self.kernel.include_dirs)
+        axes = resolve_axes(document, spec.axes)
+        self.tiles, tile_axes = resolve_tiles(document, spec.tiles, axes)
+        declarations = [*spec.include, *(name for name in self.code.shared_files if name in shared.paths)]
+        visible = [shared.include(name, self.at("include")).shared for name in declarations]
+        self.axes = {
+            name: with_enumerators(axis, enumerators_of(axis, visible, self.code))
+            for name, axis in (axes | tile_axes).items()
+        }
+        self.names = Names(document, spec, self.axes, self.includes, targets)
 
     def operator(self) -> Operator:
         spec = self.spec
@@ -54,16 +66,13 @@ class _Resolver:
         for use in self.groups:
             self.names.declare(use.name, "inputs", use.name)
         plain = {name for _, name, section in sections if section.type in ("axis", *_SCALAR_TYPES)}
-        shapes = [
-            (group, name, self._full_shape(group, name, section))
-            for group, name, section in sections
-            if section.shape is not None and not section.optional
-        ]
-        self.names.bind(shapes)
+        plain -= {name for _, name, section in sections if section.length is not None}
+        bind_symbols(self.names, [self._input(*each) for each in sections if not each[2].broadcast])
         sizes = self.names.sizes()
         arguments = [self._argument(group, name, section, plain) for group, name, section in sections]
-        parameters = self._grouped(arguments)
-        self._check_order(parameters)
+        self._check_item_symbols(arguments)
+        parameters = self._in_order(self._grouped(arguments))
+        sizes += [self._bound(name) for name in spec.lengths]
         variant_scope = (
             self.names.scope | {"target"} | {name for name, axis in self.axes.items() if axis.bind != "device"}
         )
@@ -79,13 +88,16 @@ class _Resolver:
             cost=self._function("cost"),
             parameters=self._with_out(parameters),
             symbols=tuple(self.names.symbols.values()),
+            item_symbols=tuple(self.names.item_symbols.values()),
             sizes=tuple(sizes),
             counts_multiprocessors=self.names.counts_multiprocessors,
             checks=self.names.rules("checks", spec.checks, self.names.scope, self._floats(arguments)),
             outputs=tuple(self._output(*item) for item in spec.outputs.items()),
+            counters=tuple(map(self._counter, spec.lengths)),
             workspaces=tuple(self._workspace(*item, variant_scope) for item in spec.workspaces.items()),
             axes=tuple(self.axes.values()),
             tiles=tuple(self.tiles),
+            tile_locations=tuple(self.at("tiles", index) for index in range(len(self.tiles))),
             rules=self._backend_rules() + self.names.rules("require", spec.require, variant_scope),
         )
 
@@ -93,7 +105,10 @@ class _Resolver:
         if section.group:
             raise SpecError(self.at(group, name), "a group cannot be an option", "move it to `inputs`")
         for key in sorted(section.model_fields_set - {"type", "doc"} - _KEYS_OF_TYPE[section.type]):
+            key = key.replace("length", "list")
             raise SpecError(self.at(group, name, key), f"an argument of type {section.type} has no {key}", "remove it")
+        for key in sorted(section.model_fields_set & _NOT_FOR_LISTS) if section.length is not None else ():
+            raise SpecError(self.at(group, name, key), f"a list has no {key}", "remove it")
         if section.type != "axis":
             self.names.declare(name, group, name)
         elif name not in self.axes or name in ("warp_size", "smem_tier") or self.axes[name].bind == "device":
@@ -102,7 +117,9 @@ class _Resolver:
         elif group == "options" and name in self.spec.inputs:
             raise SpecError(self.at(group, name), f"{name!r} is an input too", "remove one")
         # Floats stand only in checks, so that a plan can be reused when only they change.
-        if section.type in ("int", "bool", "axis"):
+        if section.type == "int" and section.length is not None:
+            declare_summaries(self.names, name, (group, name))
+        elif section.type in ("int", "bool", "axis"):
             self.names.scope.add(name)
         if isinstance(section.dtype, str) and section.dtype in self.axes:
             self.names.scope.add(section.dtype)
@@ -116,7 +133,7 @@ class _Resolver:
                 raise SpecError(self.at(group, name, "layout"), problem, "remove `layout`")
             if section.layout != "matrix":
                 self.names.declare(f"{name}_strides", group, name)
-            elif len(section.shape) != 2 or "..." in str(section.shape[0]):
+            elif len(section.shape) != 2 or "..." in str(section.shape):
                 raise SpecError(
                     self.at(group, name, "layout"), "a matrix has two dimensions", "give it the layout `any`"
                 )
@@ -133,16 +150,54 @@ class _Resolver:
         condition = self.names.expression("target.backend == cuda", "kernel", "cuda_only", scope={"target"})
         return (Rule(condition, "the kernel is for CUDA only"),)
 
-    def _shape(self, items: Sequence[int | str], *path: Key) -> Shape:
-        batch = None
-        if items and str(items[0]).endswith("..."):
-            batch, items = str(items[0]).removesuffix("..."), items[1:]
-            if batch not in self.names.symbols or not self.names.symbols[batch].batch:
-                hint = "name the leading dimensions in a required input, as in [rows..., K]"
-                raise SpecError(self.at(*path), f"'{batch}...' does not come from an input", hint)
-        if any(str(item).endswith("...") for item in items):
-            raise SpecError(self.at(*path), "`...` stands in the middle of the shape", "it can only come first")
-        return Shape(batch, tuple(self.names.portable(item, *path) for item in items))
+    def _input(self, group: str, name: str, section: ArgumentSection) -> Input:
+        shape = shape_items(self._full_shape(group, name, section))
+        return Input(group, name, shape, None if section.length is None else str(section.length), section.optional)
+
+    def _shape(self, written: Sequence[int | str], *path: Key, is_of_list: bool = False) -> Shape:
+        items, location = shape_items(written), self.at(*path)
+
+        def source_of(item: str) -> Mapping[str, Symbol]:
+            if item.startswith(EACH) and not is_of_list:
+                raise SpecError(location, f"{item!r} is in no list", "remove `each`")
+            return self.names.item_symbols if item.startswith(EACH) else self.names.symbols
+
+        def dimension(item: str) -> Expression:
+            if source_of(item) is self.names.symbols:
+                return self.names.portable(item, *path)
+            return Expression(item, item.removeprefix(EACH), location)
+
+        dims = tuple(dimension(item) for item in items if not item.endswith("..."))
+        if len(dims) == len(items):
+            return Shape(None, dims)
+        if len(dims) < len(items) - 1:
+            raise SpecError(location, "the shape has more than one `...`", "keep one")
+        place, item = next(each for each in enumerate(items) if each[1].endswith("..."))
+        symbol = source_of(item).get(item.removeprefix(EACH).removesuffix("..."))
+        if not (symbol and symbol.batch):
+            hint = "name those dimensions in an input, as in [rows..., K]"
+            raise SpecError(location, f"{item!r} does not come from an input", hint)
+        return Shape(symbol.name, dims, place)
+
+    def _check_item_symbols(self, arguments: Sequence[Argument]) -> None:
+        lengths = {each.name: each.length.code for each in arguments if each.length}
+        for each in arguments:
+            used = [each.shape.batch, *(dim.code for dim in each.shape.dims)] if each.shape else []
+            for name, symbol in self.names.item_symbols.items():
+                if name in used and lengths[each.name] != lengths[symbol.tensor]:
+                    problem = f"{each.name} and {symbol.tensor} share {name}, and may differ in length"
+                    raise SpecError(self.names.declared[each.name], problem, "give both the same `list`")
+
+    def _bound(self, length: str) -> Size:
+        expression = self.names.portable(self.spec.lengths[length].at_most, "lengths", length)
+        self.names.scope.add(name := self.names.declare(f"{length}_bound", "lengths", length))
+        return Size(name, expression)
+
+    def _counter(self, length: str) -> Argument:
+        if not any(output.shape[:1] == [length] for output in self.spec.outputs.values()):
+            hint = f"make it the first dimension of one, as in [{length}, K]"
+            raise SpecError(self.at("lengths", length), f"no output has the length {length}", hint)
+        return Argument(self.names.declare(length, "lengths", length), dtypes=("int64",), shape=Shape(), zeroed=True)
 
     def _dtype(self, given: str, location: Location) -> str:
         choices = {name for name, axis in self.axes.items() if axis.kind == "dtype"}
@@ -157,20 +212,30 @@ class _Resolver:
 
     def _output(self, name: str, section: OutputSection) -> Argument:
         dtype = self._dtype(section.dtype, self.at("outputs", name, "dtype"))
-        shape = self._shape(section.shape, "outputs", name, "shape")
+        counter = next((each for each in self.spec.lengths if section.shape[:1] == [each]), None)
+        for length in set(map(str, section.shape[1:])) & self.spec.lengths.keys():
+            problem = f"the kernel reports {length}, so only a first dimension can be that"
+            raise SpecError(self.at("outputs", name, "shape"), problem, "transpose the output")
+        items = [f"{counter}_bound", *section.shape[1:]] if counter else section.shape
+        shape = self._shape(items, "outputs", name, "shape")
+        if counter:
+            shape = replace(shape, dims=(replace(shape.dims[0], text=counter), *shape.dims[1:]))
         when = self.names.portable(section.when, "outputs", name, "when") if section.when else None
         if section.saved and not self.spec.backward:
             raise SpecError(self.at("outputs", name, "saved"), f"{name} is saved for nothing", "add a `backward`")
         marks = section.model_dump(include={"align", "zeroed", "saved", "differentiable"})
         name = self.names.declare(name, "outputs", name)
-        return Argument(name, "tensor", section.doc, (dtype,), shape, optional=bool(when), when=when, **marks)
+        return Argument(
+            name, "tensor", section.doc, (dtype,), shape, optional=bool(when), when=when, counter=counter, **marks
+        )
 
     def _workspace(self, name: str, section: WorkspaceSection, scope: Collection[str]) -> Argument:
         path = ("workspaces", name)
         dtype = self._dtype(section.dtype, self.at(*path, "dtype"))
-        # To a kernel, leading dimensions are just their product.
+        # To a kernel, the dimensions of a `...` are just their product.
         dims = [
-            self.names.expression(str(dim).removesuffix("..."), *path, "shape", scope=scope) for dim in section.shape
+            self.names.expression(dim.removesuffix("..."), *path, "shape", scope=scope)
+            for dim in shape_items(section.shape)
         ]
         when = self.names.expression(section.when, *path, "when", scope=scope) if section.when else None
         name, shape = self.names.declare(name, *path), Shape(None, tuple(dims))
@@ -188,6 +253,8 @@ class _Resolver:
 
     def _argument(self, group: str, name: str, section: ArgumentSection, plain: set[str]) -> Argument:
         argument = Argument(name, section.type, section.doc, optional=section.optional, keyword_only=group == "options")
+        if section.length is not None:
+            argument = replace(argument, length=self.names.portable(section.length, group, name, "list"))
         if section.type == "out":
             return replace(argument, optional=True)
         if section.type == "seed":
@@ -204,7 +271,10 @@ class _Resolver:
         if isinstance(section.dtype, list) and len(dtypes) < 2:
             problem = "a list of dtypes needs at least two"
             raise SpecError(self.at(group, name, "dtype"), problem, "write a single one without brackets")
-        shape = self._shape(self._full_shape(group, name, section), group, name, "shape")
+        if len(dtypes) > 1 and argument.length:
+            raise SpecError(self.at(group, name, "dtype"), "the items of a list have one dtype", "use a dtype axis")
+        items = self._full_shape(group, name, section)
+        shape = self._shape(items, group, name, "shape", is_of_list=bool(argument.length))
         marks = section.model_dump(include={"align", "layout", "mutated", "broadcast"})
         return replace(argument, dtypes=dtypes, shape=shape, declared=self._record(group, name, section)[0], **marks)
 
@@ -234,11 +304,12 @@ class _Resolver:
 
     def _with_out(self, arguments: Sequence[Argument]) -> tuple[Argument, ...]:
         named = [argument for argument in arguments if argument.type == "out"]
-        if len(named) > bool(self.spec.outputs):
-            hint = "an operator has one if it has outputs, and else none"
+        has_one = bool(self.spec.outputs) and not self.spec.lengths
+        if len(named) > has_one:
+            hint = "an operator has one if it has outputs of known sizes, and else none"
             raise SpecError(self.names.declared[named[-1].name], f"{named[-1].name!r} cannot be of type out", hint)
         usual = Argument("out", "out", "", optional=True, keyword_only=True)
-        return (*arguments, usual) if self.spec.outputs and not named else tuple(arguments)
+        return (*arguments, usual) if has_one and not named else tuple(arguments)
 
     def _default(self, name: str, section: ArgumentSection, location: Location) -> Value | float | None:
         given = section.default
@@ -257,16 +328,18 @@ class _Resolver:
             raise SpecError(location, f"{given!r} cannot be the default of {name}", f"write a 64-bit {section.type}")
         return float(number) if section.type == "float" else number
 
-    def _check_order(self, arguments: Sequence[Argument]) -> None:
+    def _in_order(self, arguments: Sequence[Argument]) -> list[Argument]:
+        """An optional input ahead of a required one has no default, as in PyTorch's own signatures."""
         first = (arguments[0].members or arguments)[0]
         if first.type != "tensor" or first.optional:
             hint = "it sets the call's device, so put a required tensor first"
             raise SpecError(self.at("inputs", first.name), "the first input is no required tensor", hint)
-        for before, argument in pairwise(arguments):
-            if argument.required and (argument.keyword_only or not before.required):
-                location = self.at("options" if argument.keyword_only else "inputs", argument.name)
-                hint = "give it one, or move it before the inputs that have one"
-                raise SpecError(location, f"{argument.name!r} has no default", hint)
+        last = max(place for place, each in enumerate(arguments) if each.required)
+        section = "options" if arguments[last].keyword_only else "inputs"
+        if section == "options" or any(each.default is not None for each in arguments[:last]):
+            hint = "give it one, or move it before the inputs that have one"
+            raise SpecError(self.at(section, arguments[last].name), f"{arguments[last].name!r} has no default", hint)
+        return [replace(each, precedes_required=each.optional and place < last) for place, each in enumerate(arguments)]
 
     def _function(self, key: str) -> str | None:
         given = getattr(self.spec, key)

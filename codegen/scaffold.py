@@ -5,6 +5,7 @@ from pathlib import Path
 
 from .errors import Location, SpecError
 from .output import apply_changes, find_changes
+from .project import Project, read_project
 from .render import make_environment, render_editor_flags, render_project
 from .spelling import parse_operator_name
 
@@ -17,9 +18,9 @@ _FILES = {
 }
 
 
-def write_editor_flags(folder: Path) -> None:
+def write_editor_flags(project: Project) -> None:
     """The file names this machine's paths, so it stays out of generated/. One of the user's own is left alone."""
-    path, flags = folder / "compile_flags.txt", render_editor_flags(folder).encode()
+    path, flags = project.root / "compile_flags.txt", render_editor_flags(project).encode()
     if not path.exists() or (flags != (old := path.read_bytes()) and b"-DWS_SIMULATOR=1\n" in old):
         path.write_bytes(flags)
 
@@ -37,8 +38,8 @@ def write_scaffold(folder: Path) -> list[Path]:
     folder.mkdir(parents=True)
     try:
         apply_changes(find_changes(folder, files))
-        apply_changes(find_changes(folder / "generated", render_project(folder)))
-        write_editor_flags(folder)
+        apply_changes(find_changes(folder / "generated", render_project(project := read_project(folder))))
+        write_editor_flags(project)
     except BaseException:
         shutil.rmtree(folder)  # or the half that was written would block a second try
         raise

@@ -15,11 +15,11 @@ class Section(BaseModel):
 
 class KernelSection(Section):
     header: str
-    """The header under templates/ that holds the kernel."""
+    """The header under templates/ that holds the kernel. One that ends in .j2 is rendered for each library."""
     function: str
     """Its host function, with its namespace. It takes the call, a ws::Launcher and optionally a ws::Arena."""
     cuda_only: bool = False
-    """It needs nvcc, as CUB does. It then has no HIP source, and is never simulated."""
+    """It needs nvcc, as inline PTX does. It then has no HIP source, and is never simulated."""
     warps: Literal["cuda", "native"] = "cuda"
     """What CUDA's warp functions and warpSize see: 32 lanes on every GPU, or the GPU's own 32 or 64."""
     defines: dict[str, bool | int | float | str] = {}
@@ -34,7 +34,7 @@ class OutputSection(Section):
     dtype: str
     """A dtype, or the name of a dtype axis."""
     shape: list[int | str]
-    """An expression for each dimension. `name...` stands for any number of leading dimensions."""
+    """An expression for each dimension. `name...` stands for any number of them."""
     align: Literal[1, 16] = 16
     """16 if the kernel needs the first element on a 16-byte boundary; 1 if it takes any tensor."""
     when: str | None = None
@@ -46,6 +46,11 @@ class OutputSection(Section):
     differentiable: bool = True
     """If not, it never requires grad, and the `backward` function receives no gradient for it."""
     doc: str = ""
+
+
+class LengthSection(Section):
+    at_most: int | str
+    """The room that the kernel gets, which it receives as <name>_bound."""
 
 
 class WorkspaceSection(Section):
@@ -67,6 +72,8 @@ class ArgumentSection(Section):
     """Tensors: a dtype, or the name of a dtype axis. With a list of those, the kernel reads at run time which it is."""
     shape: list[int | str] | None = None
     """Tensors: a new name or an axis takes its value from the tensor, as in [B + 1]. Anything else is checked."""
+    length: int | str | None = Field(None, alias="list")
+    """Tensors and ints: it is a list of this length. In its shape, `each n` is a size that differs between items."""
     record: str | None = None
     """Tensors, in place of a dtype: the included record that each element is."""
     group: str | None = None
@@ -137,6 +144,8 @@ class SpecFile(Section):
     checks: list[CheckSection] = []
     """Conditions on the arguments. A call that breaks one raises ValueError."""
     outputs: dict[str, OutputSection] = {}
+    lengths: dict[str, LengthSection] = {}
+    """Sizes that the kernel reports. Each is the first dimension of some outputs."""
     workspaces: dict[str, WorkspaceSection] = {}
     """Scratch tensors, allocated for each call."""
     axes: dict[str, AxisSection] = {}
@@ -148,6 +157,20 @@ class SpecFile(Section):
     """Conditions on variants."""
     cost: str | None = None
     """The dotted name of a function that estimates a variant's time. The planner takes the lowest."""
+
+
+class AddedValuesSection(Section):
+    values: list[bool | int | str] = Field(min_length=1)
+
+
+class ExtensionFile(Section):
+    """More variants of a shipped operator, which its own function then serves."""
+
+    version: Literal[2] = Field(alias="schema")
+    extends: str
+    """The operator, as `warpsmith list` names it."""
+    axes: dict[str, AddedValuesSection] = {}
+    tiles: list[dict[str, bool | int | str]] = []
 
 
 class FieldSection(Section):
@@ -187,7 +210,8 @@ class SharedFile(Section):
     """Of their C++ forms."""
     constants: dict[str, int] = {}
     """`step_bytes` is that in expressions, kStepBytes in C++ and STEP_BYTES in Python."""
-    enums: dict[str, list[str]] = {}
+    enums: dict[str, list[str] | dict[str, int]] = {}
+    """Names, or names with their numbers. `ScaleRule` lists all that an axis `scale_rule` may have."""
     records: dict[str, RecordSection] = {}
     """Structs of 64-bit integers, which lie in int64 tensors."""
     groups: dict[str, GroupSection] = {}

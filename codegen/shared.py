@@ -8,7 +8,7 @@ from typing import Any
 
 from .document import Document, Key, read_document, yaml_files
 from .errors import Location, SpecError, suggest
-from .migrations import upgrade_shared
+from .migrations import is_old, upgrade_copy, upgrade_shared
 from .model import Declared, Field, Record, Shared
 from .schema import ArgumentSection, GroupSection, RecordSection, SharedFile, SpecFile, TileSetSection, validate
 from .spelling import parse_name, parse_word
@@ -42,14 +42,16 @@ class SharedFiles:
 
     def __init__(self, roots: Sequence[Path]) -> None:
         self._roots = roots
+        self.paths = {path.stem: path for root in roots[::-1] for path in yaml_files(root / "specs/shared")}
         self.included: dict[str, Included] = {}
 
     def include(self, name: str, location: Location) -> Included:
         if name not in self.included:
-            paths = {path.stem: path for root in self._roots[::-1] for path in yaml_files(root / "specs/shared")}
-            if name not in paths:
+            if name not in (paths := self.paths):
                 raise SpecError(location, f"specs/shared/ has no {name}.yaml", suggest(name, paths))
             document = read_document(paths[name], f"specs/shared/{parse_word(name, location)}{paths[name].suffix}")
+            if is_old(document) and (shipped := self._roots[-1] / f"specs/shared/{name}.yaml").is_file():
+                upgrade_copy(document, read_document(shipped, shipped.name))
             self.included[name] = _resolve(name, document, is_local=paths[name].parents[2] == self._roots[0])
         return self.included[name]
 
@@ -72,10 +74,19 @@ def _resolve(name: str, document: Document, *, is_local: bool) -> Included:
         if not values:
             raise SpecError(at("enums", enum), f"{enum} has no values", "list at least one")
         _check_distinct((parse_word(value, at("enums", enum)).upper(), at("enums", enum)) for value in values)
+        for word, number in values.items() if isinstance(values, dict) else ():
+            if abs(number) >= 2**31:
+                raise SpecError(at("enums", enum, word), f"{word} is {number}", "write a 32-bit integer")
     for group, members in file.groups.items():
         _check_members(document, group, members)
     records = {each: _record(document, each, section, file) for each, section in file.records.items()}
-    shared = Shared(name, document.file, is_local, file.namespace, file.constants, file.enums, records)
+    enums = {
+        enum: values if isinstance(values, dict) else {value: number for number, value in enumerate(values)}
+        for enum, values in file.enums.items()
+    }
+    in_records = {field.enum for record in records.values() for field in record.fields}
+    wide = [enum for enum in enums if enum in in_records or document.is_migrated]
+    shared = Shared(name, document.file, is_local, file.namespace, file.constants, enums, wide, records)
     return Included(shared, document, file.groups, file.tile_sets)
 
 
@@ -103,8 +114,9 @@ def _check_members(document: Document, group: str, section: GroupSection) -> Non
     had_default = False
     for name, member in section.arguments.items():
         location = document.at("groups", group, "arguments", name)
-        if member.group or member.type not in _MEMBER_TYPES:
-            raise SpecError(location, f"{name!r} cannot be in a group", f"a group holds {', '.join(_MEMBER_TYPES)}")
+        if member.group or member.type not in _MEMBER_TYPES or member.length is not None:
+            hint = f"a group holds {', '.join(_MEMBER_TYPES)}, and no list"
+            raise SpecError(location, f"{name!r} cannot be in a group", hint)
         has_default = member.optional or member.default is not None
         if had_default and not has_default:
             raise SpecError(location, f"{name!r} has no default", "give it one, or move it before those that have one")

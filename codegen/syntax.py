@@ -89,7 +89,7 @@ def _types_of(argument: Argument) -> tuple[str, str]:
 def py_class(argument: Argument) -> str:
     if argument.members and argument.declared:
         return f"_{argument.declared.file}_shared.{argument.declared.name}"
-    return _types_of(argument)[0]
+    return f"_Sequence[{_types_of(argument)[0]}]" if argument.length else _types_of(argument)[0]
 
 
 def schema_parameter(argument: Argument, arguments: Sequence[Argument]) -> str:
@@ -97,6 +97,7 @@ def schema_parameter(argument: Argument, arguments: Sequence[Argument]) -> str:
     rest = arguments[arguments.index(argument) :]
     spellable = all(not isinstance(each.default, float) or math.isfinite(each.default) for each in rest)
     text = _types_of(argument)[1] + f"({argument.name}_!)" * argument.mutated + "?" * argument.optional
+    text += "[]" * bool(argument.length)
     has_default = spellable and not argument.required and not argument.grouped
     default = f"={py_default(argument).removeprefix('torch.')}" if has_default else ""
     return f"{text} {argument.name}{'_seed' * (argument.type == 'seed')}{default}"
@@ -117,6 +118,10 @@ def cpp_value(value: Value, axis: Axis) -> str:
     return f"{camel_case(axis.name)}::{value}" if axis.kind == "enum" else str(value).lower()
 
 
+def cpp_dtype(name: str) -> str:
+    return DTYPES[name].cpp
+
+
 def cpp_define(value: Value | float) -> str:
     return str(int(value) if isinstance(value, bool) else value)
 
@@ -134,6 +139,7 @@ def cpp_dtypes(tensor: Argument) -> str:
 
 _FILTERS: list[Callable[..., str]] = [
     *(cell, prose, comment, docstring, quoted, camel_case, wrapped, py_tuple, py_default, py_class),
-    *(cpp_type, cpp_value, cpp_define, cpp_element, cpp_dtypes, cpp_constant, cpp_enumerator, cpp_expression),
+    *(cpp_type, cpp_value, cpp_define, cpp_element, cpp_dtype, cpp_dtypes),
+    *(cpp_constant, cpp_enumerator, cpp_expression),
 ]
 FILTERS = {function.__name__: function for function in _FILTERS}

@@ -41,6 +41,13 @@ def expand(operator: Operator, targets: Sequence[Target]) -> dict[str, list[Entr
     return tables
 
 
+def all_variants(operator: Operator, targets: Sequence[Target]) -> list[Variant]:
+    """Those that any target admits, each with every value of its device axes."""
+    on_host = {tuple(variant.items()): None for variant, _ in _admitted(operator, targets)}
+    branches = [[(axis.name, value) for value in axis.values] for axis in operator.bound_at("device")]
+    return [dict(variant + branch) for variant in on_host for branch in itertools.product(*branches)]
+
+
 def count_variants(operator: Operator, targets: Sequence[Target]) -> dict[str, int]:
     counts = Counter(target.name for _, target in _admitted(operator, targets))
     return {target.name: counts[target.name] for target in targets}
@@ -77,7 +84,7 @@ def _admitted(operator: Operator, targets: Sequence[Target]) -> list[tuple[Varia
         for value in axis.values:
             if not any(_fits({axis.name: value}, target) for target in targets) or (axis.kind == "bytes" and not rows):
                 problem = f"no target can run {axis.name} {axis.label(value)}"
-                raise SpecError(axis.location, problem, "remove it, or add such a GPU to targets.yaml")
+                raise SpecError(axis.location_of(value), problem, "remove it, or add such a GPU to targets.yaml")
     judge = _Judge()
     # A rule about sizes can be judged only at the call.
     for rule in (each.condition for each in operator.rules if set(each.condition.names) <= {"target", *variants[0]}):

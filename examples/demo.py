@@ -4,6 +4,8 @@ The simulator runs the CUDA and the HIP source on the CPU, so this needs no GPU.
 """
 
 import shutil
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -24,9 +26,10 @@ def render(folder: Path) -> Operator:
     shutil.copy(SPEC, folder / "specs")
     text = SPEC.read_text(encoding="utf-8")
     print(f"1. {SPEC.name} lists the variants:\n\n{text[text.index('axes:') :]}")
+    print("2. `warpsmith generate`, which is build.py, renders it:\n", flush=True)
+    subprocess.run([sys.executable, "-m", "warpsmith", "generate", folder], check=True)
+    print(*(f"   {path.relative_to(folder)}" for path in sorted(folder.glob("generated/*/mx4*"))), "", sep="\n")
     quantize: Operator = ws.load_ops(folder).mx4_quantize
-    counts = {kind: len(list(folder.glob(f"generated/{kind}/mx4*"))) for kind in ("cuda", "hip", "ops")}
-    print("2. It renders to {cuda} CUDA sources, {hip} HIP sources and {ops} Python binding.\n".format_map(counts))
     return quantize
 
 

@@ -17,4 +17,3 @@ outputs:
 
 axes:
   output_dtype: {bind: call, values: [float32, float16, bfloat16]}
-  smem_tier:    {bind: call, values: [20KiB]}

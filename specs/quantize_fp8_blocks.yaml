@@ -28,6 +28,5 @@ axes:
   dtype:       {bind: call,   values: [float32, float16, bfloat16]}
   block_rows:  {bind: call,   values: [1, 128]}
   whole_lines: {bind: call,   values: [true, false]}
-  smem_tier:   {bind: call,   values: [1KiB]}
 require:
   - {rule: not whole_lines or K * itemsize(dtype) % 16 == 0, why: a 16-byte access must not straddle two rows}

@@ -26,7 +26,6 @@ axes:
   dtype:       {bind: call,   values: [float32, float16, bfloat16]}
   whole_lines: {bind: call,   values: [true, false]}
   team:        {bind: call,   values: [8, 32, 128, 256, 1024]}
-  smem_tier:   {bind: call,   values: [1KiB]}
 require:
   - {rule: not whole_lines or K * itemsize(dtype) % 16 == 0, why: a 16-byte access must not straddle two rows}
   - {rule: whole_lines or team == 256, why: the slow path has one size}

@@ -14,6 +14,3 @@ outputs:
   row_ids: {dtype: int64, shape: [use_count], doc: "Each row within its table. Only the first `ends.max()` are written."}
   places: {dtype: int64, shape: [use_count], doc: "For each use, the elements of the rows that begin before it."}
   ends: {dtype: int64, shape: [table_count], doc: "Where each table's rows end in `row_ids`, or 0 if it has none."}
-
-axes:
-  smem_tier: {bind: call, values: [16KiB]}

@@ -14,5 +14,4 @@ inputs:
   tables: {group: Tables}
 
 axes:
-  dtype:     {bind: call, values: [float32, float16, bfloat16]}  # one library: its kernel moves bytes
-  smem_tier: {bind: call, values: [4KiB]}
+  dtype: {bind: call, values: [float32, float16, bfloat16]}  # one library: its kernel moves bytes

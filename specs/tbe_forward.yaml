@@ -20,5 +20,4 @@ outputs:
 
 axes:
   output_dtype:   {bind: call,   values: [float32, float16, bfloat16]}
-  smem_tier:      {bind: call,   values: [12KiB]}
   cache_hit_rate: {bind: device, values: [none, mixed, all], fallback: mixed}

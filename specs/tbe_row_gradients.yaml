@@ -19,6 +19,3 @@ sizes:
 outputs:
   values: {dtype: float32, shape: [value_count], when: size is not None}
   squares: {dtype: float32, shape: [cells], when: size is None, zeroed: true, doc: Parts of the sum of squares.}
-
-axes:
-  smem_tier: {bind: call, values: [16KiB]}

@@ -15,6 +15,3 @@ inputs:
   gradient: {group: Gradient}
 outputs:
   result: {dtype: float32, shape: [N]}
-
-axes:
-  smem_tier: {bind: call, values: [8KiB]}

@@ -3,7 +3,7 @@ schema: 2
 op: tf32_mm
 doc: A float32 GEMM on TF32 units, for ws.mm, which picks the precision.
 private: true
-include: [gemm]
+include: [gemm, tf32]
 kernel: {header: tf32/matmul.h, function: "ws::tf32::matmul"}
 reference: warpsmith._families.tf32.reference.matmul
 cost: warpsmith._families.tf32.cost.microseconds

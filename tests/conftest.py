@@ -19,10 +19,10 @@ from warpsmith.codegen.render import render_project
 KERNEL_BACKENDS = ["simulator32", "simulator64", pytest.param("cuda", marks=pytest.mark.gpu)]
 
 # What --quick leaves out: tests that need a GPU or its compiler, shipped kernels in the simulator, and slow files.
-SLOW_MARKERS = ("slow", "gpu", "nvcc", "hipcc")
+SLOW_MARKERS = ("slow", "gpu", "nvcc", "hipcc", "nvdisasm")
 SIMULATED = re.compile(r"\[.*(simulator\d|sm_\d|gfx\d)")
 SLOW_FILES = re.compile(
-    r"examples/fused|jit/|distributed/|cli/|manual/test_(examples|tutorial|benchmarks)|simulator/test_hopper"
+    r"examples/|jit/|distributed/|cli/|manual/test_(examples|tutorial|benchmarks)|simulator/test_hopper"
     r"|authoring/test_(gradients|shipped_axes)|runtime/test_(autotune|data_dependent|export)|tbe/test_twins"
 )
 
@@ -73,6 +73,8 @@ def has_compiler(backend):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu") and not torch.cuda.is_available():
         pytest.skip("needs a GPU, and torch finds none")
+    if item.get_closest_marker("nvdisasm") and not (has_compiler("cuda") and shutil.which("nvdisasm")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs nvcc, and nvdisasm on PATH")
     for marker, backend in [("nvcc", "cuda"), ("hipcc", "hip")]:
         if item.get_closest_marker(marker) and not has_compiler(backend):
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {marker}, and there is none")

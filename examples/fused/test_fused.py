@@ -18,6 +18,10 @@ def targets(request):
     return ["gpu"] if request.param == "gpu" else ["sm_80", "gfx942"]
 
 
+def test_the_generated_files_are_current():
+    ws.testing.check_generated(Path(__file__).parent)
+
+
 def test_add_rms_norm_and_its_gradients(targets):
     ws.testing.check_operator(ops.add_rms_norm, sizes=[{"rows": rows, "K": K} for rows, K in SIZES], targets=targets)
 

@@ -16,7 +16,7 @@ void ws::bind(ws::Frame& _call) {
   const auto columns = _call.integer(3, true);
 
   // Sizes.
-  const auto _rows_dims = packed.leading(1);
+  const auto _rows_dims = packed.between(0, 1);
   const auto rows = _rows_dims.product();
   const auto code_bytes = [&](ws::Value _dimension) { return _dimension - 4; }(packed.size(-1));
   _call.require(code_bytes >= 0);

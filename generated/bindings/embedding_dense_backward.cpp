@@ -19,7 +19,7 @@ void ws::bind(ws::Frame& _call) {
   // Sizes.
   const auto dtype = grad.dtype;
   const auto index_dtype = indices.dtype;
-  const auto _tokens_dims = grad.leading(1);
+  const auto _tokens_dims = grad.between(0, 1);
   const auto tokens = _tokens_dims.product();
   const auto D = grad.size(-1);
 

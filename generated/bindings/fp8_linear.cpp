@@ -22,14 +22,14 @@ void ws::bind(ws::Frame& _call) {
   const auto dtype = weight.dtype;
   const auto out_dtype = x.dtype;
   const ws::Value offsets_rank = offsets.rank;
-  const auto _M_dims = x.leading(1);
+  const auto _M_dims = x.between(0, 1);
   const auto M = _M_dims.product();
   const auto K = x.size(-1);
-  const auto _E_dims = weight.leading(2);
+  const auto _E_dims = weight.between(0, 2);
   const auto E = _E_dims.product();
   const auto N = weight.size(-2);
   const auto columns = weight.size(-1);
-  const auto _scale_count_dims = scales.leading(0);
+  const auto _scale_count_dims = scales.between(0, 0);
   const auto scale_count = _scale_count_dims.product();
   const ws::Value k_blocks = ws::ceil_div(K, 128);
   const ws::Value n_blocks = ws::ceil_div(N, 128);

@@ -25,16 +25,16 @@ void ws::bind(ws::Frame& _call) {
   // Sizes.
   const auto dtype = xq.dtype;
   const ws::Value offsets_rank = offsets.rank;
-  const auto _M_dims = xq.leading(1);
+  const auto _M_dims = xq.between(0, 1);
   const auto M = _M_dims.product();
   const auto K = xq.size(-1);
-  const auto _E_dims = wq.leading(2);
+  const auto _E_dims = wq.between(0, 2);
   const auto E = _E_dims.product();
   const auto N = wq.size(-2);
-  const auto _x_rows_dims = x_scale.leading(1);
+  const auto _x_rows_dims = x_scale.between(0, 1);
   const auto x_rows = _x_rows_dims.product();
   const auto x_columns = x_scale.size(-1);
-  const auto _w_scales_dims = w_scale.leading(0);
+  const auto _w_scales_dims = w_scale.between(0, 0);
   const auto w_scales = _w_scales_dims.product();
   const ws::Value k_blocks = ws::ceil_div(K, 128);
   const ws::Value n_blocks = ws::ceil_div(N, 128);

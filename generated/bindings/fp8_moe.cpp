@@ -30,9 +30,9 @@ void ws::bind(ws::Frame& _call) {
   const auto tokens = x.size(-2);
   const auto E = up.size(-3);
   const auto inner = down.size(-1);
-  const auto _up_scales_dims = up_scale.leading(0);
+  const auto _up_scales_dims = up_scale.between(0, 0);
   const auto up_scales = _up_scales_dims.product();
-  const auto _down_scales_dims = down_scale.leading(0);
+  const auto _down_scales_dims = down_scale.between(0, 0);
   const auto down_scales = _down_scales_dims.product();
   const auto top_k = expert_ids.size(-1);
   const ws::Value slots = tokens * top_k;

@@ -16,7 +16,7 @@ void ws::bind(ws::Frame& _call) {
   const auto columns = _call.integer(3, true);
 
   // Sizes.
-  const auto _rows_dims = packed.leading(1);
+  const auto _rows_dims = packed.between(0, 1);
   const auto rows = _rows_dims.product();
   const auto row_bytes = packed.size(-1);
   const ws::Value groups = ws::floor_div(row_bytes, ws::floor_div(group_size, 2) + 1);

@@ -16,7 +16,7 @@ void ws::bind(ws::Frame& _call) {
   const auto columns = _call.integer(3, true);
 
   // Sizes.
-  const auto _rows_dims = data.leading(1);
+  const auto _rows_dims = data.between(0, 1);
   const auto rows = _rows_dims.product();
   const auto groups = scales.size(-1);
   const ws::Value K = ws::select(ws::is_none(columns), groups * 32, columns);

@@ -20,10 +20,10 @@ void ws::bind(ws::Frame& _call) {
   // Sizes.
   const auto dtype = x.dtype;
   const ws::Value offsets_rank = offsets.rank;
-  const auto _M_dims = x.leading(1);
+  const auto _M_dims = x.between(0, 1);
   const auto M = _M_dims.product();
   const auto K = x.size(-1);
-  const auto _E_dims = weight.leading(3);
+  const auto _E_dims = weight.between(0, 3);
   const auto E = _E_dims.product();
 
   // Checks.

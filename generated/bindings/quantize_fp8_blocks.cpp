@@ -16,7 +16,7 @@ void ws::bind(ws::Frame& _call) {
 
   // Sizes.
   const auto dtype = x.dtype;
-  const auto _batches_dims = x.leading(2);
+  const auto _batches_dims = x.between(0, 2);
   const auto batches = _batches_dims.product();
   const auto R = x.size(-2);
   const auto K = x.size(-1);

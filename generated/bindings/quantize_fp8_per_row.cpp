@@ -17,7 +17,7 @@ void ws::bind(ws::Frame& _call) {
   // Sizes.
   const auto dtype = x.dtype;
   const ws::Value scale_ub_rank = scale_ub.rank;
-  const auto _rows_dims = x.leading(1);
+  const auto _rows_dims = x.between(0, 1);
   const auto rows = _rows_dims.product();
   const auto K = x.size(-1);
   const ws::Value lines = ws::floor_div(K * _call.itemsize(dtype), 16);

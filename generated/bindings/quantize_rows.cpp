@@ -15,7 +15,7 @@ void ws::bind(ws::Frame& _call) {
 
   // Sizes.
   const auto dtype = x.dtype;
-  const auto _rows_dims = x.leading(1);
+  const auto _rows_dims = x.between(0, 1);
   const auto rows = _rows_dims.product();
   const auto D = x.size(-1);
   const ws::Value code_bytes = ws::ceil_div(D * bits, 8);

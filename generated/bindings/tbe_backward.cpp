@@ -67,7 +67,7 @@ void ws::bind(ws::Frame& _call) {
   const auto stateful_rows = row_states.size(-1);
   const auto table_count = by_table.size(-2);
   const auto T = by_feature.size(-2);
-  const auto _grad_rows_dims = grad.leading(1);
+  const auto _grad_rows_dims = grad.between(0, 1);
   const auto grad_rows = _grad_rows_dims.product();
   const auto grad_width = grad.size(-1);
   const auto N = indices.size(-1);

@@ -32,7 +32,7 @@ void ws::bind(ws::Frame& _call) {
   const auto grad_dtype = grad.dtype;
   const auto table_count = by_table.size(-2);
   const auto T = by_feature.size(-2);
-  const auto _grad_rows_dims = grad.leading(1);
+  const auto _grad_rows_dims = grad.between(0, 1);
   const auto grad_rows = _grad_rows_dims.product();
   const auto grad_width = grad.size(-1);
   const ws::Value value_count = ws::select(ws::is_none(size), 0, size);

@@ -49,7 +49,7 @@ void ws::bind(ws::Frame& _call) {
   const auto T = by_feature.size(-2);
   const auto N = indices.size(-1);
   const auto offset_count = offsets.size(-1);
-  const auto _grad_rows_dims = grad.leading(1);
+  const auto _grad_rows_dims = grad.between(0, 1);
   const auto grad_rows = _grad_rows_dims.product();
   const auto grad_width = grad.size(-1);
   const ws::Value B = ws::floor_div(offset_count - 1, ws::max(T, 1));

@@ -13,14 +13,13 @@ namespace generated {
 using namespace ws::fp8;
 
 // One variant as constants, and one call's arguments as fields, in the order that the binding packs.
-template <class kFp8Dtype, class kDtype, int kBlockRows, bool kWholeLines, int kSmemTier>
+template <class kFp8Dtype, class kDtype, int kBlockRows, bool kWholeLines>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;
   using fp8_dtype = kFp8Dtype;
   using dtype = kDtype;
   static constexpr int block_rows = kBlockRows;
   static constexpr bool whole_lines = kWholeLines;
-  static constexpr int smem_tier = kSmemTier;
 
   const dtype* x;  // [batches..., R, K]
   fp8_dtype* xq;  // [batches..., R, K]
@@ -36,30 +35,30 @@ struct Call {
 WS_HOST_FUNCTION(ws::fp8::quantize_in_blocks);
 
 const ws::Entry kEntries[] = {
-    WS_VARIANT("float8_e4m3fn float32 1 true 1KiB", Call<ws::float8_e4m3fn, float, 1, true, 1024>),
-    WS_VARIANT("float8_e4m3fn float32 1 false 1KiB", Call<ws::float8_e4m3fn, float, 1, false, 1024>),
-    WS_VARIANT("float8_e4m3fn float32 128 true 1KiB", Call<ws::float8_e4m3fn, float, 128, true, 1024>),
-    WS_VARIANT("float8_e4m3fn float32 128 false 1KiB", Call<ws::float8_e4m3fn, float, 128, false, 1024>),
-    WS_VARIANT("float8_e4m3fn float16 1 true 1KiB", Call<ws::float8_e4m3fn, ws::float16, 1, true, 1024>),
-    WS_VARIANT("float8_e4m3fn float16 1 false 1KiB", Call<ws::float8_e4m3fn, ws::float16, 1, false, 1024>),
-    WS_VARIANT("float8_e4m3fn float16 128 true 1KiB", Call<ws::float8_e4m3fn, ws::float16, 128, true, 1024>),
-    WS_VARIANT("float8_e4m3fn float16 128 false 1KiB", Call<ws::float8_e4m3fn, ws::float16, 128, false, 1024>),
-    WS_VARIANT("float8_e4m3fn bfloat16 1 true 1KiB", Call<ws::float8_e4m3fn, ws::bfloat16, 1, true, 1024>),
-    WS_VARIANT("float8_e4m3fn bfloat16 1 false 1KiB", Call<ws::float8_e4m3fn, ws::bfloat16, 1, false, 1024>),
-    WS_VARIANT("float8_e4m3fn bfloat16 128 true 1KiB", Call<ws::float8_e4m3fn, ws::bfloat16, 128, true, 1024>),
-    WS_VARIANT("float8_e4m3fn bfloat16 128 false 1KiB", Call<ws::float8_e4m3fn, ws::bfloat16, 128, false, 1024>),
-    WS_VARIANT("float8_e4m3fnuz float32 1 true 1KiB", Call<ws::float8_e4m3fnuz, float, 1, true, 1024>),
-    WS_VARIANT("float8_e4m3fnuz float32 1 false 1KiB", Call<ws::float8_e4m3fnuz, float, 1, false, 1024>),
-    WS_VARIANT("float8_e4m3fnuz float32 128 true 1KiB", Call<ws::float8_e4m3fnuz, float, 128, true, 1024>),
-    WS_VARIANT("float8_e4m3fnuz float32 128 false 1KiB", Call<ws::float8_e4m3fnuz, float, 128, false, 1024>),
-    WS_VARIANT("float8_e4m3fnuz float16 1 true 1KiB", Call<ws::float8_e4m3fnuz, ws::float16, 1, true, 1024>),
-    WS_VARIANT("float8_e4m3fnuz float16 1 false 1KiB", Call<ws::float8_e4m3fnuz, ws::float16, 1, false, 1024>),
-    WS_VARIANT("float8_e4m3fnuz float16 128 true 1KiB", Call<ws::float8_e4m3fnuz, ws::float16, 128, true, 1024>),
-    WS_VARIANT("float8_e4m3fnuz float16 128 false 1KiB", Call<ws::float8_e4m3fnuz, ws::float16, 128, false, 1024>),
-    WS_VARIANT("float8_e4m3fnuz bfloat16 1 true 1KiB", Call<ws::float8_e4m3fnuz, ws::bfloat16, 1, true, 1024>),
-    WS_VARIANT("float8_e4m3fnuz bfloat16 1 false 1KiB", Call<ws::float8_e4m3fnuz, ws::bfloat16, 1, false, 1024>),
-    WS_VARIANT("float8_e4m3fnuz bfloat16 128 true 1KiB", Call<ws::float8_e4m3fnuz, ws::bfloat16, 128, true, 1024>),
-    WS_VARIANT("float8_e4m3fnuz bfloat16 128 false 1KiB", Call<ws::float8_e4m3fnuz, ws::bfloat16, 128, false, 1024>),
+    WS_VARIANT("float8_e4m3fn float32 1 true", Call<ws::float8_e4m3fn, float, 1, true>),
+    WS_VARIANT("float8_e4m3fn float32 1 false", Call<ws::float8_e4m3fn, float, 1, false>),
+    WS_VARIANT("float8_e4m3fn float32 128 true", Call<ws::float8_e4m3fn, float, 128, true>),
+    WS_VARIANT("float8_e4m3fn float32 128 false", Call<ws::float8_e4m3fn, float, 128, false>),
+    WS_VARIANT("float8_e4m3fn float16 1 true", Call<ws::float8_e4m3fn, ws::float16, 1, true>),
+    WS_VARIANT("float8_e4m3fn float16 1 false", Call<ws::float8_e4m3fn, ws::float16, 1, false>),
+    WS_VARIANT("float8_e4m3fn float16 128 true", Call<ws::float8_e4m3fn, ws::float16, 128, true>),
+    WS_VARIANT("float8_e4m3fn float16 128 false", Call<ws::float8_e4m3fn, ws::float16, 128, false>),
+    WS_VARIANT("float8_e4m3fn bfloat16 1 true", Call<ws::float8_e4m3fn, ws::bfloat16, 1, true>),
+    WS_VARIANT("float8_e4m3fn bfloat16 1 false", Call<ws::float8_e4m3fn, ws::bfloat16, 1, false>),
+    WS_VARIANT("float8_e4m3fn bfloat16 128 true", Call<ws::float8_e4m3fn, ws::bfloat16, 128, true>),
+    WS_VARIANT("float8_e4m3fn bfloat16 128 false", Call<ws::float8_e4m3fn, ws::bfloat16, 128, false>),
+    WS_VARIANT("float8_e4m3fnuz float32 1 true", Call<ws::float8_e4m3fnuz, float, 1, true>),
+    WS_VARIANT("float8_e4m3fnuz float32 1 false", Call<ws::float8_e4m3fnuz, float, 1, false>),
+    WS_VARIANT("float8_e4m3fnuz float32 128 true", Call<ws::float8_e4m3fnuz, float, 128, true>),
+    WS_VARIANT("float8_e4m3fnuz float32 128 false", Call<ws::float8_e4m3fnuz, float, 128, false>),
+    WS_VARIANT("float8_e4m3fnuz float16 1 true", Call<ws::float8_e4m3fnuz, ws::float16, 1, true>),
+    WS_VARIANT("float8_e4m3fnuz float16 1 false", Call<ws::float8_e4m3fnuz, ws::float16, 1, false>),
+    WS_VARIANT("float8_e4m3fnuz float16 128 true", Call<ws::float8_e4m3fnuz, ws::float16, 128, true>),
+    WS_VARIANT("float8_e4m3fnuz float16 128 false", Call<ws::float8_e4m3fnuz, ws::float16, 128, false>),
+    WS_VARIANT("float8_e4m3fnuz bfloat16 1 true", Call<ws::float8_e4m3fnuz, ws::bfloat16, 1, true>),
+    WS_VARIANT("float8_e4m3fnuz bfloat16 1 false", Call<ws::float8_e4m3fnuz, ws::bfloat16, 1, false>),
+    WS_VARIANT("float8_e4m3fnuz bfloat16 128 true", Call<ws::float8_e4m3fnuz, ws::bfloat16, 128, true>),
+    WS_VARIANT("float8_e4m3fnuz bfloat16 128 false", Call<ws::float8_e4m3fnuz, ws::bfloat16, 128, false>),
     {},
 };
 

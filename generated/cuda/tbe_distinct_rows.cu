@@ -13,11 +13,10 @@ namespace generated {
 using namespace ws::tbe;
 
 // One variant as constants, and one call's arguments as fields, in the order that the binding packs.
-template <bool kWholeLines, int kSmemTier>
+template <bool kWholeLines>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;
   static constexpr bool whole_lines = kWholeLines;
-  static constexpr int smem_tier = kSmemTier;
 
   ::ws::tbe::Tables<> tables;
   ::ws::tbe::Grouping<> grouping;
@@ -31,8 +30,8 @@ struct Call {
 WS_HOST_FUNCTION(ws::tbe::distinct_rows);
 
 const ws::Entry kEntries[] = {
-    WS_VARIANT("true 16KiB", Call<true, 16384>),
-    WS_VARIANT("false 16KiB", Call<false, 16384>),
+    WS_VARIANT("true", Call<true>),
+    WS_VARIANT("false", Call<false>),
     {},
 };
 

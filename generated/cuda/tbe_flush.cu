@@ -13,12 +13,11 @@ namespace generated {
 using namespace ws::tbe;
 
 // One variant as constants, and one call's arguments as fields, in the order that the binding packs.
-template <class kDtype, bool kWholeLines, int kSmemTier>
+template <class kDtype, bool kWholeLines>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;
   using dtype = kDtype;
   static constexpr bool whole_lines = kWholeLines;
-  static constexpr int smem_tier = kSmemTier;
 
   ::ws::tbe::Weights<dtype, true> weights;
   ::ws::tbe::OptimizerState<true> state;
@@ -37,12 +36,12 @@ struct Call {
 WS_HOST_FUNCTION(ws::tbe::flush);
 
 const ws::Entry kEntries[] = {
-    WS_VARIANT("float32 true 4KiB", Call<float, true, 4096>),
-    WS_VARIANT("float32 false 4KiB", Call<float, false, 4096>),
-    WS_VARIANT("float16 true 4KiB", Call<ws::float16, true, 4096>),
-    WS_VARIANT("float16 false 4KiB", Call<ws::float16, false, 4096>),
-    WS_VARIANT("bfloat16 true 4KiB", Call<ws::bfloat16, true, 4096>),
-    WS_VARIANT("bfloat16 false 4KiB", Call<ws::bfloat16, false, 4096>),
+    WS_VARIANT("float32 true", Call<float, true>),
+    WS_VARIANT("float32 false", Call<float, false>),
+    WS_VARIANT("float16 true", Call<ws::float16, true>),
+    WS_VARIANT("float16 false", Call<ws::float16, false>),
+    WS_VARIANT("bfloat16 true", Call<ws::bfloat16, true>),
+    WS_VARIANT("bfloat16 false", Call<ws::bfloat16, false>),
     {},
 };
 

@@ -13,12 +13,11 @@ namespace generated {
 using namespace ws::tbe;
 
 // One variant as constants, and one call's arguments as fields, in the order that the binding packs.
-template <bool kWholeLines, class kGradDtype, int kSmemTier>
+template <bool kWholeLines, class kGradDtype>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;
   static constexpr bool whole_lines = kWholeLines;
   using grad_dtype = kGradDtype;
-  static constexpr int smem_tier = kSmemTier;
 
   ::ws::tbe::Tables<> tables;
   ::ws::tbe::Gradient<grad_dtype> gradient;
@@ -37,12 +36,12 @@ struct Call {
 WS_HOST_FUNCTION(ws::tbe::row_gradients);
 
 const ws::Entry kEntries[] = {
-    WS_VARIANT("true float32 16KiB", Call<true, float, 16384>),
-    WS_VARIANT("true float16 16KiB", Call<true, ws::float16, 16384>),
-    WS_VARIANT("true bfloat16 16KiB", Call<true, ws::bfloat16, 16384>),
-    WS_VARIANT("false float32 16KiB", Call<false, float, 16384>),
-    WS_VARIANT("false float16 16KiB", Call<false, ws::float16, 16384>),
-    WS_VARIANT("false bfloat16 16KiB", Call<false, ws::bfloat16, 16384>),
+    WS_VARIANT("true float32", Call<true, float>),
+    WS_VARIANT("true float16", Call<true, ws::float16>),
+    WS_VARIANT("true bfloat16", Call<true, ws::bfloat16>),
+    WS_VARIANT("false float32", Call<false, float>),
+    WS_VARIANT("false float16", Call<false, ws::float16>),
+    WS_VARIANT("false bfloat16", Call<false, ws::bfloat16>),
     {},
 };
 

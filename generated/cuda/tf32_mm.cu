@@ -5,6 +5,7 @@
 #define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/gemm.h"
+#include "shared/tf32.h"
 #include "tf32/matmul.h"
 #include "primitives/library.h"
 

@@ -9,4 +9,6 @@ constexpr int kMaxDirectTokens = 3072;
 constexpr int kTierBytesPerToken = 16;
 constexpr int kSliceBytes = 512;
 
+enum class Path { direct, sorted };
+
 }  // namespace ws::embedding

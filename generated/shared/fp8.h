@@ -7,4 +7,6 @@ namespace ws::fp8 {
 
 constexpr int kHeldPieces = 4;
 
+enum class Accumulation { fast, promoted, block_scaled };
+
 }  // namespace ws::fp8

@@ -8,4 +8,6 @@ namespace ws::gemm {
 constexpr int kStepBytes = 128;
 constexpr int kScaleBlock = 128;
 
+enum class Engine { wgmma, wgmma_swapped, mma, mma16, plain };
+
 }  // namespace ws::gemm

@@ -12,6 +12,14 @@ constexpr int kSliceColumns = 128;
 
 enum class Location : int64_t { device, host, cached };
 
+enum class Pooling { sum, mean, none };
+
+enum class Optimizer { sgd, adagrad, rowwise_adagrad, adam, partial_rowwise_adam, lamb };
+
+enum class CachePolicy { lru, lfu };
+
+enum class CacheHitRate { none, mixed, all };
+
 // Where a table lies, or one feature's view of that. Lines and keys are numbered through all tables, so that placement changes no result.
 struct Table {
   int64_t first_line;  // Lines number the 16-byte parts of all rows, of which a row's last may be short.

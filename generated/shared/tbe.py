@@ -18,6 +18,32 @@ class Location(_enum.IntEnum):
     CACHED = 2
 
 
+class Pooling(_enum.IntEnum):
+    SUM = 0
+    MEAN = 1
+    NONE = 2
+
+
+class Optimizer(_enum.IntEnum):
+    SGD = 0
+    ADAGRAD = 1
+    ROWWISE_ADAGRAD = 2
+    ADAM = 3
+    PARTIAL_ROWWISE_ADAM = 4
+    LAMB = 5
+
+
+class CachePolicy(_enum.IntEnum):
+    LRU = 0
+    LFU = 1
+
+
+class CacheHitRate(_enum.IntEnum):
+    NONE = 0
+    MIXED = 1
+    ALL = 2
+
+
 class Table(_typing.NamedTuple):
     """Where a table lies, or one feature's view of that. Lines and keys are numbered through all tables, so that
     placement changes no result."""

@@ -3,6 +3,11 @@ schema: 2
 namespace: ws::fp8
 constants:
   held_pieces: 4  # of a row, that each thread keeps in registers; a longer row's others are read twice
+enums:
+  Accumulation:
+    - fast  # Hopper's FP8 tensor cores keep the whole sum. The tiled kernel promotes all the same
+    - promoted  # each step along K is added to float32 accumulators
+    - block_scaled  # each step is multiplied by its block scales first
 
 tile_sets:
   Fp8Tiles:

@@ -8,6 +8,10 @@ constants:
   slice_columns: 128  # the most of a row that one warp sums
 enums:
   Location: [device, host, cached]
+  Pooling: [sum, mean, none]
+  Optimizer: [sgd, adagrad, rowwise_adagrad, adam, partial_rowwise_adam, lamb]
+  CachePolicy: [lru, lfu]
+  CacheHitRate: [none, mixed, all]  # where a batch's rows are: in the tables, some in each, or in the cache
 
 records:
   Table:

@@ -59,15 +59,11 @@ WS_EXPORT ws::Object* ws_make_function(ws::Object* torch, ws::Object* attributes
   using namespace ws;
   static constexpr MethodDef kMethod{"binding", Entry::call};
   const auto get = [attributes](const char* name) { return PyObject_GetAttrString(attributes, name); };
-  const Operator op{Torch(torch),
-                    get("words"),
-                    get("dtypes"),
-                    get("objects"),
-                    get("itemsizes"),
-                    get("plans"),
-                    get("make_plan"),
-                    get("count_multiprocessors"),
-                    is_true(get("is_seen_by_autograd"))};
+  const Operator op{Torch(torch),     get("words"),
+                    get("dtypes"),    get("objects"),
+                    get("itemsizes"), get("plans"),
+                    get("make_plan"), get("count_multiprocessors"),
+                    get("trim"),      is_true(get("is_seen_by_autograd"))};
   const Entry entry{op, get("groups"), as_integer(get("out")), is_true(get("is_direct")), get("interpreter")};
   return function_with(kMethod, entry);
 }

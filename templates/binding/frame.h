@@ -28,6 +28,7 @@ struct Operator {
   Object *words, *dtypes;       // dicts, from each name and dtype to its Word
   Object *objects, *itemsizes;  // tuples, by Word
   Object *plans, *make_plan, *count_multiprocessors;
+  Object* trim;  // cuts outputs to the lengths that the kernel reports. None if it reports none
   bool is_seen_by_autograd;
 
   static constexpr int kSeenDtypes = 31;
@@ -60,11 +61,8 @@ class Frame {
     return optional_tensor(place);
   }
 
-  WS_OUTLINED Value integer(int place, bool is_optional = false) {
-    if (is_optional && given_[place] == kNone) return Value::none;
-    int overflow = type_of(given_[place]) != &PyLong_Type;
-    const int64_t number = overflow ? 0 : PyLong_AsLongLongAndOverflow(given_[place], &overflow);
-    return overflow ? decline() : number;
+  Value integer(int place, bool is_optional = false) {
+    return is_optional && given_[place] == kNone ? Value::none : integer_of(given_[place]);
   }
 
   WS_OUTLINED Value real(int place, bool is_optional = false) {
@@ -97,7 +95,7 @@ class Frame {
   WS_OUTLINED void require(Value condition) { is_going_ &= condition.holds(); }
 
   // With `broadcasts`, it may lack leading dimensions.
-  WS_OUTLINED void expect(Tensor& tensor, Values dtypes, Leading leading, Values dims,
+  WS_OUTLINED void expect(Tensor& tensor, Values dtypes, Dimensions batch, Values dims,
                           bool broadcasts = false) {
     if (!tensor.object) return;
     for (const Value& dtype : dtypes) {
@@ -105,7 +103,7 @@ class Frame {
       ++tensor.dtype_index;
     }
     int64_t shape[Torch::kMostDimensions];
-    const int rank = joined(leading, dims, shape), missing = rank - tensor.rank;
+    const int rank = joined(batch, dims, shape), missing = rank - tensor.rank;
     const bool may_lack = broadcasts && missing > 0 && (tensor.rank > 0 || shape[rank - 1] == 1);
     require(tensor.dtype_index < int64_t(dtypes.size()) && (missing == 0 || may_lack));
     require(tensor.device == device());
@@ -150,34 +148,36 @@ class Frame {
 
   // Replaces a tensor that the kernel cannot take as it lies by a copy.
   WS_OUTLINED void stage(Tensor& tensor, int align, Layout layout = Layout::contiguous,
-                         bool is_mutated = false, int64_t* strides = nullptr, int stride_count = 0) {
+                         bool is_mutated = false, int64_t* strides = nullptr, int stride_count = 0,
+                         int batch_at = 0) {
     if (!tensor.object || !is_going_) return;
     const bool is_transposed = layout == Layout::matrix && tensor.is_column_major();
     const bool is_dense = is_transposed ? tensor.strides[1] == tensor.shape[0] : tensor.is_dense();
-    const bool fits = strides ? tensor.read_strides(strides, stride_count, align, layout == Layout::rows)
-                              : is_dense && tensor.is_aligned(align);
+    const bool fits =
+        strides ? tensor.read_strides(strides, stride_count, batch_at, align, layout == Layout::rows)
+                : is_dense && tensor.is_aligned(align);
     if ((tensor.is_written = is_mutated))
       return require(fits && (is_dense || tensor.has_distinct_elements()));
     if (fits) return;
     take(tensor, call(is_transposed ? torch_.dense_transpose : torch_.dense_copy, tensor.object));
     if (strides && is_going_)
-      require(tensor.read_strides(strides, stride_count, align, layout == Layout::rows));
+      require(tensor.read_strides(strides, stride_count, batch_at, align, layout == Layout::rows));
   }
 
-  WS_OUTLINED Tensor& output(int index, Value dtype, Leading leading, Values dims, int align,
+  WS_OUTLINED Tensor& output(int index, Value dtype, Dimensions batch, Values dims, int align,
                              Value is_wanted = true) {
     Tensor& result = tensors_[kArguments + index];
     if (!allows(is_wanted) || !is_going_) return require(!targets_ || targets_[index] == kNone), result;
     if (targets_) {
       read(result, targets_[index]);
-      expect(result, {dtype}, leading, dims);
+      expect(result, {dtype}, batch, dims);
       require((result.is_written = is_going_) && result.is_dense() && result.is_aligned(align));
       for (const Tensor* other = tensors_; is_going_ && other != &result; ++other)
         require(!result.overlaps(*other));
       return result;
     }
     int64_t shape[Torch::kMostDimensions];
-    const int rank = joined(leading, dims, shape);
+    const int rank = joined(batch, dims, shape);
     if (is_going_)
       take(result, torch_.allocate(device(), shape, rank, PyTuple_GetItem(op_.objects, dtype.bits)));
     return result;
@@ -188,7 +188,7 @@ class Frame {
   // The elements of a workspace.
   WS_OUTLINED Value count(Values dims, Value is_wanted = true) {
     int64_t shape[Torch::kMostDimensions];
-    return allows(is_wanted) ? Leading{shape, joined({}, dims, shape)}.product() : 0;
+    return allows(is_wanted) ? Dimensions{shape, joined({}, dims, shape)}.product() : 0;
   }
 
   // `fields` are those of the kernel's Call, and then the counts of its workspaces.
@@ -213,15 +213,25 @@ class Frame {
 
   WS_OUTLINED Object* results() const {
     if (kOutputs == 0) return retained(kNone);
+    if (op_.trim != kNone) return PyObject_CallFunction(op_.trim, "(N)", objects_from(kArguments));
     return kOutputs == 1 ? retained(or_none(tensors_[kArguments])) : objects_from(kArguments);
   }
 
  private:
+  friend class IntegerList;
+  friend class TensorList;
+
   Device device() const { return tensors_[0].device; }
   bool is_going() const { return is_going_ && !PyErr_Occurred(); }
   Value decline() { return is_going_ = false, Value(); }
   static Object* or_none(const Tensor& tensor) {
     return tensor.object ? static_cast<Object*>(tensor.object) : kNone;
+  }
+
+  WS_OUTLINED Value integer_of(Object* given) {
+    int overflow = type_of(given) != &PyLong_Type;
+    const int64_t number = overflow ? 0 : PyLong_AsLongLongAndOverflow(given, &overflow);
+    return overflow ? decline() : number;
   }
 
   WS_OUTLINED Value word_in(Object* dict, Object* given) {
@@ -254,13 +264,15 @@ class Frame {
     if (torch_.exchange->view_of(made, &tensor)) PyErr_Clear(), require(false);
   }
 
-  WS_OUTLINED int joined(Leading leading, Values dims, int64_t* shape) {
-    if (leading.count + dims.size() > Torch::kMostDimensions) return decline().bits;
-    int rank = 0;
-    for (; rank < leading.count; ++rank) shape[rank] = leading.sizes[rank];
-    for (const Value& dim : dims)
-      require(dim.kind == Value::integer && (shape[rank] = dim.bits) >= 0), ++rank;
-    return rank;
+  WS_OUTLINED int joined(Dimensions batch, Values dims, int64_t* shape) {
+    if (batch.count + dims.size() > Torch::kMostDimensions) return decline().bits;
+    for (int i = 0; i < batch.count; ++i) shape[batch.place + i] = batch.sizes[i];
+    int index = 0;
+    for (const Value& dim : dims) {
+      require(dim.kind == Value::integer && dim.bits >= 0);
+      shape[index < batch.place ? index : index + batch.count] = dim.bits, ++index;
+    }
+    return index + batch.count;
   }
 
   WS_OUTLINED Object* objects_from(int first) const {

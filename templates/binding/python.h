@@ -17,8 +17,8 @@ struct MethodDef {
 };
 
 extern "C" {
-extern Object _Py_NoneStruct, _Py_TrueStruct, _Py_FalseStruct, PyFloat_Type, PyLong_Type, PyTuple_Type,
-    PyUnicode_Type;
+extern Object _Py_NoneStruct, _Py_TrueStruct, _Py_FalseStruct, PyFloat_Type, PyList_Type, PyLong_Type,
+    PyTuple_Type, PyUnicode_Type;
 void Py_IncRef(Object*);
 void Py_DecRef(Object*);
 Object* PyBytes_FromStringAndSize(const char*, ssize_t);
@@ -40,6 +40,8 @@ double PyFloat_AsDouble(Object*);
 long long PyLong_AsLongLongAndOverflow(Object*, int*);
 void* PyLong_AsVoidPtr(Object*);
 Object* PyLong_FromLongLong(long long);
+void* PyMem_Calloc(size_t, size_t);
+void PyMem_Free(void*);
 void* PyMem_Malloc(size_t);
 Object* PyObject_CallFunction(Object*, const char*, ...);
 Object* PyObject_CallFunctionObjArgs(Object*, ...);
@@ -50,6 +52,7 @@ Object* PyObject_GetAttrString(Object*, const char*);
 ssize_t PyObject_Hash(Object*);
 int PyObject_IsTrue(Object*);
 Object* PyObject_Type(Object*);
+Object* PySequence_Tuple(Object*);
 Object* PyTuple_GetItem(Object*, ssize_t);
 Object* PyTuple_New(ssize_t);
 int PyTuple_SetItem(Object*, ssize_t, Object*);

@@ -7,9 +7,12 @@
 namespace ws {
 
 // The dimensions that a spec writes as `rows...`.
-struct Leading {
+struct Dimensions {
   const int64_t* sizes = nullptr;
   int count = 0;
+  int place = 0;  // how many others come first, in the shape that they are part of
+
+  Dimensions after(int others) const { return {sizes, count, others}; }
 
   WS_OUTLINED Value product() const {
     Value total = 1;
@@ -28,9 +31,20 @@ struct Tensor : TensorView {
 
   Value dtype_or(Value otherwise) const { return object ? dtype : otherwise; }
   Value address() const { return reinterpret_cast<int64_t>(data); }
-  // `index` counts from the end, so -1 is the last.
-  WS_OUTLINED Value size(int index) const { return rank + index >= 0 ? shape[rank + index] : Value(); }
-  Leading leading(int trailing) const { return {shape, rank > trailing ? rank - trailing : 0}; }
+
+  // A negative `index` counts from the end. An absent tensor has the size 0.
+  WS_OUTLINED Value size(int index) const {
+    const int place = index < 0 ? rank + index : index;
+    return !object ? 0 : 0 <= place && place < rank ? shape[place] : Value();
+  }
+
+  // All but this many dimensions at each end.
+  Dimensions between(int before, int after) const {
+    static constexpr int64_t kAbsent = 0;
+    return object ? Dimensions{shape + before, rank > before + after ? rank - before - after : 0}
+                  : Dimensions{&kAbsent, 1};
+  }
+
   int64_t itemsize() const { return bits * lanes / 8; }
   bool is_aligned(int bytes) const { return reinterpret_cast<uintptr_t>(data) % bytes == 0; }
 
@@ -73,18 +87,26 @@ struct Tensor : TensorView {
     return true;
   }
 
-  // Gives the kernel's `count` strides, of which the first is for all leading dimensions. False if it needs a
-  // copy. With `in_rows`, its rows must be dense, and as well aligned as a dense tensor's.
-  WS_OUTLINED bool read_strides(int64_t* result, int count, int align, bool in_rows) const {
-    const int merged = rank - count + 1;
-    int64_t sizes[Torch::kMostDimensions + 1] = {1};
-    result[0] = rank == count ? strides[0] : 0;
-    for (int i = 0; i < merged; sizes[0] *= shape[i++]) {
-      if (shape[i] <= 1) continue;
-      if (sizes[0] > 1 && result[0] != shape[i] * strides[i]) return false;
-      result[0] = strides[i];
+  // Gives the kernel's `count` strides, of which the one at `place` is for all the dimensions of a `...`.
+  // False if it needs a copy. With `in_rows`, its rows must be dense, and as well aligned as a dense
+  // tensor's.
+  WS_OUTLINED bool read_strides(int64_t* result, int count, int place, int align, bool in_rows) const {
+    if (is_empty()) {  // its strides say nothing
+      for (int i = 0; i < count; ++i) result[i] = i == count - 1;
+      return is_aligned(align);
     }
-    for (int i = 1; i < count; ++i) sizes[i] = shape[merged + i - 1], result[i] = strides[merged + i - 1];
+    const int merged = rank - count + 1;
+    int64_t sizes[Torch::kMostDimensions + 1];
+    for (int i = 0; i < count; ++i) {
+      if (const int own = i < place ? i : merged + i - 1; i != place)
+        sizes[i] = shape[own], result[i] = strides[own];
+    }
+    sizes[place] = 1, result[place] = rank == count ? strides[place] : 0;
+    for (int i = place; i < place + merged; sizes[place] *= shape[i++]) {
+      if (shape[i] <= 1) continue;
+      if (sizes[place] > 1 && result[place] != shape[i] * strides[i]) return false;
+      result[place] = strides[i];
+    }
     if (!in_rows) return is_aligned(align);
     if (result[count - 1] != 1 && sizes[count - 1] > 1) return false;
     const int64_t either = align | sizes[count - 1] * itemsize(), row_alignment = either & -either;

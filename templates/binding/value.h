@@ -92,6 +92,19 @@ WS_OUTLINED Value floor_div(Value a, Value b) {
 WS_OUTLINED Value operator%(Value a, Value b) { return a - floor_div(a, b) * b; }
 WS_OUTLINED Value ceil_div(Value a, Value b) { return -floor_div(-a, b); }
 
+inline Value bit_and(Value a, Value b) { return are_integers(a, b) ? a.bits & b.bits : Value(); }
+inline Value bit_or(Value a, Value b) { return are_integers(a, b) ? a.bits | b.bits : Value(); }
+inline Value bit_xor(Value a, Value b) { return are_integers(a, b) ? a.bits ^ b.bits : Value(); }
+
+WS_OUTLINED Value power_of_2(Value count) {
+  return count.kind == Value::integer && uint64_t(count.bits) < 63 ? int64_t{1} << count.bits : Value();
+}
+
+WS_OUTLINED Value next_power_of_2(Value a) {
+  if (a.kind != Value::integer) return {};
+  return power_of_2(a.bits <= 1 ? 0 : 64 - __builtin_clzll(a.bits - 1));
+}
+
 WS_OUTLINED Value is_among(Value a, Values choices) {
   Value found = a.kind == Value::unknown ? a : Value(false);
   for (const Value& choice : choices) found = choice.kind == Value::unknown ? choice : found || a == choice;

@@ -2,6 +2,8 @@
 // atomics.
 #pragma once
 
+#include <assert.h>
+
 #include "dialect/math.h"
 #include "dialect/warp.h"
 
@@ -42,6 +44,9 @@ struct dim3 {
 };
 // clang-format on
 
+// After the vectors, which it takes.
+#include "dialect/intrinsics.h"
+
 namespace ws::dialect {
 
 inline uint3 as_uint3(Extent extent) { return {unsigned(extent.x), unsigned(extent.y), unsigned(extent.z)}; }
@@ -56,8 +61,13 @@ WS_UNWATCHED inline int count_over_block(bool vote, Site site) {
   return count;
 }
 
-template <class T>
-using Given = std::common_type_t<T>;  // not deduced, so that atomicAdd(floats, 1) works
+// The simulator takes only the types that its GPU's compiler has an overload for. HIP has more than CUDA.
+template <class T, class... ForCuda>
+#ifdef WS_SIMULATED__CUDACC__
+constexpr bool kHasOverload = (... || std::is_same_v<T, ForCuda>);
+#else
+constexpr bool kHasOverload = std::is_arithmetic_v<T> && sizeof(T) >= 4;
+#endif
 
 }  // namespace ws::dialect
 
@@ -77,40 +87,42 @@ inline void __threadfence() { ws::fence_device(); }
 inline void __threadfence_system() { ws::fence_device(); }
 inline void __trap(ws::Site site = {}) { ws::trap(site); }
 
-template <class T>
-WS_ACCESSOR T __ldg(const T* from) {
-  return *from;
-}
+WS_HINTED_LOAD(__ldg)
+
+#define WS_EXPECT_OVERLOAD(name, ...)                      \
+  static_assert(ws::dialect::kHasOverload<T, __VA_ARGS__>, \
+                #name " has no overload for this type, only for " #__VA_ARGS__)
 
 template <class T>
 WS_ACCESSOR T atomicAdd(T* address, ws::dialect::Given<T> value) {
+  WS_EXPECT_OVERLOAD(atomicAdd, int, unsigned, unsigned long long, float, double);
   return ws::atomic_add(address, value);
 }
 
-#define WS_INTEGER_ATOMIC(name, updated)                                                              \
-  template <class T>                                                                                  \
-  WS_ACCESSOR T name(T* address, ws::dialect::Given<T> value) {                                       \
-    static_assert(std::is_integral_v<T> && sizeof(T) >= 4, #name " takes integers of 32 or 64 bits"); \
-    return ws::simulator::update_atomically(address, [=](T old) { return static_cast<T>(updated); }); \
+#define WS_ATOMIC(name, updated, ...)                                              \
+  template <class T>                                                               \
+  WS_ACCESSOR T name(T* address, ws::dialect::Given<T> value) {                    \
+    WS_EXPECT_OVERLOAD(name, __VA_ARGS__);                                         \
+    return ws::simulator::update_atomically(                                       \
+        address, [=]([[maybe_unused]] T old) { return static_cast<T>(updated); }); \
   }
 
 // clang-format off
-WS_INTEGER_ATOMIC(atomicSub, std::make_unsigned_t<T>(old) - value)
-WS_INTEGER_ATOMIC(atomicMin, value < old ? value : old)
-WS_INTEGER_ATOMIC(atomicMax, old < value ? value : old)
-WS_INTEGER_ATOMIC(atomicAnd, old & value)
-WS_INTEGER_ATOMIC(atomicOr, old | value)
-WS_INTEGER_ATOMIC(atomicXor, old ^ value)
-WS_INTEGER_ATOMIC(atomicInc, old >= value ? 0 : old + 1)
-WS_INTEGER_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1)
+WS_ATOMIC(atomicSub, std::make_unsigned_t<T>(old) - value, int, unsigned)
+WS_ATOMIC(atomicMin, value < old ? value : old, int, unsigned, long long, unsigned long long)
+WS_ATOMIC(atomicMax, old < value ? value : old, int, unsigned, long long, unsigned long long)
+WS_ATOMIC(atomicAnd, old & value, int, unsigned, long long, unsigned long long)
+WS_ATOMIC(atomicOr, old | value, int, unsigned, long long, unsigned long long)
+WS_ATOMIC(atomicXor, old ^ value, int, unsigned, long long, unsigned long long)
+WS_ATOMIC(atomicInc, old >= value ? 0 : old + 1, unsigned)
+WS_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1, unsigned)
+WS_ATOMIC(atomicExch, value, int, unsigned, unsigned long long, float)
 // clang-format on
 
 template <class T>
-WS_ACCESSOR T atomicExch(T* address, ws::dialect::Given<T> value) {
-  return ws::simulator::update_atomically(address, [=](T) { return value; });
-}
-
-template <class T>
 WS_ACCESSOR T atomicCAS(T* address, ws::dialect::Given<T> expected, ws::dialect::Given<T> desired) {
+  static_assert(
+      std::is_same_v<T, unsigned short> || ws::dialect::kHasOverload<T, int, unsigned, unsigned long long>,
+      "atomicCAS has no overload for this type, only for int and the unsigned short, int and long long");
   return ws::simulator::compare_and_swap<T>(address, expected, desired);
 }

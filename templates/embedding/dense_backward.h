@@ -9,10 +9,9 @@
 #include "embedding/direct.h"
 #include "grouping/radix_sort.h"
 #include "grouping/segmented_sum.h"
+#include "shared/embedding.h"
 
 namespace ws::embedding {
-
-enum class Path { direct, sorted };
 
 // Writes zeros, a unit for each block.
 template <int kThreads>

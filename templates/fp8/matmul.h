@@ -8,13 +8,10 @@
 #include "gemm/multiply.h"
 #ifdef WS_TARGET_SM_90A
 #include "fp8/promotion.h"
+#include "shared/fp8.h"
 #endif
 
 namespace ws::fp8 {
-
-// Hopper's FP8 units take the whole sum, or each step is promoted to float32, or it is weighed as well. The
-// tiled kernel always promotes.
-enum class Accumulation { fast, promoted, block_scaled };
 
 template <Engine kEngine, class Tile, class T, Accumulation kAccumulation>
 struct MainloopOf {

@@ -9,10 +9,6 @@
 
 namespace ws::gemm {
 
-// How a variant multiplies: Hopper's pipeline, as it is or with the operands swapped, or the tiled kernel on
-// the GPU's own matrix instruction, on the one for float16, or on none.
-enum class Engine { wgmma, wgmma_swapped, mma, mma16, plain };
-
 struct Range {
   int begin, end;
 

@@ -4,19 +4,9 @@
 #include <math.h>
 
 #include "primitives/numeric.h"
+#include "shared/mx4.h"
 
 namespace ws::mx4 {
-
-// Each rule is the bias that it adds to the bits of a group's largest magnitude.
-enum class ScaleRule : uint32_t {
-  floor = 0,
-  even = 0x1FFFFF,
-  nearest = 0x4AFB0C,
-  ceil = 0x7FFFFF,
-  rceil = 0x3FFFFF,
-};
-
-enum class Rounding { nearest_away, nearest_even, stochastic };
 
 constexpr uint32_t kNanScale = 255;
 

@@ -14,7 +14,7 @@
   }
 
 // A line of a source's table. Only the variants that WS_SELECTION matches are compiled.
-#define WS_VARIANT(name, ...) {name, ws::runner<ws::is_selected(name), HostFunction, __VA_ARGS__>()}
+#define WS_VARIANT(name, ...) {name, ws::runner<ws::is_selected(name), __LINE__, HostFunction, __VA_ARGS__>()}
 
 namespace ws {
 
@@ -64,10 +64,20 @@ int64_t run_variant(const void* arguments, Device device, Scratch scratch) {
   }
 }
 
-template <bool kSelected, class HostFunction, class Call>
+// `warpsmith inspect` reads a variant's line in the table off this function's symbol.
+template <int kLine, class HostFunction, class Call>
+int64_t run_from_line(const void* arguments, Device device, Scratch scratch) {
+  return run_variant<HostFunction, Call>(arguments, device, scratch);
+}
+
+template <bool kSelected, int kLine, class HostFunction, class Call>
 constexpr decltype(Entry::run) runner() {
   if constexpr (kSelected) {
+#ifdef WS_INSPECT
+    return run_from_line<kLine, HostFunction, Call>;
+#else
     return run_variant<HostFunction, Call>;
+#endif
   } else {
     return nullptr;
   }
@@ -109,7 +119,16 @@ WS_EXPORT int64_t ws_launch(const char* packed, void* memory, int64_t bytes) {
     ws::Device device;
   };
   const auto header = ws::read_call<Header>(packed);
+#ifdef WS_SIMULATOR
+  try {
+    return header.entry->run(packed + sizeof(Header), header.device, {memory, bytes});
+  } catch (const ws::simulator::FailedOnHost&) {
+    ws::Launcher(header.device).refuse(ws::simulator::block.error);
+    return -static_cast<int>(ws::Status::launch_failed);
+  }
+#else
   return header.entry->run(packed + sizeof(Header), header.device, {memory, bytes});
+#endif
 }
 
 WS_EXPORT const char* ws_error() { return ws::Launcher::message(); }

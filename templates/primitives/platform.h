@@ -102,6 +102,7 @@ struct Dims {
 #elif defined(__HIP__)
 #include "primitives/hip.h"
 // After the platform, on which it builds.
+#include "dialect/intrinsics.h"
 #include "dialect/warp.h"
 #else
 #include "primitives/cuda.h"

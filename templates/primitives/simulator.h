@@ -47,6 +47,16 @@ WS_REPORTS_ACCESS T update_atomically(T* address, Update update) {
 }
 
 template <class T>
+WS_REPORTS_ACCESS void store_atomically(T* address, T value) {
+#ifdef WS_SANITIZE
+  check_access(address, sizeof(T), Access::write, WS_CALLER, true);
+  *address = 0;  // so that it does not count as unset
+  check_access(address, sizeof(T), Access::atomic, WS_CALLER);
+#endif
+  *address = value;
+}
+
+template <class T>
 WS_ACCESSOR T compare_and_swap(T* address, T expected, T desired) {
 #ifdef WS_SANITIZE
   races.forgive_guess(address);

@@ -122,6 +122,7 @@ WS_UNWATCHED inline bool wake_pollers() {
 WS_UNWATCHED inline void run_block() {
   const int threads = block.thread_count, warps = (threads + kWarpSize - 1) / kWarpSize;
   block.started_at = ++block.clock;
+  ++block.serial, block.released = {}, block.spins = 0;
   shared_memory.start_block(kernel.launched_at);
   if (block.units.reset) block.units.reset();
   for (int i = 0; i < warps; ++i) block.warps[i] = {};
@@ -159,6 +160,7 @@ WS_UNWATCHED inline const char* run_grid(const Dims& dims, Kernel launched) {
     block.index = in_order(i, blocks) * block.cluster;
     run_block();
   }
+  fflush(stdout);  // a kernel's printf must not wait for the process to end
   return block.error[0] ? block.error : nullptr;
 }
 

@@ -55,7 +55,8 @@ struct AsynchronousUnits {
 
 struct Block {
   Dims dims;
-  int64_t index;  // through all of the grid's dimensions
+  int64_t index;    // through all of the grid's dimensions
+  uint64_t serial;  // counts the blocks of all launches
   int thread_count;
   int cluster = 1;
   AsynchronousUnits units;
@@ -64,6 +65,8 @@ struct Block {
   Thread* running;
   uint32_t clock;  // starts with each launch, and ticks at every barrier, exchange and fence
   uint32_t started_at, synchronised_at;
+  WarpClocks released;  // by each warp's last atomic that releases
+  int spins;
   char error[480];
 };
 
@@ -82,6 +85,14 @@ WS_UNWATCHED __attribute__((format(printf, 1, 2))) inline void fail(const char* 
     va_end(arguments);
   }
   if (block.running) block.running->fiber.suspend();
+}
+
+struct FailedOnHost {};  // primitives/library.h catches it
+
+[[noreturn]] WS_UNWATCHED inline void fail_assertion(const char* condition, const char* file, int line) {
+  if (block.running) fail("assert(%s) fails at %s:%d", condition, file, line);
+  snprintf(block.error, sizeof(block.error), "assert(%s) fails at %s:%d", condition, file, line);
+  throw FailedOnHost{};
 }
 
 // Where a call returns to, as an offset into this library. In a message, Python turns @0x… into a source
@@ -108,6 +119,25 @@ WS_UNWATCHED inline void poll(const uint32_t& word, uint32_t stale, Site site) {
   block.running->polled = &word;
   block.running->stale = stale;
   stop_at(Stop::polling, site);
+}
+
+// For a thread that may be waiting in a loop.
+WS_UNWATCHED inline void let_others_run(Site site) {
+  static const uint32_t kChanged = 1;
+  if (++block.spins == 1 << 23)
+    fail("deadlock: it still waits at %s:%d. Blocks run one after another here", site.file, site.line);
+  poll(kChanged, 0, site);
+}
+
+// Within a block, an atomic that acquires comes after all that have released, whatever their addresses.
+WS_UNWATCHED inline void release_to_block() {
+  end_turn();
+  block.released.of[block.running->index / kWarpSize] = ++block.clock;
+}
+
+WS_UNWATCHED inline void acquire_from_block() {
+  uint32_t* known = block.warps[block.running->index / kWarpSize].acquired.of;
+  for (const uint32_t time : block.released.of) *known = *known < time ? time : *known, ++known;
 }
 
 WS_UNWATCHED inline int rank_in_cluster() {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "primitives/warp.h"
+#include "shared/tbe.h"
 #include "tbe/tables.h"
 
 namespace ws::tbe {
@@ -12,8 +13,6 @@ namespace ws::tbe {
 template <class Call>
 constexpr bool kHasIndices = kOneOf<typename Call::index_dtype, int32_t, int64_t> &&
                              kOneOf<typename Call::offset_dtype, int32_t, int64_t>;
-
-enum class Pooling { sum, mean, none };
 
 // What one position of `indices` stands for.
 struct Lookup {

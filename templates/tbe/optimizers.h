@@ -5,10 +5,9 @@
 #pragma once
 
 #include "primitives/numeric.h"
+#include "shared/tbe.h"
 
 namespace ws::tbe {
-
-enum class Optimizer { sgd, adagrad, rowwise_adagrad, adam, partial_rowwise_adam, lamb };
 
 struct Hyper {
   float lr, eps, weight_decay;

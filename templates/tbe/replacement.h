@@ -1,11 +1,10 @@
 // Which row leaves the cache. No result depends on that, so threads may race for slots.
 #pragma once
 
+#include "shared/tbe.h"
 #include "tbe/stores.h"
 
 namespace ws::tbe {
-
-enum class CachePolicy { lru, lfu };
 
 struct Replacement {
   uint32_t* marks;

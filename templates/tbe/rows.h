@@ -1,12 +1,10 @@
 // The sum of a stretch of rows, for one lane. The bounds check and the cache are both in the address.
 #pragma once
 
+#include "shared/tbe.h"
 #include "tbe/stores.h"
 
 namespace ws::tbe {
-
-// Where a batch's rows are: in the tables, in the cache, or some in each.
-enum class CacheHitRate { none, mixed, all };
 
 // Read in place of a bad index's row, and past the end of a bag, which keeps the loop free of branches.
 WS_DEVICE_CONSTANT Line kZeroLine{};

@@ -3,10 +3,9 @@
 #pragma once
 
 #include "primitives/numeric.h"
+#include "shared/tf32.h"
 
 namespace ws::tf32 {
-
-enum class Precision { tf32, tf32x3 };
 
 constexpr uint32_t kStep = 1 << 13, kSign = 0x80000000;  // kStep is the last bit that TF32 keeps
 

@@ -111,25 +111,25 @@ def test_loading_again_follows_edits_and_leaves_the_old_operators_working(folder
     edit(folder / "specs/scale.yaml", "\nsizes:", "\n  unused: {type: float, default: 7}\nsizes:")
     edit(folder / "reference.py", "x, factor)", "x, factor, unused)")
     assert ws.load_ops(folder).scale(X, unused=1.0).tolist() == [0, 2, 4]
-    assert "unused" in (folder / "generated/cuda/scale.cu").read_text()
     assert simulated(old.scale) == [0, 2, 4]
 
 
 @pytest.mark.parametrize("writable", [True, False])
-def test_stale_output_is_never_run(folder, writable, monkeypatch):
+def test_stale_output_is_neither_run_nor_rewritten(folder, writable, monkeypatch):
     def refuse(*_):  # permissions would not stop root
         raise PermissionError
 
-    current = contents(folder)
     edit(folder / "generated/ops/scale.py", "_rt.define_operator(", "_rt.of_an_older_release(")
     edit(folder / "generated/bindings/scale.cpp", "#include", "#error")
     edit(folder / "generated/models/scale.json", "{", "[")
     edit(folder / "generated/cuda/scale.cu", "#include", "#error")
+    stale = contents(folder)
     with monkeypatch.context() as patch:
         if not writable:
             patch.setattr(Path, "write_bytes", refuse)
         scale = ws.load_ops(folder).scale
-    assert (contents(folder) == current) == writable
+    assert contents(folder) == stale
+    assert not writable or Path(scale.__code__.co_filename).read_text() == render_project(folder)["ops/scale.py"]
     assert simulated(scale) == [0, 2, 4]
 
 
@@ -210,7 +210,7 @@ def test_prebuilt_libraries_serve_a_folder_that_has_moved(folder, tmp_path, monk
 
 def test_loading_an_unchanged_folder_again_renders_nothing(folder, monkeypatch):
     ops = ws.load_ops(folder)
-    monkeypatch.setattr("warpsmith.codegen.render.render_project", None)
+    monkeypatch.setattr("warpsmith.codegen.project.read_project", None)
     assert ws.load_ops(folder) is ops
 
 
@@ -230,16 +230,38 @@ def test_editors_find_the_schema_and_can_compile_a_header(folder):
 
 
 @pytest.mark.slow
-def test_a_folder_ships_as_a_wheel_as_the_manual_says(folder, tmp_path):
+@pytest.mark.nvcc
+def test_a_wheel_carries_its_libraries_and_winners_as_the_manual_says(folder, tmp_path, monkeypatch):
     for name, text in re.findall(
-        r"`scale/(\S+)`:\n\n```\w+\n(.*?)```", (ROOT / "docs/own-operators.md").read_text(), re.DOTALL
+        r"`scale/(\S+)`:\n\n```\w+\n(.*?)```", (ROOT / "docs/deployment.md").read_text(), re.DOTALL
     ):
         (folder / name).write_text(text)
+    edit(folder / "specs/scale.yaml", "axes:", "axes:\n  threads: {bind: call, values: [256, 64]}")
+    edit(folder / "templates/scale.h", "constexpr int kThreads = 256;", "#define kThreads Call::threads")
+    # What a call on an H100 would choose from, on a machine that may have none.
+    plan = """
+import torch, warpsmith as ws, scale
+from warpsmith._core.runtime import devices, native, plans
+devices.processor_for = lambda _: devices.Processor("H100", ws._core.targets.TARGETS["sm_90a"], 49152, 132)
+operator = scale.ops.scale.__globals__["OPERATOR"]
+choice = plans.choice_for(operator, [torch.ones(8), 2.0])
+"""
+    monkeypatch.setenv("WARPSMITH_CACHE_DIR", str(tmp_path / "builder"))
+    run_python(
+        "-c", plan + "choice.entry.add({k.name: k.variant['threads'] for k in choice.allowed()})", cwd=folder.parent
+    )
+    (stale := folder / "prebuilt/scale-old/nvcc@glibc/0.so").parent.mkdir(parents=True)
+    stale.touch()
+    assert main(["prebuild", str(folder), "--target", "sm_90a", "--bundle"]) == 0
+    assert not stale.parents[1].exists()
     run_python("-c", f"from setuptools import build_meta; build_meta.build_wheel({str(tmp_path)!r})", cwd=folder)
     [wheel] = tmp_path.glob("*.whl")
     shutil.unpack_archive(wheel, tmp_path / "site", "zip")
     shutil.rmtree(folder)
-    script = (
-        "import torch, warpsmith as ws, scale\nwith ws.simulate(sanitize=True): print(scale.ops.scale(torch.ones(2)))"
-    )
-    assert "tensor([2., 2.])" in run_python("-c", script, cwd=tmp_path / "site")
+    use = """
+(kernel := choice.best())._open()
+print("threads:", kernel.variant["threads"], "native:", operator.call is not operator.interpret)
+"""
+    server = {"WARPSMITH_CACHE_DIR": tmp_path / "server", "PATH": "", "CUDA_HOME": tmp_path}
+    output = run_python("-c", plan + use, cwd=tmp_path / "site", **server)
+    assert "threads: 64 native: True" in output and "building" not in output

@@ -11,8 +11,12 @@ import yaml
 
 from support import FIXTURES, GOLDEN_FIXTURE, ROOT, edit, run_python
 from warpsmith.codegen.cli import generate
+from warpsmith.codegen.headers import Headers
+from warpsmith.codegen.kernel import unread_axes
+from warpsmith.codegen.project import read_project
 from warpsmith.codegen.render import render_project
 from warpsmith.codegen.storage import dump_model, load_model
+from warpsmith.codegen.syntax import camel_case
 
 
 def timestamps(folder):
@@ -22,6 +26,10 @@ def timestamps(folder):
 @pytest.mark.parametrize("hash_seed", [1, 2])
 def test_the_committed_output_is_current(hash_seed):
     assert "0 written, 0 removed" in run_python(ROOT / "build.py", "--check", PYTHONHASHSEED=hash_seed)
+
+
+def test_golden_files_show_in_reviews():
+    assert not re.search(r"^\S*generated/", (ROOT / ".gitattributes").read_text(), re.MULTILINE)
 
 
 def test_the_golden_files(request):
@@ -42,7 +50,7 @@ def test_check_prints_a_diff_and_writes_nothing(project, capsys):
     edit(project / "specs/fill.yaml", "float32", "float64")
     before = timestamps(project)
     assert generate(project, check=True) == 1
-    assert "+  double* x;" in capsys.readouterr().out
+    assert "+  double* x;" in capsys.readouterr().err
     assert timestamps(project) == before
 
 
@@ -86,6 +94,66 @@ pytest.raises(ValueError, ws.mx4_quantize, x, rounding="stochastic").match("add 
     assert '"float64 ' in source and "bfloat16" not in source and "stochastic" not in source
 
 
+def test_a_stale_checkout_takes_a_screenful_and_build_py_says_what_came_and_went(checkout):
+    edit(checkout / "specs/mx4_quantize.yaml", "float16, bfloat16]", "float16, double]")
+    edit(
+        checkout / "specs/embedding_dense_backward.yaml",
+        "require:",
+        "require:\n  - {rule: path == sorted or whole_lines, why: so}",
+    )
+    changes = [
+        "embedding_dense_backward: -16 variants, with path=direct and whole_lines=false",
+        "mx4_quantize: +240 variants, with dtype=float64",
+        "mx4_quantize: -240 variants, with dtype=bfloat16",
+    ]
+    lines = run_python(checkout / "build.py", "--check", status=1).splitlines()
+    assert len(lines) <= 30 and lines[-4:-1] == changes
+    assert re.fullmatch(r".*specs/mx4_quantize.yaml.* is stale .*: run python build.py", lines[-1])
+    assert run_python(checkout / "build.py").splitlines()[:-1] == changes
+
+
+@pytest.mark.parametrize(
+    ("op", "old", "new", "problem"),
+    [
+        (
+            "mx4_quantize",
+            "ceil, rceil]",
+            "ceil, rciel]",
+            "the enum ScaleRule has no 'rciel'\n  hint: did you mean 'rceil'?",
+        ),
+        ("tbe_forward", "mixed, all]", "mixed, all, most]", "the enum CacheHitRate has no 'most'"),
+        (
+            "tbe_forward",
+            "  output_dtype:   {",
+            "  smem_tier: {bind: call, values: [12KiB, 96KiB]}\n  output_dtype: {",
+            "tbe/forward.h never reads smem_tier",
+        ),
+    ],
+)
+def test_a_value_that_no_kernel_knows_is_refused_with_its_line(tmp_path, op, old, new, problem, capsys):
+    (tmp_path / "specs").mkdir()
+    edit(spec := shutil.copy2(ROOT / f"specs/{op}.yaml", tmp_path / f"specs/{op}.yaml"), old, new)
+    assert generate(tmp_path, check=False) == 2
+    line = spec.read_text().partition(new)[0].count("\n") + 1
+    assert f"specs/{op}.yaml:{line}: {problem}" in capsys.readouterr().err
+
+
+def test_every_shipped_axis_changes_the_code_and_has_its_enum_in_yaml():
+    headers = Headers(ROOT, [ROOT / "templates"])
+    for op in read_project(ROOT).operators.values():
+        code = headers.reached_from(op.kernel.header, ())
+        assert not unread_axes(op, code)
+        assert all(
+            each.enumerators and not code.enumerators(camel_case(each.name)) for each in op.axes if each.kind == "enum"
+        )
+
+
+@pytest.mark.slow
+def test_compile_takes_only_the_changed_operator_of_a_checkout(checkout):
+    edit(checkout / "specs/quantize_rows.yaml", "[8, 4, 2]", "[8]")
+    assert "2 libraries compile" in run_python(checkout / "build.py", "--compile")
+
+
 def test_an_edit_that_cannot_work_fails_only_its_own_calls(checkout):
     for op in ("mxfp4_dequantize", "embedding_dense_backward"):
         edit(checkout / f"specs/{op}.yaml", "bfloat16]", "bfloat16, float8_e4m3fn]")
@@ -107,7 +175,7 @@ def test_the_operator_reference_follows_the_specs(checkout, monkeypatch, capsys)
     page.parent.mkdir()
     page.write_text((ROOT / "docs/operators.md").read_text().replace("group_size=32", "group_size=8"))
     assert generate(None, check=True) == 1
-    assert "\n+mx4_quantize(x, *, group_size=32," in capsys.readouterr().out
+    assert "\n+mx4_quantize(x, *, group_size=32," in capsys.readouterr().err
 
 
 def test_a_file_of_the_users_is_not_overwritten(project, capsys):
@@ -211,14 +279,14 @@ def test_a_target_is_a_one_line_edit_that_changes_few_files(checkout):
 
 
 @pytest.mark.slow
-def test_an_optimizer_takes_the_three_edits_that_the_manual_names(checkout):
+def test_an_optimizer_takes_the_edits_that_the_manual_names(checkout):
     edit(
         checkout / "specs/tbe_backward.yaml",
         "[sgd, adagrad, rowwise_adagrad, adam, partial_rowwise_adam, lamb]",
         "[twin]",
     )
     header = checkout / "templates/tbe/optimizers.h"
-    edit(header, "enum class Optimizer { ", "enum class Optimizer { twin, ")
+    edit(checkout / "specs/shared/tbe.yaml", "Optimizer: [", "Optimizer: [twin, ")
     edit(header, "}  // namespace ws::tbe", "template <>\nstruct Rule<Optimizer::twin> : Rule<Optimizer::sgd> {};\n}")
     edit(
         checkout / "src/warpsmith/_families/tbe/optimizers.py",

@@ -50,7 +50,7 @@ def test_code_objects_have_the_targets_width_and_fit_their_tier(operator, arch, 
     assert set(field(notes, "wavefront_size")) == {target.warp_size}
     tier = max(variant.get("smem_tier", 0) for variant in operator.variants(target))
     shared = max(field(notes, "group_segment_fixed_size"))
-    assert shared <= tier and bool(shared) == bool(tier)
+    assert 0 < shared <= tier if tier else shared <= 20 * 1024  # which leaves room for three blocks
     assert not any(field(notes, "vgpr_spill_count") + field(notes, "private_segment_fixed_size"))
     if "dequantize" in operator.name:  # with its addend of 0, such an instruction can lose the sign of a zero
         code = inspected(library, tmp_path, "llvm-objdump", "-d")

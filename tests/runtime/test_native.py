@@ -25,6 +25,7 @@ from warpsmith._core.runtime.buckets import bucket
 from warpsmith._core.runtime.interpreter import Interpreter
 from warpsmith._core.runtime.operator import OPERATORS, find_operators
 from warpsmith._core.runtime.samples import sample_arguments
+from warpsmith._core.runtime.sizing import describe
 from warpsmith._families.tf32 import cublas, routing
 from warpsmith._families.tf32.interface import ROUTER
 from warpsmith.generated import ops
@@ -119,6 +120,7 @@ def random_expression(draw, depth):
     forms = ["{} + {}", "{} - {}", "{} * {}", "{} // {}", "{} % {}", "-{}", "min({}, {})", "max({}, {})"]
     forms += ["ceil_div({}, {})", "{} and {}", "{} or {}", "not {}", "{} if {} else {}", "{} < {} <= {}", "{} != {}"]
     forms += ["{} in [{}, {}]", "{} not in ({}, {})", "{} if maybe is None else maybe", "maybe == {}", "{} >= {}"]
+    forms += ["{} & {}", "{} | {}", "{} ^ {}", "~{}", "{} << {} % 7", "{} >> {}", "next_power_of_2({})"]
     return f"({draw.choice(forms).format(*(random_expression(draw, depth - 1) for _ in range(3)))})"
 
 
@@ -141,6 +143,15 @@ def test_its_arithmetic_is_pythons(project):
             assert found == expected, arguments
             served += in_python is False
     assert served > 800
+
+
+@pytest.mark.parametrize("text", ["a << b", "a >> b", "~a & 12 | b ^ 5", "next_power_of_2(a)"])
+def test_bit_operations_mean_what_they_do_in_python(project, text):
+    inputs = {"x": {"dtype": "float32", "shape": ["n"]}, "a": {"type": "int"}, "b": {"type": "int"}}
+    operator = declared_with(project, inputs=inputs, sizes={"result": text})
+    for a, b in [(0, 0), (1, 5), (-13, 2), (64, 3), (65, 40)]:
+        expected = eval(text, {"a": a, "b": b, "next_power_of_2": lambda n: 1 << max(n - 1, 0).bit_length()})
+        assert describe(operator, [torch.ones(1), a, b]).values["result"] == expected
 
 
 @pytest.mark.parametrize("value", [0.25, 1, -0.0, 1.0, float("nan"), float("inf"), 2**60 + 1, None, True, "1"])

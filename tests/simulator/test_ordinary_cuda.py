@@ -28,7 +28,7 @@ def test_it_agrees_with_its_reference(kernel_target):
     ],
 )
 def test_it_builds_for_real_gpus_as_do_the_examples(arch, unoptimised_host):
-    for operator in (*OURS, *select_operators([str(ROOT / "examples/fused")])):
+    for operator in (*OURS, *select_operators([str(ROOT / "examples" / each) for each in ("fused", "llm")])):
         assert built(every_value(operator, TARGETS[arch])).is_file()
 
 
@@ -87,12 +87,6 @@ def test_an_integer_that_a_parameter_cannot_hold_is_refused(project):
         ws.load_ops(project).fill(torch.zeros(255), 1.0)
         with pytest.raises(ws.LaunchError, match="an integer is too large"):
             ws.load_ops(project).fill(torch.zeros(256), 1.0)
-
-
-def test_what_only_nvcc_has_is_pointed_to_cuda_only(project):
-    edit(project / "templates/fill.h", "static_cast<float>(call.value)", "__dp4a(1, 2, 3)")
-    with ws.simulate(), pytest.raises(ws.BuildError, match="cuda_only: true"):
-        ws.load_ops(project).fill(torch.zeros(1), 1.0)
 
 
 def test_a_launch_with_chevrons_is_told_what_to_write(project):

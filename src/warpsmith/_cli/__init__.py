@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from warpsmith._cli import doctor, prebuild, reports, tune
+from warpsmith._cli import doctor, inspect, prebuild, reports, tune
 from warpsmith._core.errors import BuildError, LaunchError
 from warpsmith._core.jit import cache, pool
 
@@ -27,11 +27,23 @@ def _parser() -> argparse.ArgumentParser:
     generate = commands.add_parser("generate", help="render specs into generated/, as build.py does")
     generate.add_argument("folder", nargs="?", type=Path, help="a folder with specs/; by default Warpsmith's own")
     generate.add_argument("--check", action="store_true", help="write nothing; exit 1 with a diff if it is stale")
+    generate.add_argument("--compile", action="store_true", help="also compile what changed; exit 2 if that fails")
+
+    looking = commands.add_parser(
+        "inspect", help="show each variant's registers, spills and shared memory, or its code"
+    )
+    looking.add_argument("op", metavar="OP", help=_OP_HELP)
+    looking.add_argument("pins", nargs="*", metavar="AXIS=VALUE", help="only the variants that have these")
+    looking.add_argument("--target", help=f"by default the local GPU, or else {inspect.DEFAULT_TARGET}")
+    shown = looking.add_mutually_exclusive_group()
+    for form, meaning in {"source": "the C++ that is compiled", "ptx": "the PTX", "sass": "the machine code"}.items():
+        shown.add_argument(f"--{form}", dest="show", action="store_const", const=form, help=f"print {meaning}")
 
     ahead = commands.add_parser("prebuild", help="build libraries into the cache; needs no GPU")
     ahead.add_argument("ops", nargs="*", metavar="OP", help=f"{_OP_HELP}; by default, all that are shipped")
     ahead.add_argument("--target", action="append", default=[], help="such as sm_90a,sm_80; by default the local GPUs")
     ahead.add_argument("--jobs", type=int, default=pool.default_jobs(), help="builds to run at a time")
+    ahead.add_argument("--bundle", action="store_true", help="copy them and the stored winners into FOLDER/prebuilt")
 
     tuning = commands.add_parser("tune", help="time variants and store the winner; exit 1 if the planner chose wrongly")
     tuning.add_argument("op", metavar="OP", help=_OP_HELP)
@@ -73,10 +85,12 @@ def _run(options: argparse.Namespace) -> int:
         case "generate":
             from warpsmith.codegen.cli import generate
 
-            return generate(options.folder, check=options.check)
+            return generate(options.folder, check=options.check, compile=options.compile)
+        case "inspect":
+            inspect.inspect(options.op, options.pins, options.target, options.show)
         case "prebuild":
             targets = [name for group in options.target for name in group.split(",")]
-            return prebuild.prebuild(options.ops, targets, options.jobs)
+            return prebuild.prebuild(options.ops, targets, options.jobs, bundle=options.bundle)
         case "tune":
             return tune.tune(options.op, options.shapes, options.make_inputs)
         case "cache":

@@ -12,6 +12,7 @@ from rich.table import Table
 from warpsmith._cli.selection import select_operator
 from warpsmith._core.runtime import tuning
 from warpsmith._core.runtime.explain import flat_arguments
+from warpsmith._core.runtime.model import map_tensors
 from warpsmith._core.runtime.operator import Operator
 from warpsmith._core.runtime.plans import choice_for
 from warpsmith._core.runtime.samples import STAND_INS, InputMaker, made_inputs, sample_arguments
@@ -67,9 +68,10 @@ def _arguments(
     given = {each.name: STAND_INS[each.type] for each in required} | given
     arguments = sample_arguments(operator, given, device)
     if make_inputs:
-        case = {**describe(operator, flat_arguments(operator, arguments)).values, **given}
+        call = describe(operator, flat_arguments(operator, arguments))
+        case = {**call.values, **given, **{name: call.known[name] for name in operator.model.integer_lists}}
         made = made_inputs(operator, make_inputs, case)
-        arguments |= {name: value.to(device) if torch.is_tensor(value) else value for name, value in made.items()}
+        arguments |= {name: map_tensors(lambda tensor: tensor.to(device), value) for name, value in made.items()}
     return flat_arguments(operator, arguments)
 
 

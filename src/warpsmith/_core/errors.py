@@ -5,6 +5,10 @@ class BuildError(RuntimeError):
     """A library is not in the cache and could not be built, or could not be loaded."""
 
 
+class BadInstance(BuildError):
+    """The compiler fails in one instance of a template, so other variants may build."""
+
+
 class CannotBuildHere(BuildError):
     """It is the machine or its settings that stand in the way, whatever the source."""
 

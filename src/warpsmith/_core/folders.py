@@ -6,21 +6,23 @@ import itertools
 import os
 import re
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
+from typing import TYPE_CHECKING
 
+from warpsmith._core import extensions, rendering, settings
 from warpsmith._core.locks import Lock
-from warpsmith._core.runtime import editions
+from warpsmith._core.runtime import editions, overrides
 from warpsmith._core.runtime.kernel import has_stale_libraries
-from warpsmith._core.runtime.operator import SHIPPED
-from warpsmith.generated import targets
+from warpsmith._core.runtime.operator import SHIPPED, Sources
+
+if TYPE_CHECKING:
+    from warpsmith.codegen.project import Project
 
 _HEADER_SUFFIXES = (".h", ".hpp", ".cuh", ".cu", ".inc", ".inl")
 
-_loaded: dict[str, ModuleType] = {}  # by fingerprint
+_loaded: dict[str, tuple[ModuleType, "Project"]] = {}  # by fingerprint
 _include_dirs: dict[Path, list[Path]] = {}  # those that each folder's specs named when it was last rendered
 _lock = Lock()
 
@@ -30,47 +32,34 @@ def load_ops(folder: str | os.PathLike[str]) -> ModuleType:
 
     The result has a function for each spec, as `warpsmith.generated.ops` has. Loading an unchanged folder again gives
     the same object, and an edited one new operators. A mistake in a spec raises ValueError with its file and line.
+    Nothing in the folder is written: what runs is what the specs say, whatever its generated/ holds.
     """
+    root = checked_root(folder)
+    with _lock:
+        if (bundle := root / settings.BUNDLE).is_dir() and bundle not in settings.bundles:
+            settings.bundles.append(bundle)
+            overrides.forget_plans()  # it may have winners
+        known = _loaded.get(fingerprint := _fingerprint(root))
+        if known and has_stale_libraries(known[0].__name__.partition(".")[0]):
+            del _loaded[fingerprint]
+        if fingerprint not in _loaded:
+            project, sources = rendering.render_folder(root)
+            _include_dirs[root] = [root / each for op in project.operators.values() for each in op.kernel.include_dirs]
+            if (fingerprint := _fingerprint(root)) not in _loaded:
+                editions.OF_FOLDERS[namespace := _free_namespace(root, fingerprint)] = fingerprint
+                _loaded[fingerprint] = _import(namespace, sources), project
+        ops, project = _loaded[fingerprint]
+        extensions.apply(project)
+        return ops
+
+
+def checked_root(folder: str | os.PathLike[str]) -> Path:
     if not isinstance(folder, (str, os.PathLike)):
         raise TypeError(f"folder is of type {type(folder).__name__}; expected a path")
     root = Path(folder).expanduser().resolve()
     if not (root / "specs").is_dir():
         raise ValueError(f"folder is {root}; expected one that holds specs/, such as `warpsmith new` makes")
-    with _lock:
-        if ops := _loaded.get(fingerprint := _fingerprint(root)):
-            if not has_stale_libraries(ops.__name__.partition(".")[0]):
-                return ops
-            del _loaded[fingerprint]
-        files = _render(root)
-        _include_dirs[root] = _folders_of_headers(root)
-        if (fingerprint := _fingerprint(root)) not in _loaded:
-            editions.OF_FOLDERS[namespace := _free_namespace(root, fingerprint)] = fingerprint
-            _loaded[fingerprint] = _import(namespace, root, files)
-        return _loaded[fingerprint]
-
-
-def _render(root: Path) -> dict[str, str]:
-    # Imported here, so that shipped operators need neither jinja2 nor pydantic.
-    from warpsmith.codegen.errors import SpecError
-    from warpsmith.codegen.output import apply_changes, find_changes
-    from warpsmith.codegen.render import render_project
-
-    try:
-        files = render_project(root)
-    except SpecError as error:
-        raise ValueError(f"in {root}: {error}") from None
-    if "targets.py" in files and files["targets.py"] != Path(targets.__file__).read_text():
-        raise ValueError(f"{root} has other GPUs in specs/targets.yaml; expected no such file, as Warpsmith lists them")
-    # What runs is the text in memory. The files are for readers and tracebacks, so a read-only folder does no harm.
-    with suppress(OSError):
-        apply_changes(change for change in find_changes(root / "generated", files) if not change.destroys_work)
-    return files
-
-
-def _folders_of_headers(root: Path) -> list[Path]:
-    from warpsmith.codegen.render import include_dirs_of
-
-    return [root / folder for folder in include_dirs_of(root)]
+    return root
 
 
 def _fingerprint(root: Path) -> str:
@@ -97,18 +86,19 @@ def _free_namespace(root: Path, fingerprint: str) -> str:
     return next(each for each in choices if each not in sys.modules and not importlib.util.find_spec(each))
 
 
-def _import(namespace: str, root: Path, files: Mapping[str, str]) -> ModuleType:
+def _import(namespace: str, sources: Sources) -> ModuleType:
+    root, generated, files = sources.root, sources.generated, sources.rendered or {}
     importlib.invalidate_caches()  # the folder may have gained a module since its last load
     # The folder's own __init__.py is not run: it may well be what calls load_ops.
     _new_module(namespace, root)
-    _new_module(f"{namespace}.generated", root / "generated")
-    ops = _new_module(f"{namespace}.generated.ops", root / "generated/ops")
+    _new_module(f"{namespace}.generated", generated)
+    ops = _new_module(f"{namespace}.generated.ops", generated / "ops")
 
     def run(path: str, module: ModuleType) -> None:
-        module.__file__, vars(module)["__folder__"] = str(root / "generated" / path), (root, files)
+        module.__file__, vars(module)["__sources__"] = str(generated / path), sources
         exec(compile(files[path], module.__file__, "exec"), vars(module))
 
-    _new_module(f"{namespace}.generated.shared", root / "generated/shared")
+    _new_module(f"{namespace}.generated.shared", generated / "shared")
     for path in files:
         if match := re.fullmatch(r"shared/([A-Za-z]\w*)\.py", path):
             run(path, _new_module(f"{namespace}.generated.shared.{match[1]}"))

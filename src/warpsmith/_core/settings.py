@@ -5,6 +5,10 @@ import tempfile
 from pathlib import Path
 
 SMEM_LIMIT = "WARPSMITH_SMEM_LIMIT"
+BUNDLE, TUNING = "prebuilt", "tuning"
+
+# The BUNDLE of each loaded folder that has one. It is laid out as the cache is, and read after it.
+bundles: list[Path] = []
 
 
 def cache_dir() -> Path:
@@ -20,7 +24,12 @@ def cache_dir() -> Path:
 
 
 def tuning_dir() -> Path:
-    return cache_dir() / "tuning"
+    return cache_dir() / TUNING
+
+
+def rendered_dir() -> Path:
+    """For the output of folders whose own generated/ is stale."""
+    return cache_dir() / "rendered-specs"
 
 
 def jit_forbidden() -> bool:

@@ -1,9 +1,9 @@
 """The calls that an operator is checked with: their sizes, their arguments and what the reference makes of them."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import torch
@@ -11,7 +11,7 @@ import torch
 from warpsmith._core.runtime import staging
 from warpsmith._core.runtime.checks import ZeroDivisor
 from warpsmith._core.runtime.interpreter import reference_results
-from warpsmith._core.runtime.model import Call, spelled
+from warpsmith._core.runtime.model import Call, map_tensors, named_tensors, spelled, tensors_in
 from warpsmith._core.runtime.operator import Operator, Variant
 from warpsmith._core.runtime.samples import STAND_INS, InputMaker, free_names, made_inputs, sample_arguments
 from warpsmith._core.runtime.sizing import describe
@@ -20,6 +20,7 @@ Values = Mapping[str, Any]
 Sizes = Iterable[Values] | Callable[[Variant], Iterable[Values]]
 
 _RAGGED = (37, 5, 19, 3)
+_LONG_LIST = 150  # so that a kernel which takes its items in slices needs several
 
 
 def spell(values: Values) -> str:
@@ -33,23 +34,56 @@ class Case:
     arguments: dict[str, Any]  # in the spec's order, on the CPU
     call: Call
     empty: bool
+    is_invented: bool  # its sizes are not the caller's
+
+    @cached_property
+    def inputs(self) -> dict[str, torch.Tensor]:
+        return tensors_by_name(self.arguments)
+
+    def arguments_with(self, tensors: Mapping[str, torch.Tensor]) -> list[Any]:
+        """With these in place of the `inputs` of the same names."""
+        replacements = iter([tensors.get(name, own) for name, own in self.inputs.items()])
+        return [map_tensors(lambda _: next(replacements), value) for value in self.arguments.values()]
+
+    def check_reference(self) -> None:
+        """If the reference refuses the case, no kernel is at fault."""
+        try:
+            _ = self._by_reference
+        except Exception as error:
+            raise _bad_case("the reference", self.operator, self.title, self.is_invented, error) from error
+
+    @cached_property
+    def _by_reference(self) -> tuple[Sequence[torch.Tensor | None], dict[str, torch.Tensor]]:
+        after = {name: staging.dense_copy(each) for name, each in self.inputs.items()}
+        with torch.no_grad():
+            return reference_results(self.operator, self.call, self.arguments_with(after)), after
 
     @cached_property
     def expected(self) -> dict[str, torch.Tensor]:
         """The outputs, and each input as the call leaves it."""
-        operator = self.operator
-        after = {
-            name: staging.dense_copy(each) if torch.is_tensor(each) else each for name, each in self.arguments.items()
-        }
-        with torch.no_grad():
-            results = reference_results(operator, self.call, list(after.values()))
+        outputs, (results, after) = self.operator.outputs, self._by_reference
         found = [None if tensor is None else (tuple(tensor.shape), tensor.dtype) for tensor in results]
-        if found != (declared := [each and (tuple(each[0]), each[1]) for each in self.call.outputs]):
+        declared = [each and (tuple(each[0]), each[1]) for each in self.call.outputs]
+        for place, (output, own, bound) in enumerate(zip(outputs, found, declared, strict=False)):
+            if output.counter and own and bound and own[0][:1] <= bound[0][:1]:
+                declared[place] = ((*own[0][:1], *bound[0][1:]), bound[1])
+        if found != declared:
             raise AssertionError(f"the reference returns {found}, and the spec declares {declared}")
-        outputs = {
-            each.name: result for each, result in zip(operator.outputs, results, strict=True) if result is not None
-        }
-        return outputs | {name: value for name, value in after.items() if torch.is_tensor(value)}
+        return {each.name: result for each, result in zip(outputs, results, strict=True) if result is not None} | after
+
+
+def tensors_by_name(arguments: Values) -> dict[str, torch.Tensor]:
+    return dict(item for each in arguments.items() for item in named_tensors(*each).items())
+
+
+def _bad_case(who: str, operator: Operator, title: str, is_invented: bool, error: Exception) -> AssertionError:
+    origin = ", which check_operator made up" if is_invented else ""
+    return AssertionError(
+        f"the case {title}{origin}, may be no valid call of {operator.name}: "
+        f"{who} raises {type(error).__name__}: {error}\n"
+        "If its sizes are at fault, refuse them with a rule under `checks` in the spec. If its random values are, "
+        "such as indices, pass make_inputs"
+    )
 
 
 class Cases:
@@ -58,6 +92,7 @@ class Cases:
     def __init__(self, operator: Operator, sizes: Sizes | None, make_inputs: InputMaker | None) -> None:
         self._operator, self._make_inputs = operator, make_inputs
         self._scalars = {each.name: each for each in operator.arguments if each.type in ("int", "float", "bool")}
+        self._lengths = {each.length.code for each in operator.model.lists if each.length}
         self._free = [name for name in free_names(operator) if name not in self._of_type("bool")]
         self._ours = sizes is None
         self._sizes = sizes if callable(sizes) else list(self._default_sizes() if sizes is None else sizes)
@@ -76,7 +111,7 @@ class Cases:
         for sizes, (complete, turn) in itertools.product(
             listed + [each for each in turned if each not in listed] + empty, forms
         ):
-            case = self._case(sizes, variant, complete, turn)
+            case = self._case(sizes, variant, complete, turn, is_invented=self._ours or sizes not in listed)
             if sizes in listed and self._outcomes.get(spell(sizes), True):
                 self._outcomes[spell(sizes)] = None if isinstance(case, Case) else case
             if isinstance(case, Case):
@@ -97,8 +132,8 @@ class Cases:
         yield dict.fromkeys(self._free, 1)
         yield dict.fromkeys(self._free, 64 if len(self._free) < 3 else 16)
         for name in self._free:
-            yield dict.fromkeys(self._free, 3) | {name: 1031}
-        yield dict.fromkeys(self._free, 2) | dict.fromkeys(self._free[-1:], 2048)
+            yield dict.fromkeys(self._free, 3) | {name: _LONG_LIST if name in self._lengths else 1031}
+        yield dict.fromkeys(self._free, 2) | dict.fromkeys(set(self._free[-1:]) - self._lengths, 2048)
         for name in self._of_type("bool"):
             yield ragged | {name: not self._scalars[name].default}
 
@@ -112,8 +147,10 @@ class Cases:
                 raise ValueError(f"sizes names {name}; expected some of {', '.join(known)}")
             if axis := operator.axes.get(name):
                 axis.parse(value, f"{name} in sizes")
-            elif name in self._free and name not in self._scalars and (type(value) is not int or value < 0):
-                raise ValueError(f"{name} in sizes is {value!r}; expected a count")
+            elif name in self._free and name not in self._scalars:
+                counts = value if name in operator.model.integer_lists and isinstance(value, (list, tuple)) else [value]
+                if any(type(count) is not int or count < 0 for count in counts):
+                    raise ValueError(f"{name} in sizes is {value!r}; expected a count")
         if missing := [name for name in self._free if name not in sizes]:
             raise ValueError(f"sizes has ({spell(sizes)}); expected a value for {', '.join(missing)} too")
         return sizes
@@ -127,24 +164,28 @@ class Cases:
                 return False
         return True
 
-    def _case(self, sizes: Values, variant: Variant, complete: bool, turn: int) -> Case | ValueError:
+    def _case(self, sizes: Values, variant: Variant, complete: bool, turn: int, is_invented: bool) -> Case | ValueError:
         unset = [each for each in self._scalars.values() if each.default is None and each.type in STAND_INS]
         required = [each for each in unset if complete or not each.optional]
         relevant = {*self._operator.free_names, *sizes}
         given = {each.name: STAND_INS[each.type] for each in required} | dict(sizes)
         given |= {name: value for name, value in variant.items() if name in relevant}
-        if (key := (complete, turn, *given.items())) not in self._made:
+        if (key := (complete, turn, repr(given))) not in self._made:
             title = f"({spell(sizes)}){'' if complete else ' without optional tensors'}"
             title += f" with dtype {turn + 1} of each list" if turn else ""
             with torch.random.fork_rng(devices=[]):
                 torch.default_generator.manual_seed(0)
                 guessed = [each.name for each in required if each.type == "float" and each.name not in sizes]
-                self._made[key] = self._make(title, given, complete, turn)
+                self._made[key] = self._make(title, given, complete, turn, is_invented)
                 if guessed and isinstance(self._made[key], ValueError):  # a check may ask for a probability
-                    self._made[key] = self._make(title, given | dict.fromkeys(guessed, 0.25), complete, turn)
+                    self._made[key] = self._make(
+                        title, given | dict.fromkeys(guessed, 0.25), complete, turn, is_invented
+                    )
         return self._made[key]
 
-    def _make(self, title: str, given: dict[str, Any], complete: bool, turn: int) -> Case | ValueError:
+    def _make(
+        self, title: str, given: dict[str, Any], complete: bool, turn: int, is_invented: bool
+    ) -> Case | ValueError:
         operator = self._operator
         arguments = {each.name: each.default for each in operator.arguments}
         try:
@@ -155,13 +196,26 @@ class Cases:
         except ValueError as refusal:
             return refusal
         if self._make_inputs:
-            for name, value in made_inputs(operator, self._make_inputs, {**call.values, **given}).items():
+            lists = {name: call.known[name] for name in operator.model.integer_lists}
+            made = made_inputs(
+                operator, partial(self._made_by_caller, title, is_invented), {**call.values, **given, **lists}
+            )
+            for name, value in made.items():
                 if complete or arguments[name] is not None or not torch.is_tensor(value):
-                    arguments[name] = value.detach().cpu() if torch.is_tensor(value) else value
+                    arguments[name] = map_tensors(lambda tensor: tensor.detach().cpu(), value)
             call = self._describe(arguments)
         written = [each[0] for each in call.outputs if each]
-        empty = any(each.numel() == 0 for each in arguments.values() if torch.is_tensor(each))
-        return Case(operator, title, arguments, call, empty or any(0 in shape for shape in written))
+        empty = any(all(each.numel() == 0 for each in some) for some in map(tensors_in, arguments.values()) if some)
+        return Case(operator, title, arguments, call, empty or any(0 in shape for shape in written), is_invented)
+
+    def _made_by_caller(self, title: str, is_invented: bool, case: dict[str, Any]) -> Values:
+        assert self._make_inputs
+        try:
+            return self._make_inputs(case)
+        except Exception as error:
+            if not is_invented:
+                raise
+            raise _bad_case("make_inputs", self._operator, title, is_invented, error) from error
 
     def _describe(self, arguments: dict[str, Any]) -> Call:
         """Adds seeds if the call needs them. Kernel and reference get the same ones."""

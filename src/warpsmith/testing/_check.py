@@ -1,6 +1,5 @@
 """Take every variant of an operator through its cases, on the GPU and in the simulator."""
 
-import itertools
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -11,12 +10,13 @@ import torch
 
 from warpsmith._core.errors import BuildError, CannotBuildHere, SharedMemoryError
 from warpsmith._core.jit.libraries import build_missing
-from warpsmith._core.runtime.devices import gpu, processor_for
+from warpsmith._core.runtime.coverage import GPU, first_places, places_for, target_of, variants_on
+from warpsmith._core.runtime.devices import processor_for
 from warpsmith._core.runtime.operator import Operator, Variant, find_operators, key_of
 from warpsmith._core.runtime.overrides import force_variant, simulate
 from warpsmith._core.runtime.planner import Choice
 from warpsmith._core.runtime.samples import InputMaker
-from warpsmith._core.targets import TARGETS, Target, simulated_target
+from warpsmith._core.targets import TARGETS
 from warpsmith.testing._bias import Bias
 from warpsmith.testing._calls import GRAPH, check_call, check_registration
 from warpsmith.testing._cases import Case, Cases, Sizes, spell
@@ -24,7 +24,6 @@ from warpsmith.testing._gradients import check_backward
 from warpsmith.testing._memory import CONTIGUOUS, MISALIGNED, PITCHED, STRIDED, TRANSPOSED
 from warpsmith.testing._tolerances import Tolerance, Tolerances
 
-_GPU = "gpu"
 _MOST_LISTED = 8
 
 
@@ -63,15 +62,16 @@ def check_operator(
     unreached, registration_checked, differentiated = [], False, set()
     schedule = _schedule(operator, _pins(operator, only or {}), targets)
     build_missing(
-        [*(operator.recipe(variant, _target_of(place)) for place, variant in schedule), *operator.host_recipes]
+        [*(operator.recipe(variant, target_of(place)) for place, variant in schedule), *operator.host_recipes]
     )
     for place, variant in schedule:
-        where = f"({spell(operator.labels(variant))}) on {'the GPU' if place == _GPU else f'a simulated {place}'}"
+        where = f"({spell(operator.labels(variant))}) on {'the GPU' if place == GPU else f'a simulated {place}'}"
         with _entered(place, operator, variant) as device:
             served = [case for case in cases.of(variant) if _serves(variant, case, device)]
             typical = next((case for case in served if not case.empty), None)
             bias = Bias()
             for case in served:
+                case.check_reference()
                 for way in _ways(case, device, typical=case is typical):
                     with _blaming(f"{operator.name} {where}, case {case.title}, {way}"):
                         check_call(case, device, way, tolerances, bias)
@@ -127,53 +127,34 @@ def _pins(operator: Operator, only: Mapping[str, Any]) -> Variant:
     return pins
 
 
-def _variants(operator: Operator, target: Target, pins: Variant) -> list[Variant]:
-    axes = operator.bound_at("device")
-    branches = list(itertools.product(*([(axis.name, value) for value in axis.labels] for axis in axes)))
-    variants = [variant | dict(branch) for variant in operator.variants(target) for branch in branches]
-    return [variant for variant in variants if pins.items() <= variant.items()]
-
-
 def _schedule(operator: Operator, pins: Variant, targets: Sequence[str] | None) -> list[tuple[str, Variant]]:
-    places = {_GPU: _target_of(_GPU)} if torch.cuda.is_available() else {}
-    if not operator.model.kernel.cuda_only:
-        # A variant that only Hopper has is likely to be written in PTX, which the simulator cannot build.
-        places |= {name: target for name, target in TARGETS.items() if "wgmma" not in target.features}
+    places = places_for(operator, with_hopper=targets is not None)
     if targets is None:
-        first: dict[str, tuple[str, Variant]] = {}
-        for place, target in places.items():
-            for variant in _variants(operator, target, pins):
-                first.setdefault(spell(operator.labels(variant)), (place, variant))
-        declared = {
-            spell(operator.labels(each)) for other in TARGETS.values() for each in _variants(operator, other, pins)
-        }
-        if left := sorted(declared - first.keys()):
+        schedule = first_places(operator, pins)
+        declared = [each for target in TARGETS.values() for each in variants_on(operator, target, pins)]
+        names, reached = (
+            {spell(operator.labels(each)) for each in some} for some in (declared, (v for _, v in schedule))
+        )
+        if left := sorted(names - reached):
             warnings.warn(
                 f"these variants of {operator.name} need a GPU that is not here:{_listed(left)}", stacklevel=3
             )
-        schedule = list(first.values())
-    elif isinstance(targets, str) or not set(targets) <= places.keys():
+    elif isinstance(targets, str) or not set(targets) <= set(places):
         raise ValueError(f"targets is {targets!r}; expected a list of those that can run here: {', '.join(places)}")
     else:
-        schedule = [(place, variant) for place in targets for variant in _variants(operator, places[place], pins)]
+        schedule = [(place, each) for place in targets for each in variants_on(operator, target_of(place), pins)]
     if not schedule and not (operator.model.kernel.cuda_only and targets is None):
         raise AssertionError(f"{operator.name} has no variant to check on {', '.join(targets or places)}")
     return schedule
-
-
-def _target_of(place: str) -> Target:
-    if place == _GPU:
-        return gpu(torch.cuda.current_device()).target
-    return simulated_target(TARGETS[place].warp_size, place, sanitize=True)
 
 
 @contextmanager
 def _entered(place: str, operator: Operator, variant: Variant) -> Iterator[torch.device]:
     # One width runs backwards, so that a kernel that depends on the order of threads or blocks fails at one of them.
     lanes = variant["warp_size"]
-    simulation = nullcontext() if place == _GPU else simulate(lanes, target=place, sanitize=True, reverse=lanes == 64)
+    simulation = nullcontext() if place == GPU else simulate(lanes, target=place, sanitize=True, reverse=lanes == 64)
     with simulation, force_variant(operator.key, **variant):
-        yield torch.device("cuda", torch.cuda.current_device()) if place == _GPU else torch.device("cpu")
+        yield torch.device("cuda", torch.cuda.current_device()) if place == GPU else torch.device("cpu")
 
 
 def _serves(variant: Variant, case: Case, device: torch.device) -> bool:
@@ -191,6 +172,7 @@ def _ways(case: Case, device: torch.device, *, typical: bool) -> list[str]:
     asked = [PITCHED] * bool(layouts & {"rows", "any"}) + [TRANSPOSED] * ("any" in layouts)
     if typical:
         can_capture = device.type == "cuda" and os.environ.get("PYTORCH_NO_CUDA_MEMORY_CACHING") != "1"
+        can_capture &= not case.operator.model.counters
         return [CONTIGUOUS, MISALIGNED, STRIDED, *asked] + [GRAPH] * can_capture
     parts = (*case.operator.arguments, *case.operator.outputs)
     return [CONTIGUOUS, *asked] + [MISALIGNED] * (

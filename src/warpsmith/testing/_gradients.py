@@ -23,7 +23,7 @@ def check_backward(case: Case, device: torch.device, tolerances: Tolerances) -> 
             "autograd finds no gradient in the reference, so there is nothing to compare the backward function with. "
             "Make the reference differentiable, or pass backward=False"
         )
-    arguments = [copied_to(device, each) if torch.is_tensor(each) else each for each in case.arguments.values()]
+    arguments = case.arguments_with({name: copied_to(device, each) for name, each in case.inputs.items()})
     results = dict(
         zip(operator.outputs, as_tuple(operator, in_dispatcher(operator, "default")(*arguments)), strict=True)
     )
@@ -43,9 +43,11 @@ def check_backward(case: Case, device: torch.device, tolerances: Tolerances) -> 
         key=lambda each: torch.finfo(each).eps,
     )
     for name, gradient in expected.items():
-        if name not in found and gradient.any():
+        argument, _, index = name.rstrip("]").partition("[")
+        if argument not in found and gradient.any():
             raise AssertionError(f"backward returns no gradient for {name}. If that is meant, return None for it")
-        if (actual := found.get(name)) is not None:
+        actual = found.get(argument)
+        if (actual := actual[int(index)] if index and actual else actual) is not None:
             # Autograd too sums away the dimensions that broadcasting added.
             tolerances.compare_gradients(name, actual.detach().cpu().sum_to_size(gradient.shape), gradient, coarsest)
 
@@ -65,11 +67,11 @@ def _random_gradients(case: Case) -> list[torch.Tensor | None]:
 def _by_autograd(case: Case, incoming: Sequence[torch.Tensor | None]) -> dict[str, torch.Tensor]:
     """Empty if the reference cannot be differentiated, or only rounds."""
     leaves = {
-        name: each.detach().clone().requires_grad_() for name, each in case.arguments.items() if is_differentiable(each)
+        name: each.detach().clone().requires_grad_() for name, each in case.inputs.items() if is_differentiable(each)
     }
     try:
         with torch.enable_grad():
-            results: Any = reference_results(case.operator, case.call, list((case.arguments | leaves).values()))
+            results: Any = reference_results(case.operator, case.call, case.arguments_with(leaves))
             pairs = [
                 (each, grad)
                 for each, grad in zip(results, incoming, strict=True)

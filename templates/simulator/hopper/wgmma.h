@@ -121,26 +121,36 @@ void finish_products(Array<float, kCount>&, Site site = {}) {
   wait_for_products<kPending>(site);
 }
 
+// These take only the widths and types that hopper/wgmma.h has an instruction for.
 template <int kCount, class T>
-WS_UNWATCHED void multiply(Array<float, kCount>& sums, uint64_t a, uint64_t b, bool add, T) {
-  static_assert(kOneOf<T, float8_e4m3fn, tfloat32, bfloat16, float16> && kCount % 8 == 0 && kCount <= 128);
-  simulator::products[flat_thread_index()].add() = {
-      simulator::run_product<T>, sums.items, kCount, a, b, {}, add};
+WS_UNWATCHED simulator::Product& add_product(Array<float, kCount>& sums, uint64_t a, uint64_t b, bool add,
+                                             T) {
+  static_assert(kOneOf<Constant<2 * kCount>, Constant<16>, Constant<32>, Constant<48>, Constant<64>,
+                       Constant<96>, Constant<128>, Constant<192>, Constant<256>>,
+                "a wgmma has 16, 32, 48, 64, 96, 128, 192 or 256 columns");
+  return simulator::products[flat_thread_index()].add() = {
+             simulator::run_product<T>, sums.items, kCount, a, b, {}, add};
+}
+
+template <int kCount, class T>
+WS_UNWATCHED void multiply(Array<float, kCount>& sums, uint64_t a, uint64_t b, bool add, T type) {
+  static_assert(kOneOf<T, float8_e4m3fn, tfloat32>,
+                "with A in shared memory, a wgmma takes float8_e4m3fn or tfloat32");
+  add_product(sums, a, b, add, type);
 }
 
 // PTX ISA, "Register Fragments" of wgmma: each warp holds its rows as for mma.m16n8k8 and .m16n8k16.
 template <int kCount, class T>
 WS_UNWATCHED void multiply(Array<float, kCount>& sums, const Fragment& a, uint64_t b, bool add, T type,
                            Site site = {}) {
-  static_assert(sizeof(T) > 1);
+  static_assert(kOneOf<T, tfloat32, bfloat16, float16>,
+                "with A in registers, a wgmma takes tfloat32, bfloat16 or float16");
   const int row = lane_index() / 4;
   simulator::Factors& factors = simulator::next_factors();
   for (int i = 0; i < 4; ++i)
     simulator::place<T>(factors.a[row + i % 2 * 8], lane_index() % 4 + i / 2 * 4, a.items[i]);
   backend::exchange(0, site);
-  multiply(sums, 0, b, add, type);
-  auto& queue = simulator::products[flat_thread_index()];
-  auto& held = queue.items[queue.count - 1].held_rows;
+  auto& held = add_product(sums, 0, b, add, type).held_rows;
   for (int half = 0; half < 2; ++half) memcpy(held[half], factors.a[row + 8 * half], sizeof(held[half]));
 }
 

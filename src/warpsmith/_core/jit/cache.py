@@ -36,15 +36,22 @@ class Entry:
 
         Where nothing can be built, one from a newer C library or from other system headers is worth a try.
         """
-        fitting = []
-        for path in self.folder.glob("*@*/*.so"):
+        if path := next((each for each in self._fitting(self.folder, is_deployed) if _serves(each, is_deployed)), None):
+            return path
+        # Whoever can write to a bundle can write to its folder's Python as well, so its permissions do not matter.
+        bundled = (path for root in settings.bundles for path in self._fitting(root / self.folder.name, is_deployed))
+        return next((path for path in bundled if _serves(path, is_deployed=True, must_be_private=False)), None)
+
+    def _fitting(self, folder: Path, is_deployed: bool) -> list[Path]:
+        found = []
+        for path in folder.glob("*@*/*.so"):
             compiler, _, libc = path.parent.name.rpartition("@")
             if not self.recipe.toolchain.conflict(compiler) and (
                 is_deployed or version_in(libc) <= version_in(_libc())
             ):
                 with suppress(OSError):
-                    fitting.append((path.stat().st_mtime_ns, path))
-        return next((path for _, path in sorted(fitting, reverse=True) if _serves(path, is_deployed)), None)
+                    found.append((path.stat().st_mtime_ns, path))
+        return [path for _, path in sorted(found, reverse=True)]
 
     def built_by(self, compiler: str) -> Path | None:
         return next(filter(_serves, self._folder_of(compiler).glob("*.so")), None)
@@ -72,9 +79,10 @@ def libraries() -> list[Path]:
 
 
 def clear() -> None:
-    """Remove all tuning, and every library after any build of it. Lock files stay, as a process may be waiting."""
+    """Each library goes after any build of it. Lock files stay, as a process may be waiting."""
     for timings in settings.tuning_dir().glob("*/*.json"):
         timings.unlink(missing_ok=True)
+    shutil.rmtree(settings.rendered_dir(), ignore_errors=True)
     for entry in _entries():
         with _lock_of(entry):
             for folder in entry.iterdir():
@@ -112,9 +120,9 @@ def _write_whole(path: Path, content: bytes, mode: int) -> None:
         partial.unlink(missing_ok=True)
 
 
-def _serves(library: Path, is_deployed: bool = False) -> bool:
+def _serves(library: Path, is_deployed: bool = False, must_be_private: bool = True) -> bool:
     inputs = Inputs.beside(library)
-    return inputs is not None and inputs.still_hold(is_deployed=is_deployed) and _is_intact(library)
+    return inputs is not None and inputs.still_hold(is_deployed=is_deployed) and _is_intact(library, must_be_private)
 
 
 def _libc() -> str:
@@ -125,10 +133,10 @@ def _checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 
 
-def _is_intact(library: Path) -> bool:
+def _is_intact(library: Path, must_be_private: bool = True) -> bool:
     """Loading a damaged file would kill the process."""
     try:
-        for path in (library, *library.parents[:2]):
+        for path in (library, *library.parents[:2]) if must_be_private else ():
             _check_private(path)
         return _checksum(library.read_bytes()) == library.stem
     except OSError:

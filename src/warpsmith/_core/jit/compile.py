@@ -2,19 +2,21 @@
 
 import errno
 import os
-import re
 import shlex
 import tempfile
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import ninja
 
 from warpsmith._core.errors import BuildError
-from warpsmith._core.jit import dialect
+from warpsmith._core.jit import diagnostics
 from warpsmith._core.jit.compilers import Compiler, Unavailable
 from warpsmith._core.jit.inputs import Inputs, headers_in, settings
-from warpsmith._core.jit.recipe import SOURCES, Snapshot
+from warpsmith._core.jit.recipe import Snapshot
 from warpsmith._core.jit.toolchains import DEPFILE
 from warpsmith._core.torch_private.extensions import cpp_extension_for
 
@@ -27,11 +29,15 @@ _END_OF_LINK = ["-o", _LIBRARY, "#"]
 _TOOLKIT, _HOST = "../toolkit", "../host"
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_UNKNOWN_NAME = r"not declared|no arguments to|undeclared|No such file|file not found"
-_NOISE = re.compile(r"Error building extension|\[\d+/\d+\]|FAILED:|ninja:|.* -(isystem|shared) |.*/build/library\.")
 
 
-def compile_library(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> tuple[bytes, Inputs]:
+class Built(NamedTuple):
+    content: bytes
+    inputs: Inputs
+    report: str  # what the compiler printed
+
+
+def compile_library(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> Built:
     try:
         return _compile(snapshot, compiler, host)
     except (OSError, BuildError) as error:
@@ -44,10 +50,9 @@ def compile_library(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> t
         ) from None
 
 
-def _compile(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> tuple[bytes, Inputs]:
+def _compile(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> Built:
     recipe, toolchain = snapshot.recipe, snapshot.recipe.toolchain
-    flags = [*compiler.flags, *compiler.code_flags(recipe.target.arch), *toolchain.compile_flags(recipe.target)]
-    escaped = _escaped([*flags, *recipe.flags, *toolchain.depfile_flags, f"-I{SOURCES}"])
+    escaped = _escaped([*compiler.flags_for(recipe), *toolchain.depfile_flags])
     started_ns, given = time.time_ns(), settings()
     # Outside the cache, so that a build which is killed, or which runs on another host, leaves nothing there.
     with tempfile.TemporaryDirectory(prefix="warpsmith-") as folder:
@@ -57,22 +62,34 @@ def _compile(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> tuple[by
         os.environ.update(_environment(snapshot, compiler, host))
         for name in ("CC", "CUDNN_HOME", "CUDNN_PATH"):  # `load` would pass them on unquoted; compiler.flags has CC
             os.environ.pop(name, None)
+        with _captured_output() as output:
+            try:
+                cpp_extension_for(toolchain.name).load(
+                    library.stem,
+                    [str(stub)],
+                    extra_cflags=escaped if stub.suffix == ".cpp" else [],
+                    extra_cuda_cflags=escaped,
+                    extra_ldflags=[*_escaped([*host.flags, "-L.", *toolchain.link_flags]), *_END_OF_LINK],
+                    build_directory=str(build),
+                    is_python_module=False,
+                    verbose=True,  # or it would drop the output of a build that succeeds
+                )
+            except RuntimeError as error:
+                raise diagnostics.build_error(output() or str(error), snapshot) from None
+            report = diagnostics.own_words(output(), snapshot)
+        headers = headers_in(os.fsdecode(Path(DEPFILE).read_bytes()), Path(folder).resolve(), compiler.home, started_ns)
+        return Built(library.read_bytes(), Inputs(given, headers), report)
+
+
+@contextmanager
+def _captured_output() -> Iterator[Callable[[], str]]:
+    """Of this process and its children. It is kept in memory, since it may have to say that the disk is full."""
+    with os.fdopen(os.memfd_create("output"), errors="replace") as file, os.fdopen(os.dup(1)) as earlier:
+        os.dup2(file.fileno(), 1)
         try:
-            cpp_extension_for(toolchain.name).load(
-                library.stem,
-                [str(stub)],
-                extra_cflags=escaped if stub.suffix == ".cpp" else [],
-                extra_cuda_cflags=escaped,
-                extra_ldflags=[*_escaped([*host.flags, "-L.", *toolchain.link_flags]), *_END_OF_LINK],
-                build_directory=str(build),
-                is_python_module=False,
-            )
-        except RuntimeError as error:
-            raise BuildError(f"{recipe} did not build:\n{_diagnostics(str(error), snapshot)}") from None
-        depfile = os.fsdecode(Path(DEPFILE).read_bytes())
-        return library.read_bytes(), Inputs(
-            given, headers_in(depfile, Path(folder).resolve(), compiler.home, started_ns)
-        )
+            yield lambda: (file.seek(0), file.read())[1]
+        finally:
+            os.dup2(earlier.fileno(), 1)
 
 
 def _escaped(flags: list[str]) -> list[str]:
@@ -81,12 +98,7 @@ def _escaped(flags: list[str]) -> list[str]:
 
 
 def _lay_out(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> Path:
-    stub = Path(f"library{snapshot.recipe.toolchain.source_suffix}")
-    files = {stub: snapshot.stub.encode()}
-    files |= {Path(SOURCES, name): content for name, content in snapshot.compiled_files().items()}
-    for path, content in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+    stub = snapshot.write_into(Path())
     for name, target in {
         **compiler.libraries,
         _TOOLKIT: compiler.home or Path.cwd(),
@@ -110,17 +122,3 @@ def _environment(snapshot: Snapshot, compiler: Compiler, host: Compiler) -> dict
         "TORCH_EXTENSION_SKIP_NVCC_GEN_DEPENDENCIES": "1",  # nvcc takes only one request for them, and has ours
         "TORCH_NO_COMPILER_WRAPPER": "1",
     }
-
-
-def _diagnostics(output: str, snapshot: Snapshot) -> str:
-    """The compiler's own words. After a failed static_assert, the rest is only its consequences."""
-    lines = [line for line in output.splitlines() if not _NOISE.match(line)]
-    assertions = [line for line in lines if re.search(r"error: static.assert", line)]
-    if snapshot.recipe.toolchain.name != "cuda" and re.search(_UNKNOWN_NAME, output):
-        lines.append("If this is CUDA that only nvcc has, put `cuda_only: true` under `kernel` in the spec.")
-    if snapshot.recipe.target.simulated and any(map(dialect.asks_for_the_gpu, snapshot.own_texts())):
-        lines.append(
-            "The simulator takes the branches that its GPU would. Keep it out of one that it cannot run with "
-            "`&& !defined(WS_SIMULATOR)`."
-        )
-    return snapshot.with_origins("\n".join(assertions[:1] or lines) or output)

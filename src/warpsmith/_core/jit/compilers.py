@@ -1,6 +1,6 @@
 """The compilers that torch finds or the user names, and what `load` needs to be told about each.
 
-Finding one starts processes and imports torch.utils.cpp_extension, so only the worker and `doctor` do it.
+Finding one starts processes and imports torch.utils.cpp_extension, so a call leaves it to the worker.
 """
 
 import os
@@ -14,6 +14,7 @@ from pathlib import Path
 import torch
 
 from warpsmith._core.jit.inputs import split_command
+from warpsmith._core.jit.recipe import SOURCES, Recipe
 from warpsmith._core.jit.toolchains import Version, version_in
 from warpsmith._core.targets import SIMULATOR
 from warpsmith._core.torch_private.extensions import toolkit_home
@@ -40,6 +41,10 @@ class Compiler:
 
     def needs_ptx(self, arch: str) -> bool:
         return bool(self.architectures) and arch.rstrip("af") not in self.architectures
+
+    def flags_for(self, recipe: Recipe) -> list[str]:
+        own = [*self.flags, *self.code_flags(recipe.target.arch)]
+        return [*own, *recipe.toolchain.compile_flags(recipe.target), *recipe.flags, f"-I{SOURCES}"]
 
     def code_flags(self, arch: str) -> list[str]:
         """Machine code for an NVIDIA GPU or, if it is newer than the toolkit, PTX for the driver to finish."""

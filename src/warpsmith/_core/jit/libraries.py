@@ -11,7 +11,7 @@ from warpsmith._core import settings
 from warpsmith._core.errors import BuildError, CannotBuildHere
 from warpsmith._core.jit import pool
 from warpsmith._core.jit.cache import Entry
-from warpsmith._core.jit.orders import Obstacle, Started
+from warpsmith._core.jit.orders import Obstacle, Report, Started
 from warpsmith._core.jit.recipe import Recipe, Snapshot
 
 Results = dict[Recipe, Path | BuildError]
@@ -65,7 +65,9 @@ def _build(entries: Sequence[Entry], jobs: int, *, to_run_here: bool) -> Results
     announced = set()
     with progress_line([entry.recipe for entry in entries], always=not to_run_here) as advance:
         for entry, news in pool.run(entries, jobs, to_run_here=to_run_here):
-            if not isinstance(news, Started):
+            if isinstance(news, Report):
+                print(news.text, file=sys.stderr, flush=True)
+            elif not isinstance(news, Started):
                 results[entry.recipe] = _last_resort(entry, news) if isinstance(news, Obstacle) else news
                 if advance:
                     advance()

@@ -18,6 +18,12 @@ class Started(NamedTuple):
     compiler: str
 
 
+class Report(NamedTuple):
+    """What the compiler printed, under flags of the spec's own such as -Xptxas=-v."""
+
+    text: str
+
+
 class Obstacle(NamedTuple):
     """This machine cannot build, whatever the source."""
 

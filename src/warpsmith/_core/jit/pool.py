@@ -12,7 +12,7 @@ from pathlib import Path
 
 from warpsmith._core.errors import BuildError
 from warpsmith._core.jit.cache import Entry
-from warpsmith._core.jit.orders import Obstacle, Order, Started
+from warpsmith._core.jit.orders import Obstacle, Order, Report, Started
 
 Outcome = Path | Obstacle | BuildError
 
@@ -81,7 +81,9 @@ def default_jobs() -> int:
     return max(int(limit), 1) if limit.isdecimal() else len(os.sched_getaffinity(0))
 
 
-def run(entries: Sequence[Entry], jobs: int, *, to_run_here: bool) -> Iterator[tuple[Entry, Started | Outcome]]:
+def run(
+    entries: Sequence[Entry], jobs: int, *, to_run_here: bool
+) -> Iterator[tuple[Entry, Started | Report | Outcome]]:
     """Each entry's news as it comes. Its last is an Outcome."""
     waiting, running = list(entries), dict[Connection, Entry]()
     try:
@@ -95,7 +97,7 @@ def run(entries: Sequence[Entry], jobs: int, *, to_run_here: bool) -> Iterator[t
                 entry, news = running[connection], None
                 with suppress(EOFError, OSError):
                     news = connection.recv()
-                if not isinstance(news, Started):
+                if not isinstance(news, (Started, Report)):
                     del running[connection]
                     connection.close()
                 lost = f"{entry.recipe} did not build: its process was killed, or could not start"

@@ -35,6 +35,7 @@ class Recipe:
     op: str = ""
     # For a user's folder, what stands in for its generated/, by path.
     rendered: Mapping[str, str] | None = field(default=None, repr=False, compare=False)
+    folder: Path | None = None  # that holds its spec
 
     def read(self, path: Path) -> bytes | None:
         generated = self.source.parents[1]
@@ -45,7 +46,7 @@ class Recipe:
 
     @property
     def prebuild_argument(self) -> str:
-        return self.op if self.rendered is None else shlex.quote(f"{self.source.parents[2]}:{self.op}")
+        return self.op if self.rendered is None else shlex.quote(f"{self.folder}:{self.op}")
 
     @property
     def toolchain(self) -> Toolchain:
@@ -94,9 +95,12 @@ class Snapshot:
             ]
         return "\n".join([*lines, f"#include <{recipe.source.name}>\n"])
 
-    def own_texts(self) -> list[bytes]:
+    def own_files(self) -> list[File]:
         """All but the portability layer."""
-        return [file.content for name, file in self.files.items() if not name.startswith(_OURS)]
+        return [file for name, file in self.files.items() if not name.startswith(_OURS)]
+
+    def own_texts(self) -> list[bytes]:
+        return [file.content for file in self.own_files()]
 
     def compiled_files(self) -> dict[str, bytes]:
         simulated = self.recipe.target.simulated
@@ -104,6 +108,15 @@ class Snapshot:
             name: dialect.for_simulator(file.content) if simulated and not name.startswith(_OURS) else file.content
             for name, file in self.files.items()
         }
+
+    def write_into(self, build: Path) -> Path:
+        """The stub goes into that folder, and the files beside it. Returns the stub's path."""
+        stub = build / f"library{self.recipe.toolchain.source_suffix}"
+        files = {build / SOURCES / name: content for name, content in self.compiled_files().items()}
+        for path, content in (files | {stub: self.stub.encode()}).items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        return stub
 
     @property
     def key(self) -> str:

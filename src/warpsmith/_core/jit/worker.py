@@ -16,7 +16,7 @@ from pathlib import Path
 from warpsmith._core.errors import BuildError
 from warpsmith._core.jit.compile import compile_library
 from warpsmith._core.jit.compilers import FINDERS, Unavailable, host_compiler
-from warpsmith._core.jit.orders import Obstacle, Order, Started
+from warpsmith._core.jit.orders import Obstacle, Order, Report, Started
 
 _IDLE_SECONDS = 60  # then it gives its memory back
 
@@ -75,7 +75,9 @@ def _build(order: Order, connection: Connection) -> Path:
         if library := entry.built_by(compiler.name):
             return library
         connection.send(Started(compiler.name))
-        content, inputs = compile_library(entry.snapshot, compiler, host)
+        content, inputs, report = compile_library(entry.snapshot, compiler, host)
+        if report and entry.recipe.flags:
+            connection.send(Report(report))
         with _writing_the_cache():
             return entry.store(compiler.name, content, inputs)
 

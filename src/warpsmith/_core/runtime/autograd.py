@@ -6,9 +6,12 @@ from typing import Any
 import torch
 
 from warpsmith._core.runtime.interpreter import as_tuple
+from warpsmith._core.runtime.model import map_tensors, tensors_in
 from warpsmith._core.runtime.named_dtypes import dtype_of
 from warpsmith._core.runtime.operator import Operator
 from warpsmith._core.runtime.refusal import refused_gradient
+
+_SAVED = torch.empty(0, device="cpu")  # marks the place of a tensor that autograd keeps
 
 
 def register_backward(library: torch.library.Library, overload: str, operator: Operator, formula: str) -> None:
@@ -18,38 +21,40 @@ def register_backward(library: torch.library.Library, overload: str, operator: O
 
     def remember(ctx: Any, inputs: tuple[Any, ...], output: object) -> None:
         results = list(zip(outputs, as_tuple(operator, output), strict=True))
-        tensors = [value if isinstance(value, torch.Tensor) else None for value in inputs]
-        ctx.save_for_backward(*tensors, *(result for each, result in results if each.saved))
+        ctx.save_for_backward(*(result for each, result in results if each.saved), *tensors_in(*inputs))
         pairs = zip(operator.arguments, inputs, strict=True)
         values = [dtype_of(value) if argument.kind is torch.dtype else value for argument, value in pairs]
-        ctx.scalars = [None if isinstance(value, torch.Tensor) else value for value in values]
+        ctx.values = [map_tensors(lambda _: _SAVED, value) for value in values]
         ctx.mark_non_differentiable(
             *(result for each, result in results if not each.differentiable and result is not None)
         )
 
-    def backward(ctx: Any, *incoming: torch.Tensor | None) -> tuple[torch.Tensor | None, ...]:
-        tensors, count = ctx.saved_tensors, len(ctx.scalars)
-        pairs = zip(tensors[:count], ctx.scalars, strict=True)
-        arguments = operator.grouped([scalar if tensor is None else tensor for tensor, scalar in pairs])
+    def backward(ctx: Any, *incoming: torch.Tensor | None) -> tuple[Any, ...]:
+        tensors = iter(ctx.saved_tensors)
+        saved = dict(zip(saved_names, tensors, strict=False))
+        values = [map_tensors(lambda _: next(tensors), value) for value in ctx.values]
         wanted = [grad for grad, output in zip(incoming, outputs, strict=True) if output.differentiable]
-        saved = dict(zip(saved_names, tensors[count:], strict=True))
-        gradients = checked_gradients(operator, operator.function(formula)(*wanted, *arguments, **saved))
+        gradients = checked_gradients(operator, operator.function(formula)(*wanted, *operator.grouped(values), **saved))
 
-        def gradient_of(name: str, tensor: torch.Tensor) -> torch.Tensor | None:
-            if name in gradients:
-                return gradients[name]
+        def refused(name: str, tensor: torch.Tensor) -> Any:
             message = f"{formula}, the backward function of {operator.name}, returns no gradient for {name}"
             message += ". If it is meant to have none, return None for it"
-            return sum(refused_gradient(grad, tensor, message) for grad in wanted if grad is not None)  # type: ignore[return-value]
+            return sum(refused_gradient(grad, tensor, message) for grad in wanted if grad is not None)
+
+        def gradient_of(name: str, value: Any, is_needed: Any) -> Any:
+            if not isinstance(is_needed, (list, tuple)):
+                return (gradients[name] if name in gradients else refused(name, value)) if is_needed else None
+            if name not in gradients:
+                return [refused(name, item) if needs else None for item, needs in zip(value, is_needed, strict=True)]
+            return list(gradients[name] or [None] * len(value))
 
         # Arguments that the dispatcher dropped, for being defaults, get no entry.
-        given = zip(names, tensors, ctx.needs_input_grad, strict=False)
-        return tuple(gradient_of(name, tensor) if is_needed else None for name, tensor, is_needed in given)
+        return tuple(map(gradient_of, names, values, ctx.needs_input_grad))
 
     torch.library.register_autograd(f"{library.ns}::{overload}", backward, setup_context=remember, lib=library)
 
 
-def checked_gradients(operator: Operator, gradients: object) -> Mapping[str, torch.Tensor | None]:
+def checked_gradients(operator: Operator, gradients: object) -> Mapping[str, Any]:
     names = [argument.name for argument in operator.arguments if argument.type == "tensor"]
     what = f"{operator.backward}, the backward function of {operator.name}, returns"
     if not isinstance(gradients, Mapping):

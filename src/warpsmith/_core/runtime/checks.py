@@ -44,6 +44,22 @@ def expect_optional(name: str, value: Any, kind: type[T]) -> T | None:
     return None if value is None else expect(name, value, kind)
 
 
+def expect_list(name: str, value: Any, kind: type[T]) -> list[T]:
+    if not isinstance(value, (list, tuple)):
+        raise TypeError(f"{name} is of type {type(value).__name__}; expected a list of {kind.__name__}")
+    return [expect(f"{name}[{index}]", item, kind) for index, item in enumerate(value)]
+
+
+def expect_argument(name: str, value: Any, kind: type, optional: bool, is_list: bool) -> Any:
+    return (expect_list if is_list else expect_optional if optional else expect)(name, value, kind)
+
+
+def check_not_empty(name: str, first: object) -> None:
+    """For a call's first argument, which sets the device."""
+    if isinstance(first, (list, tuple)) and not first:
+        raise ValueError(f"{name} is empty; expected at least one tensor")
+
+
 def _wrong_type(name: str, value: object, kind: type) -> TypeError:
     return TypeError(f"{name} is of type {type(value).__name__}; expected {kind.__name__}")
 

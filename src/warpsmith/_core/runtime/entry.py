@@ -11,7 +11,7 @@ from torch.compiler import is_compiling
 
 from warpsmith._core.runtime import checks
 from warpsmith._core.runtime.eager import is_plain_call, is_tracked
-from warpsmith._core.runtime.model import spelled
+from warpsmith._core.runtime.model import spelled, tensors_in
 from warpsmith._core.runtime.operator import Operator
 from warpsmith._core.runtime.registration import has_pure_overload, overload
 from warpsmith._core.torch_private import call_without_mode, has_only_default_device_mode
@@ -25,7 +25,7 @@ class Entry:
         classes = {group.name: group.kind for group in operator.groups}
         self._operator, self._out = operator, operator.out
         self._parameters = tuple((each.name, each.type, classes.get(each.name)) for each in model.parameters)
-        self._arguments = tuple((each.name, each.kind, each.optional) for each in arguments)
+        self._arguments = tuple((each.name, each.kind, each.optional, bool(each.length)) for each in arguments)
         self._tensors = tuple(place for place, each in enumerate(arguments) if each.type == "tensor")
         self._seeds = tuple(
             (place, *_condition(operator, place)) for place, each in enumerate(arguments) if each.type == "seed"
@@ -33,7 +33,7 @@ class Entry:
         self._targets = len(model.outputs), any(output.optional for output in model.outputs)
         self._is_seen_by_autograd, self._has_backward = model.is_seen_by_autograd, bool(model.backward)
         self._default = overload(operator, "default")
-        self._into = overload(operator, "into") if model.outputs else self._default
+        self._into = overload(operator, "into") if model.out else self._default
         self._pure = overload(operator, "pure") if has_pure_overload(operator) else self._default
         self._mutated = tuple(place for place, each in enumerate(arguments) if each.mutated)
 
@@ -41,7 +41,7 @@ class Entry:
         if not is_compiling() and has_only_default_device_mode():
             return call_without_mode(self._operator.call, *given)
         values, out = self._checked(given)
-        tensors = [values[place] for place in self._tensors]
+        tensors = tensors_in(*[values[place] for place in self._tensors])
         is_direct = is_plain_call(*tensors) and not (self._is_seen_by_autograd and is_tracked(*tensors))
         if self._has_backward:
             checks.check_no_tangent(*tensors)
@@ -54,7 +54,7 @@ class Entry:
                 spelled(values[each]) if isinstance(values[each], torch.dtype) else values[each] for each in places
             ]
             name, generator = self._arguments[place][0], values[place]
-            values[place] = checks.draw_seed(name, generator, values[0].device) if is_needed(*scalars) else None
+            values[place] = checks.draw_seed(name, generator, tensors[0].device) if is_needed(*scalars) else None
         if out is None:
             if is_direct:
                 return self._operator.run(*values, None)
@@ -74,10 +74,9 @@ class Entry:
             else:
                 flat += [value] if group is None else [*checks.expect(name, value, group)]
         pairs = zip(self._arguments, flat, strict=True)
-        return [
-            None if optional and value is None else checks.expect(name, value, kind)
-            for (name, kind, optional), value in pairs
-        ], out
+        values = [checks.expect_argument(each[0], value, *each[1:]) for each, value in pairs]
+        checks.check_not_empty(self._arguments[0][0], values[0])
+        return values, out
 
 
 def _condition(operator: Operator, place: int) -> tuple[Callable[..., object], tuple[int, ...]]:

@@ -5,9 +5,9 @@ from typing import Any
 
 import torch
 
-from warpsmith._core.runtime import staging
+from warpsmith._core.runtime import lengths, staging
 from warpsmith._core.runtime.checks import check_tensor
-from warpsmith._core.runtime.model import Call, Tensors
+from warpsmith._core.runtime.model import Call, Tensors, as_result, first_tensor, named_tensors
 from warpsmith._core.runtime.operator import Operator
 from warpsmith._core.runtime.plans import Plans
 from warpsmith._core.runtime.sizing import describe
@@ -24,12 +24,12 @@ class Interpreter:
         call = describe(operator, arguments)
         targets = None if out is None else as_tuple(operator, out)
         if targets:
-            check_targets(operator, targets, call, arguments[0].device)
+            check_targets(operator, targets, call, first_tensor(arguments).device)
             for index, target in enumerate(targets):
                 if target is not None:
                     staging.check_writable(operator.out, target, (each for each in targets[:index] if each is not None))
         if kernel := self.plans.kernel_for(call, arguments):
-            results = kernel.run(call, arguments, targets)
+            results = lengths.trimmed(operator, kernel.run(call, arguments, targets))
         else:
             results = _run_reference(operator, call, arguments)
         if targets:
@@ -40,7 +40,8 @@ class Interpreter:
 def fake_results(operator: Operator, arguments: Sequence[Any]) -> Any:
     call = describe(operator, arguments)
     outputs = symbolic_outputs(operator, arguments, call) if call.is_symbolic else call.outputs
-    return as_result([each and arguments[0].new_empty(each[0], dtype=each[1]) for each in outputs])
+    first, buffers = first_tensor(arguments), lengths.with_unknown_lengths(operator, outputs)
+    return as_result([each and first.new_empty(each[0], dtype=each[1]) for each in buffers])
 
 
 def check_targets(operator: Operator, targets: Tensors, call: Call, device: torch.device) -> None:
@@ -55,8 +56,8 @@ def check_targets(operator: Operator, targets: Tensors, call: Call, device: torc
 
 def _run_reference(operator: Operator, call: Call, arguments: Sequence[Any]) -> Tensors:
     for argument, value in zip(operator.arguments, arguments, strict=True):
-        if argument.mutated and value is not None:
-            staging.check_writable(argument.name, value, ())
+        for name, tensor in named_tensors(argument.name, value).items() if argument.mutated else ():
+            staging.check_writable(name, tensor, ())
     with torch.no_grad():
         results = reference_results(operator, call, arguments)
     return [each if each is None or each.is_contiguous() else staging.dense_copy(each) for each in results]
@@ -74,7 +75,3 @@ def as_tuple(operator: Operator, result: Any) -> Tensors:
     if result is None:
         return [None] * len(operator.outputs)
     return (result,) if isinstance(result, torch.Tensor) else result
-
-
-def as_result(outputs: Tensors) -> Any:
-    return outputs[0] if len(outputs) == 1 else tuple(outputs) or None

@@ -11,19 +11,21 @@ from typing import Any
 import torch
 
 from warpsmith._core import torch_private
-from warpsmith._core.errors import BuildError, LaunchError, SharedMemoryError
+from warpsmith._core.errors import BadInstance, BuildError, LaunchError, SharedMemoryError
 from warpsmith._core.jit.inputs import Inputs
 from warpsmith._core.jit.libraries import build_missing, find, find_or_build, load
 from warpsmith._core.jit.recipe import Recipe
 from warpsmith._core.runtime import native, staging
+from warpsmith._core.runtime.blame import blame_variant
 from warpsmith._core.runtime.devices import Processor
 from warpsmith._core.runtime.launch import Launch
-from warpsmith._core.runtime.model import Call, Tensors
+from warpsmith._core.runtime.model import Call, Tensors, first_tensor
 from warpsmith._core.runtime.operator import Operator, Variant
 
 _OUT_OF_SHARED_MEMORY = -2
 
 _paths: dict[Recipe, Path] = {}
+_spoilt: set[Recipe] = set()  # by one of their variants, so that each of the others is built alone
 
 
 def load_kernels(path: Path) -> ctypes.CDLL:
@@ -67,7 +69,7 @@ class Kernel:
         return struct.pack("P", ctypes.addressof(self._records[1]))
 
     def run(self, call: Call, arguments: Sequence[Any], targets: Tensors | None = None) -> Tensors:
-        """Returns the outputs. Each of the targets that the kernel can write in place is among them."""
+        """Returns the outputs and then any counters. Each target that the kernel can write in place is among them."""
         if not self.is_loaded:
             self._open()
         gpu = self.processor.index
@@ -79,7 +81,7 @@ class Kernel:
             self.enter(tuple(launch.tensors.values()))
             try:
                 if (status := self._library.ws_launch(packed, None, 0)) > 0:
-                    scratch = staging.allocate((status,), torch.uint8, arguments[0].device)
+                    scratch = staging.allocate((status,), torch.uint8, first_tensor(arguments).device)
                     status = self._library.ws_launch(packed, scratch.data_ptr(), status)
             finally:
                 self.leave()
@@ -88,7 +90,7 @@ class Kernel:
             return launch.finish()
 
     def enter(self, tensors: Tensors) -> None:
-        """For the simulator, before a launch. There is a tensor or None for each argument, and then each output."""
+        """For the simulator, before a launch. There is a tensor, a list or None for each argument and each buffer."""
 
     def leave(self) -> None:
         """For the simulator, after a launch."""
@@ -119,13 +121,25 @@ class Kernel:
 
     def _path(self) -> Path:
         """A prebuilt library serves. Else the siblings' parts are built too, so that no later size has to compile."""
-        whole, part = self.recipe, self.part
-        if path := _paths.get(whole) or _paths.get(part):
+        whole, part, alone = self.recipe, self.part, self.operator.alone(self.variant, self.processor.target)
+        if path := _paths.get(whole) or _paths.get(part) or _paths.get(alone):
             return path
-        if whole != part and (path := find(whole)):
-            return _paths.setdefault(whole, path)
+        for recipe in dict.fromkeys([whole, part, alone]):
+            if path := find(recipe):
+                return _paths.setdefault(recipe, path)
         others = [kernel.part for kernel in self.siblings if kernel.recipe == whole]
-        return _paths.setdefault(part, find_or_build(part, along_with=others + native.pending_recipes(self.operator)))
+        if part != alone and part not in _spoilt:
+            with suppress(BadInstance):
+                return _paths.setdefault(part, self._built(part, others))
+        try:
+            path = self._built(alone, others if part == alone else [])
+        except BadInstance as failure:
+            raise blame_variant(self.operator, self.variant, self.processor.target, failure) from None
+        _spoilt.add(part)
+        return _paths.setdefault(alone, path)
+
+    def _built(self, recipe: Recipe, others: Sequence[Recipe]) -> Path:
+        return find_or_build(recipe, along_with=[*others, *native.pending_recipes(self.operator)])
 
     def _open(self) -> None:
         recipe, processor, entry_name = self.recipe, self.processor, self.operator.entry_name(self.variant)

@@ -1,18 +1,18 @@
 """The parts of an operator's model (codegen/model.py), with PyTorch's dtypes in place of their names."""
 
 import difflib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
 
+from warpsmith._core.runtime.advice import how_to_add
 from warpsmith.codegen import model, syntax
 
 Buffer = tuple[Sequence[int], torch.dtype]
 Tensors = Sequence[torch.Tensor | None]
 
-REGENERATE = "run python build.py, or for a folder of your own, load it again"
 _CLASSES = {
     "tensor": torch.Tensor,
     "seed": torch.Generator,
@@ -37,6 +37,36 @@ def strides_of(shape: Sequence[int]) -> tuple[int, ...]:
         strides = (stride, *strides)
         stride *= size or 1
     return strides
+
+
+def first_tensor(arguments: Sequence[Any]) -> torch.Tensor:
+    """It sets the call's device."""
+    first: torch.Tensor = arguments[0][0] if isinstance(arguments[0], (list, tuple)) else arguments[0]
+    return first
+
+
+def tensors_in(*values: object) -> list[torch.Tensor]:
+    """Those among these arguments, and in any that are lists."""
+    items = (item for value in values for item in (value if isinstance(value, (list, tuple)) else [value]))
+    return [item for item in items if isinstance(item, torch.Tensor)]
+
+
+def named_tensors(name: str, value: object) -> dict[str, torch.Tensor]:
+    """An argument's, by the names that errors give them."""
+    if isinstance(value, (list, tuple)):
+        return {f"{name}[{index}]": tensor for index, tensor in enumerate(tensors_in(value))}
+    return {name: value} if isinstance(value, torch.Tensor) else {}
+
+
+def map_tensors(function: Callable[[torch.Tensor], Any], value: Any) -> Any:
+    """An argument, with each of its tensors replaced."""
+    if isinstance(value, (list, tuple)):
+        return [map_tensors(function, item) for item in value]
+    return function(value) if isinstance(value, torch.Tensor) else value
+
+
+def as_result(outputs: Tensors) -> Any:
+    return outputs[0] if len(outputs) == 1 else tuple(outputs) or None
 
 
 def either(choices: Sequence[str]) -> str:
@@ -81,12 +111,13 @@ class Axis:
     bind: str
     labels: Mapping[Any, str]  # from each value to its spelling
     location: str
-    fallback: Any = None
+    fallback: Any
+    shipped_op: str | None  # the name of its operator, unless that is a user's
 
     @classmethod
-    def of(cls, axis: model.Axis) -> "Axis":
+    def of(cls, axis: model.Axis, shipped_op: str | None) -> "Axis":
         labels = {in_torch(axis.name, value): axis.label(value) for value in axis.values}
-        return cls(axis.name, axis.bind, labels, str(axis.location), in_torch(axis.name, axis.fallback))
+        return cls(axis.name, axis.bind, labels, str(axis.location), in_torch(axis.name, axis.fallback), shipped_op)
 
     def value_of(self, given: object) -> Any:
         """A label stands for its value."""
@@ -103,9 +134,9 @@ class Axis:
         if value in self.labels:
             return
         word, choices = spelled(value), list(self.labels.values())
-        advice = (
-            f"If the kernel can serve it, add {word} to the values of {self.name} at {self.location} and {REGENERATE}"
-        )
+        edit = f"add {word} to the values of {self.name} at {self.location}"
+        lines = f"axes:\n  {self.name}: {{values: [{word}]}}"
+        advice = f"If the kernel can serve it, {how_to_add(self.shipped_op, edit, lines)}"
         if isinstance(value, str) and (close := difflib.get_close_matches(word.lower(), choices, n=1, cutoff=0.5)):
             advice = f"Did you mean {close[0]}? {advice}"
         elif isinstance(value, torch.dtype) and _kind_of(value) not in map(_kind_of, self.labels):
@@ -131,6 +162,6 @@ class Call:
 
     values: Mapping[str, Any]  # sizes, integer arguments, and the axes that arguments set
     outputs: Sequence[Buffer | None]  # None for an optional one that this call leaves out
-    known: Mapping[str, Any]  # the values, and float arguments
-    leading: Mapping[str, Sequence[int]]  # the dimensions behind each `rows...`
+    known: Mapping[str, Any]  # the values, float arguments, and the lists of integers
+    leading: Mapping[str, Sequence[int]]  # the dimensions behind each `...`
     is_symbolic: bool  # then it lacks the outputs, and the sizes that depend on a symbol

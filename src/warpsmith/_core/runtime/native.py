@@ -5,7 +5,7 @@ import os
 import struct
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -17,7 +17,7 @@ from warpsmith._core.errors import CannotBuildHere
 from warpsmith._core.jit.libraries import find_or_build, load
 from warpsmith._core.jit.recipe import Recipe
 from warpsmith._core.locks import Lock
-from warpsmith._core.runtime import overrides, staging
+from warpsmith._core.runtime import lengths, overrides, staging
 from warpsmith._core.runtime.devices import count_multiprocessors
 from warpsmith._core.runtime.operator import Operator
 from warpsmith.codegen.spelling import DTYPES
@@ -44,6 +44,13 @@ def install(operator: Operator) -> None:
         _tried.add(operator)
 
 
+def uninstall(operator: Operator) -> None:
+    """For an operator whose model has changed. Its next kernel brings the new binding."""
+    with _lock:
+        operator.call, operator.run = operator.interpret, operator.run_in_python
+        _tried.discard(operator)
+
+
 def _put_in_front(operator: Operator, maker: Callable[..., Any]) -> None:
     model, words = operator.model, operator.words
     classes = {group.name: group.kind for group in operator.groups}
@@ -55,12 +62,15 @@ def _put_in_front(operator: Operator, maker: Callable[..., Any]) -> None:
         "plans": {},
         "make_plan": operator.plans.packed_plan,
         "count_multiprocessors": lambda tensor: count_multiprocessors(tensor.device),
+        "trim": partial(lengths.trimmed_result, operator) if model.counters else None,
         "is_seen_by_autograd": model.is_seen_by_autograd,
     }
     groups, count = tuple(classes.get(each.name) for each in model.parameters), len(operator.arguments)
     out = next((place for place, each in enumerate(model.parameters) if each.type == "out"), -1)
     operator.call = maker(**shared, groups=groups, out=out, is_direct=True, interpreter=operator.interpret)
-    operator.run = maker(**shared, groups=(None,) * (count + 1), out=count, is_direct=False, interpreter=operator.run)
+    operator.run = maker(
+        **shared, groups=(None,) * (count + 1), out=count, is_direct=False, interpreter=operator.run_in_python
+    )
 
 
 def function_maker(recipe: Recipe) -> Callable[..., Any] | None:

@@ -5,6 +5,7 @@ import importlib
 import itertools
 import pkgutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Generic
@@ -18,7 +19,7 @@ from warpsmith._core.runtime.checks import ZeroDivisor
 from warpsmith._core.runtime.model import Argument, Axis, Group, in_torch, spelled
 from warpsmith._core.targets import HOST, Target
 from warpsmith.codegen import model, packing
-from warpsmith.codegen.expressions import Expression
+from warpsmith.codegen.expressions import BadShift, Expression
 from warpsmith.codegen.storage import load_model
 
 Result = TypeVar("Result", default=Any)
@@ -32,33 +33,56 @@ TEMPLATES = _SHIPPED_HEADERS[0]
 _SUFFIXES = {"cuda": "cu", "hip": "hip"}
 
 
+@dataclass(frozen=True, eq=False)
+class Sources:
+    """Where an operator's files are."""
+
+    root: Path  # holds specs/ and templates/
+    generated: Path
+    rendered: Mapping[str, str] | None = None  # for a user's folder, the text that stands for `generated`
+    is_extension: bool = False  # it has only the variants that it adds to a shipped operator
+
+    def read(self, path: str) -> str:
+        return self.rendered[path] if self.rendered else (self.generated / path).read_text("utf-8")
+
+
 class Operator(Generic[Result]):
     # The binding replaces `call` and `run`, once a kernel has been needed.
     call: Callable[..., Result]  # takes the parameters of `signature`, all by position
     interpret: Callable[..., Result]  # the same in Python, which is all that torch.compile can trace
     run: Callable[..., Any]  # takes the arguments of PyTorch's schema and then `out`, below the dispatcher
+    run_in_python: Callable[..., Any]
     plans: Any
 
-    def __init__(self, signature: Callable[..., Result], root: Path, rendered: Mapping[str, str] | None) -> None:
-        """`rendered` stands for root/generated, whatever that holds."""
-        self.signature, self.name, self._root, self._rendered = signature, signature.__name__, root, rendered
-        path = f"models/{self.name}.json"
-        self.model_text = rendered[path] if rendered else (root / "generated" / path).read_text("utf-8")
-        self.model = own = load_model(self.model_text)
+    def __init__(self, signature: Callable[..., Result], sources: Sources) -> None:
+        self.signature, self.name, self.own_sources = signature, signature.__name__, sources
         self._package = signature.__module__.removesuffix(f".generated.ops.{self.name}")
         self.namespace = self._package.replace(".", "_")
-        self.key = self.name if self.namespace == SHIPPED else f"{self.namespace}::{self.name}"
+        self.shipped_name = self.name if self.namespace == SHIPPED else None
+        self.key = self.shipped_name or f"{self.namespace}::{self.name}"
+        self.front_recipes: list[Recipe] = []  # of any native function that a family puts in front of the binding
+        self.adopt(sources)
+        self._own_model = own = self.model
+        self.model_text = sources.read(f"models/{self.name}.json")
         self.reference, self.backward, self.cost, self.out = own.reference, own.backward, own.cost, own.out or "out"
-        self.axes = {axis.name: Axis.of(axis) for axis in own.axes}
-        self.tiles = [{name: in_torch(name, value) for name, value in tile.items()} for tile in own.tiles] or [{}]
         self.arguments = [Argument.of(each, own.arguments) for each in own.arguments]
         self.argument_names = [each.name for each in own.arguments]
         self.outputs = [Argument.of_output(each) for each in own.outputs]
+        self.buffers = [*self.outputs, *map(Argument.of_output, own.counters)]  # all that a call allocates
         self.groups = [
             Group(each.name, signature.__annotations__[each.name], own.arguments.index(each.members[0]))
             for each in own.groups
         ]
         self._functions: dict[str, Callable[..., Any]] = {}
+
+    def adopt(self, sources: Sources) -> None:
+        """Take the variants from these sources: its own, or an extension's."""
+        own = load_model(sources.read(f"models/{self.name}.json"))
+        self.axes = {axis.name: Axis.of(axis, self.shipped_name) for axis in own.axes}
+        self.tiles = [{name: in_torch(name, value) for name, value in tile.items()} for tile in own.tiles] or [{}]
+        self.model, self.sources = own, sources
+        for name in ("set_by_arguments", "words"):
+            vars(self).pop(name, None)
 
     def evaluate(
         self, expression: Expression, known: Mapping[str, Any], function: Callable[..., Any] | None = None
@@ -74,6 +98,8 @@ class Operator(Generic[Result]):
             raise ZeroDivisor(
                 f"the expression at {expression.location} divides by zero; expected {divisors} not to be 0"
             ) from None
+        except BadShift as error:
+            raise ValueError(f"the expression at {expression.location} {error}") from None
 
     def allows(self, rule: model.Rule, known: Mapping[str, Any]) -> bool:
         """A rule about something that is not known yet forbids nothing."""
@@ -96,8 +122,13 @@ class Operator(Generic[Result]):
     def free_names(self) -> list[str]:
         """The sizes, axes and integers from which the inputs' shapes and dtypes follow."""
         own = self.model
+        integer_lists = [each for each in own.lists if each.type == "int"]
         return list(
-            dict.fromkeys(each.name for group in (own.symbols, own.settled_axes, own.integers) for each in group)
+            dict.fromkeys(
+                each.name
+                for group in (own.symbols, own.item_symbols, own.settled_axes, own.integers, integer_lists)
+                for each in group
+            )
         )
 
     @cached_property
@@ -117,13 +148,17 @@ class Operator(Generic[Result]):
     def variant_facts(self) -> list[Expression]:
         return packing.variant_facts(self.model)
 
-    @cached_property
+    @property
     def host_recipes(self) -> list[Recipe]:
-        """Of its binding, and then of any native function that a family puts in front of that."""
-        return [self.host_recipe(f"{self.name}-binding", self._root / f"generated/bindings/{self.name}.cpp")]
+        """Its binding's comes first."""
+        return [
+            self.host_recipe(f"{self.name}-binding", self.sources, f"bindings/{self.name}.cpp"),
+            *self.front_recipes,
+        ]
 
-    def host_recipe(self, name: str, source: Path) -> Recipe:
-        return Recipe(name, source, (), (TEMPLATES,), HOST, op=self.name, rendered=self._rendered)
+    def host_recipe(self, name: str, sources: Sources, path: str | Path) -> Recipe:
+        source, rendered = sources.generated / path, sources.rendered
+        return Recipe(name, source, (), (TEMPLATES,), HOST, op=self.name, rendered=rendered, folder=sources.root)
 
     @cache  # noqa: B019 - operators live as long as the process
     def function(self, dotted_name: str) -> Any:
@@ -136,7 +171,7 @@ class Operator(Generic[Result]):
         except (AttributeError, ImportError) as error:
             raise ImportError(
                 f"the spec of {self.name} names {dotted_name}, which cannot be imported: {error}. "
-                f"A name that starts with a dot is looked up in {self._root}, and any other on Python's path"
+                f"A name that starts with a dot is looked up in {self.own_sources.root}, and any other on Python's path"
             ) from error
 
     def grouped(self, arguments: Sequence[Any]) -> list[Any]:
@@ -201,25 +236,41 @@ class Operator(Generic[Result]):
             variant, target, [*modules, *(axis.name for axis in self.model.settled_axes), *self.tiles[0]]
         )
 
-    def _recipe(self, variant: Variant, target: Target, fixed: Sequence[str]) -> Recipe:
-        generated = self._root / "generated"
-        own_headers = (
-            self._root / "templates",
-            generated,
-            *(self._root / each for each in self.model.kernel.include_dirs),
+    def alone(self, variant: Variant, target: Target) -> Recipe:
+        """A library of only this variant."""
+        return self._recipe(variant, target, list(self.axes))
+
+    def _sources_of(self, variant: Variant) -> Sources:
+        own, spec_values = (
+            self._own_model,
+            {name: spelled(each) if type(each) is torch.dtype else each for name, each in variant.items()},
         )
+        is_own = self.sources is self.own_sources or (
+            all(spec_values.get(axis.name, axis.values[0]) in axis.values for axis in own.axes)
+            and any(tile.items() <= spec_values.items() for tile in own.tiles or [{}])
+        )
+        return self.own_sources if is_own else self.sources
+
+    def _recipe(self, variant: Variant, target: Target, fixed: Sequence[str]) -> Recipe:
+        sources, kernel = self._sources_of(variant), self.model.kernel
+        library = self.model.library_pattern.format_map(self.labels(variant))
+        root, generated = sources.root, sources.generated
+        own_headers = [generated / "headers" / library] * kernel.is_template
+        own_headers += [] if sources.is_extension else [root / "templates"]
+        own_headers += [generated, *(root / each for each in kernel.include_dirs)]
         stand_ins = [] if toolchain_for(target).name == "cuda" else [TEMPLATES / "dialect/headers"]
         stand_ins += [TEMPLATES / "simulator/headers"] if target.simulated else []
         return Recipe(
-            self.model.library_pattern.format_map(self.labels(variant)),
+            library,
             generated / target.backend / f"{self.name}.{_SUFFIXES[target.backend]}",
             (self.entry_name({name: variant[name] for name in fixed if name in variant}),),
             (*own_headers, *_SHIPPED_HEADERS, *stand_ins),
             target,
-            self.model.kernel.flags.get(toolchain_for(target).name, ()),
+            kernel.flags.get(toolchain_for(target).name, ()),
             self.namespace,
             self.name,
-            self._rendered,
+            sources.rendered,
+            root,
         )
 
 

@@ -7,11 +7,12 @@ from types import SimpleNamespace
 from typing import Any
 
 from warpsmith._core.errors import SharedMemoryError, SimulationError
+from warpsmith._core.runtime.advice import how_to_add
 from warpsmith._core.runtime.buckets import rounded_up
 from warpsmith._core.runtime.devices import Processor
 from warpsmith._core.runtime.kernel import Kernel
-from warpsmith._core.runtime.model import REGENERATE, Call, spelled
-from warpsmith._core.runtime.operator import Operator, Variant
+from warpsmith._core.runtime.model import Call, spelled
+from warpsmith._core.runtime.operator import Operator, Sources, Variant
 from warpsmith._core.runtime.simulated import SimulatedKernel
 from warpsmith._core.runtime.winners import Entry, Timings
 
@@ -95,8 +96,12 @@ def _pinned(pinned: Variant, forced: Mapping[str, Any], operator: Operator) -> V
     return pinned
 
 
-@cache
 def _kernels(operator: Operator, settled: _Pairs, processor: Processor, forced: _Pairs) -> list[Kernel]:
+    return _kernels_of(operator, operator.sources, settled, processor, forced)
+
+
+@cache  # for good, since bindings keep the kernels' addresses. An extension gives an operator new sources
+def _kernels_of(operator: Operator, _: Sources, settled: _Pairs, processor: Processor, forced: _Pairs) -> list[Kernel]:
     """Those that could serve, in the spec's order within each tier. Sizes play no part yet."""
     if operator.model.kernel.cuda_only and processor.simulation:
         raise SimulationError(f"{operator.name} cannot be simulated: its spec says that the kernel is cuda_only")
@@ -106,8 +111,12 @@ def _kernels(operator: Operator, settled: _Pairs, processor: Processor, forced: 
     candidates = [variant | dict(forced) for variant in operator.combinations(pinned | dict(forced))]
     if not candidates:
         asked = ", ".join(f"{name}={label}" for name, label in operator.labels(dict(forced)).items())
-        location = operator.axes[next(iter(operator.tiles[0]))].location
-        raise ValueError(f"{operator.name} has no tile with {asked}. Its tiles are listed at {location}")
+        tile = operator.labels(
+            {name: (pinned | dict(forced)).get(name, own) for name, own in operator.tiles[0].items()}
+        )
+        lines = f"tiles:\n  - {{{', '.join(f'{name}: {label}' for name, label in tile.items())}}}"
+        advice = how_to_add(operator.shipped_name, f"add it to those at {operator.model.tile_locations[0]}", lines)
+        raise ValueError(f"{operator.name} has no tile with {asked}. If the kernel can serve one, {advice}")
     _that_fit(operator, candidates, processor)  # so that a rule about the tier cannot hide the figures
     candidates = _allowed_by_rules(operator, candidates, {"target": processor.target})
     fitting = sorted(_that_fit(operator, candidates, processor), key=_tier, reverse=True)
@@ -128,7 +137,7 @@ def _allowed_by_rules(operator: Operator, candidates: list[Variant], known: dict
             asked = ", ".join(f"{name}={label}" for name, label in operator.labels(candidates[0]).items())
             raise ValueError(
                 f"{operator.name} has no variant with {asked}: the rule {rule} leaves it out. "
-                f"To add it, change that line and {REGENERATE}"
+                f"To add it, {how_to_add(operator.shipped_name, 'change that line', None)}"
             )
         candidates = allowed
     return candidates

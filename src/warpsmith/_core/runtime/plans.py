@@ -7,7 +7,7 @@ from warpsmith._core import settings
 from warpsmith._core.runtime import devices, overrides, tuning
 from warpsmith._core.runtime.buckets import bucket
 from warpsmith._core.runtime.kernel import Kernel
-from warpsmith._core.runtime.model import Call
+from warpsmith._core.runtime.model import Call, first_tensor
 from warpsmith._core.runtime.operator import Operator
 from warpsmith._core.runtime.planner import Choice, reference_variant
 from warpsmith._core.runtime.sizing import describe
@@ -22,7 +22,7 @@ class _Plan(NamedTuple):
 
 def choice_for(operator: Operator, arguments: Sequence[Any], call: Call | None = None) -> Choice | None:
     """None if the reference serves the call."""
-    call, processor = call or describe(operator, arguments), devices.processor_for(arguments[0].device)
+    call, processor = call or describe(operator, arguments), devices.processor_for(first_tensor(arguments).device)
     forced = overrides.current.pins_for(operator)
     if processor is None:
         reference_variant(operator, call, forced)
@@ -64,7 +64,7 @@ class Plans:
         operator, current = self._operator, overrides.current
         sizes = [value and bucket(value) for name, value in call.values.items() if name not in operator.axes]
         axes = [value for name, value in call.values.items() if name in operator.axes]
-        key = arguments[0].device, current, settings.smem_limit(), *axes, *sizes * operator.model.has_choice
+        key = first_tensor(arguments).device, current, settings.smem_limit(), *axes, *sizes * operator.model.has_choice
         if not (plan := self._plans.get(key)):
             plan = _Plan(())
             if choice := choice_for(operator, arguments, call):

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from warpsmith._core.runtime.checks import check_no_tangent
+from warpsmith._core.runtime.model import tensors_in
 from warpsmith._core.torch_private import below_autograd, written_arguments
 
 _LIBRARY = torch.library.Library("warpsmith", "FRAGMENT")
@@ -32,11 +33,11 @@ def refusing_kernel(overload: Any, name: str, constants: Collection[int]) -> Cal
     )
 
     def kernel(*args: Any) -> Any:
-        tensors = [each for each in args if isinstance(each, Tensor)]
+        tensors = tensors_in(*args)
         check_no_tangent(*tensors)
         tracked = [each for each in tensors if each.requires_grad] if torch.is_grad_enabled() else []
-        written = [args[place] for place in mutated if place < len(args)] if tracked else []
-        if any(each is not None and each.requires_grad and each.is_leaf for each in written):
+        written = tensors_in(*(args[place] for place in mutated if place < len(args))) if tracked else []
+        if any(each.requires_grad and each.is_leaf for each in written):
             raise ValueError(f"{name} would change a leaf that requires grad; expected a call under torch.no_grad()")
         with below_autograd():
             result = overload(*args)

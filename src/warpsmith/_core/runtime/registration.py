@@ -9,7 +9,8 @@ import torch
 
 from warpsmith._core.runtime import editions, named_dtypes
 from warpsmith._core.runtime.autograd import register_backward
-from warpsmith._core.runtime.interpreter import as_result, check_targets, fake_results
+from warpsmith._core.runtime.interpreter import check_targets, fake_results
+from warpsmith._core.runtime.model import as_result, first_tensor
 from warpsmith._core.runtime.operator import SHIPPED, Operator
 from warpsmith._core.runtime.refusal import refusing_kernel
 from warpsmith._core.runtime.sizing import describe
@@ -47,7 +48,7 @@ class Kernels:
 
     def fake_into(self, *given: Any) -> None:
         targets, arguments = self._split(given)
-        check_targets(self._operator, targets, describe(self._operator, arguments), arguments[0].device)
+        check_targets(self._operator, targets, describe(self._operator, arguments), first_tensor(arguments).device)
 
     def _split(self, given: tuple[Any, ...]) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
         return given[: self._outputs], given[self._outputs :] + self._defaults[len(given) - self._outputs :]
@@ -73,14 +74,25 @@ def register(operator: Operator) -> None:
             taking_names = tuple(named_dtypes.taking_names(each, parameters) for each in functions)
             forms[f"{operator.name}.{name}{named_dtypes.SUFFIX}"] = named_dtypes.as_strings(parameters), taking_names
         for form, (schema, (real, fake)) in forms.items():
-            define(form, schema, returns, real, fake, bool(formula), library, constants, known_as=operator.name)
+            define(
+                form,
+                schema,
+                returns,
+                real,
+                fake,
+                bool(formula),
+                library,
+                constants,
+                known_as=operator.name,
+                reports_lengths=bool(operator.model.counters),
+            )
             if formula:
                 register_backward(library, form, operator, formula)
 
     parameters = [argument.schema for argument in operator.arguments]
     returns = ["Tensor?" if output.optional else "Tensor" for output in operator.outputs]
     add("default", parameters, returns, kernels.run, kernels.fake)
-    if operator.outputs:
+    if operator.model.out:
         targets = [output.schema for output in operator.outputs]
         add("into", targets + parameters, [], kernels.run_into, kernels.fake_into)
     if has_pure_overload(operator):
@@ -121,12 +133,14 @@ def define(
     constants: Collection[int] = (),
     runs_python: bool = False,
     known_as: str | None = None,
+    reports_lengths: bool = False,
 ) -> None:
     """Unless it is `differentiable`, a backward pass through it raises, but for the results in `constants`.
 
     `runs_python` keeps it out of torch.compile's CUDA graphs, whose replays would leave out what it does on the host.
     """
-    tags = [torch.Tag.pt2_compliant_tag, *[torch.Tag.cudagraph_unsafe] * runs_python]
+    tags = [torch.Tag.pt2_compliant_tag, *[torch.Tag.cudagraph_unsafe] * (runs_python or reports_lengths)]
+    tags += [torch.Tag.dynamic_output_shape] * reports_lengths
     library.define(f"{name}({', '.join(parameters)}) -> ({', '.join(returns)})", tags=tags)
     library.impl(name, real, "CPU")
     library.impl(name, real, "CUDA")

@@ -48,15 +48,17 @@ def sample_arguments(
     if missing := [name for name in free_names(operator) if name not in known]:
         raise ValueError(f"{operator.name} needs a value for {', '.join(missing)}")
     buffers = layouts(operator, known)
-    arguments = {}
+    arguments: dict[str, Any] = {}
     for argument in operator.arguments:
         if argument.type == "tensor" and (optional or not argument.optional):
             dtypes = dtypes_of(argument, known)
-            arguments[argument.name] = _random((buffers[argument.name][0], dtypes[turn % len(dtypes)]), device)
+            shapes = [shape for shape, _ in (buffers[argument.name] if argument.length else [buffers[argument.name]])]
+            tensors = [_random((shape, dtypes[turn % len(dtypes)]), device) for shape in shapes]
+            arguments[argument.name] = tensors if argument.length else tensors[0]
             if argument.layout == "matrix" and known.get(f"{argument.name}_transposed"):
                 arguments[argument.name] = dense_transpose(arguments[argument.name]).t()
         elif argument.name in known:
-            arguments[argument.name] = known[argument.name]
+            arguments[argument.name] = (buffers if argument.length else known)[argument.name]
     return arguments
 
 

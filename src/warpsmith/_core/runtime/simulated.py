@@ -10,7 +10,7 @@ from warpsmith._core.errors import LaunchError, SimulationError
 from warpsmith._core.jit.recipe import SOURCES, Snapshot
 from warpsmith._core.locks import Lock
 from warpsmith._core.runtime.kernel import Kernel
-from warpsmith._core.runtime.model import Tensors
+from warpsmith._core.runtime.model import Tensors, named_tensors
 from warpsmith._core.runtime.staging import extent
 
 _POISON = 0xFF  # NaN in most floating-point types
@@ -33,15 +33,15 @@ class SimulatedKernel(Kernel):
     def enter(self, tensors: Tensors) -> None:
         operator, processor = self.operator, self.processor
         assert processor.simulation
-        declared = zip((*operator.arguments, *operator.outputs), tensors, strict=True)
-        present = [(each, tensor) for each, tensor in declared if tensor is not None]
-        for each, tensor in present:
+        declared = zip((*operator.arguments, *operator.buffers), tensors, strict=True)
+        present = [(each, *item) for each, value in declared for item in named_tensors(each.name, value).items()]
+        for each, _, tensor in present:
             if each.name not in operator.argument_names and not each.zeroed:
                 ctypes.memset(tensor.data_ptr(), _POISON, tensor.nbytes)
         described = (_Tensor * len(present))(
             *(
-                _Tensor(each.name.encode(), tensor.data_ptr(), extent(tensor), tensor.itemsize, each.mutated)
-                for each, tensor in present
+                _Tensor(name.encode(), tensor.data_ptr(), extent(tensor), tensor.itemsize, each.mutated)
+                for each, name, tensor in present
             )
         )
         smem = processor.smem_per_block

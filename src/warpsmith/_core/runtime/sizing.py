@@ -3,18 +3,20 @@
 Nothing here branches on a symbolic size. A check that reads one is left to the real call, which makes them all.
 """
 
+import functools
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import torch
 
 from warpsmith._core.runtime import checks, staging
 from warpsmith._core.runtime.devices import count_multiprocessors
-from warpsmith._core.runtime.model import Buffer, Call, spelled
+from warpsmith._core.runtime.model import Buffer, Call, first_tensor, named_tensors, spelled, tensors_in
 from warpsmith._core.runtime.operator import Operator
 from warpsmith.codegen.expressions import Expression
-from warpsmith.codegen.model import MESSAGE_FIELD, Argument, Rule, Symbol
+from warpsmith.codegen.model import MESSAGE_FIELD, Argument, Rule, Shape, Symbol
 from warpsmith.codegen.solving import DIMENSION
 
 _SYMBOLIC = (torch.SymInt, torch.SymFloat, torch.SymBool)
@@ -25,13 +27,40 @@ def describe(operator: Operator, arguments: Sequence[Any]) -> Call:
     return _Sizer(operator, arguments).call()
 
 
-def layouts(operator: Operator, given: Mapping[str, Any]) -> dict[str, Buffer]:
-    """The reverse: the shape and the first dtype of each tensor, from values for the operator's `free_names`."""
+def layouts(operator: Operator, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The reverse: the Buffer of each tensor, or a list of them, from values for the operator's `free_names`.
+
+    One integer stands for a list of such. It is the first item, and the others are smaller.
+    """
     model, known = operator.model, dict(given)
+    for size in model.sizes_behind(model.arguments):
+        with suppress(KeyError):  # it sums a list up
+            known[size.name] = operator.evaluate(size.expression, known)
+    lengths = {each.name: operator.evaluate(each.length, known) for each in model.lists if each.length}
+    lengths |= {symbol.name: lengths[symbol.tensor] for symbol in model.item_symbols}
+    for name in model.integer_lists:
+        if isinstance(first := known[name], int):
+            known[name] = [-(-first // (index + 1)) for index in range(lengths[name])]
+        known |= _summaries(name, known[name])
     for size in model.sizes_behind(model.tensors):
         known[size.name] = operator.evaluate(size.expression, known)
-    leading = {symbol.name: (known[symbol.name],) for symbol in model.symbols if symbol.batch}
-    return {each.name: buffer_of(operator, each, known, leading) for each in model.tensors}
+
+    def buffer(tensor: Argument, index: int) -> Buffer:
+        own = known | {
+            each.name: known[each.name][index] for each in model.item_symbols if len(known[each.name]) > index
+        }
+        batches = {each.name: (own[each.name],) for each in (*model.symbols, *model.item_symbols) if each.batch}
+        return buffer_of(operator, tensor, own, batches)
+
+    return {each.name: known[each.name] for each in model.lists if each.type == "int"} | {
+        each.name: [buffer(each, index) for index in range(lengths[each.name])] if each.length else buffer(each, 0)
+        for each in model.tensors
+    }
+
+
+def _summaries(name: str, items: Sequence[Any]) -> dict[str, Any]:
+    least, most = (functools.reduce(each, items) if items else 0 for each in (torch.sym_min, torch.sym_max))
+    return {f"{name}_sum": sum(items), f"{name}_min": least, f"{name}_max": most}
 
 
 def buffer_of(
@@ -39,7 +68,7 @@ def buffer_of(
 ) -> Buffer:
     assert tensor.shape is not None
     dims = [operator.evaluate(dim, known) for dim in tensor.shape.dims]
-    return (*leading.get(tensor.shape.batch or "", ()), *dims), dtypes_of(tensor, known)[0]
+    return tuple(tensor.shape.around(leading.get(tensor.shape.batch or "", ()), dims)), dtypes_of(tensor, known)[0]
 
 
 def dtypes_of(tensor: Argument, known: Mapping[str, Any]) -> list[torch.dtype]:
@@ -55,7 +84,8 @@ def checked_count(operator: Operator, value: int, dim: Expression, tensor: Argum
 
 class _Sizer:
     def __init__(self, operator: Operator, arguments: Sequence[Any]) -> None:
-        self._operator, self._model, self._device = operator, operator.model, arguments[0].device
+        checks.check_not_empty(operator.argument_names[0], arguments[0])
+        self._operator, self._model, self._device = operator, operator.model, first_tensor(arguments).device
         self._given = dict(zip(operator.argument_names, arguments, strict=True))
         self._known: dict[str, Any] = {}
         self._leading: dict[str, Sequence[int]] = {}
@@ -63,6 +93,7 @@ class _Sizer:
 
     def call(self) -> Call:
         self._read_scalars()
+        self._read_lists()
         self._read_shapes()
         self._work_out_sizes()
         for check in self._model.checks:
@@ -90,44 +121,61 @@ class _Sizer:
         for axis, setter in self._operator.set_by_arguments:
             given, what = self._given[setter.name], setter.name
             if setter.type == "tensor":
-                self._known[axis.name] = given = next(iter(axis.labels)) if given is None else given.dtype
+                dtypes = [tensor.dtype for tensor in tensors_in(given)] or list(axis.labels)
+                self._known[axis.name] = given = dtypes[0]
                 what = f"the dtype of {what}"
             if axis.name not in self._vague:
                 axis.check(given, what, may_grow=not (self._model.private and setter.type == "tensor"))
 
+    def _read_lists(self) -> None:
+        for symbol in self._model.item_symbols:
+            items = named_tensors(symbol.tensor, self._given[symbol.tensor]).items()
+            self._known[symbol.name] = [math.prod(self._dimensions(symbol, *item)) for item in items]
+        for name in self._model.integer_lists:
+            for summary, value in _summaries(name, self._known[name]).items():
+                self._set(summary, value)
+
     def _read_shapes(self) -> None:
         for symbol in self._model.symbols:
-            tensor, shape = self._given[symbol.tensor], self._operator.shapes[symbol.tensor]
-            if tensor.dim() < len(shape.dims) or (tensor.dim() > len(shape.dims) and not shape.batch):
-                raise self._wrong_shape(symbol.tensor)
-            if symbol.batch:
-                self._leading[symbol.name] = tensor.shape[: symbol.index or None]
-                self._set(symbol.name, math.prod(self._leading[symbol.name]))
-            elif symbol.solution:
-                self._solve(symbol, symbol.solution, tensor)
+            found = [
+                (own, *item)
+                for own in (symbol, *symbol.otherwise)
+                for item in named_tensors(own.tensor, self._given[own.tensor]).items()
+            ]
+            if symbol.is_length:
+                self._set(symbol.name, len(self._given[symbol.tensor]))
+            elif found and symbol.solution:
+                self._solve(symbol.solution, *found[0])
             else:
-                self._set(symbol.name, tensor.shape[symbol.index])
+                self._leading[symbol.name] = dimensions = self._dimensions(*found[0]) if found else (0,)
+                self._set(symbol.name, math.prod(dimensions))
             if symbol.name in self._operator.axes and symbol.name not in self._vague:
-                what = f"{symbol.name}, in the shape of {symbol.tensor},"
+                what = f"{symbol.name}, {'the length' if symbol.is_length else 'in the shape'} of {symbol.tensor},"
                 self._operator.axes[symbol.name].check(self._known[symbol.name], what)
 
-    def _wrong_shape(self, name: str) -> ValueError:
-        """The shape as the spec has it, with the value of each integer argument that is a dimension."""
-        shape = self._operator.shapes[name]
-        dims = [str(self._given.get(dim.code, dim.text)) for dim in shape.dims]
-        leading = [f"{shape.batch}..."] if shape.batch else []
-        return checks.wrong_shape(name, self._given[name], f"[{', '.join(leading + dims)}]")
+    def _dimensions(self, symbol: Symbol, name: str, tensor: torch.Tensor) -> Sequence[int]:
+        """Those that the symbol stands for: one, unless it is a `...`."""
+        shape = self._operator.shapes[symbol.tensor]
+        if (spare := tensor.dim() - len(shape.dims)) < 0 or (spare and not shape.batch):
+            raise self._wrong_shape(name, tensor, shape)
+        return tensor.shape[symbol.index : symbol.index + spare] if symbol.batch else (tensor.shape[symbol.index],)
 
-    def _solve(self, symbol: Symbol, solution: Expression, tensor: torch.Tensor) -> None:
+    def _wrong_shape(self, name: str, tensor: torch.Tensor, shape: Shape) -> ValueError:
+        """The shape as the spec has it, with the value of each integer argument that is a dimension."""
+        dims = [str(self._given.get(dim.code, dim.text)) for dim in shape.dims]
+        batch = [f"{shape.batch}..."] if shape.batch else []
+        return checks.wrong_shape(name, tensor, f"[{', '.join(shape.around(batch, dims))}]")
+
+    def _solve(self, solution: Expression, symbol: Symbol, name: str, tensor: torch.Tensor) -> None:
         shape = self._operator.shapes[symbol.tensor]
         self._vague.discard(DIMENSION)
-        self._set(DIMENSION, size := tensor.shape[symbol.index])
+        self._set(DIMENSION, size := self._dimensions(symbol, name, tensor)[0])
         if not self._exact(solution):
             self._vague.add(symbol.name)
             return
         self._known[symbol.name] = value = self._value(solution)
         if value < 0 or size != self._value(shape.dims[symbol.index]):
-            raise self._wrong_shape(symbol.tensor)
+            raise self._wrong_shape(name, tensor, shape)
 
     def _work_out_sizes(self) -> None:
         for declared in self._model.tensors:
@@ -165,21 +213,39 @@ class _Sizer:
         return spelled(list(value.shape) if isinstance(value, torch.Tensor) else value)
 
     def _check_tensors(self) -> None:
-        first = self._model.parameters[0]
-        like = f"the {first.name}" if first.members else "the first argument"
+        for each in self._model.lists:
+            assert each.length
+            if self._exact(each.length) and (found := len(self._given[each.name])) != (
+                length := self._value(each.length)
+            ):
+                raise ValueError(f"{each.name} has {found} items; expected {length}")
         for declared in self._operator.arguments:
-            name, tensor = declared.name, self._given[declared.name]
+            name, given = declared.name, self._given[declared.name]
             if declared.type == "seed":
                 is_needed = not declared.when or (self._exact(declared.when) and self._value(declared.when))
-                checks.check_seed(f"{name}_seed", tensor, self._device, needed=bool(is_needed))
-            elif declared.shape and tensor is not None:
-                dims = [self._value(dim) if self._exact(dim) else None for dim in declared.shape.dims]
-                shape = *self._leading.get(declared.shape.batch or "", ()), *dims
-                checks.check_dtype(name, tensor, *dtypes_of(declared, self._known))
-                checks.check_device(name, tensor, self._device, like)
-                if name == first.name and not checks.fits(tensor, shape):  # it is the source of its other sizes
-                    raise self._wrong_shape(name)
-                checks.check_shape(name, tensor, shape, broadcast=declared.broadcast)
+                checks.check_seed(f"{name}_seed", given, self._device, needed=bool(is_needed))
+            elif declared.shape:
+                for index, item in enumerate(named_tensors(name, given).items()):
+                    self._check_tensor(declared, declared.shape, index, *item)
+
+    def _check_tensor(self, declared: Argument, written: Shape, index: int, name: str, tensor: torch.Tensor) -> None:
+        """`index` is its place in a list."""
+        own = {
+            each.name: self._dimensions(each, f"{each.tensor}[{index}]", self._given[each.tensor][index])
+            for each in self._model.item_symbols
+            if declared.length and index < len(self._given[each.tensor])
+        }
+        dims = [
+            own[dim.code][0] if dim.code in own else self._value(dim) if self._exact(dim) else None
+            for dim in written.dims
+        ]
+        shape = written.around({**self._leading, **own}.get(written.batch or "", ()), dims)
+        first = self._model.parameters[0]
+        checks.check_dtype(name, tensor, *dtypes_of(declared, self._known))
+        checks.check_device(name, tensor, self._device, f"the {first.name}" if first.members else "the first argument")
+        if name == first.name and not checks.fits(tensor, shape):  # it is the source of its other sizes
+            raise self._wrong_shape(name, tensor, written)
+        checks.check_shape(name, tensor, shape, broadcast=declared.broadcast)
 
     def _output(self, output: Argument) -> Buffer | None:
         if output.when and not self._value(output.when):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import torch
 
-from warpsmith._core.runtime.model import strides_of
+from warpsmith._core.runtime.model import strides_of, tensors_in
 from warpsmith._core.torch_private import allocators, increment_versions
 from warpsmith.codegen.model import Argument
 
@@ -46,10 +46,10 @@ def writable_copy(name: str, tensor: torch.Tensor) -> torch.Tensor:
 
 def dense(argument: Argument, tensor: torch.Tensor) -> torch.Tensor:
     """The tensor, or a copy if it has gaps or is misaligned. A column-major matrix stays so."""
+    if not needs_copy(argument, tensor):
+        return tensor
     is_transposed = argument.layout == "matrix" and is_column_major(tensor)
     stored = tensor.t() if is_transposed else tensor
-    if stored.is_contiguous() and not tensor.data_ptr() % argument.align:
-        return tensor
     copy = writable_copy(argument.name, stored) if argument.mutated else dense_copy(stored)
     return copy.t() if is_transposed else copy
 
@@ -61,21 +61,31 @@ def with_strides(argument: Argument, tensor: torch.Tensor | None) -> tuple[torch
         return None, (0,) * count
     if argument.mutated:
         check_writable(argument.name, tensor, ())
-    if (strides := _strides_in_place(argument, tensor, count)) is not None:
-        return tensor, strides
-    tensor = dense_copy(tensor)
-    return tensor, ((1,) * count + strides_of(tensor.shape))[-count:]
+    if (strides := _strides_in_place(argument, tensor)) is None:
+        strides = _strides_in_place(argument, tensor := dense_copy(tensor))
+    assert strides is not None
+    return tensor, strides
 
 
-def _strides_in_place(argument: Argument, tensor: torch.Tensor, count: int) -> Sequence[int] | None:
-    shape, strides = tensor.shape, tensor.stride()
+def needs_copy(argument: Argument, tensor: torch.Tensor) -> bool:
+    if argument.stride_count:
+        return _strides_in_place(argument, tensor) is None
+    stored = tensor.t() if argument.layout == "matrix" and is_column_major(tensor) else tensor
+    return not stored.is_contiguous() or bool(tensor.data_ptr() % argument.align)
+
+
+def _strides_in_place(argument: Argument, tensor: torch.Tensor) -> Sequence[int] | None:
+    assert argument.shape
+    shape, strides, count = list(tensor.shape), list(tensor.stride()), argument.stride_count
     if tensor.data_ptr() % argument.align:
         return None
+    if not tensor.numel():  # whose strides say nothing
+        return [0] * (count - 1) + [1]
     if len(shape) != count:
-        leading = len(shape) - count + 1
-        if (merged := _merged_stride(shape[:leading], strides[:leading])) is None:
+        batch = slice(argument.shape.batch_at, argument.shape.batch_at + len(shape) - count + 1)
+        if (merged := _merged_stride(shape[batch], strides[batch])) is None:
             return None
-        shape, strides = (math.prod(shape[:leading]), *shape[leading:]), (merged, *strides[leading:])  # type: ignore[assignment]
+        shape[batch], strides[batch] = [math.prod(shape[batch])], [merged]
     if argument.layout == "any":
         return strides
     if strides[-1] != 1 and shape[-1] > 1:
@@ -126,7 +136,7 @@ def _overlaps(tensor: torch.Tensor, others: Iterable[torch.Tensor]) -> bool:
 def can_write(target: torch.Tensor, align: int, arguments: Iterable[object]) -> bool:
     """Whether a kernel with these arguments can write the target in place."""
     dense = target.is_contiguous() and target.data_ptr() % align == 0
-    return dense and not _overlaps(target, (each for each in arguments if isinstance(each, torch.Tensor)))
+    return dense and not _overlaps(target, tensors_in(*arguments))
 
 
 def check_writable(name: str, tensor: torch.Tensor, other_outputs: Iterable[torch.Tensor]) -> None:

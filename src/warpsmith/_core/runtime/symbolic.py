@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from warpsmith._core.runtime.model import Buffer, Call
+from warpsmith._core.runtime.model import Buffer, Call, tensors_in
 from warpsmith._core.runtime.operator import Operator
 from warpsmith._core.runtime.sizing import dtypes_of
 from warpsmith.codegen.expressions import Expression
@@ -35,7 +35,9 @@ def symbolic_outputs(operator: Operator, arguments: Sequence[Any], call: Call) -
                         if each != DIMENSION
                     }
                 )
-                known[DIMENSION] = arguments[operator.argument_names.index(symbol.tensor)].shape[symbol.index]
+                known[DIMENSION] = tensors_in(arguments[operator.argument_names.index(symbol.tensor)])[0].shape[
+                    symbol.index
+                ]
                 return value(symbol.solution)
         return next(value(size.expression) for size in model.sizes if size.name == name)
 
@@ -48,6 +50,6 @@ def symbolic_outputs(operator: Operator, arguments: Sequence[Any], call: Call) -
     def buffer(output: Argument) -> Buffer:
         assert output.shape is not None
         leading = call.leading.get(output.shape.batch or "", ())
-        return (*leading, *map(dimension, output.shape.dims)), dtypes_of(output, known)[0]
+        return output.shape.around(leading, [*map(dimension, output.shape.dims)]), dtypes_of(output, known)[0]
 
     return [buffer(output) if not output.when or value(output.when) else None for output in model.outputs]

@@ -12,6 +12,7 @@ from warpsmith._core.errors import LaunchError, SimulationError
 from warpsmith._core.locks import Lock
 from warpsmith._core.runtime import overrides, staging
 from warpsmith._core.runtime.kernel import Kernel
+from warpsmith._core.runtime.model import named_tensors
 from warpsmith._core.runtime.planner import Choice
 from warpsmith._core.runtime.winners import Timings
 from warpsmith._core.timing import Action, DeviceTimer, HostTimer
@@ -30,9 +31,10 @@ def tune(choice: Choice, arguments: Sequence[Any], rivals: Mapping[str, Action] 
         timer = HostTimer() if gpu is None else DeviceTimer()
         declared = zip(choice.operator.arguments, arguments, strict=True)
         saved = [
-            (value, staging.writable_copy(each.name, value))
+            (tensor, staging.writable_copy(name, tensor))
             for each, value in declared
-            if each.mutated and value is not None
+            if each.mutated
+            for name, tensor in named_tensors(each.name, value).items()
         ]
 
         def restore() -> None:

@@ -8,7 +8,8 @@ import json
 import math
 import uuid
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from warpsmith._core.runtime.kernel import Kernel
 Timings = dict[str, float]  # microseconds by a kernel's name; infinite if it could not be launched
 
 _FORMAT = 1
+_DAMAGE = (OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 _unsaved: dict[str, dict[Path, Timings]] = {}  # by operator, what a read-only cache could not take
 
 
@@ -36,7 +38,21 @@ def _build_keys(kernels: tuple[Kernel, ...]) -> list[str]:
 
 def has_entries(op: str) -> bool:
     """Whether the operator was ever tuned."""
-    return op in _unsaved or (settings.tuning_dir() / op).is_dir()
+    return op in _unsaved or any(folder.is_dir() for folder in _folders_of(op))
+
+
+def _folders_of(op: str) -> list[Path]:
+    """This machine's own timings come first."""
+    return [settings.tuning_dir() / op, *(bundle / settings.TUNING / op for bundle in settings.bundles)]
+
+
+def files_for(op: str, recipes: Sequence[Recipe]) -> Iterator[Path]:
+    """The entries that were timed with these libraries as they are now."""
+    keys = {Snapshot(recipe).key for recipe in recipes}
+    for path in (path for folder in _folders_of(op)[::-1] for path in folder.glob("*.json")):
+        with suppress(*_DAMAGE):
+            if keys.issuperset(json.loads(path.read_bytes())["libraries"]):
+                yield path
 
 
 class Entry:
@@ -52,16 +68,21 @@ class Entry:
         path = self._path()
         if path in _unsaved.get(self._op, ()):
             return _unsaved[self._op][path]
-        try:
-            stored = json.loads(path.read_bytes())["microseconds"]
-            timings = {name: math.inf if time is None else float(time) for name, time in stored.items()}
-        except (OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
-            return {}
-        return timings if all(time >= 0 for time in timings.values()) else {}
+        for folder in _folders_of(self._op):
+            with suppress(*_DAMAGE):
+                stored = json.loads((folder / path.name).read_bytes())["microseconds"]
+                timings = {name: math.inf if time is None else float(time) for name, time in stored.items()}
+                if all(time >= 0 for time in timings.values()):
+                    return timings
+        return {}
 
     def add(self, measured: Timings) -> None:
         timings, path = self.load() | measured, self._path()
-        readable = {"gpu": self._kernels[0].processor.name, "sizes": self._sizes}
+        readable = {
+            "gpu": self._kernels[0].processor.name,
+            "sizes": self._sizes,
+            "libraries": _build_keys(tuple(self._kernels)),
+        }
         times = {name: None if time == math.inf else time for name, time in timings.items()}
         partial = path.with_name(f".{uuid.uuid4().hex}")
         try:

@@ -6,9 +6,8 @@ from torch.nn.functional import pad
 from warpsmith._core.philox import rounding_noise
 from warpsmith._families.gemm.reference import ragged_product
 from warpsmith._families.mx4.panels import data_of, scales_of
-from warpsmith.generated.shared.mx4 import SCALE_GROUP
+from warpsmith.generated.shared.mx4 import SCALE_GROUP, ScaleRule
 
-_SCALE_BIAS = {"floor": 0, "even": 0x1FFFFF, "nearest": 0x4AFB0C, "ceil": 0x7FFFFF, "rceil": 0x3FFFFF}
 _MAGNITUDES = (0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
 _NAN_SCALE = 255
 
@@ -73,7 +72,7 @@ def _quantize(
     values = _split_rows(pad(x.float(), (0, -x.shape[-1] % group_size)), group_size)
     largest = values.abs().amax(dim=-1, keepdim=True)
     finite = largest.isfinite()
-    scales = ((largest.view(torch.int32).long() + _SCALE_BIAS[scale_rule] >> 23) - 2).clamp(0, 252)
+    scales = ((largest.view(torch.int32).long() + ScaleRule[scale_rule.upper()].value >> 23) - 2).clamp(0, 252)
     scaled = (values.abs().double() / _power_of_two(scales)).nan_to_num(0)
     # Where a magnitude lies among the codes, which are 0.5, 1 and then 2 apart.
     position = torch.minimum(2 * scaled, torch.minimum(scaled + 2, scaled / 2 + 4)).clamp(max=7)

@@ -16,8 +16,8 @@ from warpsmith._families.tf32.handover import handover_on
 from warpsmith._families.tf32.precision import VETOES, check_precision, mode_on
 from warpsmith.generated.ops.tf32_mm import OPERATOR
 
-_RECIPE = OPERATOR.host_recipe("mm", TEMPLATES / "tf32/mm.cpp")
-OPERATOR.host_recipes.append(_RECIPE)
+_RECIPE = OPERATOR.host_recipe("mm", OPERATOR.own_sources, TEMPLATES / "tf32/mm.cpp")
+OPERATOR.front_recipes.append(_RECIPE)
 
 Multiply = Callable[[Tensor, Tensor, Tensor | None, str | None], Tensor]
 

@@ -1,0 +1,4 @@
+// Stands in for CUDA's header of this name, in HIP and the simulator.
+#pragma once
+
+#include "dialect/cub/reduce.h"
