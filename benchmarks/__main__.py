@@ -20,6 +20,7 @@ from benchmarks import (
     fp8_models,
     fused,
     llm,
+    llm_examples,
     mx4,
     report,
     serving,
@@ -55,6 +56,7 @@ SUITES = {
     "shapes": shapes.rows,
     "planner": shapes.planner_rows,
     "fused": fused.rows,
+    "llm_examples": llm_examples.rows,
 }
 ERRORS = {"fp8": fp8.errors, "mm": tf32.errors}
 ON_REQUEST = {"oversize", "planner"}  # one pins more host memory than the GPU has, and the other times every variant

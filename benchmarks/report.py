@@ -8,12 +8,13 @@ from benchmarks.timing import OURS, PARTS
 
 Results = dict[str, Any]
 
+_MOST_ROWS, _WORST = 20, 5
 _FP8_TERAFLOPS = 1979  # by the H100's data sheet
 _HEAD = """<!-- Written by python -m benchmarks. Do not edit. -->
 # Results
 
 Times are in µs, and a pair of figures is ours and then the fastest peer's. [Benchmarks](benchmarks.md) has the method
-and the workloads."""
+and the workloads, and `benchmarks/*.json` every figure."""
 _MACHINE = """## {gpu}
 
 With torch {torch}, CUDA {cuda} and {peers}.
@@ -52,7 +53,7 @@ def page(runs: Sequence[Results]) -> str:
 def _section(results: Results) -> list[str]:
     parts = [_MACHINE.format(**results, peers=f"FBGEMM {results['fbgemm']}" if results["fbgemm"] else "no FBGEMM")]
     for name, rows in by_series(results).items():
-        parts += [f"### {name[0].upper()}{name[1:]}", _table([_cells(row, results) for row in rows])]
+        parts += [f"### {name[0].upper()}{name[1:]}", *_series(rows, results)]
         if name != PARTS and len(ratios := [speed_up(row) for row in rows if fastest_peer(row)]) > 1:
             parts.append(f"Geometric mean: {statistics.geometric_mean(ratios):.2f}.")
         parts += filter(None, ["\n".join(_remarks(rows))])
@@ -63,8 +64,21 @@ def _section(results: Results) -> list[str]:
     return parts
 
 
+def _series(rows: Sequence[Results], results: Results) -> Iterator[str]:
+    """Of a long one, only both ends."""
+    if len(rows) > _MOST_ROWS:
+        yield f"The {_WORST} lowest and the highest of {len(rows)} workloads."
+        *others, best = sorted(rows, key=speed_up)
+        rows = [*others[:_WORST], best]
+    cells = [_cells(row, results) for row in rows]
+    if len(peers := {each["peer"] for each in cells}) == 1 and cells[0]["peer"]:
+        yield f"Beside {peers.pop()}."
+        cells = [each | {"peer": ""} for each in cells]
+    yield _table(cells)
+
+
 def _cells(row: Results, results: Results) -> dict[str, str]:
-    peer, floor, differences = fastest_peer(row), floor_us(row, results), row["verdicts"]["differences"]
+    peer, floor = fastest_peer(row), floor_us(row, results)
 
     def pair(field: str, unit: int = 1) -> str:
         figures = [row["timings"][side][field] for side in (OURS, peer) if side]
@@ -82,7 +96,6 @@ def _cells(row: Results, results: Results) -> dict[str, str]:
         "peer": peer or "",
         "speed-up": ratios.get("device_us", ""),
         "speed-up on the wall": ratios.get("wall_us", ""),
-        "difference": f"{differences[peer]:.0e}" if peer in differences else "",
     }
 
 

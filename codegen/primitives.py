@@ -13,7 +13,7 @@ _SECTIONS = {
     "list.h": ("Lists", ("list.h",)),
     "atomics.h": ("Atomics", ("atomics.h",)),
     "philox.h": ("Random numbers", ("philox.h",)),
-    "mma.h": ("Matrix units", ("mma.h",)),
+    "mma.h": ("Tensor cores", ("mma.h",)),
 }
 _DOCUMENTED = re.compile(r"((?:^ *///.*\n)+)( *)((?:.*\n)+?)(?= *///|\Z)", re.MULTILINE)
 _CLUTTER = re.compile(

@@ -15,7 +15,7 @@ from .project import PACKAGE_ROOT, TARGETS_FILE, Project, read_project
 from .schema import ExtensionFile, Section, SharedFile, SpecFile, TargetsFile
 from .storage import dump_model
 from .syntax import FILTERS, comment, py_call
-from .variants import Entry, count_variants, expand
+from .variants import Entry, expand
 
 BANNER_START, BANNER_END = "Generated from ", " by build.py. Do not edit."
 
@@ -24,9 +24,9 @@ _SUFFIXES = {"cuda": "cu", "hip": "hip"}
 
 def render_manual(project: Project) -> dict[str, str]:
     """The reference pages of docs/. A private operator is only named."""
-    root, operators, targets = project.root, project.operators, project.targets
+    root, operators = project.root, project.operators
     private = [name for name, op in operators.items() if op.private]
-    public = [(op, count_variants(op, targets)) for name, op in operators.items() if name not in private]
+    public = [op for name, op in operators.items() if name not in private]
     sections = read_primitives(root / "templates/primitives")
     pages: dict[str, dict[str, object]] = {
         "operators.md": {"banner": _banner("specs/"), "public": public, "private": private},

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import itemgetter
@@ -46,11 +45,6 @@ def all_variants(operator: Operator, targets: Sequence[Target]) -> list[Variant]
     on_host = {tuple(variant.items()): None for variant, _ in _admitted(operator, targets)}
     branches = [[(axis.name, value) for value in axis.values] for axis in operator.bound_at("device")]
     return [dict(variant + branch) for variant in on_host for branch in itertools.product(*branches)]
-
-
-def count_variants(operator: Operator, targets: Sequence[Target]) -> dict[str, int]:
-    counts = Counter(target.name for _, target in _admitted(operator, targets))
-    return {target.name: counts[target.name] for target in targets}
 
 
 def _free_axes(operator: Operator) -> list[Axis]:

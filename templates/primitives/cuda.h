@@ -6,7 +6,7 @@
 
 #include "primitives/gpu.h"
 
-/// WS_KERNEL, with registers limited so that this many blocks fit a multiprocessor.
+/// WS_KERNEL, with registers limited so that this many blocks fit an SM.
 #define WS_RESIDENT_KERNEL(threads, blocks) __global__ __launch_bounds__(threads, blocks) void
 
 namespace ws {

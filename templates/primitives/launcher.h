@@ -79,7 +79,7 @@ class Launcher {
  public:
   explicit Launcher(Device device, bool sizing = false) : device_(device), sizing_(sizing) {}
 
-  /// How many the GPU has. The simulator has 3.
+  /// The GPU's SMs. The simulator has 3.
   int64_t multiprocessors() const { return device_.multiprocessors; }
   /// The caller's stream, for a library such as CUB. Leave it alone in the sizing pass.
   backend::Stream stream() const { return device_.stream; }

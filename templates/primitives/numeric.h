@@ -139,7 +139,7 @@ WS_HOST_DEVICE bool is_line_aligned(const void* address) {
   return reinterpret_cast<uintptr_t>(address) % sizeof(Line) == 0;
 }
 
-/// The elements of type T in a line, as Wide.
+/// The elements of type T in a Line, as Wide.
 template <class T, class Wide = float>
 WS_DEVICE Array<Wide, kPerLine<T>> unpack(Line line) {
   Array<Wide, kPerLine<T>> values;
@@ -154,7 +154,7 @@ WS_DEVICE Array<Wide, kPerLine<T>> unpack(Line line) {
   return values;
 }
 
-/// Narrows them into a line.
+/// Narrows them into a Line.
 template <class T, class Wide>
 WS_DEVICE Line pack(const Array<Wide, kPerLine<T>>& values) {
   if constexpr (sizeof(T) == 2 && !std::is_integral_v<T>) {

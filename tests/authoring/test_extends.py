@@ -77,7 +77,7 @@ def test_folders_add_up_and_an_edit_takes_back(folder_with):
 def test_a_tile_can_be_added(folder_with):
     a, b = torch.randint(-3, 4, (40, 64)).float(), torch.randint(-3, 4, (64, 70)).float()
     with ws.simulate(), ws.force_variant("tf32_mm", engine="mma", tile_m=32, tile_n=64, smem_tier="48KiB", splits=1):
-        tile = "{engine: mma, tile_m: 32, tile_n: 64, cluster_m: 1, cluster_n: 1, smem_tier: 48KiB}"
+        tile = "{engine: mma, tile_m: 32, tile_n: 64, stages: 1, cluster_m: 1, cluster_n: 1, smem_tier: 48KiB}"
         ws.load_ops(folder_with(f"tiles:\n  - {tile}", op="tf32_mm"))
         assert torch.equal(ws.mm(a, b, precision="tf32"), a @ b)
 

@@ -237,7 +237,8 @@ def test_a_wheel_carries_its_libraries_and_winners_as_the_manual_says(folder, tm
     ):
         (folder / name).write_text(text)
     edit(folder / "specs/scale.yaml", "axes:", "axes:\n  threads: {bind: call, values: [256, 64]}")
-    edit(folder / "templates/scale.h", "constexpr int kThreads = 256;", "#define kThreads Call::threads")
+    edit(folder / "templates/scale.h", "constexpr int kThreads = 256;", "")
+    edit(folder / "templates/scale.h", "kThreads", "Call::threads")
     # What a call on an H100 would choose from, on a machine that may have none.
     plan = """
 import torch, warpsmith as ws, scale

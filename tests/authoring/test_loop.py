@@ -23,8 +23,13 @@ def folder(tmp_path):
 def with_threads(folder):
     """Its kernel refuses a block of 48 threads."""
     edit(folder / "specs/scale.yaml", "axes:", "axes:\n  threads: {bind: call, values: [64, 48, 128]}")
-    edit(folder / "templates/scale.h", "constexpr int kThreads = 256;", "#define kThreads Call::threads")
-    edit(folder / "templates/scale.h", "  if (i >=", '  static_assert(kThreads % 32 == 0, "whole warps");\n  if (i >=')
+    edit(folder / "templates/scale.h", "constexpr int kThreads = 256;", "")
+    edit(folder / "templates/scale.h", "kThreads", "Call::threads")
+    edit(
+        folder / "templates/scale.h",
+        "  if (i >=",
+        '  static_assert(Call::threads % 32 == 0, "whole warps");\n  if (i >=',
+    )
     return folder
 
 
@@ -70,8 +75,8 @@ def test_a_header_template_is_rendered_for_each_library(kernel_target):
     [
         ("range(threads)", "'threads' is undefined"),
         ("range(degree", "unexpected"),
-        ("range(1 // 0)", "by zero"),
-        ("dtype.__class__.mro()", "unsafe"),
+        ("range(degree // 0)", "by zero"),
+        ("degree.__class__.mro()", "unsafe"),
     ],
 )
 def test_a_mistake_in_a_header_template_names_its_line(tmp_path, new, problem):
@@ -87,10 +92,11 @@ def test_a_mistake_in_a_header_template_names_its_line(tmp_path, new, problem):
 )
 def test_inspect_gives_each_variant_its_own_kernels_resources(with_threads, target, capsys):
     edit(with_threads / "specs/scale.yaml", "48, ", "")
-    uses = "__shared__ float tile[kThreads];\n  tile[threadIdx.x] = call.K, __syncthreads(), call.factor = tile[1];\n"
-    uses += (
-        "  if constexpr (kThreads == 128) { volatile float own[50]; own[call.K] = 1, call.factor = own[call.rows]; }"
+    uses = (
+        "__shared__ float tile[Call::threads];\n  tile[threadIdx.x] = call.K, __syncthreads(), call.factor = tile[1];\n"
     )
+    uses += "  if constexpr (Call::threads == 128) "
+    uses += "{ volatile float own[50]; own[call.K] = 1, call.factor = own[call.rows]; }"
     edit(with_threads / "templates/scale.h", "if (i >=", f"{uses}\n  if (i >=")
     capsys.readouterr()
     assert main(["inspect", str(with_threads), "dtype=float16", "--target", target]) == 0

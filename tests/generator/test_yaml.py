@@ -32,7 +32,8 @@ def rendered(tmp_path):
         shutil.rmtree(tmp_path / "specs", ignore_errors=True)
         (tmp_path / "specs").mkdir()
         (tmp_path / "specs" / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return {path: re.sub(rf"{name}(:\d+)?", "", text) for path, text in render_project(tmp_path).items()}
+        places = rf', "locations": \[.*?\]|{name}(:\d+)?'
+        return {path: re.sub(places, "", text) for path, text in render_project(tmp_path).items()}
 
     return render
 
@@ -104,6 +105,7 @@ def test_many_rules_over_many_variants_are_judged_once_each_or_refused(project, 
     axes = {name: {"bind": "call", "values": list(range(8))} for name in "abcd"} | {
         "warp_size": {"bind": "module", "values": [32]}
     }
+    edit(project / "templates/fill.h", "call.value", "Call::a + Call::b + Call::c + Call::d")
     rules = [{"rule": rule.format(100 + index), "why": "so"} for index in range(100)]
     edit(project / "specs/fill.yaml", "\ninputs:", f"\naxes: {json.dumps(axes)}\nrequire: {json.dumps(rules)}\ninputs:")
     if is_refused:

@@ -4,6 +4,7 @@ import runpy
 import shlex
 from pathlib import Path
 
+import warpsmith as ws
 from manual.support import blocks
 from support import edit
 from warpsmith._cli import main
@@ -11,7 +12,7 @@ from warpsmith._cli import main
 
 def run_command(line):
     """In this process, which has torch imported already."""
-    program, *arguments = shlex.split(line)
+    program, *arguments = shlex.split(line, comments=True)
     if program == "warpsmith":
         assert main(arguments) == 0
         return
@@ -40,3 +41,16 @@ def test_the_tutorial(tmp_path, monkeypatch):
         else:
             exec(text, variables)
     assert len(Path("rms_norm/specs/rms_norm.yaml").read_text().splitlines()) <= 30
+
+
+def test_the_readmes_loop(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    run_command("warpsmith new scale")
+    _, (_, _, imports), (file, _, diff), (_, _, command), (_, _, call), _ = blocks("../README.md")
+    apply_diff(Path(file), diff)
+    run_command(command)
+    assert command.split('"')[1] in capsys.readouterr().out
+    exec(imports, variables := {})
+    with ws.simulate():
+        exec(call, variables)
+    assert variables["y"].tolist() == [3] * 8

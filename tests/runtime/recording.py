@@ -8,6 +8,8 @@ from dataclasses import replace
 from types import SimpleNamespace
 from unittest import mock
 
+import torch
+
 import warpsmith as ws
 from warpsmith._core.runtime import devices, native
 from warpsmith._core.runtime.kernel import Kernel
@@ -30,7 +32,7 @@ def recording(operator, target="sm_90a", gpu=None, scratch_bytes=0):
                 return scratch_bytes
             count = 4 + len(operator.slots)
             numbers = struct.unpack(f"{count}q", ctypes.string_at(packed, 8 * count))
-            places = {each.data_ptr(): f"tensor {at}" for at, each in enumerate(tensors) if each is not None}
+            places = {each.data_ptr(): f"tensor {at}" for at, each in enumerate(tensors) if torch.is_tensor(each)}
             fields = {
                 slot: places[number] if slot.kind == "address" and number else number
                 for slot, number in zip(operator.slots, numbers[4:], strict=True)

@@ -19,7 +19,7 @@ _UNKNOWN_NAMES = [
     rf"'{_OF_CUDA}'.* has no member named '([^']+)'",
     rf"no (?:member|template|type) named '([^']+)' in (?:namespace )?'{_OF_CUDA}'",
 ]
-_ASSEMBLY = re.compile(r"'asm'|in asm\b|no such instruction|invalid instruction|junk at end|invalid character")
+_ASSEMBLY = re.compile(r"'asm'|in asm\b|(in|out)put constraint|no such instruction|invalid instruction|junk at end")
 
 
 def own_words(output: str, snapshot: Snapshot) -> str:
