@@ -21,6 +21,7 @@ def render_headers(root: Path, operator: Operator, targets: Sequence[Target]) ->
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        finalize=lambda value: str(value).lower() if isinstance(value, bool) else value,
     )
     environment.filters["cpp"] = cpp_dtype
     modules = operator.bound_at("module")

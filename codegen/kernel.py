@@ -50,7 +50,8 @@ def enumerators_of(axis: Axis, visible: Sequence[Shared], code: Code) -> list[st
     if axis.kind != "enum":
         return []
     enum = camel_case(axis.name)
-    return code.enumerators(enum) + [value for shared in visible for value in shared.enums.get(enum, ())]
+    declared = [value for shared in visible for value in shared.enums.get(enum, ())]
+    return list(dict.fromkeys(code.enumerators(enum) + declared))
 
 
 def unread_axes(operator: Operator, code: Code) -> list[Axis]:

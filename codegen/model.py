@@ -128,6 +128,11 @@ class Argument:
         return self.precedes_required or (self.default is None and not self.optional)
 
     @property
+    def may_be_absent(self) -> bool:
+        """A list may be empty."""
+        return self.optional or bool(self.length)
+
+    @property
     def is_field(self) -> bool:
         """The kernel receives it. An axis is a constant, and an optional integer reaches it only by way of sizes."""
         return self.type in ("tensor", "seed", "float", "group") or (self.type in ("int", "bool") and not self.optional)
@@ -369,13 +374,15 @@ class Operator:
     def bound_at(self, *times: str) -> list[Axis]:
         return [axis for axis in self.axes if axis.bind in times]
 
+    def tensors_of(self, axis: Axis) -> list[Argument]:
+        """Those from which a dtype axis is read: the first that is given counts."""
+        tensors = [each for each in self.tensors if each.dtypes == (axis.name,)]
+        return [each for each in tensors if not each.may_be_absent][:1] or tensors
+
     def decider(self, axis: Axis) -> Argument | None:
         """The argument that sets the axis. Without one, the planner or the kernel chooses."""
         candidates = [argument for argument in self.arguments if argument.axis_kind and argument.name == axis.name]
-        candidates += sorted(
-            (each for each in self.tensors if each.dtypes == (axis.name,)),
-            key=lambda each: each.optional or bool(each.length),
-        )
+        candidates += self.tensors_of(axis)
         candidates += [
             each for each in self.arguments if (axis.name, each.name) in {(s.name, s.tensor) for s in self.symbols}
         ]

@@ -45,6 +45,8 @@ def apply_changes(changes: Iterable[Change]) -> None:
         path = change.path
         if change.new is None:
             path.unlink(missing_ok=True)
+            with suppress(OSError):  # unless it holds other files
+                path.parent.rmdir()
             continue
         path.parent.mkdir(parents=True, exist_ok=True)
         # A process that imports or compiles the file meanwhile sees all of the old text or all of the new.

@@ -37,6 +37,7 @@ def staleness(project: Project, changes: Sequence[Change]) -> str:
     """At most a screenful."""
     root, banner = project.root, re.compile(f"{BANNER_START}(.*){re.escape(BANNER_END)}")
     sources = dict.fromkeys(found[1] for each in changes if (found := banner.search(each.new or each.old or "")))
+    specs = [each for each in sources if not each.endswith("/")] or list(sources)
     # Of all the files, the tables of variants show an edit best.
     ordered = sorted(changes, key=lambda change: change.path.parent.name != "cuda")
     diff = [line for change in ordered for line in change.diff(root).splitlines()]
@@ -47,7 +48,7 @@ def staleness(project: Project, changes: Sequence[Change]) -> str:
             *(line[:_WIDTH] for line in diff[:_MOST_DIFF_LINES]),
             *more,
             *list(variant_changes(project, changes))[: 2 * _MOST_LISTED],
-            f"the output of {_listed(list(sources))} is stale in {len(changes)} of its files: run {command}",
+            f"the output of {_listed(specs)} is stale in {len(changes)} of its files: run {command}",
         ]
     )
 

@@ -53,12 +53,16 @@ def bind_symbols(names: Names, inputs: Sequence[Input]) -> None:
             _bind_plain_names(names, each)
         while sum(_solve_dimensions(names, each) for each in some):
             pass
-    absent = {each.name for each in inputs if each.may_be_absent}
+    absent = {each.name: each for each in inputs if each.may_be_absent}
     for name, symbol in names.symbols.items():
-        if symbol.tensor in absent and not (symbol.is_length or symbol.solution):
-            others = [each for each in inputs if each.name != symbol.tensor]
-            found = [own for each in others for _, own in _plain_names(each) if own.name == name]
-            names.symbols[name] = replace(symbol, otherwise=tuple(found))
+        if symbol.tensor in absent and not symbol.is_length:
+            written = absent[symbol.tensor].shape[symbol.index]
+            others = [
+                replace(symbol, tensor=each.name, index=each.index(each.shape.index(written)))
+                for each in absent.values()
+                if each.name != symbol.tensor and written in each.shape
+            ]
+            names.symbols[name] = replace(symbol, otherwise=tuple(others))
 
 
 def declare_summaries(names: Names, name: str, path: KeyPath) -> None:

@@ -78,7 +78,9 @@ def _admitted(operator: Operator, targets: Sequence[Target]) -> list[tuple[Varia
         for value in axis.values:
             if not any(_fits({axis.name: value}, target) for target in targets) or (axis.kind == "bytes" and not rows):
                 problem = f"no target can run {axis.name} {axis.label(value)}"
-                raise SpecError(axis.location_of(value), problem, "remove it, or add such a GPU to targets.yaml")
+                raise SpecError(
+                    axis.location_of(value), problem, "remove it, or add such a GPU to Warpsmith's own targets.yaml"
+                )
     judge = _Judge()
     # A rule about sizes can be judged only at the call.
     for rule in (each.condition for each in operator.rules if set(each.condition.names) <= {"target", *variants[0]}):

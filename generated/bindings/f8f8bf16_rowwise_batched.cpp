@@ -21,7 +21,7 @@ void ws::bind(ws::Frame& _call) {
 
   // Sizes.
   const auto dtype = xq.dtype;
-  const auto bias_dtype = bias.dtype_or(ws::Word::float32);
+  const auto bias_dtype = bias.object ? bias.dtype : ws::Word::float32;
   const ws::Value bias_rank = bias.rank;
   const auto B = xq.size(-3);
   const auto M = xq.size(-2);

@@ -29,7 +29,6 @@ struct Tensor : TensorView {
 
   Tensor() : TensorView{} {}
 
-  Value dtype_or(Value otherwise) const { return object ? dtype : otherwise; }
   Value address() const { return reinterpret_cast<int64_t>(data); }
 
   // A negative `index` counts from the end. An absent tensor has the size 0.

@@ -80,11 +80,7 @@ class atomic_ref {
                                            memory_order = kDefault) const {
     const Bits wanted = ws::bit_cast<Bits>(expected);
     expected = update(order, [=](Value old) { return ws::bit_cast<Bits>(old) == wanted ? desired : old; });
-    if (ws::bit_cast<Bits>(expected) == wanted) return true;
-#ifdef WS_SIMULATOR
-    ws::simulator::let_others_run({});  // whoever holds a lock must get to release it
-#endif
-    return false;
+    return ws::bit_cast<Bits>(expected) == wanted;
   }
 
   WS_ACCESSOR bool compare_exchange_weak(Value& expected, Value desired, memory_order order = kDefault,
@@ -135,7 +131,7 @@ class atomic_ref {
     const auto on_bits = [=](Bits old) { return ws::bit_cast<Bits>(updated(ws::bit_cast<Value>(old))); };
     ws::dialect::release(order, kScope);
 #ifdef WS_SIMULATOR
-    const Bits old = ws::simulator::update_atomically(bits_, on_bits);
+    const Bits old = ws::simulator::update_or_wait(bits_, on_bits);
 #else
     Bits old = __atomic_load_n(bits_, __ATOMIC_RELAXED);
     while (
@@ -147,5 +143,11 @@ class atomic_ref {
 
   Bits* bits_;
 };
+
+namespace std {
+using cuda::atomic_thread_fence;
+template <class T>
+using atomic_ref = cuda::atomic_ref<T>;
+}  // namespace std
 
 }  // namespace cuda

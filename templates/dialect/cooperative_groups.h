@@ -28,6 +28,7 @@ struct grid_group {
   WS_DEVICE static Count size() { return num_threads(); }
   WS_DEVICE static dim3 block_index() { return thread_block::group_index(); }
   WS_DEVICE static dim3 dim_blocks() { return {gridDim.x, gridDim.y, gridDim.z}; }
+  WS_DEVICE static dim3 group_dim() { return dim_blocks(); }
 };
 
 WS_DEVICE thread_block this_thread_block() { return {}; }
@@ -94,6 +95,32 @@ template <unsigned kSize, class Parent>
 WS_DEVICE thread_block_tile<kSize, Parent> tiled_partition(const Parent& parent) {
   return {parent.thread_rank(), parent.num_threads()};
 }
+
+// A block or a tile, whose size is known only at run time.
+class thread_group {
+ public:
+  WS_DEVICE thread_group(thread_block) : size_(ws::thread_count()), is_block_(true) {}
+  template <unsigned kSize, class Parent>
+  WS_DEVICE thread_group(thread_block_tile<kSize, Parent>) : thread_group(kSize) {}
+  WS_DEVICE explicit thread_group(unsigned tile_size) : size_(tile_size), is_block_(false) {
+    if (size_ - 1 >= 32 || (size_ & (size_ - 1))) ws::trap();
+  }
+
+  WS_DEVICE unsigned thread_rank() const { return ws::flat_thread_index() % size_; }
+  WS_DEVICE unsigned num_threads() const { return size_; }
+  WS_DEVICE unsigned size() const { return size_; }
+
+  WS_DEVICE void sync(ws::Site site = {}) const {
+    if (is_block_) return thread_block::sync(site);
+    ws::dialect::sync(((uint64_t{1} << size_) - 1) << (ws::dialect::lane() - thread_rank()), site);
+  }
+
+ private:
+  unsigned size_;
+  bool is_block_;
+};
+
+WS_DEVICE thread_group tiled_partition(const thread_group&, unsigned size) { return thread_group(size); }
 
 template <class Group>
 WS_DEVICE void sync(const Group& group, ws::Site site = {}) {

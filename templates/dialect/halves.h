@@ -28,6 +28,17 @@ WS_HOST_DEVICE uint16_t encode(float value) {
 #endif
 }
 
+// The last bit marks an inexact result, so that rounding it again to 16 bits or fewer is as if from the
+// number.
+template <class Number>
+WS_HOST_DEVICE float rounded_to_odd(Number number) {
+  const auto nearest = static_cast<float>(number);
+  const auto exact = static_cast<double>(number);
+  if (nearest == exact || nearest != nearest) return nearest;
+  const bool is_beyond = exact < 0 ? nearest < exact : nearest > exact;
+  return bit_cast<float>((bit_cast<uint32_t>(nearest) - is_beyond) | 1);
+}
+
 // Neighbours share a word, and so the update is of all of that.
 template <class T>
 WS_DEVICE T add_atomically(T* address, T value) {
@@ -73,7 +84,7 @@ WS_DEVICE T add_atomically(T* address, T value) {
     uint16_t bits;                                                                                   \
     T() = default;                                                                                   \
     template <class Number, class = std::enable_if_t<std::is_arithmetic_v<Number>>>                  \
-    WS_HOST_DEVICE T(Number value) : bits(ws::dialect::encode<Storage>(static_cast<float>(value))) {} \
+    WS_HOST_DEVICE T(Number value) : bits(ws::dialect::encode<Storage>(ws::dialect::rounded_to_odd(value))) {} \
     WS_HOST_DEVICE operator float() const { return ws::dialect::decode<Storage>(bits); }             \
   };                                                                                                 \
   struct alignas(4) T2 {                                                                             \

@@ -94,12 +94,14 @@ WS_HINTED_LOAD(__ldg)
                 #name " has no overload for this type, only for " #__VA_ARGS__)
 
 template <class T>
-WS_ACCESSOR T atomicAdd(T* address, ws::dialect::Given<T> value) {
+WS_ACCESSOR T atomicAdd(T* address, ws::dialect::Given<T> value, ws::Site site = {}) {
   WS_EXPECT_OVERLOAD(atomicAdd, int, unsigned, unsigned long long, float, double);
+  if (std::is_integral_v<T> && value == 0)
+    ws::simulator::let_others_run(site);  // a read, which a loop may wait on
   return ws::atomic_add(address, value);
 }
 
-#define WS_ATOMIC(name, updated, ...)                                              \
+#define WS_ATOMIC(name, how, updated, ...)                                         \
   template <class T>                                                               \
   WS_ACCESSOR T name(T* address, ws::dialect::Given<T> value) {                    \
     WS_EXPECT_OVERLOAD(name, __VA_ARGS__);                                         \
@@ -108,21 +110,27 @@ WS_ACCESSOR T atomicAdd(T* address, ws::dialect::Given<T> value) {
   }
 
 // clang-format off
-WS_ATOMIC(atomicSub, std::make_unsigned_t<T>(old) - value, int, unsigned)
-WS_ATOMIC(atomicMin, value < old ? value : old, int, unsigned, long long, unsigned long long)
-WS_ATOMIC(atomicMax, old < value ? value : old, int, unsigned, long long, unsigned long long)
-WS_ATOMIC(atomicAnd, old & value, int, unsigned, long long, unsigned long long)
-WS_ATOMIC(atomicOr, old | value, int, unsigned, long long, unsigned long long)
-WS_ATOMIC(atomicXor, old ^ value, int, unsigned, long long, unsigned long long)
-WS_ATOMIC(atomicInc, old >= value ? 0 : old + 1, unsigned)
-WS_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1, unsigned)
-WS_ATOMIC(atomicExch, value, int, unsigned, unsigned long long, float)
+WS_ATOMIC(atomicSub, update_atomically, std::make_unsigned_t<T>(old) - value, int, unsigned)
+WS_ATOMIC(atomicMin, update_atomically, value < old ? value : old, int, unsigned, long long, unsigned long long)
+WS_ATOMIC(atomicMax, update_atomically, old < value ? value : old, int, unsigned, long long, unsigned long long)
+WS_ATOMIC(atomicAnd, update_atomically, old & value, int, unsigned, long long, unsigned long long)
+WS_ATOMIC(atomicOr, update_or_wait, old | value, int, unsigned, long long, unsigned long long)
+WS_ATOMIC(atomicXor, update_atomically, old ^ value, int, unsigned, long long, unsigned long long)
+WS_ATOMIC(atomicInc, update_atomically, old >= value ? 0 : old + 1, unsigned)
+WS_ATOMIC(atomicDec, update_atomically, old == 0 || old > value ? value : old - 1, unsigned)
+WS_ATOMIC(atomicExch, update_or_wait, value, int, unsigned, unsigned long long, float)
 // clang-format on
 
 template <class T>
-WS_ACCESSOR T atomicCAS(T* address, ws::dialect::Given<T> expected, ws::dialect::Given<T> desired) {
+WS_ACCESSOR T atomicCAS(T* address, ws::dialect::Given<T> expected, ws::dialect::Given<T> desired,
+                        ws::Site site = {}) {
   static_assert(
       std::is_same_v<T, unsigned short> || ws::dialect::kHasOverload<T, int, unsigned, unsigned long long>,
       "atomicCAS has no overload for this type, only for int and the unsigned short, int and long long");
-  return ws::simulator::compare_and_swap<T>(address, expected, desired);
+  const T old = ws::simulator::compare_and_swap<T>(address, expected, desired);
+  if (old != expected || old == desired) ws::simulator::let_others_run(site);  // it may be a spin lock's
+  return old;
 }
+
+#define atomicAdd_block atomicAdd
+#define atomicAdd_system atomicAdd

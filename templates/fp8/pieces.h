@@ -10,8 +10,8 @@ namespace ws::fp8 {
 
 template <class Call>
 constexpr void check_dtypes() {
-  static_assert(kOneOf<typename Call::dtype, double, float, float16, bfloat16>,
-                "FP8 quantisation takes a dtype of float64, float32, float16 or bfloat16");
+  static_assert(kOneOf<typename Call::dtype, float, float16, bfloat16>,
+                "FP8 quantisation takes a dtype of float32, float16 or bfloat16");
   static_assert(kOneOf<typename Call::fp8_dtype, float8_e4m3fn, float8_e4m3fnuz>,
                 "FP8 quantisation takes an fp8_dtype of float8_e4m3fn or float8_e4m3fnuz");
 }
@@ -83,6 +83,8 @@ struct Piece {
 // As integers, magnitudes keep their order and a NaN beats them all.
 template <int kTeam>
 WS_DEVICE float team_max(float magnitude) {
+  static_assert(0 < kTeam && kTeam <= 1024 && (kTeam & (kTeam - 1)) == 0,
+                "a team is a power of two, up to 1024");
   constexpr int kWarps = kTeam / kWarpSize;
   uint32_t bits = max_over_lanes<min(kTeam, kWarpSize)>(bit_cast<uint32_t>(magnitude));
   if constexpr (kWarps > 1) {

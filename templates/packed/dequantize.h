@@ -7,7 +7,7 @@ namespace ws::packed {
 
 template <class Call>
 WS_KERNEL(kThreads) dequantize_kernel(Call call) {
-  constexpr int kPerByte = 8 / Call::bits, kLargestCode = (1 << Call::bits) - 1;
+  constexpr int kPerByte = kCodesPerByte<Call::bits>, kLargestCode = (1 << Call::bits) - 1;
   for (int64_t row = block_index() * kTeams + thread_index() / kTeam; row < call.rows;
        row += block_count() * kTeams) {
     const uint8_t* const from = call.packed + row * (call.code_bytes + kTrailerBytes);

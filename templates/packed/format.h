@@ -9,6 +9,15 @@ namespace ws::packed {
 
 constexpr int kTrailerBytes = 4, kThreads = 256;
 
+template <int kBits>
+constexpr int codes_per_byte() {
+  static_assert(kBits > 0 && 8 % kBits == 0, "packed rows have 8, 4, 2 or 1 bits");
+  return 8 / kBits;
+}
+
+template <int kBits>
+constexpr int kCodesPerByte = codes_per_byte<kBits>();
+
 struct Trailer {
   uint32_t word;
 

@@ -22,7 +22,7 @@ WS_DEVICE Trailer trailer_for(float least, float greatest) {
 
 template <class Call>
 WS_KERNEL(kThreads) quantize_kernel(Call call) {
-  constexpr int kPerByte = 8 / Call::bits, kLargestCode = (1 << Call::bits) - 1;
+  constexpr int kPerByte = kCodesPerByte<Call::bits>, kLargestCode = (1 << Call::bits) - 1;
   const int lane = thread_index() % kTeam;
   for (int64_t first = block_index() * kTeams; first < call.rows; first += block_count() * kTeams) {
     const int64_t row = first + thread_index() / kTeam;

@@ -120,15 +120,12 @@ WS_EXPORT int64_t ws_launch(const char* packed, void* memory, int64_t bytes) {
   };
   const auto header = ws::read_call<Header>(packed);
 #ifdef WS_SIMULATOR
-  try {
-    return header.entry->run(packed + sizeof(Header), header.device, {memory, bytes});
-  } catch (const ws::simulator::FailedOnHost&) {
+  if (_setjmp(ws::simulator::abandoned)) {
     ws::Launcher(header.device).refuse(ws::simulator::block.error);
     return -static_cast<int>(ws::Status::launch_failed);
   }
-#else
-  return header.entry->run(packed + sizeof(Header), header.device, {memory, bytes});
 #endif
+  return header.entry->run(packed + sizeof(Header), header.device, {memory, bytes});
 }
 
 WS_EXPORT const char* ws_error() { return ws::Launcher::message(); }

@@ -12,14 +12,20 @@ struct List {
   int64_t length;
 
   /// Its item at this place.
-  T operator[](int64_t place) const { return items[place]; }
+  T operator[](int64_t place) const {
+#ifdef WS_SIMULATOR
+    if (simulator::block.running)
+      simulator::fail("a kernel reads a list, which is on the host: pass it a slice()");
+#endif
+    return items[place];
+  }
 
   /// N items from `first` on, with zeros past the end. A kernel takes these as an argument, so nothing is
   /// copied to the GPU and a CUDA graph keeps them. A kernel's arguments may have 4 KiB in all.
   template <int N>
   Array<T, N> slice(int64_t first = 0) const {
     Array<T, N> some{};
-    for (int i = 0; i < N && first + i < length; ++i) some[i] = items[first + i];
+    for (int i = 0; i < N && first + i < length; ++i) some[i] = (*this)[first + i];
     return some;
   }
 };

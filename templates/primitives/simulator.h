@@ -4,6 +4,8 @@
 #include <math.h>
 
 #include "simulator/scheduler.h"
+// After the scheduler, on which they build.
+#include "simulator/undefined.h"
 #ifdef WS_SANITIZE
 #include "simulator/sanitizer.h"
 #endif
@@ -43,6 +45,14 @@ WS_REPORTS_ACCESS T update_atomically(T* address, Update update) {
 #endif
   const T old = *address;
   *address = update(old);
+  return old;
+}
+
+// An update that changes nothing may be a spin lock's, whose holder must get its turn.
+template <class T, class Update>
+WS_ACCESSOR T update_or_wait(T* address, Update update, Site site = {}) {
+  const T old = update_atomically(address, update), updated = update(old);
+  if (memcmp(&old, &updated, sizeof(T)) == 0) let_others_run(site);
   return old;
 }
 

@@ -1,9 +1,10 @@
-// The sanitizer mode. Under -fsanitize the compiler reports every memory access and every undefined operation
-// to a runtime, and this is that runtime. Unlike the stock ones, it needs no LD_PRELOAD, knows each tensor's
-// exact bounds and a GPU's barriers, and ends in an exception instead of an abort.
+// The sanitizer mode. Under -fsanitize the compiler reports every memory access to a runtime, and this is
+// that runtime. Unlike the stock one, it needs no LD_PRELOAD, knows each tensor's exact bounds and a GPU's
+// barriers, and ends in an exception instead of an abort.
 #pragma once
 
 #include "simulator/races.h"
+#include "simulator/undefined.h"
 
 namespace ws::simulator {
 
@@ -65,7 +66,6 @@ WS_UNWATCHED inline void check_access(const volatile void* pointer, size_t size,
 
 }  // namespace ws::simulator
 
-#define WS_HOOK extern "C" __attribute__((visibility("hidden"), used)) WS_UNWATCHED
 #define WS_ACCESS_HOOK(name, size, access)                                                \
   WS_HOOK void __tsan_##name(void* address) {                                             \
     ws::simulator::check_access(address, size, ws::simulator::Access::access, WS_CALLER); \
@@ -75,12 +75,6 @@ WS_UNWATCHED inline void check_access(const volatile void* pointer, size_t size,
   WS_ACCESS_HOOK(write##size, size, write)         \
   WS_ACCESS_HOOK(unaligned_read##size, size, read) \
   WS_ACCESS_HOOK(unaligned_write##size, size, write)
-// The data of each of these checks starts with its place in the source.
-#define WS_UNDEFINED_HOOK(name, what)                                                   \
-  WS_HOOK void ws_##name(const ws::Site* site) __asm__("__ubsan_handle_" #name);        \
-  void ws_##name(const ws::Site* site) {                                                \
-    ws::simulator::fail("undefined behaviour at %s:%d: " what, site->file, site->line); \
-  }
 
 // clang-format off
 WS_ACCESS_HOOKS(1)
@@ -88,14 +82,6 @@ WS_ACCESS_HOOKS(2)
 WS_ACCESS_HOOKS(4)
 WS_ACCESS_HOOKS(8)
 WS_ACCESS_HOOKS(16)
-WS_UNDEFINED_HOOK(shift_out_of_bounds, "a shift by the type's width or more")
-WS_UNDEFINED_HOOK(add_overflow, "signed overflow")
-WS_UNDEFINED_HOOK(sub_overflow, "signed overflow")
-WS_UNDEFINED_HOOK(mul_overflow, "signed overflow")
-WS_UNDEFINED_HOOK(negate_overflow, "signed overflow")
-WS_UNDEFINED_HOOK(divrem_overflow, "a division by zero, or one that overflows")
-WS_UNDEFINED_HOOK(out_of_bounds, "an array index out of bounds")
-WS_UNDEFINED_HOOK(type_mismatch_v1, "a misaligned access")
 // clang-format on
 
 WS_HOOK void __tsan_read_range(void* address, size_t size) {

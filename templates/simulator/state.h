@@ -87,12 +87,14 @@ WS_UNWATCHED __attribute__((format(printf, 1, 2))) inline void fail(const char* 
   if (block.running) block.running->fiber.suspend();
 }
 
-struct FailedOnHost {};  // primitives/library.h catches it
+inline jmp_buf abandoned;  // primitives/library.h sets it for each call
 
-[[noreturn]] WS_UNWATCHED inline void fail_assertion(const char* condition, const char* file, int line) {
-  if (block.running) fail("assert(%s) fails at %s:%d", condition, file, line);
-  snprintf(block.error, sizeof(block.error), "assert(%s) fails at %s:%d", condition, file, line);
-  throw FailedOnHost{};
+// As fail(), but a host function ends too.
+template <class... Arguments>
+[[noreturn]] WS_UNWATCHED void abandon(const char* format, Arguments... arguments) {
+  if (block.running) fail(format, arguments...);
+  snprintf(block.error, sizeof(block.error), format, arguments...);
+  _longjmp(abandoned, 1);
 }
 
 // Where a call returns to, as an offset into this library. In a message, Python turns @0x… into a source

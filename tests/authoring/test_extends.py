@@ -8,6 +8,7 @@ from mx4 import oracle
 from support import ROOT, edit
 from warpsmith._cli import main
 from warpsmith._core import extensions
+from warpsmith._core.jit.libraries import find_or_build
 from warpsmith._core.runtime import advice
 from warpsmith._core.runtime.kernel import Kernel
 
@@ -61,7 +62,11 @@ def test_folders_add_up_and_an_edit_takes_back(folder_with):
         folder_with("axes: {dtype: {values: [double]}}"),
         folder_with("axes: {group_size: {values: [2048]}}", "b"),
     )
-    ws.load_ops(wide), ws.load_ops(long)
+    operator, target = ws.mx4_quantize.__globals__["OPERATOR"], ws._core.targets.TARGETS["sm_80"]
+    ws.load_ops(wide)
+    recipes = {operator.recipe(variant, target) for variant in operator.variants(target)}
+    ws.load_ops(long)
+    assert recipes < {operator.recipe(variant, target) for variant in operator.variants(target)}
     with ws.simulate(sanitize=True):
         assert torch.equal(ws.mx4_quantize(X, group_size=2048), oracle.quantize(X, 2048))
         edit(wide / "specs/more.yaml", "double", "float")
@@ -89,6 +94,26 @@ def test_a_bad_value_spares_the_others_and_is_blamed_by_its_line(folder_with):
         assert torch.equal(ws.mx4_quantize(X.float(), group_size=2048), oracle.quantize(X.float(), 2048))
         with pytest.raises(ws.BuildError, match=r"^specs/more.yaml:7: group_size=24 of .* did not build:\n.*assert"):
             ws.mx4_quantize(X.float(), group_size=24)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("op", "axis", "value", "message"),
+    [
+        ("quantize_fp8_per_row", "dtype", "float64", "takes a dtype of float32"),
+        ("quantize_fp8_per_row", "team", "48", "a power of two"),
+        ("quantize_rows", "bits", "3", "8, 4, 2 or 1 bits"),
+        ("dequantize_rows", "bits", "3", "8, 4, 2 or 1 bits"),
+    ],
+)
+def test_a_value_that_the_kernel_would_get_wrong_does_not_build(folder_with, op, axis, value, message):
+    operator = getattr(ws.load_ops(folder_with(f"axes: {{{axis}: {{values: [{value}]}}}}", op=op)), op).__globals__[
+        "OPERATOR"
+    ]
+    target = ws._core.targets.simulated_target(32, sanitize=False)
+    variant = next(each for each in operator.variants(target) if operator.labels(each)[axis] == value)
+    with pytest.raises(ws.BuildError, match=message):
+        find_or_build(operator.alone(variant, target))
 
 
 @pytest.mark.parametrize(

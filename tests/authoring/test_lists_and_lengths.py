@@ -145,6 +145,31 @@ def test_the_binding_reads_any_dots_and_optional_sizes_as_the_interpreter_does(p
     assert served > 150
 
 
+def test_optional_tensors_that_share_a_dtype_or_a_size_stand_in_for_each_other(project):
+    optional = {"dtype": "dtype", "shape": ["n", "2 * E"], "optional": True}
+    axes = {"dtype": {"bind": "call", "values": ["float32", "float16"]}}
+    operator = declared_with(project, inputs={"x": X, "key": optional, "value": optional}, axes=axes)
+    with recording(operator) as launches:
+        for run in (operator.run_in_python, operator.run):
+            launch, in_python = outcome(run, launches, torch.ones(3), None, torch.ones(3, 8).half(), None)
+            assert launch.kernel.endswith("float16") and launch.fields["integer", "E", 0] == 4
+        assert not in_python
+
+
+def test_a_copy_is_not_written_back_over_another_arguments_results(project):
+    inputs = {"xs": {"list": "T", "dtype": "float32", "shape": ["each n"], "mutated": True}}
+    operator, whole = declared_with(project, inputs=inputs), torch.ones(16)
+    with recording(operator):
+        operator.signature([whole[::2], whole[1::2]])
+        with pytest.raises(ValueError, match=r"xs\[0\] overlaps xs\[1\], and both are written"):
+            operator.signature([whole[1:], whole[4:]])
+
+
+def test_a_short_result_gives_the_rest_of_its_bound_back(kernel_device):
+    values, _ = positives(torch.arange(-997.0, 3, device=kernel_device))
+    assert values.tolist() == [1, 2] and values.untyped_storage().nbytes() == 8
+
+
 X = {"dtype": "float32", "shape": ["n"]}
 
 

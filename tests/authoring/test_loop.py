@@ -46,7 +46,7 @@ def test_after_an_edit_the_scaffolds_golden_test_fails_until_the_folder_is_gener
 @pytest.mark.slow
 def test_a_bad_variant_spares_the_others_and_is_blamed_by_its_line(with_threads):
     scale, x = ws.load_ops(with_threads).scale, torch.ones(3)
-    blame = r"specs/scale.yaml:18: threads=48 of scale for \w+ did not build:\n.*scale.h:\d+.*whole warps"
+    blame = r"specs/scale.yaml:18: threads=48 of scale in .* for \w+ did not build:\n.*scale.h:\d+.*whole warps"
     with ws.simulate():
         assert scale(x).tolist() == [2, 2, 2]
         with ws.force_variant(scale, threads=48), pytest.raises(ws.BuildError, match=blame):
@@ -57,7 +57,7 @@ def test_a_bad_variant_spares_the_others_and_is_blamed_by_its_line(with_threads)
 @pytest.mark.slow
 def test_compile_follows_headers_and_blames_no_value_for_a_fault_of_all(folder, capfd):
     assert main(["generate", str(folder), "--compile"]) == 0
-    assert "2 libraries compile" in capfd.readouterr().out
+    assert "compiled: scale" in capfd.readouterr().out
     edit(folder / "templates/scale.h", "call.factor", "call.facter")
     assert main(["generate", str(folder), "--compile"]) == 2
     assert "facter" in (errors := capfd.readouterr().err) and "scale.yaml" not in errors
@@ -73,7 +73,7 @@ def test_a_header_template_is_rendered_for_each_library(kernel_target):
 @pytest.mark.parametrize(
     ("new", "problem"),
     [
-        ("range(threads)", "'threads' is undefined"),
+        ("range(degree * threads)", "'threads' is undefined"),
         ("range(degree", "unexpected"),
         ("range(degree // 0)", "by zero"),
         ("degree.__class__.mro()", "unsafe"),
@@ -96,7 +96,7 @@ def test_inspect_gives_each_variant_its_own_kernels_resources(with_threads, targ
         "__shared__ float tile[Call::threads];\n  tile[threadIdx.x] = call.K, __syncthreads(), call.factor = tile[1];\n"
     )
     uses += "  if constexpr (Call::threads == 128) "
-    uses += "{ volatile float own[50]; own[call.K] = 1, call.factor = own[call.rows]; }"
+    uses += "{ volatile float own[50]; own[call.K] = 1, call.factor += own[call.rows]; }"
     edit(with_threads / "templates/scale.h", "if (i >=", f"{uses}\n  if (i >=")
     capsys.readouterr()
     assert main(["inspect", str(with_threads), "dtype=float16", "--target", target]) == 0

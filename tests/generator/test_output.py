@@ -151,7 +151,7 @@ def test_every_shipped_axis_changes_the_code_and_has_its_enum_in_yaml():
 @pytest.mark.slow
 def test_compile_takes_only_the_changed_operator_of_a_checkout(checkout):
     edit(checkout / "specs/quantize_rows.yaml", "[8, 4, 2]", "[8]")
-    assert "2 libraries compile" in run_python(checkout / "build.py", "--compile")
+    assert "compiled: quantize_rows\n" in run_python(checkout / "build.py", "--compile")
 
 
 def test_an_edit_that_cannot_work_fails_only_its_own_calls(checkout):

@@ -67,6 +67,80 @@ def test_what_cuda_leaves_undefined_is_poison(fault):
     assert set(wrong[wrong != right].tolist()) == {-1}
 
 
+def filled_by(project, statements, **simulation):
+    """What the statements leave in x, in a block of 64 threads."""
+    headers = "".join(
+        f"#include <{each}>\n" for each in ("cub/cub.cuh", "cuda/atomic", "cuda_fp8.h", "cooperative_groups.h")
+    )
+    start = f"{headers}namespace minimal {{\ntemplate <class Call> __global__ void fill_kernel(Call call) {{"
+    text = (project / "templates/fill.h").read_text()
+    host = text[text.index("template <class Call>\nvoid fill") :]
+    body = f"const int t = threadIdx.x; float* const x = call.x;\n{statements}\n}}\n"
+    (project / "templates/fill.h").write_text(f"{start}{body}{host}")
+    with ws.simulate(**simulation):
+        ws.load_ops(project).fill(x := torch.zeros(64), 0.0)
+    return x.tolist()
+
+
+LOCKED = "__shared__ int lock, sum; if (!t) lock = 1, sum = 0; __syncthreads(); cuda::atomic_ref<int> ref(lock);"
+SNIPPETS = {
+    "spin locks": (
+        LOCKED + "if (t == 32) ref.store(0); if (t == 0) while (ref.exchange(1)) {} __syncthreads();"
+        "if (t == 32) atomicExch(&lock, 0); if (t == 0) while (atomicCAS(&lock, 0, 1)) {}"
+        "__syncthreads(); x[t] = lock;",
+        [1] * 64,
+    ),
+    "argmax in a smaller block": (
+        "using Pair = cub::KeyValuePair<int, float>; using Reduce = cub::BlockReduce<Pair, 1024>;"
+        "__shared__ Reduce::TempStorage s; const Pair best = Reduce(s).Reduce(Pair(t, t % 40), cub::ArgMax(), 64);"
+        "if (!t) x[0] = best.key;",
+        [39] + [0] * 63,
+    ),
+    "groups of a run-time size": (
+        "namespace cg = cooperative_groups; __shared__ float s[64]; s[t] = t;"
+        "cg::thread_group g = cg::tiled_partition(cg::this_thread_block(), 16); g.sync(); x[t] = s[t ^ 15] + g.size();",
+        [(t ^ 15) + 16 for t in range(64)],
+    ),
+    "direct transfers and both scans": (
+        "float v[2], w[1]; cub::LoadDirectBlocked(t, x, v, 3, 1.f); __syncthreads();"
+        "cub::WarpScan<float>::TempStorage s;"
+        "cub::WarpScan<float>(s).Scan(v[1], v[0], w[0], 5.f, cub::Sum()); cub::StoreDirectStriped<64>(t, x, w);",
+        [5, 5, *range(6, 36), *range(5, 37)],
+    ),
+    "a double rounds once": (
+        "x[t] = float(__nv_fp8_e4m3(1.0625 + 1e-10)) + float(__half(2049 + 1e-10));",
+        [2051.125] * 64,
+    ),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SNIPPETS)
+def test_everyday_idioms(project, name):
+    assert filled_by(project, SNIPPETS[name][0], sanitize=True) == SNIPPETS[name][1]
+
+
+@pytest.mark.slow
+def test_a_warps_transpose_is_no_block_barrier(project):
+    statements = (
+        "using Load = cub::BlockLoad<float, 64, 1, cub::BLOCK_LOAD_WARP_TRANSPOSE>; "
+        "__shared__ Load::TempStorage s; __shared__ float g; if (t == 63) g = 5; float v[1]; Load(s).Load(x, v); x[t] = v[0] + g;"
+    )
+    with pytest.raises(ws.SimulationError, match=r"race in shared memory: .* of g"):
+        filled_by(project, statements, sanitize=True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("static_cast<float>(call.value)", "1 / int(call.value)"), ("{1, 64}", "{1 / int(call.value), 64}")],
+)
+def test_a_division_by_zero_raises_without_the_sanitizer(project, old, new):
+    edit(project / "templates/fill.h", old, new)
+    with ws.simulate(), pytest.raises(ws.SimulationError, match=r"fill.h:\d+: a division by zero"):
+        ws.load_ops(project).fill(torch.zeros(1), 0.0)
+
+
 def failure_with(project, statement, include="primitives/launcher.h", **simulation):
     edit(project / "templates/fill.h", "namespace minimal {", f'#include "{include}"\nnamespace minimal {{')
     edit(project / "templates/fill.h", "  for (", f"  {statement};\n  for (")

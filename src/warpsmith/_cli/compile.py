@@ -6,8 +6,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import torch
+
+from warpsmith._cli.inspect import DEFAULT_TARGET
 from warpsmith._cli.selection import select_operators
-from warpsmith._core.errors import BuildError
+from warpsmith._core.errors import BuildError, CannotBuildHere
 from warpsmith._core.jit import libraries, pool
 from warpsmith._core.jit.recipe import Recipe, Snapshot
 from warpsmith._core.runtime.blame import blame_library
@@ -20,7 +23,7 @@ def compile_changes(root: Path, written: Sequence[Path]) -> int:
     """Each library that the cache lacks. Of the many shipped ones, only those that read a changed file."""
     is_shipped = root == TEMPLATES.parent
     changed = {*written, *_uncommitted(root)} if is_shipped else None
-    count = 0
+    compiled = []
     for operator in select_operators([] if is_shipped else [str(root)]):
         wanted = _libraries_of(operator, only_added=not is_shipped)
         if changed is not None and not any(changed & _files_of(recipe) for recipe in wanted):
@@ -28,8 +31,8 @@ def compile_changes(root: Path, written: Sequence[Path]) -> int:
         if failure := _first_failure(operator, wanted):
             print(failure, file=sys.stderr)
             return 2
-        count += len(wanted)
-    print(f"{count} libraries compile")
+        compiled.append(operator.name)
+    print(f"compiled: {', '.join(compiled) or 'nothing has changed'}")
     return 0
 
 
@@ -46,11 +49,10 @@ def _files_of(recipe: Recipe) -> set[Path]:
 
 
 def _libraries_of(operator: Operator, only_added: bool) -> dict[Recipe, list[Variant]]:
-    """For the GPU if there is one, and the simulator: those that check_operator will need."""
+    """Those that check_operator will need. Without a GPU, also those of the default target, if there is an nvcc."""
     pairs = [(target_of(place), variant) for place, variant in first_places(operator, {})]
-    if not pairs:  # the kernel is for CUDA only, and there is no GPU
-        target = next(each for each in TARGETS.values() if operator.variants(each))
-        pairs = [(target, variant) for variant in operator.variants(target)]
+    if not torch.cuda.is_available():
+        pairs += [(TARGETS[DEFAULT_TARGET], variant) for variant in operator.variants(TARGETS[DEFAULT_TARGET])]
     found: dict[Recipe, list[Variant]] = {}
     for target, variant in pairs:
         if (recipe := operator.recipe(variant, target)).rendered or not only_added:
@@ -63,6 +65,8 @@ def _first_failure(operator: Operator, wanted: Mapping[Recipe, Sequence[Variant]
     recipes, jobs = list(wanted), pool.default_jobs()
     for start in range(0, len(recipes), jobs):
         for recipe, result in libraries.build_missing(recipes[start : start + jobs]).items():
+            if isinstance(result, CannotBuildHere) and not recipe.target.simulated and not torch.cuda.is_available():
+                continue
             if isinstance(result, BuildError):
                 return blame_library(operator, wanted[recipe], recipe.target, result)
     return None

@@ -22,23 +22,25 @@ def apply(project: "Project") -> None:
     projects = _latest | {project.root: project}
     with rendering.spec_errors_of(project.root):
         names = {*project.extensions, *(earlier.extensions if earlier else ())}
-        merged = {
-            name: _merged(name, [each for each in projects.values() if name in each.extensions]) for name in names
-        }
+        added = {name: _added(name, [each for each in projects.values() if name in each.extensions]) for name in names}
     _latest[project.root] = project
-    for name, sources in merged.items():
-        OPERATORS[name].adopt(sources)
-        native.uninstall(OPERATORS[name])
+    for name, sources in added.items():
+        operator = OPERATORS[name]
+        # Even with nothing added the sources are a new object, for which the planner makes new kernels.
+        *narrower, widest = replace(operator.own_sources), *sources
+        operator.adopt(widest, narrower)
+        native.uninstall(operator)
         overrides.forget_plans()
 
 
-def _merged(name: str, projects: list["Project"]) -> Sources:
+def _added(name: str, projects: list["Project"]) -> list[Sources]:
+    """Each folder's own sources, whose libraries its wheel may carry, and then those that combine their values."""
     from warpsmith.codegen.extension import extend
     from warpsmith.codegen.render import render_extension
 
-    if not projects:
-        return replace(OPERATORS[name].own_sources)  # a new object, for which the planner makes new kernels
-    first, *others = (project.extensions[name] for project in projects)
-    extension = reduce(extend, (document for each in others for document in each.documents), first)
-    files = render_extension(extension, projects[0].targets)
-    return Sources(projects[-1].root, rendering.cached_copy(files), files, is_extension=True)
+    extensions = [(project, project.extensions[name]) for project in projects]
+    if len(extensions) > 1:
+        documents = [document for _, each in extensions[1:] for document in each.documents]
+        extensions.append((projects[-1], reduce(extend, documents, extensions[0][1])))
+    rendered = [(project.root, render_extension(each, project.targets)) for project, each in extensions]
+    return [Sources(root, rendering.cached_copy(files), files, is_extension=True) for root, files in rendered]

@@ -22,6 +22,9 @@ struct KeyValuePair {
   using Value = V;
   K key;
   V value;
+
+  KeyValuePair() = default;
+  WS_HOST_DEVICE KeyValuePair(const K& key, const V& value) : key(key), value(value) {}
 };
 
 // Of equal values, the lower key wins.
@@ -48,9 +51,10 @@ struct WholeBlock {
   WS_DEVICE static int rank() { return flat_thread_index(); }
   WS_DEVICE static void sync(Site site = {}) { backend::sync_block(site); }
 
-  WS_DEVICE static void check_size() {
+  // A smaller block will do if it has the `count` threads that have a value.
+  WS_DEVICE static void check_size([[maybe_unused]] int count = kThreads) {
 #ifdef WS_SIMULATOR
-    if (thread_count() != kThreads)
+    if (thread_count() > kThreads || thread_count() < count)
       simulator::fail("a collective of CUB's for %d threads runs in a block of %d", kThreads, thread_count());
 #endif
   }

@@ -35,8 +35,8 @@ struct BlockReduce : ws::dialect::Collective<sizeof(T) * ((kX * kY * kZ + 31) / 
   template <class Combine>
   WS_ACCESSOR T Reduce(T value, Combine combine, int count = kThreads, ws::Site site = {}) {
     using Block = ws::dialect::WholeBlock<kThreads>;
-    Block::check_size();
     const int rank = Block::rank(), end = count < kThreads ? count : kThreads;
+    Block::check_size(end);
     T* const totals = this->template shared<T>();
     value = ws::dialect::SubWarp<32>::reduce(value, combine, end - rank / 32 * 32, site);
     if (rank % 32 == 0) totals[rank / 32] = value;

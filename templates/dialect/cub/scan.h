@@ -17,10 +17,10 @@ struct Prefix {
   }
 };
 
-// The overloads of both scans. `Scan` supplies prefix_of(), and a block's also share().
+// The overloads of both scans. `Self` supplies prefix_of(), and a block's also share().
 // Each takes one value or an array. It may end with a place for the total, or with a callback that gives the
 // start.
-template <class Scan, class T>
+template <class Self, class T>
 class Scans {
   template <class Combine>
   using IfFunction = std::enable_if_t<!std::is_convertible_v<Combine, T>>;
@@ -50,6 +50,12 @@ class Scans {
   }
 
   template <class Items, class Out, class Start, class Combine, class... Last, IfValue<Start> = 0>
+  WS_ACCESSOR void InclusiveScan(const Items& in, Out& out, Start start, Combine combine, Last&... last) {
+    const T first = start;
+    run<true>(in, out, combine, &first, last...);
+  }
+
+  template <class Items, class Out, class Start, class Combine, class... Last, IfValue<Start> = 0>
   WS_ACCESSOR void ExclusiveScan(const Items& in, Out& out, Start start, Combine combine, Last&... last) {
     const T first = start;
     run<false>(in, out, combine, &first, last...);
@@ -61,7 +67,7 @@ class Scans {
     constexpr int kItems = std::is_array_v<Out> ? std::extent_v<Out> : 1;
     T items[kItems];
     for (int i = 0; i < kItems; ++i) items[i] = item(in, i);
-    Prefix<T> prefix = static_cast<Scan*>(this)->prefix_of(combined(items, combine), combine);
+    Prefix<T> prefix = static_cast<Self*>(this)->prefix_of(combined(items, combine), combine);
     (..., finish(prefix, combine, last));
     if (start) prefix.prepend(*start, combine);
     for (int i = 0; i < kItems; ++i) {
@@ -80,7 +86,7 @@ class Scans {
   template <class Combine, class Callback>
   WS_ACCESSOR void finish(Prefix<T>& prefix, Combine combine, Callback& callback) {
     const T start = flat_thread_index() < 32 ? T(callback(prefix.total)) : prefix.total;
-    prefix.prepend(static_cast<Scan*>(this)->share(start), combine);
+    prefix.prepend(static_cast<Self*>(this)->share(start), combine);
   }
 
   template <class Items>
@@ -101,6 +107,11 @@ template <class T, int kThreads = 32, int = 0>
 struct WarpScan : ws::dialect::Collective<1>, ws::dialect::Scans<WarpScan<T, kThreads>, T> {
   using Collective::Collective;
   using Lanes = ws::dialect::SubWarp<kThreads>;
+
+  template <class... StartAndCombine>
+  WS_DEVICE void Scan(T in, T& through, T& before, StartAndCombine... rest) {
+    this->InclusiveScan(in, through, rest...), this->ExclusiveScan(in, before, rest...);
+  }
 
   WS_DEVICE T Broadcast(T value, unsigned lane) { return Lanes::value_of(lane, value); }
 

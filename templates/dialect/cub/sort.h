@@ -65,19 +65,27 @@ struct MergeSorter : Sorter<Key, Value, kItems, kThreads, Group> {
   using MergeSorter::Sorter::Sorter;
 
   template <class Less>
-  WS_ACCESSOR void Sort(Key (&keys)[kItems], Less less, int count = kItems * kThreads, Key = {}) {
-    this->sort(keys, nullptr, less, false, count);
+  WS_ACCESSOR void Sort(Key (&keys)[kItems], Less less, int count = kItems * kThreads, Key padding = {}) {
+    this->sort(keys, nullptr, less, false, count), pad(keys, count, padding);
   }
 
   template <class Less>
   WS_ACCESSOR void Sort(Key (&keys)[kItems], Value (&values)[kItems], Less less,
-                        int count = kItems * kThreads, Key = {}) {
-    this->sort(keys, values, less, false, count);
+                        int count = kItems * kThreads, Key padding = {}) {
+    this->sort(keys, values, less, false, count), pad(keys, count, padding);
   }
 
   template <class... Arguments>
   WS_ACCESSOR void StableSort(Arguments&&... arguments) {
     Sort(arguments...);
+  }
+
+ private:
+  // CUB leaves only some of these keys equal to the padding, so none can be relied on.
+  WS_DEVICE static void pad(Key (&keys)[kItems], int count, Key padding) {
+    for (int i = 0; i < kItems; ++i) {
+      if (Group::rank() * kItems + i >= count) keys[i] = defined_if(false, padding);
+    }
   }
 };
 

@@ -6,11 +6,11 @@
 
 namespace ws::dialect {
 
-enum class Arrangement { blocked, striped, transposed };
+enum class Arrangement { blocked, striped, transposed, warp_transposed };
 
 template <class T, int kItems, int kThreads, class Group, Arrangement kArrangement>
 class Transfer
-    : public Collective<kArrangement == Arrangement::transposed ? sizeof(T) * kItems * kThreads : 1> {
+    : public Collective<kArrangement >= Arrangement::transposed ? sizeof(T) * kItems * kThreads : 1> {
  public:
   using Transfer::Collective::Collective;
 
@@ -37,10 +37,15 @@ class Transfer
   }
 
  private:
-  static constexpr bool kIsTransposed = kArrangement == Arrangement::transposed;
+  static constexpr bool kIsTransposed = kArrangement >= Arrangement::transposed;
+  static constexpr bool kByWarps = kArrangement == Arrangement::warp_transposed;
+  static constexpr int kStripe = kByWarps && kThreads > 32 ? 32 : kThreads;
+  static_assert(kThreads % kStripe == 0, "a warp's transpose needs a block of whole warps");
 
   WS_DEVICE static int blocked(int i) { return Group::rank() * kItems + i; }
-  WS_DEVICE static int striped(int i) { return i * kThreads + Group::rank(); }
+  WS_DEVICE static int striped(int i) {
+    return Group::rank() / kStripe * kStripe * kItems + i * kStripe + Group::rank() % kStripe;
+  }
   WS_DEVICE static int in_memory(int i) {
     return kArrangement == Arrangement::blocked ? blocked(i) : striped(i);
   }
@@ -49,13 +54,14 @@ class Transfer
   WS_ACCESSOR void rearrange(T (&items)[kItems]) {
     T* const tile = this->template shared<T>();
     for (int i = 0; i < kItems; ++i) tile[kFrom(i)] = items[i];
-    Group::sync();
+    kByWarps ? SubWarp<32>::sync() : Group::sync();
     for (int i = 0; i < kItems; ++i) items[i] = tile[kTo(i)];
   }
 };
 
 // In each of CUB's four enums, the algorithms come in this order.
 constexpr Arrangement arrangement_of(int algorithm) {
+  if (algorithm == 4) return Arrangement::warp_transposed;
   return algorithm == 1  ? Arrangement::striped
          : algorithm < 3 ? Arrangement::blocked
                          : Arrangement::transposed;
@@ -90,6 +96,27 @@ struct Storer : Transfer<T, kItems, kThreads, Group, arrangement_of(kAlgorithm)>
 }  // namespace ws::dialect
 
 namespace cub {
+
+// Item i of a thread lies at `first + i * step`.
+#define WS_DIRECT(Arranged, first, step, ...)                                                    \
+  template <__VA_ARGS__ class Iterator, class T, int kItems>                                     \
+  WS_ACCESSOR void LoadDirect##Arranged(int thread, Iterator from, T(&items)[kItems],            \
+                                        int count = INT32_MAX) {                                 \
+    for (int i = 0, at = first; i < kItems && at < count; ++i, at += step) items[i] = from[at];  \
+  }                                                                                              \
+  template <__VA_ARGS__ class Iterator, class T, int kItems, class Padding>                      \
+  WS_ACCESSOR void LoadDirect##Arranged(int thread, Iterator from, T(&items)[kItems], int count, \
+                                        Padding padding) {                                       \
+    for (int i = 0, at = first; i < kItems; ++i, at += step)                                     \
+      items[i] = at < count ? T(from[at]) : T(padding);                                          \
+  }                                                                                              \
+  template <__VA_ARGS__ class Iterator, class T, int kItems>                                     \
+  WS_ACCESSOR void StoreDirect##Arranged(int thread, Iterator to, T(&items)[kItems],             \
+                                         int count = INT32_MAX) {                                \
+    for (int i = 0, at = first; i < kItems && at < count; ++i, at += step) to[at] = items[i];    \
+  }
+WS_DIRECT(Blocked, (thread * kItems), 1, )
+WS_DIRECT(Striped, thread, kThreads, int kThreads, )
 
 #define WS_WARP_ALGORITHMS(name) name##_DIRECT, name##_STRIPED, name##_VECTORIZE, name##_TRANSPOSE
 #define WS_BLOCK_ALGORITHMS(name) \

@@ -13,11 +13,12 @@ enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 };
 namespace ws::dialect {
 
 // Of values from the lowest byte up.
-template <class... Floats>
-WS_DEVICE uint32_t to_fp8(__nv_fp8_interpretation_t format, float value, Floats... others) {
+template <class Number, class... Numbers>
+WS_DEVICE uint32_t to_fp8(__nv_fp8_interpretation_t format, Number number, Numbers... others) {
+  const float value = number != number ? __builtin_nanf("") : rounded_to_odd(number);
   const uint32_t byte =
       format == __NV_E4M3 ? saturate(value, float8_e4m3fn{}) : saturate(value, float8_e5m2{});
-  if constexpr (sizeof...(Floats) > 0) return byte | to_fp8(format, others...) << 8;
+  if constexpr (sizeof...(Numbers) > 0) return byte | to_fp8(format, others...) << 8;
   return byte;
 }
 
@@ -52,7 +53,9 @@ WS_DEVICE __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t bytes,
   struct __nv_fp8_##name {                                                                                    \
     __nv_fp8_storage_t __x;                                                                                   \
     __nv_fp8_##name() = default;                                                                              \
-    WS_DEVICE explicit __nv_fp8_##name(float value) : __x(ws::dialect::to_fp8(format, value)) {}              \
+    template <class Number, class = std::enable_if_t<std::is_convertible_v<Number, float>>>                   \
+    WS_DEVICE explicit __nv_fp8_##name(Number value) : __x(ws::dialect::to_fp8(format, value)) {}             \
+    WS_DEVICE explicit operator double() const { return float(*this); }                                       \
     WS_DEVICE explicit operator float() const { return ws::dialect::from_fp8(format, __x, 0); }               \
     WS_DEVICE explicit operator __half() const { return float(*this); }                                       \
     WS_DEVICE explicit operator __nv_bfloat16() const { return float(*this); }                                \

@@ -4,6 +4,7 @@
 #ifdef NDEBUG
 #define assert(...) void(0)
 #else
-#define assert(...) \
-  ((__VA_ARGS__) ? void(0) : ::ws::simulator::fail_assertion(#__VA_ARGS__, __FILE__, __LINE__))
+#define assert(...)        \
+  ((__VA_ARGS__) ? void(0) \
+                 : ::ws::simulator::abandon("assert(%s) fails at %s:%d", #__VA_ARGS__, __FILE__, __LINE__))
 #endif

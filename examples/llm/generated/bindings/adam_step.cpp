@@ -23,7 +23,9 @@ void ws::bind(ws::Frame& _call) {
   const auto weight_decay = _call.real(9);
 
   // Sizes.
-  const auto dtype = params.first().dtype_or(ws::Word::float32);
+  const auto dtype = params.first().object ? params.first().dtype : grads.first().object ? grads.first().dtype :
+      exp_avgs.first().object ? exp_avgs.first().dtype : exp_avg_sqs.first().object ? exp_avg_sqs.first().dtype :
+      ws::Word::float32;
   ws::IntegerList _elements_list(params, [](const ws::Tensor& _item) { return _item.between(0, 0).product(); });
   const auto elements_sum = _elements_list.sum, elements_min = _elements_list.least, elements_max = _elements_list.most;
   const auto T = params.length();

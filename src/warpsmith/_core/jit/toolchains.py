@@ -92,9 +92,9 @@ class Simulator(Toolchain):
     def compile_flags(self, target: Target) -> list[str]:
         flags = [*_COMMON_FLAGS, "-O1", "-DWS_SIMULATOR", "-fvisibility=hidden", "-fno-strict-aliasing"]
         # A fortified longjmp refuses to change stacks, and a guarded static would need the sanitizer's atomics.
-        flags += ["-U_FORTIFY_SOURCE", "-fno-threadsafe-statics"]
+        flags += ["-U_FORTIFY_SOURCE", "-fno-threadsafe-statics", "-fsanitize=integer-divide-by-zero"]
         if target.arch == SANITIZER:
-            checks = "thread,shift-exponent,signed-integer-overflow,integer-divide-by-zero,bounds,alignment"
+            checks = "thread,shift-exponent,signed-integer-overflow,bounds,alignment"
             flags += ["-g1", "-DWS_SANITIZE", f"-fsanitize={checks}"]
         return flags
 

@@ -31,10 +31,9 @@ def blame_variant(operator: Operator, variant: Variant, target: Target, failure:
     culprits = [trials[recipe] for recipe, result in build_missing(trials).items() if isinstance(result, Path)]
     if not culprits:
         return failure
+    where = f"{operator.name} in {operator.sources_of(variant).root} for {target.arch}"
     diagnostics = str(failure).partition("\n")[2]
-    return BuildError(
-        f"{' with '.join(sorted(culprits))} of {operator.name} for {target.arch} did not build:\n{diagnostics}"
-    )
+    return BuildError(f"{' with '.join(sorted(culprits))} of {where} did not build:\n{diagnostics}")
 
 
 def _neighbours(operator: Operator, variant: Variant, target: Target) -> Iterator[tuple[Variant, str]]:

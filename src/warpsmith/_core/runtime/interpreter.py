@@ -60,6 +60,9 @@ def _run_reference(operator: Operator, call: Call, arguments: Sequence[Any]) -> 
             staging.check_writable(name, tensor, ())
     with torch.no_grad():
         results = reference_results(operator, call, arguments)
+    for output, result, buffer in zip(operator.outputs, results, call.outputs, strict=False):
+        if output.counter and buffer and result is not None and len(result) > (bound := buffer[0][0]):
+            raise ValueError(f"{operator.reference} gives {output.counter} = {len(result)}; expected at most {bound}")
     return [each if each is None or each.is_contiguous() else staging.dense_copy(each) for each in results]
 
 

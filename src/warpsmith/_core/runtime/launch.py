@@ -11,7 +11,7 @@ from typing import Any
 import torch
 
 from warpsmith._core.runtime import staging
-from warpsmith._core.runtime.model import Call, Tensors, first_tensor, map_tensors, tensors_in
+from warpsmith._core.runtime.model import Call, Tensors, first_tensor, map_tensors, named_tensors, tensors_in
 from warpsmith._core.runtime.operator import Operator
 from warpsmith._core.runtime.sizing import checked_count, dtypes_of
 from warpsmith.codegen.model import Argument
@@ -35,6 +35,7 @@ class Launch:
         self._counts = {workspace.name: self._count(workspace) for workspace in operator.model.workspaces}
         self._arrays: list[object] = []  # those that the packed Call points to
         self.tensors: dict[str, Any] = {argument.name: self._staged(argument) for argument in operator.arguments}
+        self._check_copies()
         buffers = [*call.outputs, *[((), torch.int64)] * len(operator.model.counters)]
         for output, buffer, tensor in zip_longest(operator.buffers, buffers, targets or ()):
             if buffer and (tensor is None or not staging.can_write(tensor, output.align, arguments)):
@@ -57,6 +58,23 @@ class Launch:
         if mutated := [argument.name for argument in self._operator.arguments if argument.mutated]:
             staging.finish_writes(*(tensors_in(*map(each.get, mutated)) for each in (self._given, self.tensors)))
         return [self.tensors[output.name] for output in self._operator.buffers]
+
+    def _check_copies(self) -> None:
+        """Writing a copy back would undo what the kernel wrote to the same memory through another argument."""
+        written = [
+            (name, given, staged)
+            for each in self._operator.arguments
+            if each.mutated
+            for (name, given), staged in zip(
+                named_tensors(each.name, self._given[each.name]).items(),
+                tensors_in(self.tensors[each.name]),
+                strict=True,
+            )
+        ]
+        for name, given, _ in (each for each in written if each[1] is not each[2] and each[1].numel()):
+            for other_name, other, _ in written:
+                if other_name != name and other.numel() and staging.surely_overlap(given, other):
+                    raise ValueError(f"{name} overlaps {other_name}, and both are written; expected separate memory")
 
     def _count(self, workspace: Argument) -> int:
         operator, evaluate, known = self._operator, self._operator.evaluate, self._known

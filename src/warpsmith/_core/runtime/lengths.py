@@ -24,11 +24,16 @@ def read_lengths(operator: Operator, buffers: Tensors) -> list[int | None]:
 
 
 def trimmed(operator: Operator, buffers: Tensors) -> Tensors:
-    """In place, so that a result is no view."""
+    lengths = read_lengths(operator, buffers)
     return [
-        tensor if tensor is None or length is None else tensor.resize_(length, *tensor.shape[1:])
-        for tensor, length in zip(buffers, read_lengths(operator, buffers), strict=False)
+        each if each is None or length is None else _cut(each, length)
+        for each, length in zip(buffers, lengths, strict=False)
     ]
+
+
+def _cut(tensor: torch.Tensor, length: int) -> torch.Tensor:
+    """The result is no view, and keeps at most twice the memory that it needs."""
+    return tensor[:length].clone() if 2 * length < len(tensor) else tensor.resize_(length, *tensor.shape[1:])
 
 
 def trimmed_result(operator: Operator, buffers: Tensors) -> Any:

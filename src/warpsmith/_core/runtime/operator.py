@@ -62,7 +62,7 @@ class Operator(Generic[Result]):
         self.key = self.shipped_name or f"{self.namespace}::{self.name}"
         self.front_recipes: list[Recipe] = []  # of any native function that a family puts in front of the binding
         self.adopt(sources)
-        self._own_model = own = self.model
+        own = self.model
         self.model_text = sources.read(f"models/{self.name}.json")
         self.reference, self.backward, self.cost, self.out = own.reference, own.backward, own.cost, own.out or "out"
         self.arguments = [Argument.of(each, own.arguments) for each in own.arguments]
@@ -75,9 +75,10 @@ class Operator(Generic[Result]):
         ]
         self._functions: dict[str, Callable[..., Any]] = {}
 
-    def adopt(self, sources: Sources) -> None:
-        """Take the variants from these sources: its own, or an extension's."""
-        own = load_model(sources.read(f"models/{self.name}.json"))
+    def adopt(self, sources: Sources, narrower: Sequence[Sources] = ()) -> None:
+        """Take the variants from these sources. One that any of the `narrower` has is built from the first such."""
+        *models, own = (load_model(each.read(f"models/{self.name}.json")) for each in (*narrower, sources))
+        self._narrower = list(zip(narrower, models, strict=True))
         self.axes = {axis.name: Axis.of(axis, self.shipped_name) for axis in own.axes}
         self.tiles = [{name: in_torch(name, value) for name, value in tile.items()} for tile in own.tiles] or [{}]
         self.model, self.sources = own, sources
@@ -240,19 +241,16 @@ class Operator(Generic[Result]):
         """A library of only this variant."""
         return self._recipe(variant, target, list(self.axes))
 
-    def _sources_of(self, variant: Variant) -> Sources:
-        own, spec_values = (
-            self._own_model,
-            {name: spelled(each) if type(each) is torch.dtype else each for name, each in variant.items()},
-        )
-        is_own = self.sources is self.own_sources or (
-            all(spec_values.get(axis.name, axis.values[0]) in axis.values for axis in own.axes)
-            and any(tile.items() <= spec_values.items() for tile in own.tiles or [{}])
-        )
-        return self.own_sources if is_own else self.sources
+    def sources_of(self, variant: Variant) -> Sources:
+        values = {name: spelled(each) if type(each) is torch.dtype else each for name, each in variant.items()}
+        for sources, own in self._narrower:
+            has_values = all(values.get(axis.name, axis.values[0]) in axis.values for axis in own.axes)
+            if has_values and any(tile.items() <= values.items() for tile in own.tiles or [{}]):
+                return sources
+        return self.sources
 
     def _recipe(self, variant: Variant, target: Target, fixed: Sequence[str]) -> Recipe:
-        sources, kernel = self._sources_of(variant), self.model.kernel
+        sources, kernel = self.sources_of(variant), self.model.kernel
         library = self.model.library_pattern.format_map(self.labels(variant))
         root, generated = sources.root, sources.generated
         own_headers = [generated / "headers" / library] * kernel.is_template

@@ -121,9 +121,10 @@ class _Sizer:
         for axis, setter in self._operator.set_by_arguments:
             given, what = self._given[setter.name], setter.name
             if setter.type == "tensor":
-                dtypes = [tensor.dtype for tensor in tensors_in(given)] or list(axis.labels)
-                self._known[axis.name] = given = dtypes[0]
-                what = f"the dtype of {what}"
+                names = [each.name for each in self._model.tensors if each.dtypes == (axis.name,)]
+                present = [(name, each.dtype) for name in (what, *names) for each in tensors_in(self._given[name])]
+                what, given = present[0] if present else (what, next(iter(axis.labels)))
+                self._known[axis.name], what = given, f"the dtype of {what}"
             if axis.name not in self._vague:
                 axis.check(given, what, may_grow=not (self._model.private and setter.type == "tensor"))
 
@@ -133,6 +134,8 @@ class _Sizer:
             self._known[symbol.name] = [math.prod(self._dimensions(symbol, *item)) for item in items]
         for name in self._model.integer_lists:
             for summary, value in _summaries(name, self._known[name]).items():
+                if type(value) is int and not -(2**63) <= value < 2**63:
+                    raise ValueError(f"{summary} is {value}; expected an integer of 64 bits")
                 self._set(summary, value)
 
     def _read_shapes(self) -> None:

@@ -133,6 +133,12 @@ def _overlaps(tensor: torch.Tensor, others: Iterable[torch.Tensor]) -> bool:
     return any(start < other.data_ptr() + extent(other) and other.data_ptr() < end for other in others)
 
 
+def surely_overlap(first: torch.Tensor, second: torch.Tensor) -> bool:
+    """Tensors with gaps may interleave, as the halves of a KV cache do."""
+    are_dense = first.is_contiguous() and second.is_contiguous()
+    return first.data_ptr() == second.data_ptr() or (are_dense and _overlaps(first, [second]))
+
+
 def can_write(target: torch.Tensor, align: int, arguments: Iterable[object]) -> bool:
     """Whether a kernel with these arguments can write the target in place."""
     dense = target.is_contiguous() and target.data_ptr() % align == 0
