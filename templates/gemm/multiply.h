@@ -98,6 +98,7 @@ struct KernelOf<Engine::wgmma_swapped, Mainloop, Groups, Out> {
 template <Engine kEngine, class Mainloop, class Groups, class Out>
 void launch_tiles(const Shape& shape, Groups groups, const typename Mainloop::Arguments& operands,
                   Result<Out> result, Launcher& launcher) {
+  static_assert(kOneOf<Out, float, float16, bfloat16>, "a GEMM's result is of float32, float16 or bfloat16");
   KernelOf<kEngine, Mainloop, Groups, Out>::Type::launch(shape, groups, operands, result, launcher);
 }
 

@@ -124,7 +124,8 @@ def test_everyday_idioms(project, name):
 def test_a_warps_transpose_is_no_block_barrier(project):
     statements = (
         "using Load = cub::BlockLoad<float, 64, 1, cub::BLOCK_LOAD_WARP_TRANSPOSE>; "
-        "__shared__ Load::TempStorage s; __shared__ float g; if (t == 63) g = 5; float v[1]; Load(s).Load(x, v); x[t] = v[0] + g;"
+        "__shared__ Load::TempStorage s; __shared__ float g; if (t == 63) g = 5; float v[1];"
+        "Load(s).Load(x, v); x[t] = v[0] + g;"
     )
     with pytest.raises(ws.SimulationError, match=r"race in shared memory: .* of g"):
         filled_by(project, statements, sanitize=True)
