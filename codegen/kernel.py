@@ -55,13 +55,13 @@ def enumerators_of(axis: Axis, visible: Sequence[Shared], code: Code) -> list[st
 
 
 def unread_axes(operator: Operator, code: Code) -> list[Axis]:
-    """Those whose values all give the same kernel and call. A group's may be there for another operator's sake."""
+    """Those whose values all give the same kernel and call. An argument may be for `backward`, or for its group."""
     parts = (*operator.arguments, *operator.outputs, *operator.workspaces)
     conditions = [each.condition for each in (*operator.checks, *operator.rules)]
     used = {name for each in operator.call_expressions if each not in conditions for name in each.names}
     used |= {"warp_size", *(name for each in parts for name in each.dtypes)}
     in_rules = {name for rule in operator.rules for name in rule.condition.names}  # where an argument picks other axes
-    used |= {each.name for each in parts if each.grouped or each.name in in_rules}
+    used |= {each.name for each in parts if each.grouped or each.name in in_rules or operator.backward}
     return [axis for axis in operator.axes if axis.name not in used and not code.mentions(axis.name)]
 
 

@@ -1,23 +1,22 @@
 """Turn a spec file into an Operator, checking all that its types cannot express."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
 from .axes import parse_value, resolve_axes, resolve_tiles, with_enumerators
-from .document import Document, Key
+from .document import Document
 from .errors import Location, SpecError, suggest
-from .expressions import Expression
 from .headers import Headers
 from .kernel import check_axes_are_read, enumerators_of, resolve_kernel
 from .migrations import upgrade_spec
-from .model import Argument, Declared, Operator, Rule, Shape, Size, Symbol, Target, Value
+from .model import Argument, Declared, Operator, Rule, Shape, Size, Target, Value
 from .names import Names
 from .scalars import unquoted
 from .schema import ArgumentSection, OutputSection, SpecFile, WorkspaceSection, validate
+from .shapes import Input, bind_symbols, check_item_symbols, declare_summaries, resolve_shape, shape_items
 from .shared import SharedFiles, splice
 from .spelling import DTYPES, as_dtype, parse_operator_name, parse_qualified
-from .symbols import EACH, Input, bind_symbols, declare_summaries, shape_items
 
 _KEYS_OF_TYPE = {
     "tensor": {"dtype", "record", "shape", "align", "layout", "mutated", "broadcast", "optional", "length"},
@@ -70,7 +69,7 @@ class _Resolver:
         bind_symbols(self.names, [self._input(*each) for each in sections if not each[2].broadcast])
         sizes = self.names.sizes()
         arguments = [self._argument(group, name, section, plain) for group, name, section in sections]
-        self._check_item_symbols(arguments)
+        check_item_symbols(self.names, arguments)
         parameters = self._in_order(self._grouped(arguments))
         sizes += [self._bound(name) for name in spec.lengths]
         variant_scope = (
@@ -154,40 +153,6 @@ class _Resolver:
         shape = shape_items(self._full_shape(group, name, section))
         return Input(group, name, shape, None if section.length is None else str(section.length), section.optional)
 
-    def _shape(self, written: Sequence[int | str], *path: Key, is_of_list: bool = False) -> Shape:
-        items, location = shape_items(written), self.at(*path)
-
-        def source_of(item: str) -> Mapping[str, Symbol]:
-            if item.startswith(EACH) and not is_of_list:
-                raise SpecError(location, f"{item!r} is in no list", "remove `each`")
-            return self.names.item_symbols if item.startswith(EACH) else self.names.symbols
-
-        def dimension(item: str) -> Expression:
-            if source_of(item) is self.names.symbols:
-                return self.names.portable(item, *path)
-            return Expression(item, item.removeprefix(EACH), location)
-
-        dims = tuple(dimension(item) for item in items if not item.endswith("..."))
-        if len(dims) == len(items):
-            return Shape(None, dims)
-        if len(dims) < len(items) - 1:
-            raise SpecError(location, "the shape has more than one `...`", "keep one")
-        place, item = next(each for each in enumerate(items) if each[1].endswith("..."))
-        symbol = source_of(item).get(item.removeprefix(EACH).removesuffix("..."))
-        if not (symbol and symbol.batch):
-            hint = "name those dimensions in an input, as in [rows..., K]"
-            raise SpecError(location, f"{item!r} does not come from an input", hint)
-        return Shape(symbol.name, dims, place)
-
-    def _check_item_symbols(self, arguments: Sequence[Argument]) -> None:
-        lengths = {each.name: each.length.code for each in arguments if each.length}
-        for each in arguments:
-            used = [each.shape.batch, *(dim.code for dim in each.shape.dims)] if each.shape else []
-            for name, symbol in self.names.item_symbols.items():
-                if name in used and lengths[each.name] != lengths[symbol.tensor]:
-                    problem = f"{each.name} and {symbol.tensor} share {name}, and may differ in length"
-                    raise SpecError(self.names.declared[each.name], problem, "give both the same `list`")
-
     def _bound(self, length: str) -> Size:
         expression = self.names.portable(self.spec.lengths[length].at_most, "lengths", length)
         self.names.scope.add(name := self.names.declare(f"{length}_bound", "lengths", length))
@@ -217,7 +182,7 @@ class _Resolver:
             problem = f"the kernel reports {length}, so only a first dimension can be that"
             raise SpecError(self.at("outputs", name, "shape"), problem, "transpose the output")
         items = [f"{counter}_bound", *section.shape[1:]] if counter else section.shape
-        shape = self._shape(items, "outputs", name, "shape")
+        shape = resolve_shape(self.names, items, "outputs", name, "shape")
         if counter:
             shape = replace(shape, dims=(replace(shape.dims[0], text=counter), *shape.dims[1:]))
         when = self.names.portable(section.when, "outputs", name, "when") if section.when else None
@@ -274,7 +239,7 @@ class _Resolver:
         if len(dtypes) > 1 and argument.length:
             raise SpecError(self.at(group, name, "dtype"), "the items of a list have one dtype", "use a dtype axis")
         items = self._full_shape(group, name, section)
-        shape = self._shape(items, group, name, "shape", is_of_list=bool(argument.length))
+        shape = resolve_shape(self.names, items, group, name, "shape", is_of_list=bool(argument.length))
         marks = section.model_dump(include={"align", "layout", "mutated", "broadcast"})
         return replace(argument, dtypes=dtypes, shape=shape, declared=self._record(group, name, section)[0], **marks)
 

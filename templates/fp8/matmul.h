@@ -6,9 +6,9 @@
 
 #include "fp8/tiled.h"
 #include "gemm/multiply.h"
+#include "shared/fp8.h"
 #ifdef WS_TARGET_SM_90A
 #include "fp8/promotion.h"
-#include "shared/fp8.h"
 #endif
 
 namespace ws::fp8 {

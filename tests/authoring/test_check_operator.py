@@ -156,7 +156,7 @@ def test_a_reference_that_breaks_the_spec_is_blamed(tmp_path):
         ({"make_inputs": lambda case: (1,)}, TypeError, "make_inputs returns a tuple; expected a dict"),
         ({"only": {"tile": 1}}, ValueError, "only names tile"),
         ({"only": {"fault": "nine"}}, ValueError, "fault in only is nine"),
-        ({"targets": ["sm_90a"]}, ValueError, "targets is .*sm_90a.*; expected a list"),
+        ({"targets": ["h100"]}, ValueError, "targets is .*h100.*; expected a list"),
         ({"rtol": -1}, ValueError, "rtol is -1"),
     ],
 )

@@ -10,8 +10,7 @@ import torch
 import warpsmith as ws
 from fixtures.features import reference
 from fixtures.features.generated.ops import join, positives
-from runtime.recording import recording
-from runtime.test_native import declared_with, outcome, spoilt
+from runtime.recording import declared_with, outcome, recording, spoilt
 from warpsmith._core.runtime.interpreter import Interpreter
 from warpsmith._core.runtime.kernel import Kernel
 from warpsmith._core.runtime.operator import OPERATORS, key_of

@@ -3,14 +3,17 @@
 import contextlib
 import ctypes
 import itertools
+import json
 import struct
 from dataclasses import replace
 from types import SimpleNamespace
 from unittest import mock
 
 import torch
+import yaml
 
 import warpsmith as ws
+from warpsmith._cli.selection import select_operator
 from warpsmith._core.runtime import devices, native
 from warpsmith._core.runtime.kernel import Kernel
 from warpsmith._core.runtime.simulated import SimulatedKernel
@@ -65,3 +68,39 @@ def recording(operator, target="sm_90a", gpu=None, scratch_bytes=0):
         ws.simulate(target=target),
     ):
         yield launches
+
+
+def outcome(run, launches, *arguments):
+    """The launch or the error, and whether the interpreter launched."""
+    launches.clear()
+    try:
+        run(*arguments)
+    except (TypeError, ValueError) as error:
+        return repr(error), None
+    [launch] = launches
+    return launch
+
+
+def declared_with(project, **keys):
+    spec = yaml.safe_load((project / "specs/fill.yaml").read_text())
+    (project / "specs/fill.yaml").write_text(json.dumps(spec | keys, indent=1))
+    return select_operator(str(project))
+
+
+def spoilt(draw, tensor):
+    """The same tensor in another layout, or a wrong one."""
+    if not tensor.dim() or tensor.dtype == torch.float4_e2m1fn_x2:
+        return tensor
+    return draw.choice(
+        [
+            lambda: tensor.new_empty(*tensor.shape, 2)[..., 0],
+            lambda: tensor.new_empty(*tensor.shape[:-1], tensor.shape[-1] + 16)[..., :-16],
+            lambda: tensor.new_empty(tensor.shape[::-1]).permute(tuple(range(tensor.dim()))[::-1]),
+            lambda: tensor.new_empty(tensor.numel() + 1)[1:].view(tensor.shape),
+            lambda: tensor.new_empty(()).expand(tensor.shape),
+            lambda: tensor[None],
+            lambda: tensor.new_empty(tensor.shape[1:]),
+            lambda: tensor[..., 1:],
+            lambda: tensor.new_empty(tensor.shape, dtype=torch.float64),
+        ]
+    )()

@@ -2,7 +2,6 @@
 
 import contextlib
 import ctypes
-import json
 import random
 import sys
 import weakref
@@ -10,13 +9,11 @@ from unittest import mock
 
 import pytest
 import torch
-import yaml
 
 import warpsmith as ws
 from fixtures.probe.generated.ops import probe
-from runtime.recording import recording
+from runtime.recording import declared_with, outcome, recording, spoilt
 from support import misaligned, run_python
-from warpsmith._cli.selection import select_operator
 from warpsmith._core import torch_private
 from warpsmith._core.jit.inputs import Inputs
 from warpsmith._core.jit.libraries import find_or_build
@@ -32,42 +29,6 @@ from warpsmith.generated import ops
 
 PROBE = OPERATORS["fixtures_probe::probe"]
 RATE = torch.ones(1, dtype=torch.int32)
-
-
-def outcome(run, launches, *arguments):
-    """The launch or the error, and whether the interpreter launched."""
-    launches.clear()
-    try:
-        run(*arguments)
-    except (TypeError, ValueError) as error:
-        return repr(error), None
-    [launch] = launches
-    return launch
-
-
-def declared_with(project, **keys):
-    spec = yaml.safe_load((project / "specs/fill.yaml").read_text())
-    (project / "specs/fill.yaml").write_text(json.dumps(spec | keys, indent=1))
-    return select_operator(str(project))
-
-
-def spoilt(draw, tensor):
-    """The same tensor in another layout, or a wrong one."""
-    if not tensor.dim() or tensor.dtype == torch.float4_e2m1fn_x2:
-        return tensor
-    return draw.choice(
-        [
-            lambda: tensor.new_empty(*tensor.shape, 2)[..., 0],
-            lambda: tensor.new_empty(*tensor.shape[:-1], tensor.shape[-1] + 16)[..., :-16],
-            lambda: tensor.new_empty(tensor.shape[::-1]).permute(tuple(range(tensor.dim()))[::-1]),
-            lambda: tensor.new_empty(tensor.numel() + 1)[1:].view(tensor.shape),
-            lambda: tensor.new_empty(()).expand(tensor.shape),
-            lambda: tensor[None],
-            lambda: tensor.new_empty(tensor.shape[1:]),
-            lambda: tensor[..., 1:],
-            lambda: tensor.new_empty(tensor.shape, dtype=torch.float64),
-        ]
-    )()
 
 
 def random_arguments(draw, operator):

@@ -8,6 +8,7 @@ import torch
 from warpsmith._core.errors import LaunchError
 from warpsmith._core.runtime.model import Buffer, Tensors, as_result
 from warpsmith._core.runtime.operator import Operator
+from warpsmith._core.torch_private import assume
 
 
 def read_lengths(operator: Operator, buffers: Tensors) -> list[int | None]:
@@ -47,7 +48,7 @@ def with_unknown_lengths(operator: Operator, outputs: Sequence[Buffer | None]) -
     def shape_of(counter: str, bounded: Sequence[Any]) -> list[Any]:
         if counter not in symbols:
             symbols[counter] = torch.library.get_ctx().new_dynamic_size()
-            torch._check(symbols[counter] <= bounded[0])
+            assume(symbols[counter] <= bounded[0])
         return [symbols[counter], *bounded[1:]]
 
     return [

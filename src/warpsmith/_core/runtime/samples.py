@@ -1,6 +1,7 @@
 """Random arguments for an operator, made from its spec."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import torch
@@ -8,8 +9,9 @@ import torch
 from warpsmith._core.runtime.checks import expect
 from warpsmith._core.runtime.model import Buffer
 from warpsmith._core.runtime.operator import Operator
-from warpsmith._core.runtime.sizing import dtypes_of, layouts
+from warpsmith._core.runtime.sizing import buffer_of, dtypes_of, summaries
 from warpsmith._core.runtime.staging import dense_transpose
+from warpsmith.codegen.model import Argument
 
 InputMaker = Callable[[dict[str, Any]], Mapping[str, Any]]
 
@@ -47,7 +49,7 @@ def sample_arguments(
     known = _defaults(operator) | dict(given)
     if missing := [name for name in free_names(operator) if name not in known]:
         raise ValueError(f"{operator.name} needs a value for {', '.join(missing)}")
-    buffers = layouts(operator, known)
+    buffers = _layouts(operator, known)
     arguments: dict[str, Any] = {}
     for argument in operator.arguments:
         if argument.type == "tensor" and (optional or not argument.optional):
@@ -60,6 +62,37 @@ def sample_arguments(
         elif argument.name in known:
             arguments[argument.name] = (buffers if argument.length else known)[argument.name]
     return arguments
+
+
+def _layouts(operator: Operator, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The Buffer of each tensor, or a list of them, from values for the operator's `free_names`.
+
+    One integer stands for a list of such. It is the first item, and the others are smaller.
+    """
+    model, known = operator.model, dict(given)
+    for size in model.sizes_behind(model.arguments):
+        with suppress(KeyError):  # it sums a list up
+            known[size.name] = operator.evaluate(size.expression, known)
+    lengths = {each.name: operator.evaluate(each.length, known) for each in model.lists if each.length}
+    lengths |= {symbol.name: lengths[symbol.tensor] for symbol in model.item_symbols}
+    for name in model.integer_lists:
+        if isinstance(first := known[name], int):
+            known[name] = [-(-first // (index + 1)) for index in range(lengths[name])]
+        known |= summaries(name, known[name])
+    for size in model.sizes_behind(model.tensors):
+        known[size.name] = operator.evaluate(size.expression, known)
+
+    def buffer(tensor: Argument, index: int) -> Buffer:
+        own = known | {
+            each.name: known[each.name][index] for each in model.item_symbols if len(known[each.name]) > index
+        }
+        batches = {each.name: (own[each.name],) for each in (*model.symbols, *model.item_symbols) if each.batch}
+        return buffer_of(operator, tensor, own, batches)
+
+    return {each.name: known[each.name] for each in model.lists if each.type == "int"} | {
+        each.name: [buffer(each, index) for index in range(lengths[each.name])] if each.length else buffer(each, 0)
+        for each in model.tensors
+    }
 
 
 def _defaults(operator: Operator) -> dict[str, Any]:

@@ -6,7 +6,6 @@ Nothing here branches on a symbolic size. A check that reads one is left to the 
 import functools
 import math
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 import torch
@@ -27,38 +26,7 @@ def describe(operator: Operator, arguments: Sequence[Any]) -> Call:
     return _Sizer(operator, arguments).call()
 
 
-def layouts(operator: Operator, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The reverse: the Buffer of each tensor, or a list of them, from values for the operator's `free_names`.
-
-    One integer stands for a list of such. It is the first item, and the others are smaller.
-    """
-    model, known = operator.model, dict(given)
-    for size in model.sizes_behind(model.arguments):
-        with suppress(KeyError):  # it sums a list up
-            known[size.name] = operator.evaluate(size.expression, known)
-    lengths = {each.name: operator.evaluate(each.length, known) for each in model.lists if each.length}
-    lengths |= {symbol.name: lengths[symbol.tensor] for symbol in model.item_symbols}
-    for name in model.integer_lists:
-        if isinstance(first := known[name], int):
-            known[name] = [-(-first // (index + 1)) for index in range(lengths[name])]
-        known |= _summaries(name, known[name])
-    for size in model.sizes_behind(model.tensors):
-        known[size.name] = operator.evaluate(size.expression, known)
-
-    def buffer(tensor: Argument, index: int) -> Buffer:
-        own = known | {
-            each.name: known[each.name][index] for each in model.item_symbols if len(known[each.name]) > index
-        }
-        batches = {each.name: (own[each.name],) for each in (*model.symbols, *model.item_symbols) if each.batch}
-        return buffer_of(operator, tensor, own, batches)
-
-    return {each.name: known[each.name] for each in model.lists if each.type == "int"} | {
-        each.name: [buffer(each, index) for index in range(lengths[each.name])] if each.length else buffer(each, 0)
-        for each in model.tensors
-    }
-
-
-def _summaries(name: str, items: Sequence[Any]) -> dict[str, Any]:
+def summaries(name: str, items: Sequence[Any]) -> dict[str, Any]:
     least, most = (functools.reduce(each, items) if items else 0 for each in (torch.sym_min, torch.sym_max))
     return {f"{name}_sum": sum(items), f"{name}_min": least, f"{name}_max": most}
 
@@ -133,7 +101,7 @@ class _Sizer:
             items = named_tensors(symbol.tensor, self._given[symbol.tensor]).items()
             self._known[symbol.name] = [math.prod(self._dimensions(symbol, *item)) for item in items]
         for name in self._model.integer_lists:
-            for summary, value in _summaries(name, self._known[name]).items():
+            for summary, value in summaries(name, self._known[name]).items():
                 if type(value) is int and not -(2**63) <= value < 2**63:
                     raise ValueError(f"{summary} is {value}; expected an integer of 64 bits")
                 self._set(summary, value)

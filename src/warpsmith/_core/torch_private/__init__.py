@@ -75,6 +75,7 @@ storage_at_address = _find("_C._construct_storage_from_data_pointer")
 destroy_library = _find("library.Library._destroy")
 assert_in_graph = _find("_assert_async")
 stall_gpu = _find("cuda._sleep")
+assume = _find("_check")  # tells the tracer a fact about a size that depends on data
 version_of = _find("Tensor._version.__get__")
 running_node = _find("_C._current_autograd_node")
 will_run_node = _find("_C._will_engine_execute_node")  # it raises for a leaf that autograd.grad() was asked for

@@ -1,11 +1,12 @@
-"""Find the sizes that a spec's inputs give: each new name in a shape, or as the length of a list."""
+"""Read a spec's shapes. Each new name in an input's, or as the length of a list, is a size that the input gives."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from .document import KeyPath
+from .document import Key, KeyPath
 from .errors import SpecError
-from .model import SUMMARIES, Symbol
+from .expressions import Expression
+from .model import SUMMARIES, Argument, Shape, Symbol
 from .names import Names
 from .parsing import MAX_LENGTH, parse_syntax
 from .solving import DIMENSION, solve, unknowns_of
@@ -63,6 +64,42 @@ def bind_symbols(names: Names, inputs: Sequence[Input]) -> None:
                 if each.name != symbol.tensor and written in each.shape
             ]
             names.symbols[name] = replace(symbol, otherwise=tuple(others))
+
+
+def resolve_shape(names: Names, written: Sequence[int | str], *path: Key, is_of_list: bool = False) -> Shape:
+    items, location = shape_items(written), names.at(*path)
+
+    def source_of(item: str) -> Mapping[str, Symbol]:
+        if item.startswith(EACH) and not is_of_list:
+            raise SpecError(location, f"{item!r} is in no list", "remove `each`")
+        return names.item_symbols if item.startswith(EACH) else names.symbols
+
+    def dimension(item: str) -> Expression:
+        if source_of(item) is names.symbols:
+            return names.portable(item, *path)
+        return Expression(item, item.removeprefix(EACH), location)
+
+    dims = tuple(dimension(item) for item in items if not item.endswith("..."))
+    if len(dims) == len(items):
+        return Shape(None, dims)
+    if len(dims) < len(items) - 1:
+        raise SpecError(location, "the shape has more than one `...`", "keep one")
+    place, item = next(each for each in enumerate(items) if each[1].endswith("..."))
+    symbol = source_of(item).get(item.removeprefix(EACH).removesuffix("..."))
+    if not (symbol and symbol.batch):
+        hint = "name those dimensions in an input, as in [rows..., K]"
+        raise SpecError(location, f"{item!r} does not come from an input", hint)
+    return Shape(symbol.name, dims, place)
+
+
+def check_item_symbols(names: Names, arguments: Sequence[Argument]) -> None:
+    lengths = {each.name: each.length.code for each in arguments if each.length}
+    for each in arguments:
+        used = [each.shape.batch, *(dim.code for dim in each.shape.dims)] if each.shape else []
+        for name, symbol in names.item_symbols.items():
+            if name in used and lengths[each.name] != lengths[symbol.tensor]:
+                problem = f"{each.name} and {symbol.tensor} share {name}, and may differ in length"
+                raise SpecError(names.declared[each.name], problem, "give both the same `list`")
 
 
 def declare_summaries(names: Names, name: str, path: KeyPath) -> None:
