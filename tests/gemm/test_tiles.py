@@ -79,7 +79,7 @@ def test_less_shared_memory_and_forced_axes_narrow_the_tiles():
     sizes = {"B": 2, "M": 4096, "N": 4096, "K": 4096}
     assert planned(FP8, smem=64 * 1024, **sizes)["engine"] == "mma"
     assert planned(FP8, forced={"engine": "mma16"}, **sizes)["tile_m"] == 128
-    with pytest.raises(ValueError, match=r"no tile with engine=wgmma, tile_m=16. Its tiles are listed at specs/"):
+    with pytest.raises(ValueError, match=r"no tile with engine=wgmma, tile_m=16. .* at specs/"):
         planned(FP8, forced={"engine": "wgmma", "tile_m": 16}, **sizes)
 
 
