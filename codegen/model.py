@@ -374,15 +374,15 @@ class Operator:
     def bound_at(self, *times: str) -> list[Axis]:
         return [axis for axis in self.axes if axis.bind in times]
 
-    def tensors_of(self, axis: Axis) -> list[Argument]:
+    def tensors_of(self, axis_name: str) -> list[Argument]:
         """Those from which a dtype axis is read: the first that is given counts."""
-        tensors = [each for each in self.tensors if each.dtypes == (axis.name,)]
+        tensors = [each for each in self.tensors if each.dtypes == (axis_name,)]
         return [each for each in tensors if not each.may_be_absent][:1] or tensors
 
     def decider(self, axis: Axis) -> Argument | None:
         """The argument that sets the axis. Without one, the planner or the kernel chooses."""
         candidates = [argument for argument in self.arguments if argument.axis_kind and argument.name == axis.name]
-        candidates += self.tensors_of(axis)
+        candidates += self.tensors_of(axis.name)
         candidates += [
             each for each in self.arguments if (axis.name, each.name) in {(s.name, s.tensor) for s in self.symbols}
         ]

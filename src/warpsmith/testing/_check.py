@@ -132,10 +132,8 @@ def _schedule(operator: Operator, pins: Variant, targets: Sequence[str] | None) 
     if targets is None:
         schedule = first_places(operator, pins)
         declared = [each for target in TARGETS.values() for each in variants_on(operator, target, pins)]
-        names, reached = (
-            {spell(operator.labels(each)) for each in some} for some in (declared, (v for _, v in schedule))
-        )
-        if left := sorted(names - reached):
+        reached = {spell(operator.labels(variant)) for _, variant in schedule}
+        if left := sorted({spell(operator.labels(variant)) for variant in declared} - reached):
             warnings.warn(
                 f"these variants of {operator.name} need a GPU that is not here:{_listed(left)}", stacklevel=3
             )

@@ -89,8 +89,8 @@ class _Sizer:
         for axis, setter in self._operator.set_by_arguments:
             given, what = self._given[setter.name], setter.name
             if setter.type == "tensor":
-                names = [each.name for each in self._model.tensors if each.dtypes == (axis.name,)]
-                present = [(name, each.dtype) for name in (what, *names) for each in tensors_in(self._given[name])]
+                names = [each.name for each in self._model.tensors_of(axis.name)]
+                present = [(name, each.dtype) for name in names for each in tensors_in(self._given[name])]
                 what, given = present[0] if present else (what, next(iter(axis.labels)))
                 self._known[axis.name], what = given, f"the dtype of {what}"
             if axis.name not in self._vague:

@@ -1,6 +1,6 @@
 """The shapes of an operator's outputs, where sizes are symbols of torch.compile or torch.export."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import torch
@@ -19,25 +19,21 @@ def symbolic_outputs(operator: Operator, arguments: Sequence[Any], call: Call) -
 
     model, known = operator.model, dict(call.known)
 
-    def value(expression: Expression) -> Any:
+    def work_out(names: Iterable[str]) -> None:
         """A size may depend on others, which are worked out only if an output needs them."""
-        for name in (each for each in expression.names if each not in known):
-            known[name] = worked_out(name)
+        for name in (each for each in names if each not in known):
+            known[name] = size_named(name)
+
+    def value(expression: Expression) -> Any:
+        work_out(expression.names)
         return operator.evaluate(expression, known, expression.compiled(min=torch.sym_min, max=torch.sym_max))
 
-    def worked_out(name: str) -> Any:
+    def size_named(name: str) -> Any:
         for symbol in model.symbols:
             if symbol.name == name and symbol.solution:
-                known.update(
-                    {
-                        each: value(Expression(each, each, model.location))
-                        for each in symbol.solution.names
-                        if each != DIMENSION
-                    }
-                )
-                known[DIMENSION] = tensors_in(arguments[operator.argument_names.index(symbol.tensor)])[0].shape[
-                    symbol.index
-                ]
+                work_out(each for each in symbol.solution.names if each != DIMENSION)  # these may overwrite it
+                tensor = tensors_in(arguments[operator.argument_names.index(symbol.tensor)])[0]
+                known[DIMENSION] = tensor.shape[symbol.index]
                 return value(symbol.solution)
         return next(value(size.expression) for size in model.sizes if size.name == name)
 
