@@ -220,6 +220,38 @@ def test_a_compiled_lookup_that_the_loss_leaves_out_trains_nothing(place, update
 
 
 @pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("backend", ["aot_eager", "inductor"])
+def test_tables_that_are_parameters_compile_whole(place, backend):
+    def loop(model, optimizer):
+        if model is twins.ours:
+            model.block = torch.compile(model.block, backend=backend, fullgraph=True, dynamic=True)
+        first, second = model.tables.parameters()
+        model([draw()]).backward(inputs=[model.head])
+        returned = torch.autograd.grad(model([draw(), draw()]), second)[0]
+        assert first.grad is second.grad is None
+        for thawed, reentrant in [(False, None), (True, False), (True, True)]:
+            first.requires_grad_(thawed)
+            model([draw(), draw()], weighted=True, reentrant=reentrant).backward()
+            assert second.grad.is_sparse == (model is twins.ours)
+            optimizer.step()
+            optimizer.zero_grad()
+        return returned.to_dense().cpu().double()
+
+    torch.compiler.reset()
+    torch.testing.assert_close(*(twins := Twins(place, optimizer=None)).run(loop), rtol=1e-4, atol=1e-5)
+
+
+def test_a_compiled_lookup_notices_that_its_parameters_changed():
+    module, (indices, offsets) = make(optimizer=None), draw()
+    weights = torch.ones(len(indices), requires_grad=True)
+    output = torch.compile(module, backend="aot_eager", fullgraph=True)(indices, offsets, weights)
+    with torch.no_grad():
+        module.weight_1.mul_(2)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        output.sum().backward()
+
+
+@pytest.mark.parametrize("place", PLACES)
 def test_a_whole_train_step_compiles(place):
     def loop(model, optimizer):
         def train(*batch):
@@ -411,11 +443,50 @@ def test_a_hook_changes_the_sum_of_the_lookups_gradients(place, compiles, update
     twins.run(loop)
 
 
+MEASURES = [
+    lambda grad: grad.abs().max(),
+    lambda grad: grad.detach().abs().min(),
+    lambda grad: grad.data.abs().sum(),
+    lambda grad: grad.amax(0, keepdim=True),
+    lambda grad: grad.sum(),
+    lambda grad: grad.mean(),
+    lambda grad: grad.float().std(),
+    lambda grad: grad.cpu().median(),
+    lambda grad: (grad * grad).mean().sqrt(),
+    lambda grad: (grad - grad.mean()).abs().max(),
+    lambda grad: (grad.abs() + 1).log().sum(),
+    lambda grad: (grad == 0).sum(),
+    lambda grad: (grad > 0).double().mean(),
+    lambda grad: grad.count_nonzero(),
+    lambda grad: grad.isfinite().all(),
+    lambda grad: grad.isnan().any(),
+    lambda grad: (1 / grad).isinf().any(),
+    lambda grad: torch.where(grad > 0, grad, 0).norm(3),
+    lambda grad: grad.double().histc(5, -0.13, 0.21),
+    lambda grad: torch.cat([grad.view(-1), torch.ones(3, device=grad.device)]).abs().mean(),
+]
+
+
+@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("uses", ["no row", "some rows", "every row"])
+def test_a_measure_of_the_gradient_is_that_of_the_tables(place, uses):
+    def loop(model, optimizer):
+        for _ in range(2):
+            indices, offsets = draw()
+            model([(indices % 5 if uses == "some rows" else indices, offsets)]).backward()
+        if uses == "no row":
+            optimizer.zero_grad(set_to_none=False)
+        grads = [each.grad.flatten() for each in model.tables.parameters()]
+        return [each(grads[0] if len(grads) == 1 else torch.cat(grads)).cpu().double() for each in MEASURES]
+
+    torch.testing.assert_close(*Twins(place).run(loop), rtol=1e-4, atol=1e-6)
+
+
 def test_the_gradient_can_be_logged_and_the_parameter_saved(tmp_path):
     parameter = next((module := make()).parameters())
     optimizer = torch.optim.SGD([parameter])
     module(*draw()).sum().backward()
-    assert parameter.grad.cpu().numpy().tolist() == parameter.grad.tolist() == [float(parameter.grad.norm())]
+    assert "TableGradient" in repr(parameter.grad) and f"{parameter.grad.norm():.3f}" != "0.000"
     optimizer.step()
     torch.save(dict(module.named_parameters()), tmp_path / "parameters.pt")
     assert len(torch.load(tmp_path / "parameters.pt")) == 1
@@ -440,6 +511,14 @@ def test_a_penalty_on_all_parameters_is_refused_unless_it_is_zero(compiles):
     [
         lambda parameter: parameter.grad.add_(torch.randn(1)),
         lambda parameter: parameter.grad.sign_(),
+        lambda parameter: parameter.grad.cpu().numpy(),
+        lambda parameter: parameter.grad.abs().tolist(),
+        lambda parameter: parameter.grad.item(),
+        lambda parameter: parameter.grad.argmax(),
+        lambda parameter: parameter.grad.mul_(parameter.grad.abs() > 1),
+        lambda parameter: parameter.grad.abs() * torch.ones(3),
+        lambda parameter: torch.cat([parameter.grad, torch.ones(3)])[1:],
+        lambda parameter: setattr(parameter, "grad", parameter.grad + 1),
         lambda parameter: parameter.grad.clamp_(min=1),
         lambda parameter: parameter.data.sub_(0.1 * parameter.grad),
         lambda parameter: setattr(parameter, "grad", parameter.grad.tanh()),
@@ -485,12 +564,14 @@ def captured(work):
 
 @pytest.mark.gpu
 @pytest.mark.parametrize("location", ["device", "cached"])
-@pytest.mark.parametrize("part", ["the whole step", "the backward pass", "a graphed callable"])
+@pytest.mark.parametrize("part", ["the whole step", "each half", "the backward pass", "a graphed callable"])
 def test_a_captured_loop_trains_as_its_twin_does(part, location):
     def loop(model, optimizer):
         is_ours = model is twins.ours
         batches = [[each.to(model.head.device) for each in draw()] for _ in range(2)]
-        scaler = torch.amp.GradScaler(model.head.device.type, 2.0**10, enabled=part != "the whole step")
+        scaler = torch.amp.GradScaler(
+            model.head.device.type, 2.0**10, enabled=part not in ("the whole step", "each half")
+        )
         scaler.scale(model.gain)
         if is_ours and part == "a graphed callable":
             model.tables = torch.cuda.make_graphed_callables(model.tables, tuple(batches[0]))
@@ -511,6 +592,8 @@ def test_a_captured_loop_trains_as_its_twin_does(part, location):
         parts = [backward, step]
         if is_ours and part == "the whole step":
             parts = [captured(lambda: (backward(), step())).replay]
+        elif is_ours and part == "each half":
+            parts = [captured(backward).replay, captured(step).replay]
         elif is_ours and part == "the backward pass":
             parts = [captured(backward).replay, step]
         for _ in range(3):
@@ -525,14 +608,29 @@ def test_a_captured_loop_trains_as_its_twin_does(part, location):
 
 
 @pytest.mark.gpu
-def test_a_graph_that_adds_to_the_gradient_at_each_replay_is_refused():
+def test_a_graph_that_adds_to_another_graphs_gradient_is_refused():
+    module, batch = make("cuda"), [each.cuda() for each in draw()]
+    optimizer = torch.optim.SGD(module.parameters())
+    module(*batch).sum().backward()
+    optimizer.zero_grad()
+    graph = captured(lambda: module(*batch).sum().backward())
+    with pytest.raises(RuntimeError, match="Capture the whole step in one graph"):
+        captured(lambda: module(*batch).sum().backward())
+    graph.replay()
+    optimizer.step()
+    assert module.state_dict()["step"] == 1
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("captures_step", [False, True])
+def test_a_graph_that_adds_to_the_gradient_at_each_replay_is_refused(captures_step):
     module, batch = make("cuda"), [each.cuda() for each in draw()]
     optimizer = torch.optim.SGD(module.parameters())
     module(*batch).sum().backward()
     optimizer.zero_grad(set_to_none=False)
     captured(lambda: module(*batch).sum().backward()).replay()
     with pytest.raises(RuntimeError, match="Capture the whole step in one graph"):
-        optimizer.step()
+        captured(optimizer.step) if captures_step else optimizer.step()
 
 
 @pytest.mark.gpu

@@ -15,6 +15,8 @@ from torch import Tensor
 
 from warpsmith._core.torch_private import current_stream, version_of
 from warpsmith._families.tbe import grouping as groupings
+from warpsmith._families.tbe.census import Census, over_ranks
+from warpsmith._families.tbe.surroundings import capture_of, is_capturing
 from warpsmith.generated.ops import tbe_distinct_rows, tbe_row_gradients
 from warpsmith.generated.shared.tbe import Batch, Gradient, Grouping, Table, Tables
 
@@ -22,12 +24,8 @@ from warpsmith.generated.shared.tbe import Batch, Gradient, Grouping, Table, Tab
 MOST_BYTES_TO_COPY = 2**24
 
 UNSCALE, CLIP, SKIP = range(3)  # the elements of a Gradient's `scaling`
-_DIM = Table._fields.index("dim")
+_ROWS, _DIM = map(Table._fields.index, ("rows", "dim"))
 _RECAPTURE = "Capture the whole step in one graph, or set the gradients to None before capturing the backward pass"
-
-
-def is_capturing(tensor: Tensor) -> bool:
-    return tensor.is_cuda and torch.cuda.is_current_stream_capturing()
 
 
 class Pass(NamedTuple):
@@ -77,11 +75,15 @@ class Accumulator:
         self.tables, self.ranks = tables, ranks  # each of those ranks has tables of its own
         self.passes: list[Pass] = []
         self.is_spent = False  # an optimizer has stepped with it, and no pass has come since
-        self.is_captured = False  # each replay of a CUDA graph fills it anew
+        self._capture: int | None = None  # the CUDA graph, each replay of which fills it anew
         self._limit = max_gradient
         self._scaling: Tensor | None = None
         self._factors: set[int] = set()  # the elements of _scaling that may have changed
-        self._replay_fault = ""  # why a later step would miss a graph's replays
+        self._replay_fault = ""  # why a step outside that graph would miss its replays
+
+    @property
+    def is_captured(self) -> bool:
+        return self._capture is not None
 
     @property
     def is_replayed(self) -> bool:
@@ -94,7 +96,7 @@ class Accumulator:
 
     def start(self, first: Pass, is_absent: Tensor | None = None) -> "Accumulator":
         """`is_absent` says on the device that the loss did not use this lookup."""
-        self._restart([first], is_capturing(first.grad), is_absent)
+        self._restart([first], capture_of(first.grad), is_absent)
         return self
 
     def stop_borrowing(self) -> None:
@@ -115,13 +117,13 @@ class Accumulator:
                 each if each is None else each.to(device, copy=True) for each in (grouping or Grouping())[:2]
             )
             moved.append(Pass(grad.to(device, copy=True), Grouping(uses, scales, 0 if uses is None else len(uses))))
-        self.tables, self.passes, self.is_captured = tables, moved, False
+        self.tables, self.passes, self._capture = tables, moved, None
         self._scaling = None if self._scaling is None else self._scaling.to(device)
 
     def add(self, other: "Accumulator") -> None:
         if other.tables is not self.tables:
             raise ValueError("these are the gradients of two modules' tables; expected those of one")
-        if other.is_captured and not self.is_captured:
+        if other.is_captured and other._capture != self._capture:
             if self.passes:
                 raise RuntimeError(f"the tables have a gradient from before this CUDA graph's capture. {_RECAPTURE}")
             self._replay_fault = "adds to the tables' gradient at each replay, which a step outside it cannot follow"
@@ -131,12 +133,12 @@ class Accumulator:
             raise ValueError("the outputs since the last step have 2^32 elements or more; expected fewer")
         if not self.passes:
             other = other.copy()
-            self.passes, self._limit, self.is_captured = other.passes, other._limit, other.is_captured
+            self.passes, self._limit, self._capture = other.passes, other._limit, other._capture
             self._scaling, self._factors = other._scaling, other._factors
         elif other.passes:
             limit, ours, theirs = max(self._limit, other._limit), self._skip(), other._skip()
             passes = self._with_factors_applied(limit) + other._with_factors_applied(limit)
-            self._restart(passes, other.is_captured, None if ours is None or theirs is None else ours * theirs)
+            self._restart(passes, other._capture, None if ours is None or theirs is None else ours * theirs)
             self._limit = limit
         self.is_spent = False
 
@@ -145,7 +147,7 @@ class Accumulator:
             self._factor(CLIP).zero_()
             self._factor(SKIP).fill_(1)
         else:
-            self._restart([], is_capturing(self.tables.by_table), None)
+            self._restart([], capture_of(self.tables.by_table), None)
 
     def multiply(self, factor: Tensor | float) -> None:
         if self.passes:
@@ -169,7 +171,7 @@ class Accumulator:
         total = sum(sums[1:], sums[0]) if sums else self._new_zero()
         if CLIP in self._factors:
             total = total * self._factor(CLIP)
-        return ~self._over_ranks(total, dist.ReduceOp.SUM).isfinite()
+        return ~over_ranks(total, dist.ReduceOp.SUM, self.ranks).isfinite()
 
     def norm(self, order: float = 2) -> Tensor:
         """Over all ranks' tables, so that all clip their dense replicas alike."""
@@ -182,23 +184,38 @@ class Accumulator:
             assert squares is not None
             total = squares.sum()
         else:
-            total = torch.linalg.vector_norm(self._coalesced().grad, order) ** (1 if order == math.inf else order)
+            total = torch.linalg.vector_norm(self._coalesced()[0].grad, order) ** (1 if order == math.inf else order)
         if order == math.inf:
-            return self._over_ranks(total, dist.ReduceOp.MAX)
-        return self._over_ranks(total, dist.ReduceOp.SUM) ** (1 / order)
+            return over_ranks(total, dist.ReduceOp.MAX, self.ranks)
+        return over_ranks(total, dist.ReduceOp.SUM, self.ranks) ** (1 / order)
+
+    def census(self) -> Census:
+        tables = self.tables.by_table
+        total = (tables[:, _ROWS] * tables[:, _DIM]).sum()[None]
+        if not self.passes:
+            return Census(self._new_zero()[None], total, self.ranks, tables[:0])
+        (coalesced, written), uses = self._coalesced(), self.summed()[1].uses
+        assert uses is not None
+        values = torch.nn.functional.pad(coalesced.grad, (0, 1))  # the last stands for the unused rows
+        counts = torch.cat([torch.arange(len(values) - 1, device=tables.device) < written, total - written])
+        values = values.where((counts > 0) | (written < total), values[0])
+        return Census(values, counts, self.ranks, uses.clone() if self.is_replayed else uses)
 
     def change_elements(self, change: Callable[[Tensor], object]) -> None:
         """`change` works in place, and leaves a zero as it is."""
         if self.is_replayed:
             raise RuntimeError("a gradient of the tables that a CUDA graph wrote can be clamped only inside that graph")
         if self.passes:
-            change((coalesced := self._coalesced()).grad)
-            self._restart([coalesced], self.is_captured, self._skip())
+            change((coalesced := self._coalesced()[0]).grad)
+            self._restart([coalesced], self._capture, self._skip())
             self._limit = math.inf
 
     def check_steppable(self) -> None:
-        missed_replays = self.is_replayed or (not self.is_captured and (self.is_spent or not self.passes))
-        if self._replay_fault and missed_replays and not is_capturing(self.tables.by_table):
+        if self.is_captured:
+            misses_replays = self._capture != capture_of(self.tables.by_table)
+        else:
+            misses_replays = (self.is_spent or not self.passes) and not is_capturing(self.tables.by_table)
+        if self._replay_fault and misses_replays:
             raise RuntimeError(f"a CUDA graph {self._replay_fault}. {_RECAPTURE}")
 
     def summed(self) -> tuple[Gradient, Grouping]:
@@ -210,9 +227,9 @@ class Accumulator:
             self.passes = [Pass(grad, grouping)]
         return Gradient(grad, self._limit, self._scaling), grouping
 
-    def _restart(self, passes: list[Pass], is_captured: bool, skip: Tensor | None) -> None:
-        self.passes, self.is_captured, self._scaling, self._factors = passes, is_captured, None, set()
-        if is_captured and passes:
+    def _restart(self, passes: list[Pass], capture: int | None, skip: Tensor | None) -> None:
+        self.passes, self._capture, self._scaling, self._factors = passes, capture, None, set()
+        if self.is_captured and passes:
             self._scaling = self._new_scaling()  # inside the graph, so that each replay resets the factors
         if skip is not None:
             self.skip_if(skip)
@@ -224,8 +241,8 @@ class Accumulator:
         # The stream that captured a graph has nothing to do with its replays.
         return self.passes if self.is_replayed else [each.ready().grouped(self.tables) for each in self.passes]
 
-    def _coalesced(self) -> Pass:
-        """The rows' gradients themselves, as a pass that uses each row once. Their count stays on the device."""
+    def _coalesced(self) -> tuple[Pass, Tensor]:
+        """The rows' gradients themselves, as a pass that uses each row once, and how many elements they fill."""
         tables, (gradient, grouping) = self.tables, self.summed()
         size = max(min(grouping.use_count, tables.rows), 1) * tables.max_dim
         if size >= 2**31:
@@ -238,7 +255,7 @@ class Accumulator:
         keys = groupings.keys_of(grouping)
         keys, order = keys.masked_fill(keys.diff(prepend=keys[:1] - 1) == 0, tables.rows).sort()
         uses = torch.stack([keys, places[order].masked_fill(keys == tables.rows, 0)], 1).int()
-        return Pass(values, Grouping(uses, None, len(uses)))
+        return Pass(values, Grouping(uses, None, len(uses))), written
 
     def _with_factors_applied(self, limit: float) -> list[Pass]:
         """Factors must not reach a pass that comes later. The update will clamp all passes to `limit`."""
@@ -278,8 +295,3 @@ class Accumulator:
 
     def _as_scalar(self, value: Tensor) -> Tensor:
         return value.detach().reshape(()).to(self.tables.by_table.device, torch.float32)
-
-    def _over_ranks(self, value: Tensor, how: dist.ReduceOp.RedOpType) -> Tensor:
-        for group in self.ranks:
-            dist.all_reduce(value, how, group)
-        return value

@@ -9,11 +9,12 @@ from typing import Any
 import torch
 
 from warpsmith._core.torch_private import is_transforming, running_ddp
+from warpsmith._families.tbe.carrier import Carrier
 from warpsmith._families.tbe.gradient import TableGradient
 from warpsmith._families.tbe.passes import Passes
 from warpsmith._families.tbe.trainer import Request, Trainer
 from warpsmith._families.tbe.variable import Sizes
-from warpsmith.generated.shared.tbe import Batch
+from warpsmith.generated.shared.tbe import Batch, Grouping
 
 Tensor = torch.Tensor
 Gradients = tuple[Tensor | None, ...]
@@ -24,8 +25,9 @@ _INPUTS = 5  # of Lookup.forward, before its leaves
 class Lookups:
     """What autograd and compiled graphs keep of a module."""
 
-    def __init__(self, passes: Passes, trainer: Trainer | None) -> None:
+    def __init__(self, passes: Passes, trainer: Trainer | None, leaves: list[Tensor]) -> None:
         self.passes, self.trainer = passes, trainer
+        self.carrier = None if trainer else Carrier(leaves)
         self.gives_dense_gradients = False
 
     def forward(self, batch: Batch, trains: bool = False) -> Tensor:
@@ -48,6 +50,10 @@ class Lookups:
         if self.trainer:
             return self.trainer.seen_rows.sample_gradient(ticket, batch, grad)
         return self.passes.sample_gradient(batch, grad)
+
+    def table_gradients(self, batch: Batch, grouping: Grouping | None, grad: Tensor) -> list[Tensor | None]:
+        sparse = self.passes.table_gradients(batch, grouping, grad)
+        return [each if each is None else each.to_dense() for each in sparse] if self.gives_dense_gradients else sparse
 
     def announce(self, trains: bool) -> None:
         if self.trainer:
@@ -104,8 +110,7 @@ def _backward(ctx: Any, grad: Tensor) -> Gradients:
         return *of_inputs, *[None] * len(needs[_INPUTS:])
     grouping, ctx.grouping = ctx.grouping, None
     if trainer is None:
-        sparse = passes.table_gradients(batch, grouping, grad)
-        return *of_inputs, *(g.to_dense() if lookups.gives_dense_gradients and g is not None else g for g in sparse)
+        return *of_inputs, *lookups.table_gradients(batch, grouping, grad)
     request = Request.for_node(ctx.next_functions[-1][0])
     if returned := trainer.receive(request, batch, grouping, grad):
         return *of_inputs, TableGradient(returned, leaf.dtype)

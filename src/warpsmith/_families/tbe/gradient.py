@@ -1,19 +1,19 @@
 """TableGradient: the tables' gradient, as the tensor of one element that PyTorch's tools get to see.
 
-What is done to it is done to the tables' gradient, or is refused. Whatever reads it finds their norm, which is worked
-out only then.
+What is done to it is done to the tables' gradient, or is refused. Whatever reads it reads theirs (elements.py), which
+is worked out only then.
 """
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from functools import cache
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from warpsmith._core.torch_private import (
     admit_to_foreach,
-    no_torch_function,
     subclasses_as_plain,
     tree_leaves,
     tree_map_only,
@@ -21,14 +21,13 @@ from warpsmith._core.torch_private import (
     wrapper_tensor,
 )
 from warpsmith._families.tbe.accumulation import Accumulator
+from warpsmith._families.tbe.elements import GradientElements, StandIn, blank, read, refuse
 
 IN_PLACE = re.compile(r"_?[a-z].*_|__i(add|sub|mul|truediv)__|__setitem__|__set__")  # names of PyTorch's functions
 
 
-class TableGradient(Tensor):
+class TableGradient(StandIn):
     accumulator: Accumulator  # which its views share
-
-    __torch_function__ = no_torch_function
 
     @staticmethod
     def __new__(cls, accumulator: Accumulator, dtype: torch.dtype, shape: Sequence[int] = (1,)) -> "TableGradient":
@@ -38,15 +37,6 @@ class TableGradient(Tensor):
 
     def __repr__(self) -> str:  # type: ignore[override]
         return f"TableGradient(passes={len(self.accumulator.passes)})"
-
-    def __reduce_ex__(self, protocol: object) -> NoReturn:
-        raise TypeError("the gradient of a TableBatchedEmbedding's tables cannot be pickled; save after a step")
-
-    def numpy(self, *, force: bool = False) -> Any:
-        return _as_norm(self).numpy(force=force)
-
-    def tolist(self) -> list[Any]:
-        return _as_norm(self).tolist()
 
     @property
     def data(self) -> Tensor:
@@ -61,7 +51,7 @@ class TableGradient(Tensor):
     def __torch_dispatch__(cls, op: Any, types: object, args: Any = (), kwargs: Any = None) -> Any:  # type: ignore[override]
         name, kwargs = op.overloadpacket.__name__, kwargs or {}
         if op.namespace != "aten":
-            _refuse(f"{op.namespace}.{name}")
+            refuse(f"{op.namespace}.{name}")
         if name == "_amp_foreach_non_finite_check_and_unscale_":
             return _unscale(op, *args)
         if name.startswith("_foreach_"):
@@ -92,30 +82,25 @@ admit_to_foreach(TableGradient)
 admit_to_foreach(SpentGradient)
 
 
-def _refuse(what: str) -> NoReturn:
-    # No TypeError: Python would take that from `-=` to mean that it should try `-`.
-    raise RuntimeError(
-        f"{what} cannot be applied to the gradient of a TableBatchedEmbedding's parameter, which stands for that of "
-        "its tables. It can be scaled, clamped, zeroed and measured. Leave that parameter out, or make the tables "
-        "parameters of their own with optimizer=None"
-    )
-
-
 def check_zero(value: object, what: str) -> None:
     """For a value from elsewhere, which says nothing of any row. This synchronises."""
-    if torch.as_tensor(value).any():
-        _refuse(what)
+    if _is_nonzero(value):
+        refuse(what)
+
+
+def _is_nonzero(value: object) -> bool:
+    return bool(torch.as_tensor(value).any())
 
 
 def _multiply(accumulator: Accumulator, factor: Tensor | float) -> None:
-    if isinstance(factor, TableGradient):
-        _refuse("a product of gradients")
+    if isinstance(factor, StandIn):
+        refuse("a product of gradients")
     accumulator.multiply(factor)
 
 
 def _divide(accumulator: Accumulator, divisor: Tensor | float, *, rounding_mode: str | None = None) -> None:
     if rounding_mode:
-        _refuse("rounding")
+        refuse("rounding")
     _multiply(accumulator, 1 / divisor if isinstance(divisor, Tensor) or divisor else torch.inf)
 
 
@@ -161,39 +146,47 @@ _EFFECTS: dict[str, Callable[..., None]] = {
 }
 
 
+def _gives_gradient(name: str, others: Sequence[Any]) -> bool:
+    """`grad * 2` may be assigned as a gradient. `grad * grad` and `grad + 1` are only read."""
+    if name in ("add", "sub"):
+        return isinstance(others[0], TableGradient) or not (isinstance(others[0], StandIn) or _is_nonzero(others[0]))
+    return not any(isinstance(each, StandIn) for each in others)
+
+
 def _serve(op: Any, name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     first, rest, in_place = args[0], args[1:], name.endswith("_")
     if name in ("mul", "add") and not isinstance(first, TableGradient):
         first, rest = rest[0], (first, *rest[1:])
     if isinstance(first, TableGradient) and "out" not in kwargs:
         own = first.accumulator
-        if op.is_view and (shape := op(_blank(first, "cpu"), *rest, **kwargs).shape).numel() == 1:
+        if op.is_view and (shape := op(blank(first, "cpu"), *rest, **kwargs).shape).numel() == 1:
             return TableGradient(own, first.dtype, shape)
         if name == "_to_copy" and kwargs.get("device", first.device) == first.device:
             dtype = kwargs.get("dtype") or first.dtype
-            return TableGradient(own.copy(), dtype, first.shape) if dtype.is_floating_point else _refuse(str(dtype))
+            return TableGradient(own.copy(), dtype, first.shape) if dtype.is_floating_point else refuse(str(dtype))
         if name in ("linalg_vector_norm", "norm"):
             order = rest[0] if rest and rest[0] is not None else 2
-            result = op(_blank(first, "cpu"), *rest, **kwargs)
+            result = op(blank(first, "cpu"), *rest, **kwargs)
             return own.norm(order).to(result.dtype).reshape(result.shape)
-        is_square = name == "mul" and isinstance(rest[0], TableGradient)
-        if (effect := _EFFECTS.get(name.removesuffix("_"))) and not is_square:
+        if (effect := _EFFECTS.get(name.removesuffix("_"))) and (in_place or _gives_gradient(name, rest)):
             changed = first if in_place else TableGradient(own.copy(), first.dtype, first.shape)
             effect(changed.accumulator, *rest, **kwargs)
             return changed
     if in_place or "out" in kwargs:
-        _refuse(name)
-    needs_no_value = name.endswith("_like") or name.startswith("new_") or name == "is_pinned"
-    args, kwargs = tree_map_only(TableGradient, _blank if needs_no_value else _as_norm, (args, kwargs))
-    return op(*args, **kwargs)
+        refuse(name)
+    if name.endswith("_like") or name.startswith("new_") or name == "is_pinned":
+        return op(blank(first), *rest, **kwargs)
+    return _read(op, args, kwargs)
 
 
-def _blank(gradient: TableGradient, device: str | None = None) -> Tensor:
-    return torch.empty(gradient.shape, dtype=gradient.dtype, device=device or gradient.device)
+def _read(op: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    census_of = cache(Accumulator.census)
 
+    def elements_of(gradient: TableGradient) -> GradientElements:
+        census = census_of(gradient.accumulator)
+        return GradientElements(census._replace(values=census.values.to(gradient.dtype)), gradient.shape)
 
-def _as_norm(gradient: TableGradient) -> Tensor:
-    return gradient.accumulator.norm().to(gradient.dtype).reshape(gradient.shape)
+    return read(op, *tree_map_only(TableGradient, elements_of, (args, kwargs)))
 
 
 def _for_each(op: Any, name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> list[Tensor] | None:

@@ -331,12 +331,13 @@ class TableBatchedEmbedding(ExposedForTraining):
         if trainer:
             self._follow_parameter()
         self._leaf_offsets = [data.storage_offset() * data.itemsize for data in leaves.values()]
-        self._own_parameters = [(name, self._parameters[name]) for name in leaves]
+        self._own_parameters: list[tuple[str, Any]] = [(name, self._parameters[name]) for name in leaves]
         self._getters = checkpoint.getters(storage, exposed=True)
         if trainer:
             plain, keeper = self._getters["learning_rate"], Keeper(after_write=self._rate.note_write)
             self._getters["learning_rate"] = lambda: live(plain(), keeper)
-        self._lookups, dims = Lookups(passes, trainer), self._layout.feature_dims
+        self._lookups = Lookups(passes, trainer, [own for _, own in self._own_parameters])
+        dims = self._layout.feature_dims
         self._handle = Handle(
             self._lookups, passes.batch_of, dims, settings.pooling, settings.output_dtype, passes.device
         )

@@ -113,11 +113,16 @@ def _forward(token: Tensor, *arguments: Any) -> Tensor:
 
 def _backward(token: Tensor, *arguments: Any) -> Tensor:
     (handle, batch), (grad, to_samples, is_absent, ticket) = _found(*arguments[:5]), arguments[5:]
-    lookups, trainer = handle.lookups, handle.lookups.trainer
+    lookups, trainer, carrier = handle.lookups, handle.lookups.trainer, handle.lookups.carrier
+    if carrier and to_samples and int(ticket) != carrier.version():
+        raise RuntimeError("the gradient of per_sample_weights needs tables that were modified by an inplace operation")
     of_samples: Tensor = (
         lookups.sample_gradient(ticket, batch, grad) if to_samples else grad.new_empty(0, dtype=torch.float32)
     )
-    if is_absent is not None:
+    if is_absent is not None and carrier:
+        if carrier.is_awaited() and not is_absent:
+            carrier.leave(lookups.table_gradients(batch, None, grad))
+    elif is_absent is not None:
         edges = getattr(running_node(), "next_functions", ())
         node = next((node for node, _ in edges if getattr(node, "variable", None) is trainer.parameter), None)
         request = Request.ACCUMULATES if node is None else Request.for_node(node)
@@ -128,6 +133,8 @@ def _backward(token: Tensor, *arguments: Any) -> Tensor:
 
 def _ticket(token: Tensor, *arguments: Any) -> Tensor:
     handle, batch = _found(*arguments)
+    if carrier := handle.lookups.carrier:
+        return _blank_ticket().fill_(carrier.version())
     ticket: Tensor | None = handle.lookups.ticket_for(batch)
     return _blank_ticket() if ticket is None else ticket
 

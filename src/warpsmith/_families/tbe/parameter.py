@@ -24,8 +24,9 @@ from warpsmith._core.torch_private import (
     uncompiled,
 )
 from warpsmith._families.tbe import surroundings
-from warpsmith._families.tbe.accumulation import is_capturing
+from warpsmith._families.tbe.elements import StandIn
 from warpsmith._families.tbe.gradient import IN_PLACE, SpentGradient, TableGradient, check_zero
+from warpsmith._families.tbe.surroundings import is_capturing
 
 # A step by hand adds a multiple of a zero gradient, and a move or a restore assigns a copy. Both leave the rows right.
 _ADDS = re.compile(r"(_foreach_|__i?r?)?(add|sub|addcmul|addcdiv)_{0,2}")
@@ -169,7 +170,7 @@ def _eager(function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> A
     ):
         with subclasses_as_plain():
             return function(*args, **kwargs)
-    if any(isinstance(each, TableGradient) for each in tree_leaves((args, kwargs))):
+    if any(isinstance(each, StandIn) for each in tree_leaves((args, kwargs))):
         _refuse_write()
     origins = set(map(_origin, operands))
     first = _first(args, kwargs)

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from warpsmith._families.tbe import exported
-from warpsmith._families.tbe.autograd import Lookup
+from warpsmith._families.tbe.carrier import connect_carriers
 from warpsmith._families.tbe.opaque import OpaqueLookup
 from warpsmith._families.tbe.variable import Sizes
 from warpsmith.generated.shared.tbe import BadIndices
@@ -22,11 +22,9 @@ def compiled_lookup(
     )
     output: Tensor
     trains = any(leaf.requires_grad for leaf in leaves)
-    if torch.is_grad_enabled() and trains and not passes.fused:
-        apply = torch.compiler.disable(Lookup.apply, reason="the tables' gradients are sparse")
-        output = apply(module._lookups, indices, offsets, weights, sizes, *leaves)
-    elif torch.is_grad_enabled() and (trains or to_samples):
-        output = OpaqueLookup.apply(module._handle, indices, offsets, weights, sizes, leaves[0], to_samples)  # type: ignore[no-untyped-call]
+    if torch.is_grad_enabled() and (trains or to_samples):
+        leaf = module._lookups.carrier.tensor if trains and not passes.fused and connect_carriers() else leaves[0]
+        output = OpaqueLookup.apply(module._handle, indices, offsets, weights, sizes, leaf, to_samples)  # type: ignore[no-untyped-call]
     elif passes.layout.host_elements or sizes is not None or passes.alarm.mode != "ignore":
         output = module._handle.forward(indices, offsets, weights, sizes)
     else:
