@@ -12,7 +12,6 @@ import warpsmith as ws
 from benchmarks.embedding import draw_ids
 from benchmarks.tbe import Batch, Contest, fbgemm_kernels, floors_of
 from benchmarks.timing import OURS, PARTS, Call, Floor, Row, Verdicts, check, measure
-from warpsmith.generated.shared.tbe import Batch as Bags
 
 TABLES, ROWS, DIM, BATCH, BAG = 8, 2_000_000, 128, 4096, 20
 WORKLOADS = {"hot": (0.2, 1.3), "warm": (0.1, 1.05), "cold": (0.05, 0.0)}  # cache fraction, Zipf exponent
@@ -59,9 +58,8 @@ def _beside(workload: str, ours: Call, other: str, theirs: Call) -> Row:
 
 
 def _hit_rate_row(rate: str, module: ws.TableBatchedEmbedding, batch: Batch) -> Row:
-    """The forward kernel alone, on a batch that the cache has been filled for."""
-    bags = Bags(*batch, "sum")
-    look_up = partial(module._passes.look_up, bags, module._passes.alarm.operands, *module._passes._fill(bags))
+    """The probe and the forward kernel, on a batch whose rows the cache already holds."""
+    look_up = partial(module.requires_grad_(False), *batch)
     output, timings = look_up(), measure({OURS: look_up})
     with ws.force_variant(cache_hit_rate="mixed"):
         mixed = {"forced to mixed": look_up}

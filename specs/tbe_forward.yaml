@@ -13,11 +13,10 @@ inputs:
   batch: {group: Batch}
   output_dtype: {type: axis}
   bad: {group: BadIndices, mutated: true}
-  slots: {dtype: int32, shape: [N], optional: true, doc: "With a cache, the slots that tbe_fill returned."}
-  hit_rate: {dtype: int32, shape: [1], optional: true, doc: "With a cache, the hit rate that tbe_fill returned."}
+checks:
+  - {rule: slot_count == 0, why: a module with a cache takes tbe_cached_forward}
 outputs:
   output: {dtype: output_dtype, shape: [output_rows, output_width]}
 
 axes:
-  output_dtype:   {bind: call,   values: [float32, float16, bfloat16]}
-  cache_hit_rate: {bind: device, values: [none, mixed, all], fallback: mixed}
+  output_dtype: {bind: call, values: [float32, float16, bfloat16]}

@@ -2,12 +2,12 @@
 // The binding of tbe_forward. What it declines goes to the interpreter, which words every error.
 
 namespace ws {
-constexpr int kArguments = 25, kOutputs = 1, kFields = 35, kKeySize = 6;
+constexpr int kArguments = 23, kOutputs = 1, kFields = 32, kKeySize = 6;
 }
 
 #include "binding/entries.h"
 
-enum class ws::Word : int64_t { uint8, int64, float32, int32, float16, bfloat16, sum, mean, none, mixed, all };
+enum class ws::Word : int64_t { uint8, int64, float32, int32, float16, bfloat16, sum, mean, none };
 
 void ws::bind(ws::Frame& _call) {
   auto& on_device = _call.tensor(0);
@@ -33,8 +33,6 @@ void ws::bind(ws::Frame& _call) {
   auto& total = _call.optional_tensor(20);
   auto& flag = _call.optional_tensor(21);
   const auto allows_holes = _call.boolean(22);
-  auto& slots = _call.optional_tensor(23);
-  auto& hit_rate = _call.optional_tensor(24);
 
   // Sizes.
   const auto dtype = on_device.dtype;
@@ -56,6 +54,7 @@ void ws::bind(ws::Frame& _call) {
   _call.require(slot_width * _call.itemsize(dtype) % 16 == 0);
   _call.require(T > 0 && B >= 0 && (ranks > 0 || offset_count == T * B + 1));
   _call.require(N < 2147483648 && offset_count < 2147483648);
+  _call.require(slot_count == 0);
   _call.expect(on_device, {dtype}, {}, {elements});
   _call.expect(on_host, {dtype}, {}, {host_elements});
   _call.expect(in_cache, {dtype}, {}, {slot_count, slot_width});
@@ -67,8 +66,6 @@ void ws::bind(ws::Frame& _call) {
   _call.expect(spans, {ws::Word::int64}, {}, {T * ranks + 1, 2});
   _call.expect(total, {ws::Word::int64}, {}, {1});
   _call.expect(flag, {ws::Word::int32}, {}, {1});
-  _call.expect(slots, {ws::Word::int32}, {}, {N});
-  _call.expect(hit_rate, {ws::Word::int32}, {}, {1});
 
   // The best kernel that the rules allow at these exact sizes.
   if (!_call.plan({dtype, whole_lines, index_dtype, offset_dtype, pooling, output_dtype})) return;
@@ -86,13 +83,11 @@ void ws::bind(ws::Frame& _call) {
     _call.stage(spans, 16);
     _call.stage(total, 16, ws::Layout::contiguous, true);
     _call.stage(flag, 16, ws::Layout::contiguous, true);
-    _call.stage(slots, 16);
-    _call.stage(hit_rate, 16);
     auto& output = _call.output(0, output_dtype, {}, {output_rows, output_width}, 16);
     return _call.launch({on_device.address(), on_host.address(), in_cache.address(), by_table.address(),
         by_feature.address(), rows, cached_rows, max_rows, columns, max_dim, in_order, indices.address(),
         offsets.address(), per_sample_weights.address(), spans.address(), ranks, flat_size, total.address(),
-        flag.address(), allows_holes, slots.address(), hit_rate.address(), output.address(), elements, host_elements,
-        slot_count, slot_width, table_count, T, N, offset_count, B, output_rows, output_width, _call.branch(0)});
+        flag.address(), allows_holes, output.address(), elements, host_elements, slot_count, slot_width, table_count, T,
+        N, offset_count, B, output_rows, output_width});
   }
 }

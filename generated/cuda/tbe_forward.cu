@@ -12,18 +12,6 @@ namespace generated {
 
 using namespace ws::tbe;
 
-// Calls body(ws::Constant<value>{}). The value must be the same throughout the block.
-struct CacheHitRateSwitch {
-  int64_t forced;  // the position of the value that ws.force_variant pins, or -1
-
-  template <class Body>
-  WS_DEVICE void operator()(CacheHitRate value, Body body) const {
-    if (value == CacheHitRate::none && (forced < 0 || forced == 0)) return body(ws::Constant<CacheHitRate::none>{});
-    if (value == CacheHitRate::all && (forced < 0 || forced == 2)) return body(ws::Constant<CacheHitRate::all>{});
-    body(ws::Constant<CacheHitRate::mixed>{});
-  }
-};
-
 // One variant as constants, and one call's arguments as fields, in the order that the binding packs.
 template <class kDtype, bool kWholeLines, class kIndexDtype, class kOffsetDtype, Pooling kPooling, class kOutputDtype>
 struct Call {
@@ -39,8 +27,6 @@ struct Call {
   ::ws::tbe::Tables<> tables;
   ::ws::tbe::Batch<index_dtype, offset_dtype> batch;
   ::ws::tbe::BadIndices<true> bad;
-  const int32_t* slots;  // [N], or null
-  const int32_t* hit_rate;  // [1], or null
   output_dtype* output;  // [output_rows, output_width]
   int64_t elements;
   int64_t host_elements;
@@ -53,7 +39,6 @@ struct Call {
   int64_t B;
   int64_t output_rows;
   int64_t output_width;
-  CacheHitRateSwitch cache_hit_rate;
 };
 
 WS_HOST_FUNCTION(ws::tbe::forward);

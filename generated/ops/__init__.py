@@ -18,6 +18,7 @@ from .quantize_fp8_blocks import quantize_fp8_blocks
 from .quantize_fp8_per_row import quantize_fp8_per_row
 from .quantize_rows import quantize_rows
 from .tbe_backward import tbe_backward
+from .tbe_cached_forward import tbe_cached_forward
 from .tbe_distinct_rows import tbe_distinct_rows
 from .tbe_fill import tbe_fill
 from .tbe_flush import tbe_flush
@@ -47,6 +48,7 @@ __all__ = [
     "quantize_fp8_per_row",
     "quantize_rows",
     "tbe_backward",
+    "tbe_cached_forward",
     "tbe_distinct_rows",
     "tbe_fill",
     "tbe_flush",

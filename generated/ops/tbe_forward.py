@@ -14,8 +14,6 @@ def tbe_forward(
     batch: _tbe_shared.Batch,
     output_dtype: torch.dtype,
     bad: _tbe_shared.BadIndices,
-    slots: torch.Tensor | None = None,
-    hit_rate: torch.Tensor | None = None,
     *,
     out: torch.Tensor | None = None,
 ) -> torch.Tensor:
@@ -27,15 +25,13 @@ def tbe_forward(
         batch: B bags for each of the T features, in FBGEMM's layout, or as many as `spans` say.
         output_dtype:
         bad: Where bad indices and offsets are reported, if anywhere.
-        slots: [N]. With a cache, the slots that tbe_fill returned.
-        hit_rate: [1]. With a cache, the hit rate that tbe_fill returned.
         out: Where to write the result.
 
     Returns:
         output: [output_rows, output_width] of output_dtype.
     """
     _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
-    return _call(weights, tables, batch, output_dtype, bad, slots, hit_rate, out)
+    return _call(weights, tables, batch, output_dtype, bad, out)
 
 
 OPERATOR = _rt.define_operator(tbe_forward)

@@ -126,18 +126,11 @@ WS_DEVICE Sums sum_rows(const Rows<Index, kWholeLines>& rows, const Source& tabl
   return sum_codes<2, kWeighted, kRows>(rows, table, line, begin, end, bad);
 }
 
-struct NoCache {
-  template <class Pool>
-  WS_DEVICE void operator()(CacheHitRate, Pool pool) const {
-    pool(Constant<CacheHitRate::none>{});
-  }
-};
-
 template <class Call>
 void lookup(const Call& call, Launcher& launcher, Arena& arena) {
   const Rows<typename Call::index_dtype, Call::whole_lines> rows{
       call.tables.on_device, call.tables.on_host, call.batch.indices, call.batch.per_sample_weights};
-  tbe::pool(call, launcher, arena, rows, nullptr, NoCache{});
+  tbe::pool(call, launcher, arena, rows, nullptr, tbe::NoCache{});
 }
 
 }  // namespace ws::packed

@@ -144,13 +144,18 @@ WS_KERNEL(kTransferThreads) fetch_misses(Fill fill) {
   });
 }
 
+struct Filled {
+  int32_t* slots;  // each position's row of the cache, or -1
+  int32_t* hit_rate;
+};
+
 template <class Call>
-void enqueue_fill(const Call& call, Launcher& launcher, Arena& arena) {
+void enqueue_fill(const Call& call, Launcher& launcher, Arena& arena, Filled filled, bool ahead) {
   using Index = typename Call::index_dtype;
   using SortSpace = grouping::SortSpace<grouping::SortShapeFor<Call::smem_tier>>;
   const SortSpace misses(arena, call.N), victims(arena, min(call.N, call.slot_count));
-  Fill fill{cache_of(call), bags_of(call),   Call::cache_policy, call.ahead != 0, arena.take<Tally>(1),
-            misses.input(), victims.input(), call.slots,         call.hit_rate};
+  Fill fill{cache_of(call), bags_of(call),   Call::cache_policy, ahead,          arena.take<Tally>(1),
+            misses.input(), victims.input(), filled.slots,       filled.hit_rate};
   const auto sort = [&](const SortSpace& space, const uint32_t* count) -> Use* {
     if (space.capacity == 0) return nullptr;
     return grouping::sort_uses(launcher, static_cast<const Use*>(space.input()),
@@ -171,9 +176,14 @@ void enqueue_fill(const Call& call, Launcher& launcher, Arena& arena) {
 }
 
 template <class Call>
-void fill(const Call& call, Launcher& launcher, Arena& arena) {
+void fill_into(const Call& call, Launcher& launcher, Arena& arena, Filled filled, bool ahead) {
   static_assert(kIsWeight<typename Call::dtype>, "tables take a dtype of float32, float16 or bfloat16");
-  launcher.together([&] { enqueue_fill(call, launcher, arena); });
+  launcher.together([&] { enqueue_fill(call, launcher, arena, filled, ahead); });
+}
+
+template <class Call>
+void fill(const Call& call, Launcher& launcher, Arena& arena) {
+  fill_into(call, launcher, arena, {call.slots, call.hit_rate}, call.ahead != 0);
 }
 
 }  // namespace ws::tbe

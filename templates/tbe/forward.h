@@ -8,14 +8,15 @@
 namespace ws::tbe {
 
 template <class Call>
-void forward(const Call& call, Launcher& launcher, Arena& arena) {
+auto rows_of(const Call& call, const int32_t* slots) {
   using T = typename Call::dtype;
-  if (!call.slot_count != !call.hit_rate || (call.N > 0 && !call.slot_count != !call.slots)) {
-    return launcher.refuse("a cache, slots and hit_rate go together");
-  }
-  const Rows<T, typename Call::index_dtype, Call::whole_lines> rows{
-      stores_of<const T>(call), call.batch.indices, call.batch.per_sample_weights, call.slots};
-  pool(call, launcher, arena, rows, call.hit_rate, call.cache_hit_rate);
+  return Rows<T, typename Call::index_dtype, Call::whole_lines>{stores_of<const T>(call), call.batch.indices,
+                                                                call.batch.per_sample_weights, slots};
+}
+
+template <class Call>
+void forward(const Call& call, Launcher& launcher, Arena& arena) {
+  pool(call, launcher, arena, rows_of(call, nullptr), nullptr, NoCache{});
 }
 
 }  // namespace ws::tbe

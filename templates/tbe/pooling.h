@@ -314,6 +314,14 @@ inline int64_t bags_per_block(int64_t bags, int64_t positions, int64_t average_l
   return teams * max<int64_t>(rounds, 1);
 }
 
+// The HitRateSwitch of tables that have no cache.
+struct NoCache {
+  template <class Pool>
+  WS_DEVICE void operator()(CacheHitRate, Pool pool) const {
+    pool(Constant<CacheHitRate::none>{});
+  }
+};
+
 template <class Call, class Rows, class HitRateSwitch>
 void pool(const Call& call, Launcher& launcher, Arena& arena, Rows rows, const int32_t* hit_rate,
           HitRateSwitch with_hit_rate) {
@@ -347,8 +355,9 @@ void pool(const Call& call, Launcher& launcher, Arena& arena, Rows rows, const i
   const Grid grid{blocks + params.pieces.count, kThreads};
   if (call.batch.per_sample_weights)
     return launcher.launch<forward_kernel<T, true, false, Params>>(grid, params);
-  if constexpr (Rows::kWholeLines && kSame<typename Rows::Source, Source<T>>) {
-    if (pooled && !hit_rate && call.N == count)
+  if constexpr (Rows::kWholeLines && kSame<typename Rows::Source, Source<T>> &&
+                kSame<HitRateSwitch, NoCache>) {
+    if (pooled && call.N == count)
       return launcher.launch<forward_kernel<T, false, true, Params>>(grid, params);
   }
   launcher.launch<forward_kernel<T, false, false, Params>>(grid, params);

@@ -15,6 +15,7 @@ from support import declared, run_python
 from tbe import oracle
 from tbe.support import OPTIMIZERS, through_a_file
 from warpsmith._families.tbe import memory
+from warpsmith.generated.ops import tbe_fill
 from warpsmith.generated.shared.tbe import Batch
 
 POLICIES = declared("tbe_fill", "cache_policy")
@@ -223,7 +224,7 @@ def test_the_hit_rate_and_that_forcing_any_changes_no_result(device, ids, offset
     options = {"shapes": [(50, 4)] * 2, "pooling": pooling, "cache_rows": 32, "on_bad_index": "ignore"}
     plain, cached = (make(device, [location, "device"], **options) for location in ("device", "cached"))
     batch, rates = [torch.tensor(each, device=device) for each in (ids, offsets)], ["none", "mixed", "all"]
-    assert rates[cached._passes._fill(Batch(*batch, pooling))[1].item()] == rate
+    assert rates[tbe_fill(*cached._passes.operands, Batch(*batch, pooling), "lfu", False)[1].item()] == rate
     for forced in rates:
         with ws.force_variant(cache_hit_rate=forced):
             outputs = [module(*batch) for module in (plain, cached)]

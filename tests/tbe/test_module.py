@@ -174,6 +174,19 @@ def test_it_trains_inside_distributed_data_parallel(tmp_path, find_unused_parame
     assert_same(module, twin)
 
 
+def test_compiled_parameters_train_inside_distributed_data_parallel(tmp_path):
+    module, inputs = make(optimizer=None), batch()
+    twin = copy.deepcopy(module)
+    torch.distributed.init_process_group("gloo", init_method=(tmp_path / "store").as_uri(), rank=0, world_size=1)
+    try:
+        module.compile(backend="aot_eager", fullgraph=True)
+        for each in (torch.nn.parallel.DistributedDataParallel(module, find_unused_parameters=True), twin) * 2:
+            each(*inputs).square().sum().backward()
+    finally:
+        torch.distributed.destroy_process_group()
+    torch.testing.assert_close(*([each.grad.to_dense() for each in own.parameters()] for own in (module, twin)))
+
+
 def test_it_may_be_built_in_inference_mode():
     with torch.inference_mode():
         module = make()

@@ -477,7 +477,8 @@ def test_a_measure_of_the_gradient_is_that_of_the_tables(place, uses):
         if uses == "no row":
             optimizer.zero_grad(set_to_none=False)
         grads = [each.grad.flatten() for each in model.tables.parameters()]
-        return [each(grads[0] if len(grads) == 1 else torch.cat(grads)).cpu().double() for each in MEASURES]
+        with torch.inference_mode(uses == "some rows"):
+            return [each(grads[0] if len(grads) == 1 else torch.cat(grads)).cpu().double() for each in MEASURES]
 
     torch.testing.assert_close(*Twins(place).run(loop), rtol=1e-4, atol=1e-6)
 

@@ -7,6 +7,7 @@ Unscaling and clipping only set factors, which the update applies.
 import copy
 import math
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import torch
@@ -26,6 +27,13 @@ MOST_BYTES_TO_COPY = 2**24
 UNSCALE, CLIP, SKIP = range(3)  # the elements of a Gradient's `scaling`
 _ROWS, _DIM = map(Table._fields.index, ("rows", "dim"))
 _RECAPTURE = "Capture the whole step in one graph, or set the gradients to None before capturing the backward pass"
+
+
+@cache
+def _scaling_constants(device: torch.device) -> tuple[Tensor, Tensor]:
+    """A `scaling` that changes nothing, and a mask of its CLIP."""
+    elements = torch.arange(3, device=device)
+    return (elements != SKIP).float(), elements == CLIP
 
 
 class Pass(NamedTuple):
@@ -150,8 +158,14 @@ class Accumulator:
             self._restart([], capture_of(self.tables.by_table), None)
 
     def multiply(self, factor: Tensor | float) -> None:
-        if self.passes:
-            self._factor(CLIP).mul_(self._as_scalar(factor) if isinstance(factor, Tensor) else factor)
+        if not self.passes:
+            return
+        factor = self._as_scalar(factor) if isinstance(factor, Tensor) else factor
+        if self._scaling is None and not is_capturing(self.tables.by_table):  # one launch in place of three
+            neutral, is_clip = _scaling_constants(self.tables.by_table.device)
+            self._scaling, self._factors = torch.where(is_clip, factor, neutral), {CLIP}
+        else:
+            self._factor(CLIP).mul_(factor)
 
     def unscale(self, inverse_scale: Tensor) -> None:
         """Each optimizer that holds the tables asks, and once is enough. A mere look for overflows passes 1."""

@@ -59,7 +59,15 @@ class GradientElements(StandIn):
     @classmethod
     @uncompiled
     def __torch_dispatch__(cls, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:  # type: ignore[override]
-        return read(op, args, kwargs or {}) if set(types) == {cls} else NotImplemented
+        if set(types) != {cls}:
+            return NotImplemented
+        result = decomposed(op, args, kwargs or {})
+        return read(op, args, kwargs or {}) if result is NotImplemented else result
+
+
+def decomposed(op: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    """NotImplemented unless it is composite. Autograd takes those apart, but is absent in inference mode."""
+    return op.decompose(*args, **kwargs)
 
 
 def blank(tensor: Tensor, device: str | None = None) -> Tensor:
@@ -82,7 +90,8 @@ def read(op: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     if not isinstance(first, GradientElements) or len(_tensors_in(args, kwargs)) > 1:
         refuse(name)
     if op.is_view and (shape := op(blank(first, "cpu"), *args[1:], **kwargs).shape).numel() == first.numel():
-        return GradientElements(first.census, shape)
+        with torch.inference_mode(first.is_inference()):  # a view shares its base's version
+            return GradientElements(first.census, shape)
     if name in _NEED_EVERY_ELEMENT and not first.census.ranks:
         return op(first.census.values.repeat_interleave(first.census.counts), *args[1:], **kwargs)
     like = op(blank(first, "cpu"), *args[1:], **kwargs) if name in _EXTREMES or name in _SUMS else None

@@ -21,7 +21,7 @@ from warpsmith._core.torch_private import (
     wrapper_tensor,
 )
 from warpsmith._families.tbe.accumulation import Accumulator
-from warpsmith._families.tbe.elements import GradientElements, StandIn, blank, read, refuse
+from warpsmith._families.tbe.elements import GradientElements, StandIn, blank, decomposed, read, refuse
 
 IN_PLACE = re.compile(r"_?[a-z].*_|__i(add|sub|mul|truediv)__|__setitem__|__set__")  # names of PyTorch's functions
 
@@ -52,6 +52,8 @@ class TableGradient(StandIn):
         name, kwargs = op.overloadpacket.__name__, kwargs or {}
         if op.namespace != "aten":
             refuse(f"{op.namespace}.{name}")
+        if (result := decomposed(op, args, kwargs)) is not NotImplemented:
+            return result
         if name == "_amp_foreach_non_finite_check_and_unscale_":
             return _unscale(op, *args)
         if name.startswith("_foreach_"):
@@ -160,7 +162,8 @@ def _serve(op: Any, name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> A
     if isinstance(first, TableGradient) and "out" not in kwargs:
         own = first.accumulator
         if op.is_view and (shape := op(blank(first, "cpu"), *rest, **kwargs).shape).numel() == 1:
-            return TableGradient(own, first.dtype, shape)
+            with torch.inference_mode(first.is_inference()):  # a view shares its base's version
+                return TableGradient(own, first.dtype, shape)
         if name == "_to_copy" and kwargs.get("device", first.device) == first.device:
             dtype = kwargs.get("dtype") or first.dtype
             return TableGradient(own.copy(), dtype, first.shape) if dtype.is_floating_point else refuse(str(dtype))

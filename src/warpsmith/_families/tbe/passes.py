@@ -18,7 +18,7 @@ from warpsmith._families.tbe.prefetch import Prefetcher
 from warpsmith._families.tbe.sparse import table_gradients
 from warpsmith._families.tbe.storage import Storage
 from warpsmith._families.tbe.variable import Shapes, Sizes
-from warpsmith.generated.ops import tbe_backward, tbe_fill, tbe_forward, tbe_sample_gradient
+from warpsmith.generated.ops import tbe_backward, tbe_cached_forward, tbe_forward, tbe_sample_gradient
 from warpsmith.generated.shared.tbe import BadIndices, Batch, Gradient, Grouping, UpdateRule
 
 Tensor = torch.Tensor
@@ -66,7 +66,10 @@ class Passes:
         keeps_gradient = trains and (trainer is None or trainer.keeps_gradient())
         axes = vars(self.settings) | {"dtype": self.layout.dtype, "whole_lines": self.layout.whole_lines}
         axes |= {"grad_dtype": self.settings.output_dtype, "index_dtype": kind[0], "offset_dtype": kind[1]}
-        needed: dict[str, object] = {"forward": True, "fill": self._cache, "sample_gradient": to_samples}
+        needed: dict[str, object] = {
+            "cached_forward" if self._cache else "forward": True,
+            "sample_gradient": to_samples,
+        }
         needed["group"] = keeps_gradient or (trains and self._side)
         needed["row_gradients"] = keeps_gradient
         needed["distinct_rows"] = trains and not self.fused
@@ -94,7 +97,7 @@ class Passes:
             output = self.look_up(batch, self.alarm.operands)
         else:
             with self.turn():
-                output = self.look_up(batch, self.alarm.operands, *self._fill(batch))
+                output = self.look_up(batch, self.alarm.operands)
                 self._prefetcher.after_lookup(batch.indices)
         if count is not None:
             self.alarm.after_lookup(count, self.layout, batch)
@@ -106,11 +109,12 @@ class Passes:
             return self._side.beside(self.forward, batch)
         return self.forward(batch), None
 
-    def look_up(
-        self, batch: Batch, bad: BadIndices, slots: Tensor | None = None, hit_rate: Tensor | None = None
-    ) -> Tensor:
-        weights, _, _, tables = self.operands
-        output = tbe_forward(weights, tables, batch, self.settings.output_dtype, bad, slots, hit_rate)
+    def look_up(self, batch: Batch, bad: BadIndices) -> Tensor:
+        (weights, _, _, tables), settings = self.operands, self.settings
+        if self._cache is None:
+            output = tbe_forward(weights, tables, batch, settings.output_dtype, bad)
+        else:
+            output = tbe_cached_forward(*self.operands, batch, settings.cache_policy, settings.output_dtype, bad)
         return output.squeeze_(0) if batch.ranks and batch.pooling != "none" else output
 
     def prefetch(self, batch: Batch) -> None:
@@ -138,6 +142,3 @@ class Passes:
         else:
             with self._cache.turn():
                 tbe_backward(*arguments)
-
-    def _fill(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        return tbe_fill(*self.operands, batch, self.settings.cache_policy, ahead=False)

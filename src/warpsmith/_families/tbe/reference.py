@@ -6,7 +6,7 @@ import torch
 
 from warpsmith._core.philox import rounding_noise
 from warpsmith._families.tbe import bags, optimizers
-from warpsmith._families.tbe.cache_reference import DIRTY, Stores, placed, slots_of
+from warpsmith._families.tbe.cache_reference import DIRTY, Stores, fill, placed, slots_of
 from warpsmith._families.tbe.grouping import keys_of, unsigned
 from warpsmith._families.tbe.layout import PlacedTable
 from warpsmith._families.tbe.storage import STEPS
@@ -37,8 +37,7 @@ def forward(
     batch: Batch,
     output_dtype: torch.dtype,
     bad: BadIndices,
-    slots: Tensor | None,
-    hit_rate: Tensor | None,
+    slots: Tensor | None = None,
 ) -> Tensor:
     stores = Stores(*weights, weights.on_device.dtype)
     slot_of = torch.full_like(batch.indices, -1) if slots is None else slots
@@ -47,6 +46,20 @@ def forward(
         return stores.read(table, batch.indices[positions], slot_of[positions])
 
     return pooled(placed(tables.by_feature), read, tables.columns, batch, bad).to(output_dtype)
+
+
+def cached_forward(
+    weights: Weights,
+    state: OptimizerState,
+    cache_index: CacheIndex,
+    tables: Tables,
+    batch: Batch,
+    policy: str,
+    output_dtype: torch.dtype,
+    bad: BadIndices,
+) -> Tensor:
+    slots, _ = fill(weights, state, cache_index, tables, batch, policy, ahead=False)
+    return forward(weights, tables, batch, output_dtype, bad, slots)
 
 
 def pooled(

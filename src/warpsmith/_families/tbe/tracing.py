@@ -43,4 +43,4 @@ def exported_lookup(
         exported.refuse(module, "batch_sizes", "export it with one batch size for all features")
     batch, (rows, _, _, tables) = passes.batch_of(indices, offsets, weights, None), passes.operands
     arguments = rows, tables, batch, passes.settings.output_dtype, BadIndices(None, None, module._allows_holes)
-    return exported.look_up(module, passes.alarm.mode, "tbe_forward", *arguments, None, None)
+    return exported.look_up(module, passes.alarm.mode, "tbe_forward", *arguments)
