@@ -207,7 +207,7 @@ def test_kernels_read_any_offsets_as_the_reference_does(kernel_device, offsets, 
         ones_and_nines("cpu", pooling=pooling)._storage.operands(),
         BadIndices(torch.tensor([0])),
     )
-    expected = reference.forward(weights, tables, Batch(indices, offsets, pooling), torch.float32, bad, None, None)
+    expected = reference.forward(weights, tables, Batch(indices, offsets, pooling), torch.float32, bad)
     output = module(indices.to(kernel_device), offsets.to(kernel_device))
     torch.testing.assert_close(output.cpu(), expected)
     assert module.bad_index_count() == bad.total

@@ -609,6 +609,14 @@ def test_a_captured_loop_trains_as_its_twin_does(part, location):
 
 
 @pytest.mark.gpu
+def test_host_tables_that_are_collected_during_a_capture_leave_it_whole():
+    modules, count = [make("cuda", location="cached")], torch.zeros(1, device="cuda")
+    pages = weakref.ref(modules[0]._storage.host._pages)
+    captured(lambda: (modules.clear(), gc.collect(), count.add_(1))).replay()
+    assert count == 1 and pages() is None
+
+
+@pytest.mark.gpu
 def test_a_graph_that_adds_to_another_graphs_gradient_is_refused():
     module, batch = make("cuda"), [each.cuda() for each in draw()]
     optimizer = torch.optim.SGD(module.parameters())

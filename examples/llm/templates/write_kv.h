@@ -1,4 +1,5 @@
-// A thread moves one 16-byte vector of a key, and the same one of its value.
+// A thread moves one 16-byte vector of a key, and the same one of its value. A row of a block takes one
+// token.
 #pragma once
 
 #include "primitives/launcher.h"
@@ -6,11 +7,13 @@
 
 namespace llm {
 
+constexpr int kWriteThreads = 128;
+
 template <class Call>
-__global__ void __launch_bounds__(256) write_kv_kernel(Call call) {
-  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
-  const unsigned vectors = call.vectors, token = thread / vectors, vector = thread % vectors;
-  if (token >= call.tokens) return;
+__global__ void __launch_bounds__(kWriteThreads) write_kv_kernel(Call call) {
+  const unsigned token = blockIdx.x * blockDim.y + threadIdx.y,
+                 vector = blockIdx.y * blockDim.x + threadIdx.x;
+  if (token >= call.tokens || vector >= call.vectors) return;
 
   const auto load = [&](const auto* source, const int64_t* strides) {
     return __ldcs(reinterpret_cast<const uint4*>(source + token * strides[0]) + vector);
@@ -32,7 +35,10 @@ __global__ void __launch_bounds__(256) write_kv_kernel(Call call) {
 
 template <class Call>
 void write_kv(const Call& call, ws::Launcher& launcher) {
-  launcher.launch<write_kv_kernel<Call>>({ws::ceil_div(call.tokens * call.vectors, 256), 256}, call);
+  const unsigned wide = ws::min<int64_t>(ws::max<int64_t>(call.vectors, 1), kWriteThreads),
+                 high = kWriteThreads / wide;
+  const dim3 blocks(ws::ceil_div(call.tokens, high), ws::ceil_div(call.vectors, wide));
+  launcher.launch<write_kv_kernel<Call>>({blocks, dim3(wide, high)}, call);
 }
 
 }  // namespace llm

@@ -14,10 +14,10 @@ import torch
 import torch.distributed as dist
 from torch import Tensor
 
+from warpsmith._core.captures import capture_of, is_capturing
 from warpsmith._core.torch_private import current_stream, version_of
 from warpsmith._families.tbe import grouping as groupings
 from warpsmith._families.tbe.census import Census, over_ranks
-from warpsmith._families.tbe.surroundings import capture_of, is_capturing
 from warpsmith.generated.ops import tbe_distinct_rows, tbe_row_gradients
 from warpsmith.generated.shared.tbe import Batch, Gradient, Grouping, Table, Tables
 

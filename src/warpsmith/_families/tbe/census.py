@@ -7,7 +7,7 @@ import torch
 import torch.distributed as dist
 from torch import Tensor
 
-from warpsmith._families.tbe.surroundings import is_capturing
+from warpsmith._core.captures import is_capturing
 
 
 class Census(NamedTuple):

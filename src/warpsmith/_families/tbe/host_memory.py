@@ -13,6 +13,7 @@ from typing import Any
 
 import torch
 
+from warpsmith._core.captures import outside_captures, watch_captures
 from warpsmith._core.torch_private import extension_path, storage_at_address
 
 _PORTABLE_AND_MAPPED = 3
@@ -30,6 +31,10 @@ class _Pages(mmap.mmap):
     pinned: tuple[int, ctypes.c_void_p, torch.device] | None = None  # by which process, where, and for which GPU
 
     def __del__(self) -> None:
+        if self.pinned:
+            outside_captures(self._unpin)
+
+    def _unpin(self) -> None:
         if self.pinned and self.pinned[0] == os.getpid():
             with contextlib.suppress(Exception):  # the interpreter may be shutting down
                 torch.cuda.synchronize(self.pinned[2])
@@ -65,6 +70,7 @@ class HostTensor:
         with torch.cuda.device(device):
             view = torch.empty(0, dtype=self.cpu.dtype, device=device)
             if not self._pages.pinned:
+                watch_captures()
                 # A forked data loader would get a copy of every pinned page.
                 self._pages.madvise(mmap.MADV_DONTFORK)
                 _call_runtime("HostRegister", address, ctypes.c_size_t(self.cpu.nbytes), _PORTABLE_AND_MAPPED)

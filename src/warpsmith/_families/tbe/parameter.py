@@ -14,6 +14,7 @@ import torch
 from torch import Tensor
 from torch.utils.hooks import RemovableHandle
 
+from warpsmith._core.captures import is_capturing
 from warpsmith._core.runtime.refusal import refusing_gradient
 from warpsmith._core.torch_private import (
     admit_to_foreach,
@@ -26,7 +27,6 @@ from warpsmith._core.torch_private import (
 from warpsmith._families.tbe import surroundings
 from warpsmith._families.tbe.elements import StandIn
 from warpsmith._families.tbe.gradient import IN_PLACE, SpentGradient, TableGradient, check_zero
-from warpsmith._families.tbe.surroundings import is_capturing
 
 # A step by hand adds a multiple of a zero gradient, and a move or a restore assigns a copy. Both leave the rows right.
 _ADDS = re.compile(r"(_foreach_|__i?r?)?(add|sub|addcmul|addcdiv)_{0,2}")

@@ -5,9 +5,9 @@ from typing import Any
 
 import torch
 
+from warpsmith._core.captures import is_capturing
 from warpsmith._families.tbe import optimizers
 from warpsmith._families.tbe.storage import Storage
-from warpsmith._families.tbe.surroundings import is_capturing
 
 
 class LearningRate:

@@ -1,7 +1,7 @@
-"""What autograd does not tell a backward pass: which optimizers hold a parameter, whether the loss is scaled, which
-CUDA graph is being captured, and when the outermost backward() ends.
+"""What autograd does not tell a backward pass: which optimizers hold a parameter, whether the loss is scaled, and when
+the outermost backward() ends.
 
-PyTorch has no hook for the first three. So once there are fused tables, four of its methods also leave a note here.
+PyTorch has no hook for the first two. So once there are fused tables, three of its methods also leave a note here.
 """
 
 import functools
@@ -15,13 +15,13 @@ import torch
 from torch import Tensor
 from torch.optim import Optimizer
 
+from warpsmith._core.captures import watch_captures
 from warpsmith._core.locks import Lock
 from warpsmith._core.torch_private import after_this_backward, running_backward, running_node, uncompiled
 
 _OPTIMIZERS: "weakref.WeakSet[Optimizer]" = weakref.WeakSet()
 _BACKWARDS: "dict[int, weakref.ref[Backward]]" = {}  # by the engine's number
 _lock = Lock()
-_captures = 0
 
 LISTENERS: list[Callable[[Optimizer], None]] = []  # hear of each optimizer that is made, unpickled or given parameters
 
@@ -37,17 +37,8 @@ def holders_of(parameter: Tensor) -> list[Optimizer]:
         return [each for each in _OPTIMIZERS if id(parameter) in map(id, parameters_of(each))]
 
 
-def is_capturing(tensor: Tensor) -> bool:
-    return tensor.is_cuda and torch.cuda.is_current_stream_capturing()
-
-
-def capture_of(tensor: Tensor) -> int | None:
-    """A number for the CUDA graph that is being captured, if any."""
-    return _captures if is_capturing(tensor) else None
-
-
 def watch() -> None:
-    _follow(torch.cuda.CUDAGraph, "capture_begin", _note_capture)
+    watch_captures()
     for method in ("add_param_group", "__setstate__"):
         _follow(Optimizer, method, _note_optimizer)
     scalers: list[type] = [torch.amp.GradScaler]
@@ -69,11 +60,6 @@ def _follow(owner: type, name: str, note: Callable[[Any, Any], None]) -> None:
 
     vars(followed)["tells_warpsmith"] = True
     setattr(owner, name, followed)
-
-
-def _note_capture(*_: object) -> None:
-    global _captures
-    _captures += 1
 
 
 def _note_optimizer(optimizer: Optimizer, _: object) -> None:
