@@ -12,7 +12,7 @@ from torch import Tensor
 import warpsmith as ws
 from benchmarks import fp8_models
 from benchmarks.timing import Call, Floor, Row, compare
-from warpsmith._families.moe.reference import activate
+from warpsmith._families.gemm.activations import nonlinearity
 
 DEVICE = fp8_models.DEVICE
 LAYERS = {  # format, activation, experts, how many a token takes, and the hidden and inner sizes
@@ -87,7 +87,7 @@ def product_rows() -> Iterator[Row]:
 def _in_bfloat16(x: Tensor, up: Tensor, down: Tensor, ids: Tensor, gates: Tensor, activation: str) -> Tensor:
     experts, slots = ids.flatten().sort()
     offsets = torch.searchsorted(experts, torch.arange(len(up), device=DEVICE), right=True, out_int32=True)
-    hidden = activate(torch._grouped_mm(x[slots // ids.shape[1]], up.mT, offsets), activation == "gpt_oss")
+    hidden = nonlinearity(activation, True, None)(torch._grouped_mm(x[slots // ids.shape[1]], up.mT, offsets))
     results = torch._grouped_mm(hidden, down.mT, offsets)[slots.argsort()].view(*ids.shape, -1)
     return (gates[:, None] @ results).squeeze(1)
 

@@ -1,5 +1,7 @@
 """Turn the `axes` and `tiles` of a spec, and targets.yaml, into the model."""
 
+import itertools
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,12 +11,13 @@ from .errors import Location, SpecError, suggest
 from .migrations import upgrade_targets
 from .model import Axis, AxisKind, Target, Value, Variant
 from .scalars import unquoted
-from .schema import AxisSection, TargetsFile, validate
+from .schema import AxisSection, TargetsFile, TileLine, validate
 from .spelling import parse_bytes, parse_dtype, parse_name, parse_word
 from .syntax import camel_case
 
 _HOST_TIMES = ("module", "call")
 _TARGET_NAMES = {"cuda": ("sm_[0-9]{2,3}[af]?", "sm_90a"), "hip": ("gfx[0-9a-f]{3,4}", "gfx942")}
+MOST_IN_A_LINE = 64
 
 
 def resolve_targets(document: Document) -> list[Target]:
@@ -37,23 +40,37 @@ def resolve_axes(document: Document, sections: dict[str, AxisSection]) -> dict[s
 
 
 def resolve_tiles(
-    document: Document, lines: Sequence[Mapping[str, Value]], axes: Mapping[str, Axis]
-) -> tuple[list[Variant], dict[str, Axis]]:
-    """The lines, and a call axis for each of their keys."""
+    document: Document, lines: Sequence[TileLine], axes: Mapping[str, Axis]
+) -> tuple[list[tuple[Variant, Location]], dict[str, Axis]]:
+    """Each combination that a line stands for, and a call axis for each of their keys."""
     location = document.at("tiles", 0)
-    kinds = {name: _kind_of(parse_name(name, location), lines[0][name]) for name in (lines[0] if lines else ())}
+    combinations = [
+        (each, where)
+        for index, line in enumerate(lines)
+        for where in [document.at("tiles", index)]
+        for each in _combinations_in(line, where)
+    ]
+    first = combinations[0][0] if combinations else {}
+    kinds = {name: _kind_of(parse_name(name, location), value) for name, value in first.items()}
     for name in sorted(kinds.keys() & axes.keys()):
         raise SpecError(location, f"{name!r} is an axis already", "list it under `axes` or under `tiles`")
-    tiles: list[Variant] = []
-    for index, line in enumerate(lines):
-        if (tile := parse_tile(kinds, line, where := document.at("tiles", index))) in tiles:
+    written, seen = [], set()
+    for given, where in combinations:
+        if (values := tuple((tile := parse_tile(kinds, given, where)).values())) in seen:
             raise SpecError(where, "this tile is listed twice", "remove one")
-        tiles.append(tile)
-    written = [(tile, document.at("tiles", index)) for index, tile in enumerate(tiles)]
-    return tiles, {
+        seen.add(values)
+        written.append((tile, where))
+    return written, {
         name: with_values(Axis(name, kind, "call", (), location), [(tile[name], where) for tile, where in written])
         for name, kind in kinds.items()
     }
+
+
+def _combinations_in(line: TileLine, location: Location) -> list[dict[str, Value]]:
+    choices = [value if isinstance(value, list) else [value] for value in line.values()]
+    if not 0 < (count := math.prod(map(len, choices))) <= MOST_IN_A_LINE:
+        raise SpecError(location, f"this line stands for {count} tiles", f"let it stand for 1 to {MOST_IN_A_LINE}")
+    return [dict(zip(line, values, strict=True)) for values in itertools.product(*choices)]
 
 
 def parse_tile(kinds: Mapping[str, AxisKind], line: Mapping[str, Value], location: Location) -> Variant:

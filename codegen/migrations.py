@@ -38,6 +38,9 @@ def upgrade_copy(copy: Document, shipped: Document) -> None:
     theirs, ours = _mapping(copy.data), _mapping(shipped.data)
     if theirs.get("namespace") == ours["namespace"] and isinstance(enums := theirs.get("enums", {}), dict):
         theirs["enums"] = ours.get("enums", {}) | enums
+        for name, values in ours.get("enums", {}).items():
+            if isinstance(own := theirs["enums"][name], list):  # the headers may name values that came later
+                own += [each for each in values if each not in own]
 
 
 def upgrade_targets(document: Document) -> Document:

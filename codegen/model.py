@@ -227,6 +227,7 @@ class Operator:
     axes: tuple[Axis, ...]
     tiles: tuple[Variant, ...] = ()
     tile_locations: tuple[Location, ...] = ()
+    listed_axes: tuple[str, ...] = ()  # a tile's line gives them lists, whose variants are compiled together
     rules: tuple[Rule, ...] = ()
     inherited_words: tuple[str, ...] = ()  # an extended operator numbers these as the shipped one does
 

@@ -95,8 +95,11 @@ class _Resolver:
             counters=tuple(map(self._counter, spec.lengths)),
             workspaces=tuple(self._workspace(*item, variant_scope) for item in spec.workspaces.items()),
             axes=tuple(self.axes.values()),
-            tiles=tuple(self.tiles),
-            tile_locations=tuple(self.at("tiles", index) for index in range(len(self.tiles))),
+            tiles=tuple(tile for tile, _ in self.tiles),
+            tile_locations=tuple(location for _, location in self.tiles),
+            listed_axes=tuple(
+                dict.fromkeys(name for line in spec.tiles for name, own in line.items() if isinstance(own, list))
+            ),
             rules=self._backend_rules() + self.names.rules("require", spec.require, variant_scope),
         )
 

@@ -8,6 +8,8 @@ from .document import Document, KeyPath
 from .errors import SpecError, suggest
 from .migrations import SCHEMA
 
+TileLine = dict[str, bool | int | str | list[bool | int | str]]
+
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, use_attribute_docstrings=True)
@@ -149,7 +151,7 @@ class SpecFile(Section):
     workspaces: dict[str, WorkspaceSection] = {}
     """Scratch tensors, allocated for each call."""
     axes: dict[str, AxisSection] = {}
-    tiles: list[dict[str, bool | int | str]] = []
+    tiles: list[TileLine] = []
     """Call axes that are not multiplied out: each line gives one combination of their values."""
     tile_set: str | None = None
     """In place of `tiles`: the included set whose tiles, axes, sizes, checks and rules this spec takes."""
@@ -195,7 +197,8 @@ class GroupSection(Section):
 
 class TileSetSection(Section):
     doc: str = ""
-    tiles: list[dict[str, bool | int | str]] = Field(min_length=1)
+    tiles: list[TileLine] = Field(min_length=1)
+    cost: str | None = None
     sizes: dict[str, int | str] = {}
     checks: list[CheckSection] = []
     axes: dict[str, AxisSection] = {}

@@ -179,6 +179,8 @@ def splice(
             raise SpecError(document.at("tile_set"), problem, suggest(spec.tile_set, sets))
         home = sets[spec.tile_set]
         add_all(home.tile_sets[spec.tile_set], home.document, "tile_sets", spec.tile_set)
+        if spec.cost is None and (cost := home.tile_sets[spec.tile_set].cost):
+            spec = spec.model_copy(update={"cost": cost})
     add_all(spec, document)
     lists = {name: list(sections[name].values()) for name in _LISTS}
     return spliced, spec.model_copy(update=sections | lists), uses

@@ -6,7 +6,7 @@ private: true
 include: [gemm, fp8]
 kernel: {header: fp8/matmul.h, function: "ws::fp8::matmul"}
 reference: warpsmith._families.fp8.reference.matmul
-cost: warpsmith._families.fp8.cost.ragged_microseconds
+cost: warpsmith._families.fp8.cost.ragged
 
 inputs:
   xq: {dtype: dtype, shape: [M..., K]}
@@ -25,6 +25,7 @@ checks:
   - rule: w_scales == E * n_blocks * k_blocks if w_blocks else w_scales == 1 or w_scales == E or w_scales == E * N
     why: w_scale must cover blocks, the tensor, groups or rows
   - {rule: accumulation == block_scaled or not (x_blocks or w_blocks), why: block scales weigh each step}
+  - {rule: 1 <= E < 1073741824 if offsets_rank == 1 else E == 1, why: "there must be one group, or with offsets 1 to 2^30 - 1"}
 outputs:
   y: {dtype: out_dtype, shape: [M..., N]}
 

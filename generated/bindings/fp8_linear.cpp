@@ -2,7 +2,7 @@
 // The binding of fp8_linear. What it declines goes to the interpreter, which words every error.
 
 namespace ws {
-constexpr int kArguments = 6, kOutputs = 1, kFields = 19, kKeySize = 13;
+constexpr int kArguments = 10, kOutputs = 1, kFields = 22, kKeySize = 15;
 }
 
 #include "binding/entries.h"
@@ -17,6 +17,10 @@ void ws::bind(ws::Frame& _call) {
   const auto accumulation = _call.name(3);
   auto& bias = _call.optional_tensor(4);
   auto& offsets = _call.optional_tensor(5);
+  const auto activation = _call.integer(6);
+  const auto gated = _call.boolean(7);
+  const auto limit = _call.real(8);
+  auto& residual = _call.optional_tensor(9);
 
   // Sizes.
   const auto dtype = weight.dtype;
@@ -36,31 +40,29 @@ void ws::bind(ws::Frame& _call) {
   const ws::Value straddled = ws::select(K % 128 == 0, 0, ws::select(K % 32 == 0, 1, 2));
 
   // Checks.
-  _call.require(ws::max(ws::max(E, M), ws::max(N, K)) < 1073741824);
-  _call.require(ws::select(offsets_rank == 1, E >= 1, E == 1));
+  _call.require(ws::max(M, ws::max(N, K)) < 1073741824);
   _call.require(K == columns);
   _call.require(ws::select(accumulation == ws::Word::block_scaled, scale_count == E * n_blocks * k_blocks, scale_count
       == 1 || scale_count == E || scale_count == E * N));
   _call.require(accumulation != ws::Word::block_scaled || M * k_blocks < 536870912);
+  _call.require(!gated || N % 2 == 0);
+  _call.require(ws::select(offsets_rank == 1, 1 <= E && E < 1073741824, E == 1));
   _call.expect(x, {out_dtype}, _M_dims, {K});
   _call.expect(weight, {dtype}, _E_dims, {N, columns});
   _call.expect(scales, {ws::Word::float32}, _scale_count_dims, {});
   _call.expect(bias, {ws::Word::bfloat16, ws::Word::float16, ws::Word::float32}, _E_dims, {N});
   _call.expect(offsets, {ws::Word::int32}, {}, {E}, true);
+  _call.expect(residual, {out_dtype}, _M_dims, {ws::select(gated, ws::floor_div(N, 2), N)});
 
   // The best kernel that the rules allow at these exact sizes.
-  if (!_call.plan({dtype, accumulation, out_dtype, ws::bucket(M), ws::bucket(K), ws::bucket(E), ws::bucket(N),
-      ws::bucket(columns), ws::bucket(scale_count), ws::bucket(offsets_rank), ws::bucket(k_blocks),
-      ws::bucket(n_blocks), ws::bucket(straddled)})) return;
+  if (!_call.plan({dtype, accumulation, out_dtype, gated, ws::bucket(activation), ws::bucket(M), ws::bucket(K),
+      ws::bucket(E), ws::bucket(N), ws::bucket(columns), ws::bucket(scale_count), ws::bucket(offsets_rank),
+      ws::bucket(k_blocks), ws::bucket(n_blocks), ws::bucket(straddled)})) return;
   while (_call.next_kernel()) {
     const auto engine = _call.variant(0);
     const auto splits = _call.variant(1);
-    const auto tile_m = _call.variant(2);
-    const auto tile_n = _call.variant(3);
     if (!_call.allows(engine != ws::Word::wgmma || (K % 16 == 0 && K > 0))) continue;
-    if (!_call.allows(splits == 1 || offsets_rank == 0)) continue;
     if (!_call.allows(splits == 1 || (K >= 128 * splits && M * N <= 16777216))) continue;
-    if (!_call.allows(splits * (ws::floor_div(M, tile_m) + E) * ws::ceil_div(N, tile_n) < 268435456)) continue;
     if (!_call.take_kernel()) return;
 
     int64_t x_strides[2] = {};
@@ -69,9 +71,10 @@ void ws::bind(ws::Frame& _call) {
     _call.stage(scales, 1);
     _call.stage(bias, 1);
     _call.stage(offsets, 1);
-    auto& y = _call.output(0, out_dtype, _M_dims, {N}, 16);
+    _call.stage(residual, 16);
+    auto& y = _call.output(0, out_dtype, _M_dims, {ws::select(gated, ws::floor_div(N, 2), N)}, 16);
     return _call.launch({x.address(), weight.address(), scales.address(), bias.address(), bias.dtype_index,
-        offsets.address(), y.address(), x_strides[0], x_strides[1], M, K, E, N, columns, scale_count, offsets_rank,
-        k_blocks, n_blocks, straddled});
+        offsets.address(), residual.address(), y.address(), ws::select(ws::is_none(limit), 0.0, limit), activation,
+        x_strides[0], x_strides[1], M, K, E, N, columns, scale_count, offsets_rank, k_blocks, n_blocks, straddled});
   }
 }

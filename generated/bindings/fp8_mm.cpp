@@ -41,12 +41,12 @@ void ws::bind(ws::Frame& _call) {
   const ws::Value straddled = ws::select(K % 128 == 0, 0, ws::select(K % 32 == 0, 1, 2));
 
   // Checks.
-  _call.require(ws::max(ws::max(E, M), ws::max(N, K)) < 1073741824);
-  _call.require(ws::select(offsets_rank == 1, E >= 1, E == 1));
+  _call.require(ws::max(M, ws::max(N, K)) < 1073741824);
   _call.require((x_rows == M || x_rows == 1) && x_columns == ws::select(x_blocks, k_blocks, 1));
   _call.require(ws::select(w_blocks, w_scales == E * n_blocks * k_blocks, w_scales == 1 || w_scales == E || w_scales ==
       E * N));
   _call.require(accumulation == ws::Word::block_scaled || !(x_blocks || w_blocks));
+  _call.require(ws::select(offsets_rank == 1, 1 <= E && E < 1073741824, E == 1));
   _call.expect(xq, {dtype}, _M_dims, {K});
   _call.expect(wq, {dtype}, _E_dims, {N, K});
   _call.expect(x_scale, {ws::Word::float32}, _x_rows_dims, {x_columns});
@@ -61,12 +61,8 @@ void ws::bind(ws::Frame& _call) {
   while (_call.next_kernel()) {
     const auto engine = _call.variant(0);
     const auto splits = _call.variant(1);
-    const auto tile_m = _call.variant(2);
-    const auto tile_n = _call.variant(3);
     if (!_call.allows(engine != ws::Word::wgmma || (K % 16 == 0 && K > 0))) continue;
-    if (!_call.allows(splits == 1 || offsets_rank == 0)) continue;
     if (!_call.allows(splits == 1 || (K >= 128 * splits && M * N <= 16777216))) continue;
-    if (!_call.allows(splits * (ws::floor_div(M, tile_m) + E) * ws::ceil_div(N, tile_n) < 268435456)) continue;
     if (!_call.take_kernel()) return;
 
     _call.stage(xq, 16);

@@ -2,7 +2,7 @@
 // The binding of fp8_moe. What it declines goes to the interpreter, which words every error.
 
 namespace ws {
-constexpr int kArguments = 12, kOutputs = 1, kFields = 23, kKeySize = 12;
+constexpr int kArguments = 14, kOutputs = 1, kFields = 32, kKeySize = 21;
 }
 
 #include "binding/entries.h"
@@ -22,11 +22,13 @@ void ws::bind(ws::Frame& _call) {
   auto& gates = _call.tensor(8);
   auto& up_bias = _call.optional_tensor(9);
   auto& down_bias = _call.optional_tensor(10);
-  const auto gpt_oss = _call.boolean(11);
+  const auto activation = _call.integer(11);
+  const auto gated = _call.boolean(12);
+  const auto limit = _call.real(13);
 
   // Sizes.
-  const auto dtype = x.dtype;
-  const auto fp8_dtype = up.dtype;
+  const auto dtype = up.dtype;
+  const auto out_dtype = x.dtype;
   const auto tokens = x.size(-2);
   const auto E = up.size(-3);
   const auto inner = down.size(-1);
@@ -36,36 +38,45 @@ void ws::bind(ws::Frame& _call) {
   const auto down_scales = _down_scales_dims.product();
   const auto top_k = expert_ids.size(-1);
   const ws::Value slots = tokens * top_k;
+  const ws::Value up_rows = ws::select(gated, 2 * inner, inner);
+  const ws::Value M = slots;
+  const ws::Value N = ws::max(H, up_rows);
+  const ws::Value K = ws::min(H, inner);
+  const ws::Value alignment = ws::bit_and(ws::bit_or(H, inner), 15);
+  const ws::Value k_blocks = ws::ceil_div(K, 128);
+  const ws::Value n_blocks = ws::ceil_div(N, 128);
+  const ws::Value straddled = ws::select(K % 128 == 0, 0, ws::select(K % 32 == 0, 1, 2));
 
   // Checks.
   _call.require(1 <= E && E <= 65536);
   _call.require(ws::max(tokens, slots) < 16777216);
-  _call.require(ws::max(H, inner) < 268435456 && ws::max(tokens, slots) * ws::max(H, 2 * inner) < 17179869184);
-  _call.require(ws::select(accumulation == ws::Word::block_scaled, up_scales == E * ws::ceil_div(2 * inner, 128) *
-      ws::ceil_div(H, 128), up_scales == 1 || up_scales == E || up_scales == E * 2 * inner));
+  _call.require(ws::max(H, inner) < 268435456 && ws::max(tokens, slots) * N < 17179869184);
+  _call.require(ws::max(M, ws::max(N, K)) < 1073741824);
+  _call.require(ws::select(accumulation == ws::Word::block_scaled, up_scales == E * ws::ceil_div(up_rows, 128) *
+      ws::ceil_div(H, 128), up_scales == 1 || up_scales == E || up_scales == E * up_rows));
   _call.require(ws::select(accumulation == ws::Word::block_scaled, down_scales == E * ws::ceil_div(H, 128) *
       ws::ceil_div(inner, 128), down_scales == 1 || down_scales == E || down_scales == E * H));
-  _call.expect(x, {dtype}, {}, {tokens, H});
-  _call.expect(up, {fp8_dtype}, {}, {E, 2 * inner, H});
-  _call.expect(down, {fp8_dtype}, {}, {E, H, inner});
+  _call.expect(x, {out_dtype}, {}, {tokens, H});
+  _call.expect(up, {dtype}, {}, {E, up_rows, H});
+  _call.expect(down, {dtype}, {}, {E, H, inner});
   _call.expect(up_scale, {ws::Word::float32}, _up_scales_dims, {});
   _call.expect(down_scale, {ws::Word::float32}, _down_scales_dims, {});
   _call.expect(expert_ids, {ws::Word::int32, ws::Word::int64}, {}, {tokens, top_k});
   _call.expect(gates, {ws::Word::bfloat16, ws::Word::float16, ws::Word::float32}, {}, {tokens, top_k});
-  _call.expect(up_bias, {ws::Word::bfloat16, ws::Word::float16, ws::Word::float32}, {}, {E, 2 * inner});
+  _call.expect(up_bias, {ws::Word::bfloat16, ws::Word::float16, ws::Word::float32}, {}, {E, up_rows});
   _call.expect(down_bias, {ws::Word::bfloat16, ws::Word::float16, ws::Word::float32}, {}, {E, H});
 
   // The best kernel that the rules allow at these exact sizes.
-  if (!_call.plan({dtype, fp8_dtype, accumulation, ws::bucket(H), ws::bucket(gpt_oss), ws::bucket(tokens),
+  if (!_call.plan({gated, dtype, accumulation, out_dtype, ws::bucket(H), ws::bucket(activation), ws::bucket(tokens),
       ws::bucket(E), ws::bucket(inner), ws::bucket(up_scales), ws::bucket(down_scales), ws::bucket(top_k),
-      ws::bucket(slots)})) return;
+      ws::bucket(slots), ws::bucket(up_rows), ws::bucket(M), ws::bucket(N), ws::bucket(K), ws::bucket(alignment),
+      ws::bucket(k_blocks), ws::bucket(n_blocks), ws::bucket(straddled)})) return;
   while (_call.next_kernel()) {
     const auto engine = _call.variant(0);
-    const auto tile_m = _call.variant(1);
-    const auto tile_n = _call.variant(2);
-    if (!_call.allows(engine != ws::Word::wgmma || (H % 16 == 0 && inner % 16 == 0 && inner > 0))) continue;
-    if (!_call.allows((ws::floor_div(slots, tile_m) + E) * ws::ceil_div(ws::max(H, 2 * inner), tile_n) < 268435456))
-        continue;
+    const auto splits = _call.variant(1);
+    if (!_call.allows(engine != ws::Word::wgmma || (K % 16 == 0 && K > 0))) continue;
+    if (!_call.allows(splits == 1 || (K >= 128 * splits && M * N <= 16777216))) continue;
+    if (!_call.allows(engine != ws::Word::wgmma || alignment == 0)) continue;
     if (!_call.take_kernel()) return;
 
     _call.stage(x, 16);
@@ -77,10 +88,11 @@ void ws::bind(ws::Frame& _call) {
     _call.stage(gates, 1);
     _call.stage(up_bias, 1);
     _call.stage(down_bias, 1);
-    auto& y = _call.output(0, dtype, {}, {tokens, H}, 16);
+    auto& y = _call.output(0, out_dtype, {}, {tokens, H}, 16);
     return _call.launch({expert_ids.address(), expert_ids.dtype_index, gates.address(), gates.dtype_index,
-        up_bias.address(), up_bias.dtype_index, down_bias.address(), down_bias.dtype_index, gpt_oss, x.address(),
-        up.address(), down.address(), up_scale.address(), down_scale.address(), y.address(), H, tokens, E, inner,
-        up_scales, down_scales, top_k, slots});
+        up_bias.address(), up_bias.dtype_index, down_bias.address(), down_bias.dtype_index, activation,
+        ws::select(ws::is_none(limit), 0.0, limit), x.address(), up.address(), down.address(), up_scale.address(),
+        down_scale.address(), y.address(), H, tokens, E, inner, up_scales, down_scales, top_k, slots, up_rows, M, N, K,
+        alignment, k_blocks, n_blocks, straddled});
   }
 }

@@ -2,7 +2,7 @@
 // The binding of mxfp4_mm. What it declines goes to the interpreter, which words every error.
 
 namespace ws {
-constexpr int kArguments = 6, kOutputs = 1, kFields = 12, kKeySize = 7;
+constexpr int kArguments = 10, kOutputs = 1, kFields = 15, kKeySize = 9;
 }
 
 #include "binding/entries.h"
@@ -16,6 +16,10 @@ void ws::bind(ws::Frame& _call) {
   auto& weight = _call.tensor(3);
   auto& bias = _call.optional_tensor(4);
   auto& offsets = _call.optional_tensor(5);
+  const auto activation = _call.integer(6);
+  const auto gated = _call.boolean(7);
+  const auto limit = _call.real(8);
+  auto& residual = _call.optional_tensor(9);
 
   // Sizes.
   const auto dtype = x.dtype;
@@ -27,35 +31,35 @@ void ws::bind(ws::Frame& _call) {
   const auto E = _E_dims.product();
 
   // Checks.
+  _call.require(ws::max(M, ws::max(N, K)) < 1073741824);
   _call.require(K == columns);
-  _call.require(ws::max(ws::max(E, M), ws::max(N, K)) < 1073741824);
   _call.require(K % 32 == 0);
-  _call.require(ws::select(offsets_rank == 1, E >= 1, E == 1));
+  _call.require(!gated || N % 2 == 0);
+  _call.require(ws::select(offsets_rank == 1, 1 <= E && E < 1073741824, E == 1));
   _call.expect(x, {dtype}, _M_dims, {K});
   _call.expect(weight, {ws::Word::uint8}, _E_dims, {ws::ceil_div(N, 64), ws::ceil_div(columns, 128), 4352});
   _call.expect(bias, {ws::Word::bfloat16, ws::Word::float16, ws::Word::float32}, _E_dims, {N});
   _call.expect(offsets, {ws::Word::int32}, {}, {E}, true);
+  _call.expect(residual, {dtype}, _M_dims, {ws::select(gated, ws::floor_div(N, 2), N)});
 
   // The best kernel that the rules allow at these exact sizes.
-  if (!_call.plan({dtype, ws::bucket(N), ws::bucket(columns), ws::bucket(M), ws::bucket(K), ws::bucket(E),
-      ws::bucket(offsets_rank)})) return;
+  if (!_call.plan({dtype, gated, ws::bucket(N), ws::bucket(columns), ws::bucket(activation), ws::bucket(M),
+      ws::bucket(K), ws::bucket(E), ws::bucket(offsets_rank)})) return;
   while (_call.next_kernel()) {
     const auto engine = _call.variant(0);
     const auto splits = _call.variant(1);
-    const auto tile_m = _call.variant(2);
-    const auto tile_n = _call.variant(3);
     if (!_call.allows(engine != ws::Word::wgmma_swapped || K > 0)) continue;
-    if (!_call.allows(splits == 1 || offsets_rank == 0)) continue;
     if (!_call.allows(splits == 1 || (K >= 128 * splits && M * N <= 16777216))) continue;
-    if (!_call.allows(splits * (ws::floor_div(M, tile_m) + E) * ws::ceil_div(N, tile_n) < 268435456)) continue;
     if (!_call.take_kernel()) return;
 
     _call.stage(x, 16);
     _call.stage(weight, 16);
     _call.stage(bias, 1);
     _call.stage(offsets, 1);
-    auto& y = _call.output(0, dtype, _M_dims, {N}, 16);
+    _call.stage(residual, 16);
+    auto& y = _call.output(0, dtype, _M_dims, {ws::select(gated, ws::floor_div(N, 2), N)}, 16);
     return _call.launch({x.address(), weight.address(), bias.address(), bias.dtype_index, offsets.address(),
-        y.address(), N, columns, M, K, E, offsets_rank});
+        residual.address(), y.address(), ws::select(ws::is_none(limit), 0.0, limit), N, columns, activation, M, K, E,
+        offsets_rank});
   }
 }

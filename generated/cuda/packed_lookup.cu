@@ -11,6 +11,7 @@
 namespace generated {
 
 using namespace ws::packed;
+using ws::tbe::Pooling;
 
 // One variant as constants, and one call's arguments as fields, in the order that the binding packs.
 template <bool kWholeLines, class kIndexDtype, class kOffsetDtype, Pooling kPooling, class kOutputDtype>

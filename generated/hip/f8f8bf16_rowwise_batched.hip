@@ -11,6 +11,7 @@
 namespace generated {
 
 using namespace ws::fp8;
+using ws::gemm::Engine;
 
 // One variant as constants, and one call's arguments as fields, in the order that the binding packs.
 template <class kDtype, bool kUseFastAccum, class kBiasDtype, int kSplits, Engine kEngine, int kTileM, int kTileN, int kStages, int kClusterM, int kClusterN, int kSmemTier>

@@ -5,6 +5,7 @@
 #define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/gemm.h"
+#include "shared/fp8.h"
 #include "shared/moe.h"
 #include "moe/fp8.h"
 #include "primitives/library.h"
@@ -12,28 +13,32 @@
 namespace generated {
 
 using namespace ws::moe;
+using ws::gemm::Engine;
+using ws::fp8::Accumulation;
 
 // One variant as constants, and one call's arguments as fields, in the order that the binding packs.
-template <class kDtype, class kFp8Dtype, Accumulation kAccumulation, Engine kEngine, int kTileM, int kTileN, int kClusterM, int kClusterN, int kSmemTier>
+template <bool kGated, class kDtype, Accumulation kAccumulation, class kOutDtype, Engine kEngine, int kTileM, int kTileN, int kSmemTier, int kClusterM, int kClusterN, int kSplits>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;
+  static constexpr bool gated = kGated;
   using dtype = kDtype;
-  using fp8_dtype = kFp8Dtype;
   static constexpr Accumulation accumulation = kAccumulation;
+  using out_dtype = kOutDtype;
   static constexpr Engine engine = kEngine;
   static constexpr int tile_m = kTileM;
   static constexpr int tile_n = kTileN;
+  static constexpr int smem_tier = kSmemTier;
   static constexpr int cluster_m = kClusterM;
   static constexpr int cluster_n = kClusterN;
-  static constexpr int smem_tier = kSmemTier;
+  static constexpr int splits = kSplits;
 
   ::ws::moe::Layer<> layer;
-  const dtype* x;  // [tokens, H]
-  const fp8_dtype* up;  // [E, 2 * inner, H]
-  const fp8_dtype* down;  // [E, H, inner]
+  const out_dtype* x;  // [tokens, H]
+  const dtype* up;  // [E, up_rows, H]
+  const dtype* down;  // [E, H, inner]
   const float* up_scale;  // [up_scales...]
   const float* down_scale;  // [down_scales...]
-  dtype* y;  // [tokens, H]
+  out_dtype* y;  // [tokens, H]
   int64_t H;
   int64_t tokens;
   int64_t E;
@@ -42,42 +47,74 @@ struct Call {
   int64_t down_scales;
   int64_t top_k;
   int64_t slots;
+  int64_t up_rows;
+  int64_t M;
+  int64_t N;
+  int64_t K;
+  int64_t alignment;
+  int64_t k_blocks;
+  int64_t n_blocks;
+  int64_t straddled;
 };
 
 WS_HOST_FUNCTION(ws::moe::fp8_layer);
 
 const ws::Entry kEntries[] = {
 #if defined(WS_TARGET_GFX950)
-    WS_VARIANT("bfloat16 float8_e4m3fn promoted mma 128 128 1 1 48KiB", Call<ws::bfloat16, ws::float8_e4m3fn, Accumulation::promoted, Engine::mma, 128, 128, 1, 1, 49152>),
-    WS_VARIANT("bfloat16 float8_e4m3fn block_scaled mma 128 128 1 1 48KiB", Call<ws::bfloat16, ws::float8_e4m3fn, Accumulation::block_scaled, Engine::mma, 128, 128, 1, 1, 49152>),
-    WS_VARIANT("float16 float8_e4m3fn promoted mma 128 128 1 1 48KiB", Call<ws::float16, ws::float8_e4m3fn, Accumulation::promoted, Engine::mma, 128, 128, 1, 1, 49152>),
-    WS_VARIANT("float16 float8_e4m3fn block_scaled mma 128 128 1 1 48KiB", Call<ws::float16, ws::float8_e4m3fn, Accumulation::block_scaled, Engine::mma, 128, 128, 1, 1, 49152>),
-    WS_VARIANT("bfloat16 float8_e4m3fn promoted mma 16 128 1 1 24KiB", Call<ws::bfloat16, ws::float8_e4m3fn, Accumulation::promoted, Engine::mma, 16, 128, 1, 1, 24576>),
-    WS_VARIANT("bfloat16 float8_e4m3fn block_scaled mma 16 128 1 1 24KiB", Call<ws::bfloat16, ws::float8_e4m3fn, Accumulation::block_scaled, Engine::mma, 16, 128, 1, 1, 24576>),
-    WS_VARIANT("float16 float8_e4m3fn promoted mma 16 128 1 1 24KiB", Call<ws::float16, ws::float8_e4m3fn, Accumulation::promoted, Engine::mma, 16, 128, 1, 1, 24576>),
-    WS_VARIANT("float16 float8_e4m3fn block_scaled mma 16 128 1 1 24KiB", Call<ws::float16, ws::float8_e4m3fn, Accumulation::block_scaled, Engine::mma, 16, 128, 1, 1, 24576>),
+    WS_VARIANT("true float8_e4m3fn promoted bfloat16 mma 128 128 48KiB 1 1 1", Call<true, ws::float8_e4m3fn, Accumulation::promoted, ws::bfloat16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fn promoted float16 mma 128 128 48KiB 1 1 1", Call<true, ws::float8_e4m3fn, Accumulation::promoted, ws::float16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fn block_scaled bfloat16 mma 128 128 48KiB 1 1 1", Call<true, ws::float8_e4m3fn, Accumulation::block_scaled, ws::bfloat16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fn block_scaled float16 mma 128 128 48KiB 1 1 1", Call<true, ws::float8_e4m3fn, Accumulation::block_scaled, ws::float16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fn promoted bfloat16 mma 128 128 48KiB 1 1 1", Call<false, ws::float8_e4m3fn, Accumulation::promoted, ws::bfloat16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fn promoted float16 mma 128 128 48KiB 1 1 1", Call<false, ws::float8_e4m3fn, Accumulation::promoted, ws::float16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fn block_scaled bfloat16 mma 128 128 48KiB 1 1 1", Call<false, ws::float8_e4m3fn, Accumulation::block_scaled, ws::bfloat16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fn block_scaled float16 mma 128 128 48KiB 1 1 1", Call<false, ws::float8_e4m3fn, Accumulation::block_scaled, ws::float16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fn promoted bfloat16 mma 16 128 24KiB 1 1 1", Call<true, ws::float8_e4m3fn, Accumulation::promoted, ws::bfloat16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fn promoted float16 mma 16 128 24KiB 1 1 1", Call<true, ws::float8_e4m3fn, Accumulation::promoted, ws::float16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fn block_scaled bfloat16 mma 16 128 24KiB 1 1 1", Call<true, ws::float8_e4m3fn, Accumulation::block_scaled, ws::bfloat16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fn block_scaled float16 mma 16 128 24KiB 1 1 1", Call<true, ws::float8_e4m3fn, Accumulation::block_scaled, ws::float16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fn promoted bfloat16 mma 16 128 24KiB 1 1 1", Call<false, ws::float8_e4m3fn, Accumulation::promoted, ws::bfloat16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fn promoted float16 mma 16 128 24KiB 1 1 1", Call<false, ws::float8_e4m3fn, Accumulation::promoted, ws::float16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fn block_scaled bfloat16 mma 16 128 24KiB 1 1 1", Call<false, ws::float8_e4m3fn, Accumulation::block_scaled, ws::bfloat16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fn block_scaled float16 mma 16 128 24KiB 1 1 1", Call<false, ws::float8_e4m3fn, Accumulation::block_scaled, ws::float16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
 #endif
 #if defined(WS_TARGET_GFX942)
-    WS_VARIANT("bfloat16 float8_e4m3fnuz promoted mma 128 128 1 1 48KiB", Call<ws::bfloat16, ws::float8_e4m3fnuz, Accumulation::promoted, Engine::mma, 128, 128, 1, 1, 49152>),
-    WS_VARIANT("bfloat16 float8_e4m3fnuz block_scaled mma 128 128 1 1 48KiB", Call<ws::bfloat16, ws::float8_e4m3fnuz, Accumulation::block_scaled, Engine::mma, 128, 128, 1, 1, 49152>),
-    WS_VARIANT("float16 float8_e4m3fnuz promoted mma 128 128 1 1 48KiB", Call<ws::float16, ws::float8_e4m3fnuz, Accumulation::promoted, Engine::mma, 128, 128, 1, 1, 49152>),
-    WS_VARIANT("float16 float8_e4m3fnuz block_scaled mma 128 128 1 1 48KiB", Call<ws::float16, ws::float8_e4m3fnuz, Accumulation::block_scaled, Engine::mma, 128, 128, 1, 1, 49152>),
-    WS_VARIANT("bfloat16 float8_e4m3fnuz promoted mma 16 128 1 1 24KiB", Call<ws::bfloat16, ws::float8_e4m3fnuz, Accumulation::promoted, Engine::mma, 16, 128, 1, 1, 24576>),
-    WS_VARIANT("bfloat16 float8_e4m3fnuz block_scaled mma 16 128 1 1 24KiB", Call<ws::bfloat16, ws::float8_e4m3fnuz, Accumulation::block_scaled, Engine::mma, 16, 128, 1, 1, 24576>),
-    WS_VARIANT("float16 float8_e4m3fnuz promoted mma 16 128 1 1 24KiB", Call<ws::float16, ws::float8_e4m3fnuz, Accumulation::promoted, Engine::mma, 16, 128, 1, 1, 24576>),
-    WS_VARIANT("float16 float8_e4m3fnuz block_scaled mma 16 128 1 1 24KiB", Call<ws::float16, ws::float8_e4m3fnuz, Accumulation::block_scaled, Engine::mma, 16, 128, 1, 1, 24576>),
+    WS_VARIANT("true float8_e4m3fnuz promoted bfloat16 mma 128 128 48KiB 1 1 1", Call<true, ws::float8_e4m3fnuz, Accumulation::promoted, ws::bfloat16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fnuz promoted float16 mma 128 128 48KiB 1 1 1", Call<true, ws::float8_e4m3fnuz, Accumulation::promoted, ws::float16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fnuz block_scaled bfloat16 mma 128 128 48KiB 1 1 1", Call<true, ws::float8_e4m3fnuz, Accumulation::block_scaled, ws::bfloat16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fnuz block_scaled float16 mma 128 128 48KiB 1 1 1", Call<true, ws::float8_e4m3fnuz, Accumulation::block_scaled, ws::float16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fnuz promoted bfloat16 mma 128 128 48KiB 1 1 1", Call<false, ws::float8_e4m3fnuz, Accumulation::promoted, ws::bfloat16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fnuz promoted float16 mma 128 128 48KiB 1 1 1", Call<false, ws::float8_e4m3fnuz, Accumulation::promoted, ws::float16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fnuz block_scaled bfloat16 mma 128 128 48KiB 1 1 1", Call<false, ws::float8_e4m3fnuz, Accumulation::block_scaled, ws::bfloat16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fnuz block_scaled float16 mma 128 128 48KiB 1 1 1", Call<false, ws::float8_e4m3fnuz, Accumulation::block_scaled, ws::float16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fnuz promoted bfloat16 mma 16 128 24KiB 1 1 1", Call<true, ws::float8_e4m3fnuz, Accumulation::promoted, ws::bfloat16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fnuz promoted float16 mma 16 128 24KiB 1 1 1", Call<true, ws::float8_e4m3fnuz, Accumulation::promoted, ws::float16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fnuz block_scaled bfloat16 mma 16 128 24KiB 1 1 1", Call<true, ws::float8_e4m3fnuz, Accumulation::block_scaled, ws::bfloat16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fnuz block_scaled float16 mma 16 128 24KiB 1 1 1", Call<true, ws::float8_e4m3fnuz, Accumulation::block_scaled, ws::float16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fnuz promoted bfloat16 mma 16 128 24KiB 1 1 1", Call<false, ws::float8_e4m3fnuz, Accumulation::promoted, ws::bfloat16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fnuz promoted float16 mma 16 128 24KiB 1 1 1", Call<false, ws::float8_e4m3fnuz, Accumulation::promoted, ws::float16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fnuz block_scaled bfloat16 mma 16 128 24KiB 1 1 1", Call<false, ws::float8_e4m3fnuz, Accumulation::block_scaled, ws::bfloat16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fnuz block_scaled float16 mma 16 128 24KiB 1 1 1", Call<false, ws::float8_e4m3fnuz, Accumulation::block_scaled, ws::float16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
 #endif
 #if defined(WS_TARGET_GFX942) || defined(WS_TARGET_GFX90A) || defined(WS_TARGET_GFX906) || defined(WS_TARGET_GFX1100)
-    WS_VARIANT("bfloat16 float8_e4m3fn promoted plain 64 64 1 1 24KiB", Call<ws::bfloat16, ws::float8_e4m3fn, Accumulation::promoted, Engine::plain, 64, 64, 1, 1, 24576>),
-    WS_VARIANT("bfloat16 float8_e4m3fn block_scaled plain 64 64 1 1 24KiB", Call<ws::bfloat16, ws::float8_e4m3fn, Accumulation::block_scaled, Engine::plain, 64, 64, 1, 1, 24576>),
-    WS_VARIANT("float16 float8_e4m3fn promoted plain 64 64 1 1 24KiB", Call<ws::float16, ws::float8_e4m3fn, Accumulation::promoted, Engine::plain, 64, 64, 1, 1, 24576>),
-    WS_VARIANT("float16 float8_e4m3fn block_scaled plain 64 64 1 1 24KiB", Call<ws::float16, ws::float8_e4m3fn, Accumulation::block_scaled, Engine::plain, 64, 64, 1, 1, 24576>),
+    WS_VARIANT("true float8_e4m3fn promoted bfloat16 plain 64 64 24KiB 1 1 1", Call<true, ws::float8_e4m3fn, Accumulation::promoted, ws::bfloat16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fn promoted float16 plain 64 64 24KiB 1 1 1", Call<true, ws::float8_e4m3fn, Accumulation::promoted, ws::float16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fn block_scaled bfloat16 plain 64 64 24KiB 1 1 1", Call<true, ws::float8_e4m3fn, Accumulation::block_scaled, ws::bfloat16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fn block_scaled float16 plain 64 64 24KiB 1 1 1", Call<true, ws::float8_e4m3fn, Accumulation::block_scaled, ws::float16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fn promoted bfloat16 plain 64 64 24KiB 1 1 1", Call<false, ws::float8_e4m3fn, Accumulation::promoted, ws::bfloat16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fn promoted float16 plain 64 64 24KiB 1 1 1", Call<false, ws::float8_e4m3fn, Accumulation::promoted, ws::float16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fn block_scaled bfloat16 plain 64 64 24KiB 1 1 1", Call<false, ws::float8_e4m3fn, Accumulation::block_scaled, ws::bfloat16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fn block_scaled float16 plain 64 64 24KiB 1 1 1", Call<false, ws::float8_e4m3fn, Accumulation::block_scaled, ws::float16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
 #endif
 #if defined(WS_TARGET_GFX90A) || defined(WS_TARGET_GFX950) || defined(WS_TARGET_GFX906) || defined(WS_TARGET_GFX1100)
-    WS_VARIANT("bfloat16 float8_e4m3fnuz promoted plain 64 64 1 1 24KiB", Call<ws::bfloat16, ws::float8_e4m3fnuz, Accumulation::promoted, Engine::plain, 64, 64, 1, 1, 24576>),
-    WS_VARIANT("bfloat16 float8_e4m3fnuz block_scaled plain 64 64 1 1 24KiB", Call<ws::bfloat16, ws::float8_e4m3fnuz, Accumulation::block_scaled, Engine::plain, 64, 64, 1, 1, 24576>),
-    WS_VARIANT("float16 float8_e4m3fnuz promoted plain 64 64 1 1 24KiB", Call<ws::float16, ws::float8_e4m3fnuz, Accumulation::promoted, Engine::plain, 64, 64, 1, 1, 24576>),
-    WS_VARIANT("float16 float8_e4m3fnuz block_scaled plain 64 64 1 1 24KiB", Call<ws::float16, ws::float8_e4m3fnuz, Accumulation::block_scaled, Engine::plain, 64, 64, 1, 1, 24576>),
+    WS_VARIANT("true float8_e4m3fnuz promoted bfloat16 plain 64 64 24KiB 1 1 1", Call<true, ws::float8_e4m3fnuz, Accumulation::promoted, ws::bfloat16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fnuz promoted float16 plain 64 64 24KiB 1 1 1", Call<true, ws::float8_e4m3fnuz, Accumulation::promoted, ws::float16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fnuz block_scaled bfloat16 plain 64 64 24KiB 1 1 1", Call<true, ws::float8_e4m3fnuz, Accumulation::block_scaled, ws::bfloat16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("true float8_e4m3fnuz block_scaled float16 plain 64 64 24KiB 1 1 1", Call<true, ws::float8_e4m3fnuz, Accumulation::block_scaled, ws::float16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fnuz promoted bfloat16 plain 64 64 24KiB 1 1 1", Call<false, ws::float8_e4m3fnuz, Accumulation::promoted, ws::bfloat16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fnuz promoted float16 plain 64 64 24KiB 1 1 1", Call<false, ws::float8_e4m3fnuz, Accumulation::promoted, ws::float16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fnuz block_scaled bfloat16 plain 64 64 24KiB 1 1 1", Call<false, ws::float8_e4m3fnuz, Accumulation::block_scaled, ws::bfloat16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("false float8_e4m3fnuz block_scaled float16 plain 64 64 24KiB 1 1 1", Call<false, ws::float8_e4m3fnuz, Accumulation::block_scaled, ws::float16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
 #endif
     {},
 };

@@ -12,27 +12,32 @@
 namespace generated {
 
 using namespace ws::mx4;
+using ws::gemm::Engine;
 
 // One variant as constants, and one call's arguments as fields, in the order that the binding packs.
-template <class kDtype, int kSplits, Engine kEngine, int kTileM, int kTileN, int kClusterM, int kClusterN, int kSmemTier>
+template <class kDtype, bool kGated, Engine kEngine, int kTileM, int kTileN, int kSmemTier, int kClusterM, int kClusterN, int kSplits>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;
   using dtype = kDtype;
-  static constexpr int splits = kSplits;
+  static constexpr bool gated = kGated;
   static constexpr Engine engine = kEngine;
   static constexpr int tile_m = kTileM;
   static constexpr int tile_n = kTileN;
+  static constexpr int smem_tier = kSmemTier;
   static constexpr int cluster_m = kClusterM;
   static constexpr int cluster_n = kClusterN;
-  static constexpr int smem_tier = kSmemTier;
+  static constexpr int splits = kSplits;
 
   const dtype* x;  // [M..., K]
   const uint8_t* weight;  // [E..., ceil_div(N, panel_rows), ceil_div(columns, panel_depth), panel_bytes]
   ::ws::OneOf<false, ws::bfloat16, ws::float16, float> bias;  // [E..., N], or null
   const int32_t* offsets;  // [E], or null
-  dtype* y;  // [M..., N]
+  const dtype* residual;  // [M..., N // 2 if gated else N], or null
+  dtype* y;  // [M..., N // 2 if gated else N]
+  double limit;
   int64_t N;
   int64_t columns;
+  int64_t activation;
   int64_t M;
   int64_t K;
   int64_t E;
@@ -43,27 +48,52 @@ WS_HOST_FUNCTION(ws::mx4::matmul);
 
 const ws::Entry kEntries[] = {
 #if defined(WS_TARGET_GFX950)
-    WS_VARIANT("bfloat16 1 mma 128 128 1 1 96KiB", Call<ws::bfloat16, 1, Engine::mma, 128, 128, 1, 1, 98304>),
+    WS_VARIANT("bfloat16 false mma 128 128 96KiB 1 1 1", Call<ws::bfloat16, false, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+    WS_VARIANT("bfloat16 true mma 128 128 96KiB 1 1 1", Call<ws::bfloat16, true, Engine::mma, 128, 128, 98304, 1, 1, 1>),
 #endif
 #if defined(WS_TARGET_GFX942)
-    WS_VARIANT("bfloat16 1 mma 128 128 1 1 48KiB", Call<ws::bfloat16, 1, Engine::mma, 128, 128, 1, 1, 49152>),
-    WS_VARIANT("float16 1 mma 128 128 1 1 48KiB", Call<ws::float16, 1, Engine::mma, 128, 128, 1, 1, 49152>),
-    WS_VARIANT("float16 1 mma 16 128 1 1 24KiB", Call<ws::float16, 1, Engine::mma, 16, 128, 1, 1, 24576>),
-    WS_VARIANT("float16 2 mma 16 128 1 1 24KiB", Call<ws::float16, 2, Engine::mma, 16, 128, 1, 1, 24576>),
-    WS_VARIANT("float16 4 mma 16 128 1 1 24KiB", Call<ws::float16, 4, Engine::mma, 16, 128, 1, 1, 24576>),
-    WS_VARIANT("float16 8 mma 16 128 1 1 24KiB", Call<ws::float16, 8, Engine::mma, 16, 128, 1, 1, 24576>),
+    WS_VARIANT("bfloat16 false mma 128 128 48KiB 1 1 1", Call<ws::bfloat16, false, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("bfloat16 true mma 128 128 48KiB 1 1 1", Call<ws::bfloat16, true, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("float16 false mma 128 128 48KiB 1 1 1", Call<ws::float16, false, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("float16 true mma 128 128 48KiB 1 1 1", Call<ws::float16, true, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("float16 false mma 16 128 24KiB 1 1 1", Call<ws::float16, false, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 true mma 16 128 24KiB 1 1 1", Call<ws::float16, true, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 false mma 16 128 24KiB 1 1 2", Call<ws::float16, false, Engine::mma, 16, 128, 24576, 1, 1, 2>),
+    WS_VARIANT("float16 true mma 16 128 24KiB 1 1 2", Call<ws::float16, true, Engine::mma, 16, 128, 24576, 1, 1, 2>),
+    WS_VARIANT("float16 false mma 16 128 24KiB 1 1 4", Call<ws::float16, false, Engine::mma, 16, 128, 24576, 1, 1, 4>),
+    WS_VARIANT("float16 true mma 16 128 24KiB 1 1 4", Call<ws::float16, true, Engine::mma, 16, 128, 24576, 1, 1, 4>),
+    WS_VARIANT("float16 false mma 16 128 24KiB 1 1 8", Call<ws::float16, false, Engine::mma, 16, 128, 24576, 1, 1, 8>),
+    WS_VARIANT("float16 true mma 16 128 24KiB 1 1 8", Call<ws::float16, true, Engine::mma, 16, 128, 24576, 1, 1, 8>),
 #endif
 #if defined(WS_TARGET_GFX942) || defined(WS_TARGET_GFX950)
-    WS_VARIANT("bfloat16 1 mma 16 128 1 1 24KiB", Call<ws::bfloat16, 1, Engine::mma, 16, 128, 1, 1, 24576>),
-    WS_VARIANT("bfloat16 2 mma 16 128 1 1 24KiB", Call<ws::bfloat16, 2, Engine::mma, 16, 128, 1, 1, 24576>),
-    WS_VARIANT("bfloat16 4 mma 16 128 1 1 24KiB", Call<ws::bfloat16, 4, Engine::mma, 16, 128, 1, 1, 24576>),
-    WS_VARIANT("bfloat16 8 mma 16 128 1 1 24KiB", Call<ws::bfloat16, 8, Engine::mma, 16, 128, 1, 1, 24576>),
+    WS_VARIANT("bfloat16 false mma 16 128 24KiB 1 1 1", Call<ws::bfloat16, false, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 true mma 16 128 24KiB 1 1 1", Call<ws::bfloat16, true, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 false mma 16 128 24KiB 1 1 2", Call<ws::bfloat16, false, Engine::mma, 16, 128, 24576, 1, 1, 2>),
+    WS_VARIANT("bfloat16 true mma 16 128 24KiB 1 1 2", Call<ws::bfloat16, true, Engine::mma, 16, 128, 24576, 1, 1, 2>),
+    WS_VARIANT("bfloat16 false mma 16 128 24KiB 1 1 4", Call<ws::bfloat16, false, Engine::mma, 16, 128, 24576, 1, 1, 4>),
+    WS_VARIANT("bfloat16 true mma 16 128 24KiB 1 1 4", Call<ws::bfloat16, true, Engine::mma, 16, 128, 24576, 1, 1, 4>),
+    WS_VARIANT("bfloat16 false mma 16 128 24KiB 1 1 8", Call<ws::bfloat16, false, Engine::mma, 16, 128, 24576, 1, 1, 8>),
+    WS_VARIANT("bfloat16 true mma 16 128 24KiB 1 1 8", Call<ws::bfloat16, true, Engine::mma, 16, 128, 24576, 1, 1, 8>),
 #endif
 #if defined(WS_TARGET_GFX90A) || defined(WS_TARGET_GFX906) || defined(WS_TARGET_GFX1100)
-    WS_VARIANT("bfloat16 1 plain 64 64 1 1 24KiB", Call<ws::bfloat16, 1, Engine::plain, 64, 64, 1, 1, 24576>),
+    WS_VARIANT("bfloat16 false plain 64 64 24KiB 1 1 1", Call<ws::bfloat16, false, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 true plain 64 64 24KiB 1 1 1", Call<ws::bfloat16, true, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 false plain 64 64 24KiB 1 1 2", Call<ws::bfloat16, false, Engine::plain, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("bfloat16 true plain 64 64 24KiB 1 1 2", Call<ws::bfloat16, true, Engine::plain, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("bfloat16 false plain 64 64 24KiB 1 1 4", Call<ws::bfloat16, false, Engine::plain, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("bfloat16 true plain 64 64 24KiB 1 1 4", Call<ws::bfloat16, true, Engine::plain, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("bfloat16 false plain 64 64 24KiB 1 1 8", Call<ws::bfloat16, false, Engine::plain, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("bfloat16 true plain 64 64 24KiB 1 1 8", Call<ws::bfloat16, true, Engine::plain, 64, 64, 24576, 1, 1, 8>),
 #endif
 #if defined(WS_TARGET_GFX90A) || defined(WS_TARGET_GFX950) || defined(WS_TARGET_GFX906) || defined(WS_TARGET_GFX1100)
-    WS_VARIANT("float16 1 plain 64 64 1 1 24KiB", Call<ws::float16, 1, Engine::plain, 64, 64, 1, 1, 24576>),
+    WS_VARIANT("float16 false plain 64 64 24KiB 1 1 1", Call<ws::float16, false, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 true plain 64 64 24KiB 1 1 1", Call<ws::float16, true, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 false plain 64 64 24KiB 1 1 2", Call<ws::float16, false, Engine::plain, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("float16 true plain 64 64 24KiB 1 1 2", Call<ws::float16, true, Engine::plain, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("float16 false plain 64 64 24KiB 1 1 4", Call<ws::float16, false, Engine::plain, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("float16 true plain 64 64 24KiB 1 1 4", Call<ws::float16, true, Engine::plain, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("float16 false plain 64 64 24KiB 1 1 8", Call<ws::float16, false, Engine::plain, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("float16 true plain 64 64 24KiB 1 1 8", Call<ws::float16, true, Engine::plain, 64, 64, 24576, 1, 1, 8>),
 #endif
     {},
 };

@@ -4,30 +4,34 @@
 
 #define WS_CUDA_WARPS
 #include "primitives/launcher.h"
+#include "shared/gemm.h"
 #include "shared/moe.h"
 #include "shared/mx4.h"
-#include "moe/mxfp4.h"
+#include "mx4/matmul.h"
 #include "primitives/library.h"
 
 namespace generated {
 
-using namespace ws::moe;
+using namespace ws::mx4;
+using ws::gemm::Engine;
 
 // One variant as constants, and one call's arguments as fields, in the order that the binding packs.
-template <class kDtype, Engine kEngine, int kTileM, int kTileN, int kClusterM, int kClusterN, int kSmemTier>
+template <bool kGated, class kDtype, Engine kEngine, int kTileM, int kTileN, int kSmemTier, int kClusterM, int kClusterN, int kSplits>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;
+  static constexpr bool gated = kGated;
   using dtype = kDtype;
   static constexpr Engine engine = kEngine;
   static constexpr int tile_m = kTileM;
   static constexpr int tile_n = kTileN;
+  static constexpr int smem_tier = kSmemTier;
   static constexpr int cluster_m = kClusterM;
   static constexpr int cluster_n = kClusterN;
-  static constexpr int smem_tier = kSmemTier;
+  static constexpr int splits = kSplits;
 
   ::ws::moe::Layer<> layer;
   const dtype* x;  // [tokens, H]
-  const uint8_t* up;  // [E, ceil_div(2 * inner, panel_rows), ceil_div(H, panel_depth), panel_bytes]
+  const uint8_t* up;  // [E, ceil_div(up_rows, panel_rows), ceil_div(H, panel_depth), panel_bytes]
   const uint8_t* down;  // [E, ceil_div(H, panel_rows), ceil_div(inner, panel_depth), panel_bytes]
   dtype* y;  // [tokens, H]
   int64_t H;
@@ -36,27 +40,39 @@ struct Call {
   int64_t E;
   int64_t top_k;
   int64_t slots;
+  int64_t up_rows;
+  int64_t M;
+  int64_t N;
+  int64_t K;
+  int64_t alignment;
 };
 
-WS_HOST_FUNCTION(ws::moe::mxfp4_layer);
+WS_HOST_FUNCTION(ws::mx4::moe_layer);
 
 const ws::Entry kEntries[] = {
 #if defined(WS_TARGET_GFX950)
-    WS_VARIANT("bfloat16 mma 128 128 1 1 96KiB", Call<ws::bfloat16, Engine::mma, 128, 128, 1, 1, 98304>),
+    WS_VARIANT("true bfloat16 mma 128 128 96KiB 1 1 1", Call<true, ws::bfloat16, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+    WS_VARIANT("false bfloat16 mma 128 128 96KiB 1 1 1", Call<false, ws::bfloat16, Engine::mma, 128, 128, 98304, 1, 1, 1>),
 #endif
 #if defined(WS_TARGET_GFX942)
-    WS_VARIANT("bfloat16 mma 128 128 1 1 48KiB", Call<ws::bfloat16, Engine::mma, 128, 128, 1, 1, 49152>),
-    WS_VARIANT("float16 mma 128 128 1 1 48KiB", Call<ws::float16, Engine::mma, 128, 128, 1, 1, 49152>),
-    WS_VARIANT("float16 mma 16 128 1 1 24KiB", Call<ws::float16, Engine::mma, 16, 128, 1, 1, 24576>),
+    WS_VARIANT("true bfloat16 mma 128 128 48KiB 1 1 1", Call<true, ws::bfloat16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("true float16 mma 128 128 48KiB 1 1 1", Call<true, ws::float16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("false bfloat16 mma 128 128 48KiB 1 1 1", Call<false, ws::bfloat16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("false float16 mma 128 128 48KiB 1 1 1", Call<false, ws::float16, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("true float16 mma 16 128 24KiB 1 1 1", Call<true, ws::float16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false float16 mma 16 128 24KiB 1 1 1", Call<false, ws::float16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
 #endif
 #if defined(WS_TARGET_GFX942) || defined(WS_TARGET_GFX950)
-    WS_VARIANT("bfloat16 mma 16 128 1 1 24KiB", Call<ws::bfloat16, Engine::mma, 16, 128, 1, 1, 24576>),
+    WS_VARIANT("true bfloat16 mma 16 128 24KiB 1 1 1", Call<true, ws::bfloat16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false bfloat16 mma 16 128 24KiB 1 1 1", Call<false, ws::bfloat16, Engine::mma, 16, 128, 24576, 1, 1, 1>),
 #endif
 #if defined(WS_TARGET_GFX90A) || defined(WS_TARGET_GFX906) || defined(WS_TARGET_GFX1100)
-    WS_VARIANT("bfloat16 plain 64 64 1 1 24KiB", Call<ws::bfloat16, Engine::plain, 64, 64, 1, 1, 24576>),
+    WS_VARIANT("true bfloat16 plain 64 64 24KiB 1 1 1", Call<true, ws::bfloat16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("false bfloat16 plain 64 64 24KiB 1 1 1", Call<false, ws::bfloat16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
 #endif
 #if defined(WS_TARGET_GFX90A) || defined(WS_TARGET_GFX950) || defined(WS_TARGET_GFX906) || defined(WS_TARGET_GFX1100)
-    WS_VARIANT("float16 plain 64 64 1 1 24KiB", Call<ws::float16, Engine::plain, 64, 64, 1, 1, 24576>),
+    WS_VARIANT("true float16 plain 64 64 24KiB 1 1 1", Call<true, ws::float16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("false float16 plain 64 64 24KiB 1 1 1", Call<false, ws::float16, Engine::plain, 64, 64, 24576, 1, 1, 1>),
 #endif
     {},
 };

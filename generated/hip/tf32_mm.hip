@@ -12,6 +12,7 @@
 namespace generated {
 
 using namespace ws::tf32;
+using ws::gemm::Engine;
 
 // One variant as constants, and one call's arguments as fields, in the order that the binding packs.
 template <Precision kPrecision, int kSplits, Engine kEngine, int kTileM, int kTileN, int kStages, int kClusterM, int kClusterN, int kSmemTier>

@@ -1,6 +1,8 @@
 # Generated from specs/ by build.py. Do not edit.
 """One binding for each spec. Importing this package registers them with PyTorch."""
 
+from .dense_linear import dense_linear
+from .dense_moe import dense_moe
 from .dequantize_rows import dequantize_rows
 from .embedding_dense_backward import embedding_dense_backward
 from .f8f8bf16_rowwise_batched import f8f8bf16_rowwise_batched
@@ -31,6 +33,8 @@ from .tbe_write_rows import tbe_write_rows
 from .tf32_mm import tf32_mm
 
 __all__ = [
+    "dense_linear",
+    "dense_moe",
     "dequantize_rows",
     "embedding_dense_backward",
     "f8f8bf16_rowwise_batched",

@@ -25,16 +25,16 @@ def fp8_moe(
     Args:
         x: [tokens, H].
         H:
-        up: [E, 2 * inner, H].
+        up: [E, up_rows, H].
         down: [E, H, inner].
         up_scale: [up_scales...].
         down_scale: [down_scales...].
         accumulation:
-        layer: All but x and the weights.
+        layer: All but x and the weights. The spec has the sizes E, H and inner.
         out: Where to write the result.
 
     Returns:
-        y: [tokens, H] of dtype.
+        y: [tokens, H] of out_dtype.
     """
     _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
     return _call(x, H, up, down, up_scale, down_scale, accumulation, layer, out)

@@ -13,6 +13,10 @@ def mxfp4_mm(
     weight: torch.Tensor,
     bias: torch.Tensor | None = None,
     offsets: torch.Tensor | None = None,
+    activation: int = 0,
+    gated: bool = False,
+    limit: float = float("inf"),
+    residual: torch.Tensor | None = None,
     *,
     out: torch.Tensor | None = None,
 ) -> torch.Tensor:
@@ -25,13 +29,17 @@ def mxfp4_mm(
         weight: [E..., ceil_div(N, panel_rows), ceil_div(columns, panel_depth), panel_bytes].
         bias: [E..., N].
         offsets: [E].
+        activation: A value of the enum Activation.
+        gated:
+        limit:
+        residual: [M..., N // 2 if gated else N].
         out: Where to write the result.
 
     Returns:
-        y: [M..., N] of dtype.
+        y: [M..., N // 2 if gated else N] of dtype.
     """
     _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
-    return _call(x, N, columns, weight, bias, offsets, out)
+    return _call(x, N, columns, weight, bias, offsets, activation, gated, limit, residual, out)
 
 
 OPERATOR = _rt.define_operator(mxfp4_mm)

@@ -24,9 +24,9 @@ def mxfp4_moe(
         x: [tokens, H].
         H:
         inner:
-        up: [E, ceil_div(2 * inner, panel_rows), ceil_div(H, panel_depth), panel_bytes].
+        up: [E, ceil_div(up_rows, panel_rows), ceil_div(H, panel_depth), panel_bytes].
         down: [E, ceil_div(H, panel_rows), ceil_div(inner, panel_depth), panel_bytes].
-        layer: All but x and the weights.
+        layer: All but x and the weights. The spec has the sizes E, H and inner.
         out: Where to write the result.
 
     Returns:

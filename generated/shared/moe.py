@@ -9,10 +9,12 @@ MOST_UNSORTED = 1024
 
 
 class Layer(_typing.NamedTuple):
-    """All but x and the weights."""
+    """All but x and the weights. The spec has the sizes E, H and inner."""
 
     expert_ids: torch.Tensor
     gates: torch.Tensor
     up_bias: torch.Tensor | None = None
     down_bias: torch.Tensor | None = None
-    gpt_oss: bool = False  # The activation is gpt-oss's and not SiLU.
+    activation: int = 0  # A value of the enum Activation.
+    gated: bool = True
+    limit: float = float("inf")

@@ -6,8 +6,6 @@
 namespace ws::mx4 {
 
 constexpr int kScaleGroup = 32;
-constexpr int kPanelRows = 64;
-constexpr int kPanelDepth = 128;
 constexpr int kPanelBytes = 4352;
 
 enum class ScaleRule { floor = 0, even = 2097151, nearest = 4913932, ceil = 8388607, rceil = 4194303 };

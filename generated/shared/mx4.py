@@ -4,8 +4,6 @@
 import enum as _enum
 
 SCALE_GROUP = 32
-PANEL_ROWS = 64
-PANEL_DEPTH = 128
 PANEL_BYTES = 4352
 
 

@@ -11,34 +11,49 @@ enums:
 
 tile_sets:
   Fp8Tiles:
-    doc: For a GEMM of M x N x K in E groups. A spec that takes it includes gemm too.
+    doc: For a GEMM of M x N x K. A spec that takes it includes gemm too.
     sizes:
       k_blocks: ceil_div(K, scale_block)
       n_blocks: ceil_div(N, scale_block)
       straddled: 0 if K % 128 == 0 else 1 if K % 32 == 0 else 2  # rows start inside cache lines, and inside their sectors
     checks:
-      - {rule: "max(max(E, M), max(N, K)) < 1073741824", why: each size must be below 2^30}
-      - {rule: E >= 1 if offsets_rank == 1 else E == 1, why: "there must be one group, or with offsets at least one"}
+      - {rule: "max(M, max(N, K)) < 1073741824", why: each size must be below 2^30}
     axes:
       dtype:     {bind: module, values: [float8_e4m3fn, float8_e4m3fnuz]}
       warp_size: {bind: module, values: [32, 64]}
-      splits:    {bind: call,   values: [1, 2, 4, 8]}
     tiles:
-      - {engine: wgmma, tile_m: 128, tile_n: 256, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
-      - {engine: wgmma, tile_m: 128, tile_n: 256, cluster_m: 1, cluster_n: 2, smem_tier: 227KiB}
-      - {engine: wgmma, tile_m: 128, tile_n: 128, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
-      - {engine: wgmma, tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 2, smem_tier: 227KiB}
-      - {engine: wgmma, tile_m: 64,  tile_n: 128, cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
-      - {engine: wgmma, tile_m: 64,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
-      - {engine: wgmma, tile_m: 64,  tile_n: 64,  cluster_m: 2, cluster_n: 1, smem_tier: 227KiB}
-      - {engine: wgmma, tile_m: 64,  tile_n: 64,  cluster_m: 1, cluster_n: 1, smem_tier: 227KiB}
-      - {engine: mma,   tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 96KiB}
-      - {engine: mma,   tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 48KiB}
-      - {engine: mma,   tile_m: 16,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
-      - {engine: mma16, tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 96KiB}
-      - {engine: mma16, tile_m: 128, tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 48KiB}
-      - {engine: mma16, tile_m: 16,  tile_n: 128, cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
-      - {engine: plain, tile_m: 64,  tile_n: 64,  cluster_m: 1, cluster_n: 1, smem_tier: 24KiB}
+      - {engine: wgmma,          tile_m: 128, tile_n: 256, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
+      - {engine: wgmma,          tile_m: 128, tile_n: 256, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 4]}
+      - {engine: wgmma,          tile_m: 128, tile_n: 192, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
+      - {engine: wgmma,          tile_m: 128, tile_n: 192, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 4]}
+      - {engine: wgmma,          tile_m: 128, tile_n: 160, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
+      - {engine: wgmma,          tile_m: 128, tile_n: 160, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 4]}
+      - {engine: wgmma,          tile_m: 64,  tile_n: 256, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
+      - {engine: wgmma,          tile_m: 64,  tile_n: 256, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 4]}
+      - {engine: wgmma,          tile_m: 128, tile_n: 128, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
+      - {engine: wgmma,          tile_m: 128, tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
+      - {engine: wgmma,          tile_m: 128, tile_n: 112, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
+      - {engine: wgmma,          tile_m: 128, tile_n: 112, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
+      - {engine: wgmma,          tile_m: 128, tile_n: 96,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
+      - {engine: wgmma,          tile_m: 128, tile_n: 96,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
+      - {engine: wgmma,          tile_m: 128, tile_n: 64,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
+      - {engine: wgmma,          tile_m: 128, tile_n: 64,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
+      - {engine: wgmma,          tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
+      - {engine: wgmma,          tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 8]}
+      - {engine: wgmma,          tile_m: 64,  tile_n: 96,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
+      - {engine: wgmma,          tile_m: 64,  tile_n: 96,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 8]}
+      - {engine: wgmma,          tile_m: 64,  tile_n: 64,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
+      - {engine: wgmma,          tile_m: 64,  tile_n: 64,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 8]}
+      - {engine: wgmma,          tile_m: 64,  tile_n: 32,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
+      - {engine: wgmma,          tile_m: 64,  tile_n: 32,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 8]}
+      - {engine: wgmma,          tile_m: 64,  tile_n: 64,  smem_tier: 112KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 4]}
+      - {engine: mma,            tile_m: 128, tile_n: 128, smem_tier: 96KiB,  cluster_m: 1,      cluster_n: 1,      splits: 1}
+      - {engine: mma,            tile_m: 128, tile_n: 128, smem_tier: 48KiB,  cluster_m: 1,      cluster_n: 1,      splits: 1}
+      - {engine: mma,            tile_m: 16,  tile_n: 128, smem_tier: 24KiB,  cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 4, 8]}
+      - {engine: mma16,          tile_m: 128, tile_n: 128, smem_tier: 96KiB,  cluster_m: 1,      cluster_n: 1,      splits: 1}
+      - {engine: mma16,          tile_m: 128, tile_n: 128, smem_tier: 48KiB,  cluster_m: 1,      cluster_n: 1,      splits: 1}
+      - {engine: mma16,          tile_m: 16,  tile_n: 128, smem_tier: 24KiB,  cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 4, 8]}
+      - {engine: plain,          tile_m: 64,  tile_n: 64,  smem_tier: 24KiB,  cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 4, 8]}
     require:
       - rule: engine != wgmma or (wgmma in target.features and dtype == float8_e4m3fn)
         why: only Hopper has wgmma, and only for the OCP format
@@ -46,9 +61,5 @@ tile_sets:
         why: the GPU needs a matrix instruction for this format
       - {rule: engine != mma16 or target.backend == cuda, why: the float16 instruction is NVIDIA's}
       - {rule: engine != plain or target.backend == hip, why: every NVIDIA GPU has something faster}
-      - {rule: splits == 1 or (tile_m <= 64 and tile_n <= 128), why: a GEMM that suits large tiles fills the SMs without split-K}
-      - {rule: splits == 1 or tile_n >= 64 * cluster_m, why: split-K needs tile_n of at least 64 times cluster_m}
       - {rule: engine != wgmma or (K % 16 == 0 and K > 0), why: TMA needs rows that start on 16 bytes}
-      - {rule: splits == 1 or offsets_rank == 0, why: the pass that adds the splits does not know a row's group}
       - {rule: splits == 1 or (K >= step_bytes * splits and M * N <= 16777216), why: each split needs a step and scratch}
-      - {rule: "splits * (M // tile_m + E) * ceil_div(N, tile_n) < 268435456", why: tiles are counted in 32 bits}

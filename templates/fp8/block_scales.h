@@ -7,7 +7,9 @@
 
 namespace ws::fp8 {
 
-using Factors = Array<float, 2>;  // of a lane's two rows, for one step and one block of B
+using RowFactors = Array<float, 2>;  // of a lane's two rows
+using Factors =
+    Array<RowFactors, 2>;  // for one step, in the first and the second block of B that a tile meets
 
 template <class Tile, class T>
 class BlockScaledLoads : public gemm::pipeline::TmaLoads<Tile, T> {
@@ -16,6 +18,14 @@ class BlockScaledLoads : public gemm::pipeline::TmaLoads<Tile, T> {
   using Arguments = gemm::BlockScaledOperands<T>;
   // Those of one fetch. A small tile's steps are short, so it takes more of them to hide the next.
   static constexpr int kSteps = Tile::kM * Tile::kN >= 128 * 128 ? 4 : 16;
+
+  // Each half of a paired tile must lie in one block.
+  static constexpr int kPairedMultiple = 2 * gemm::kScaleBlock % Tile::kN ? 2 * Tile::kN : 16;
+  static constexpr bool kAlwaysPairs = false;
+
+  static constexpr bool can_pair(const gemm::Shape& shape) {
+    return shape.pairing == gemm::Pairing::halves ? shape.n % Tile::kN == 0 : Tile::kN <= gemm::kScaleBlock;
+  }
 
   struct Params : Boxes::Params {
     Arguments operands;
@@ -33,9 +43,12 @@ class BlockScaledLoads : public gemm::pipeline::TmaLoads<Tile, T> {
       rows_[i] =
           operands.a_scales.address(operands.row_scales(work, row), work.steps.begin + lane_index() % kQuad);
     }
-    const int column = lane_index() / kSteps % kBlocks * gemm::kScaleBlock;
-    column_ = operands.b_scales.address(operands.column_scales(shape, work, column),
+    const int block = lane_index() / kSteps % kBlocks;
+    const int column =
+        Tile::kPaired ? shape.paired_column(work.left / 2, block) : work.left + block * gemm::kScaleBlock;
+    column_ = operands.b_scales.address(operands.column_scales(shape, work.group, column),
                                         work.steps.begin + lane_index() % kSteps);
+    boundary_ = gemm::kScaleBlock - work.left % gemm::kScaleBlock;
     unfetched_ = work.steps.size();
     fetch();
   }
@@ -52,20 +65,33 @@ class BlockScaledLoads : public gemm::pipeline::TmaLoads<Tile, T> {
     for (int i = 1; i < kSteps / kQuad; ++i) held_.rows[i - 1] = held_.rows[i];
   }
 
-  WS_DEVICE Factors factors_of(uint32_t step, int block) const {
+  WS_DEVICE Factors factors_of(uint32_t step) const {
     const int holder = (lane_index() & -kQuad) | step % kQuad;
-    const float column = shuffle(held_.column, block * kSteps + step);
-    return {{shuffle(held_.rows[0][0], holder) * column, shuffle(held_.rows[0][1], holder) * column}};
+    const RowFactors rows{{shuffle(held_.rows[0][0], holder), shuffle(held_.rows[0][1], holder)}};
+    Factors factors;
+    WS_UNROLL
+    for (int block = 0; block < kBlocks; ++block) {
+      const float column = shuffle(held_.column, block * kSteps + step);
+      factors[block] = {{rows[0] * column, rows[1] * column}};
+    }
+    return factors;
+  }
+
+  WS_DEVICE bool is_in_second_block(int column) const {
+    if (Tile::kPaired) return column >= Tile::kN / 2;
+    return kBlocks > 1 && (column >= gemm::kScaleBlock ||
+                           (kStartsOn < gemm::kScaleBlock && column >= kStartsOn && column >= boundary_));
   }
 
  private:
-  static constexpr int kQuad = 4, kBlocks = ceil_div(Tile::kN, gemm::kScaleBlock);
+  static constexpr int kQuad = 4, kBlocks = Tile::kPaired || gemm::kScaleBlock % Tile::kN ? 2 : 1;
+  static constexpr int kStartsOn =
+      min(Tile::kN & -Tile::kN, gemm::kScaleBlock);  // a multiple of this, in a block
   static_assert(Boxes::kDepth == gemm::kScaleBlock, "a step is one block");
-  static_assert(kBlocks * gemm::kScaleBlock % Tile::kN == 0, "no part of a tile lies in two blocks");
-  static_assert(kBlocks * kSteps <= kWarpSize, "a lane has one of B's scales");
+  static_assert(Tile::kN - kStartsOn <= gemm::kScaleBlock, "a tile meets at most two blocks of B");
 
   struct Fetched {
-    Factors rows[kSteps / kQuad];
+    RowFactors rows[kSteps / kQuad];
     float column;
   };
 
@@ -86,6 +112,7 @@ class BlockScaledLoads : public gemm::pipeline::TmaLoads<Tile, T> {
   const Arguments* operands_;
   const float *rows_[2], *column_;
   int unfetched_;
+  int boundary_;  // the tile's first column in the second block
   Fetched fetched_, held_;
 };
 

@@ -62,9 +62,13 @@ void linear(const Call& call, Launcher& launcher, Arena& arena) {
   using Base = Activations<typename Call::out_dtype, Fp8>;
   quantize<kBlocks>(Base{call.x, xq, scales, {0, call.x_strides[0]}, rows, rows, rows, across, call.K},
                     launcher);
-  const gemm::Scales of_weight = weight_scales(call.scales, call.scale_count, call.E, call.K, kBlocks);
-  multiply_scaled<Call>(call, {xq, {scales, 0, across, 1}, kBlocks}, {call.weight, of_weight, kBlocks},
-                        launcher, arena);
+  const Scaled<Fp8> x{{xq, call.K}, {scales, 0, across, 1}, kBlocks};
+  const Scaled<Fp8> w{
+      {call.weight, call.K}, weight_scales(call.scales, call.scale_count, call.E, call.K, kBlocks), kBlocks};
+  const auto result = gemm::linear_result(
+      call, [&](auto chain) { return layer_start<Call::accumulation>(chain, x, w, {call.bias, call.N}); });
+  gemm::multiply(call, gemm::ragged(call.offsets, call.E), operands_of<Call::accumulation>(x, w), result,
+                 launcher, arena);
 }
 
 }  // namespace ws::fp8

@@ -13,27 +13,36 @@
 
 namespace ws::fp8 {
 
-template <Engine kEngine, class Tile, class T, Accumulation kAccumulation>
-struct MainloopOf {
-  using Operands = std::conditional_t<kAccumulation == Accumulation::block_scaled,
-                                      gemm::BlockScaledOperands<T>, gemm::Operands<T>>;
-  using Type = gemm::tiled::Mainloop<Tile, Math<kEngine, T>, Operands>;
+template <class T, Accumulation kAccumulation>
+struct Operands : std::conditional_t<kAccumulation == Accumulation::block_scaled,
+                                     gemm::BlockScaledOperands<T>, gemm::Operands<T>> {
+  static_assert(kOneOf<T, float8_e4m3fn, float8_e4m3fnuz>,
+                "the FP8 GEMM takes a dtype of float8_e4m3fn or float8_e4m3fnuz");
+};
+
+}  // namespace ws::fp8
+
+namespace ws::gemm {
+
+template <Engine kEngine, class Tile, class T, fp8::Accumulation kAccumulation>
+struct MainloopOf<kEngine, Tile, fp8::Operands<T, kAccumulation>, IfPortable<kEngine>> {
+  using Type = tiled::Mainloop<Tile, fp8::Math<kEngine, T>,
+                               std::conditional_t<kAccumulation == fp8::Accumulation::block_scaled,
+                                                  BlockScaledOperands<T>, Operands<T>>>;
 };
 
 #ifdef WS_TARGET_SM_90A
-template <class Tile, class T, Accumulation kAccumulation>
-struct MainloopOf<Engine::wgmma, Tile, T, kAccumulation> {
-  using Type =
-      std::conditional_t<kAccumulation == Accumulation::fast, gemm::pipeline::FastAccumulation<Tile, T>,
-                         Promotion<Tile, T, kAccumulation == Accumulation::block_scaled>>;
+template <Engine kEngine, class Tile, class T, fp8::Accumulation kAccumulation>
+struct MainloopOf<kEngine, Tile, fp8::Operands<T, kAccumulation>, IfUnswapped<kEngine>> {
+  using Type = std::conditional_t<kAccumulation == fp8::Accumulation::fast,
+                                  pipeline::FastAccumulation<pipeline::TmaLoads<Tile, T>>,
+                                  fp8::Promotion<Tile, T, kAccumulation == fp8::Accumulation::block_scaled>>;
 };
 #endif
 
-template <class Call>
-constexpr void check_format() {
-  static_assert(kOneOf<typename Call::dtype, float8_e4m3fn, float8_e4m3fnuz>,
-                "the FP8 GEMM takes a dtype of float8_e4m3fn or float8_e4m3fnuz");
-}
+}  // namespace ws::gemm
+
+namespace ws::fp8 {
 
 // Unless they cover blocks, their count says whether they cover rows, groups or everything.
 inline gemm::Scales weight_scales(const float* data, int64_t count, int64_t groups, int64_t k, bool blocks) {
@@ -43,52 +52,57 @@ inline gemm::Scales weight_scales(const float* data, int64_t count, int64_t grou
 
 template <class Fp8>
 struct Scaled {
-  const Fp8* data;
+  gemm::Operand<Fp8> codes;
   gemm::Scales scales;
   bool in_blocks;
+
+  gemm::Scales for_mainloop() const { return in_blocks ? scales : gemm::Scales{}; }
+  gemm::Scales for_epilogue() const { return in_blocks ? gemm::Scales{} : scales; }
 };
 
-// The call has the sizes, the bias, the offsets and the result.
-template <class Call, class Operand = Scaled<typename Call::dtype>>
-void multiply_scaled(const Call& call, const Operand& x, const Operand& w, Launcher& launcher, Arena& arena) {
-  check_format<Call>();
-  using Mainloop =
-      typename MainloopOf<Call::engine, gemm::TileOf<Call>, typename Call::dtype, Call::accumulation>::Type;
-  const gemm::Scales ones{};
-  const gemm::Result<typename Call::out_dtype> result{
-      call.y, x.in_blocks ? ones : x.scales, w.in_blocks ? ones : w.scales, {call.bias, call.N}};
-  const gemm::Operands<typename Call::dtype> operands{{x.data, call.K}, {w.data, call.K}};
-  const gemm::RaggedGroups groups{call.offsets};
-  if constexpr (Call::accumulation == Accumulation::block_scaled) {
-    gemm::multiply<Mainloop>(call, call.E, groups,
-                             {operands, x.in_blocks ? x.scales : ones, w.in_blocks ? w.scales : ones}, result,
-                             launcher, arena);
+template <Accumulation kAccumulation, class Fp8>
+Operands<Fp8, kAccumulation> operands_of(const Scaled<Fp8>& x, const Scaled<Fp8>& w) {
+  if constexpr (kAccumulation == Accumulation::block_scaled) {
+    return {{{x.codes, w.codes}, x.for_mainloop(), w.for_mainloop()}};
   } else {
-    gemm::multiply<Mainloop>(call, call.E, groups, operands, result, launcher, arena);
+    return {{x.codes, w.codes}};
+  }
+}
+
+// The first link of a layer's epilogue. A layer's operands both have block scales, or neither has.
+template <Accumulation kAccumulation, class Chain, class Fp8>
+auto layer_start(const Chain& chain, const Scaled<Fp8>& x, const Scaled<Fp8>& w, gemm::PerColumn bias) {
+  if constexpr (kAccumulation == Accumulation::block_scaled) {
+    return gemm::with_bias(chain, bias);
+  } else {
+    return gemm::with_scales(chain, x.scales, w.scales, bias);
   }
 }
 
 template <class Call>
 void matmul(const Call& call, Launcher& launcher, Arena& arena) {
-  const gemm::Scales of_x{call.x_scale, 0, call.x_rows > 1 ? call.x_scale_strides[0] : 0,
-                          call.x_scale_strides[1]};
-  const gemm::Scales of_w = weight_scales(call.w_scale, call.w_scales, call.E, call.K, call.w_blocks);
-  multiply_scaled<Call>(call, {call.xq, of_x, call.x_blocks != 0}, {call.wq, of_w, call.w_blocks != 0},
-                        launcher, arena);
+  using Operand = Scaled<typename Call::dtype>;
+  const Operand x{{call.xq, call.K},
+                  {call.x_scale, 0, call.x_rows > 1 ? call.x_scale_strides[0] : 0, call.x_scale_strides[1]},
+                  call.x_blocks != 0};
+  const Operand w{{call.wq, call.K},
+                  weight_scales(call.w_scale, call.w_scales, call.E, call.K, call.w_blocks),
+                  call.w_blocks != 0};
+  const auto epilogue =
+      gemm::with_scales(gemm::accumulators(), x.for_epilogue(), w.for_epilogue(), {call.bias, call.N});
+  gemm::multiply(call, gemm::ragged(call.offsets, call.E), operands_of<Call::accumulation>(x, w),
+                 epilogue.into(call.y), launcher, arena);
 }
 
 template <class Call>
 void rowwise_batched(const Call& call, Launcher& launcher, Arena& arena) {
-  check_format<Call>();
   constexpr Accumulation kAccumulation = Call::use_fast_accum ? Accumulation::fast : Accumulation::promoted;
-  using Mainloop = typename MainloopOf<Call::engine, gemm::TileOf<Call, Call::stages>, typename Call::dtype,
-                                       kAccumulation>::Type;
-  const gemm::Result<bfloat16> result{call.y,
-                                      {call.x_scale, call.M, 1, 0},
-                                      {call.w_scale, call.N, 1, 0},
-                                      {call.bias, call.bias_rank == 2 ? call.N : 0}};
-  gemm::multiply<Mainloop>(call, call.B, gemm::PaddedGroups{call.valid_rows},
-                           {{call.xq, call.K}, {call.wq, call.K}}, result, launcher, arena);
+  const Operands<typename Call::dtype, kAccumulation> operands{{{call.xq, call.K}, {call.wq, call.K}}};
+  const auto epilogue =
+      gemm::with_scales(gemm::accumulators(), {call.x_scale, call.M}, {call.w_scale, call.N},
+                        {call.bias, call.bias_rank == 2 ? call.N : 0});
+  gemm::multiply(call, gemm::batched(call.B, call.valid_rows), operands, epilogue.into(call.y), launcher,
+                 arena);
 }
 
 }  // namespace ws::fp8

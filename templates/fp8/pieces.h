@@ -3,6 +3,7 @@
 // correction stand in for each element's division, and give the same bits.
 #pragma once
 
+#include "fp8/scale.h"
 #include "primitives/launcher.h"
 #include "primitives/warp.h"
 
@@ -14,12 +15,6 @@ constexpr void check_dtypes() {
                 "FP8 quantisation takes a dtype of float32, float16 or bfloat16");
   static_assert(kOneOf<typename Call::fp8_dtype, float8_e4m3fn, float8_e4m3fnuz>,
                 "FP8 quantisation takes an fp8_dtype of float8_e4m3fn or float8_e4m3fnuz");
-}
-
-// Takes this magnitude to the format's largest. A NaN stays one.
-template <class Fp8>
-WS_DEVICE float scale_for(float largest) {
-  return (largest < 1e-12f ? 1e-12f : largest) / (kSame<Fp8, float8_e4m3fnuz> ? 240 : 448);
 }
 
 // A line of a row or, if rows do not start on lines, one element.
@@ -55,13 +50,7 @@ struct Piece {
   WS_DEVICE auto quantized(float scale, float reciprocal) const {
     auto elements = values();
     WS_UNROLL
-    for (int i = 0; i < kCount; ++i) {
-      // One correction makes this the rounded quotient. It fails only where the guess is infinite, or the
-      // scale.
-      const float guess = elements[i] * reciprocal;
-      const float quotient = fmaf(-fmaf(guess, scale, -elements[i]), reciprocal, guess);
-      elements[i] = quotient == quotient ? quotient : guess;
-    }
+    for (int i = 0; i < kCount; ++i) elements[i] = quotient(elements[i], scale, reciprocal);
     if constexpr (kWhole) {
       Words<kCount / 4> words{};
       WS_UNROLL

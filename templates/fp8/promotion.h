@@ -1,6 +1,6 @@
 // Hopper's FP8 mainloops that sum in float32. Its FP8 units keep about 14 bits of a sum, so each step of 128
 // starts from zero there, and is promoted: added to float32 registers. A narrow tile promotes one step while
-// the next one runs. A wide one has no registers for that, and leaves the tensor cores to the other
+// the next ones run. A wide one has no registers for that, and leaves the tensor cores to the other
 // warpgroup.
 //
 // A step is also one block of block scales, which therefore cost the promotion a fused multiply-add in place
@@ -17,7 +17,8 @@ struct UnscaledLoads : gemm::pipeline::TmaLoads<Tile, T> {
 
   static WS_DEVICE void refill() {}
   static WS_DEVICE void shift() {}
-  static WS_DEVICE Factors factors_of(int, int) { return {{1, 1}}; }
+  static WS_DEVICE Factors factors_of(int) { return {{{{1, 1}}, {{1, 1}}}}; }
+  static WS_DEVICE bool is_in_second_block(int) { return false; }
 };
 
 template <class Tile, class T, bool kBlockScaled>
@@ -27,10 +28,10 @@ class Promotion : public std::conditional_t<kBlockScaled, BlockScaledLoads<Tile,
   using Sums = hopper::Sums<Tile::kN>;
 
   template <class Consumer>
-  WS_DEVICE void multiply(Consumer& consumer, int steps, int warp, Sums& sums) {
-    sums = {};
+  WS_DEVICE void multiply(Consumer& consumer, int steps, int warp, Array<Sums, 1>& accumulators) {
+    Sums& sums = accumulators[0] = {};
     if constexpr (kParts == 1) {
-      in_two_buffers(consumer, steps, warp, sums);
+      in_buffers(consumer, steps, warp, sums);
     } else {
       in_halves(consumer, steps, warp, sums);
     }
@@ -38,6 +39,8 @@ class Promotion : public std::conditional_t<kBlockScaled, BlockScaledLoads<Tile,
 
  private:
   static constexpr int kParts = ceil_div(Tile::kN, gemm::kScaleBlock), kColumns = Tile::kN / kParts;
+  static_assert(Tile::kM <= 2 * hopper::kGroupRows && Tile::kTeams == 1,
+                "promotion needs the registers of a larger tile");
   using Part = hopper::Sums<kColumns>;
 
   static WS_DEVICE void start(Part& part, const Stage& stage, int warp, int index = 0) {
@@ -51,21 +54,25 @@ class Promotion : public std::conditional_t<kBlockScaled, BlockScaledLoads<Tile,
     commit_products();
   }
 
-  static WS_DEVICE void add(Sums& sums, const Part& part, Factors factors, int index = 0) {
+  WS_DEVICE void add(Sums& sums, const Part& part, const Factors& factors, int index = 0) const {
     WS_UNROLL
-    for (int i = 0; i < kColumns / 2; ++i) sums[index * kColumns / 2 + i] += part[i] * factors[i / 2 % 2];
+    for (int i = 0; i < kColumns / 2; ++i) {
+      const float factor = this->is_in_second_block(index * kColumns + i / 4 * 8) ? factors[1][i / 2 % 2]
+                                                                                  : factors[0][i / 2 % 2];
+      sums[index * kColumns / 2 + i] += part[i] * factor;
+    }
   }
 
   template <int kPending, class Consumer>
   WS_DEVICE void promote(Consumer& consumer, Part& part, int step, Sums& sums) {
-    const Factors factors = this->factors_of(step, 0);
+    const Factors factors = this->factors_of(step);
     hopper::finish_products<kPending>(part);
     consumer.release();
     add(sums, part, factors);
   }
 
   template <class Consumer>
-  WS_DEVICE void in_two_buffers(Consumer& consumer, int steps, int warp, Sums& sums) {
+  WS_DEVICE void in_buffers(Consumer& consumer, int steps, int warp, Sums& sums) {
     WS_UNROLL_BY(1)
     for (; steps > 0; steps -= this->kSteps) {
       const int end = min(steps, int{this->kSteps});
@@ -76,12 +83,23 @@ class Promotion : public std::conditional_t<kBlockScaled, BlockScaledLoads<Tile,
       for (; step + 4 <= end; step += 4) {
         start(even, consumer.wait(), warp);
         start(odd, consumer.wait(), warp);
-        promote<1>(consumer, even, step, sums);
-        start(even, consumer.wait(), warp);
-        promote<1>(consumer, odd, step + 1, sums);
-        start(odd, consumer.wait(), warp);
-        promote<1>(consumer, even, step + 2, sums);
-        promote<0>(consumer, odd, step + 3, sums);
+        if constexpr (kColumns <= 64 &&
+                      Consumer::kStages >= 6) {  // so short that the tensor cores would wait
+          Part third, fourth;
+          start(third, consumer.wait(), warp);
+          start(fourth, consumer.wait(), warp);
+          promote<3>(consumer, even, step, sums);
+          promote<2>(consumer, odd, step + 1, sums);
+          promote<1>(consumer, third, step + 2, sums);
+          promote<0>(consumer, fourth, step + 3, sums);
+        } else {
+          promote<1>(consumer, even, step, sums);
+          start(even, consumer.wait(), warp);
+          promote<1>(consumer, odd, step + 1, sums);
+          start(odd, consumer.wait(), warp);
+          promote<1>(consumer, even, step + 2, sums);
+          promote<0>(consumer, odd, step + 3, sums);
+        }
         this->shift();
       }
       WS_UNROLL_BY(1)
@@ -104,20 +122,20 @@ class Promotion : public std::conditional_t<kBlockScaled, BlockScaledLoads<Tile,
     const Stage& first = consumer.wait();
     start(part, first, warp, 0);
     this->refill();
-    Factors pending = this->factors_of(0, 1);
-    first_half(first, this->factors_of(0, 0));
+    Factors pending = this->factors_of(0);
+    first_half(first, pending);
     WS_UNROLL_BY(1)
     for (int step = 1;; step = 0, steps -= this->kSteps) {
       WS_UNROLL_BY(1)
       for (; step < min(steps, int{this->kSteps}); ++step) {
-        const Factors left = this->factors_of(step, 0), right = this->factors_of(step, 1);
+        const Factors factors = this->factors_of(step);
         const Stage& stage = consumer.wait();
         hopper::finish_products(part);
         add(sums, part, pending, 1);
         start(part, stage, warp, 0);
         consumer.release();
-        first_half(stage, left);
-        pending = right;
+        first_half(stage, factors);
+        pending = factors;
       }
       if (steps <= this->kSteps) break;
       this->refill();

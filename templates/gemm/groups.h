@@ -6,6 +6,7 @@
 //   kOwnBatches                         each group starts a batch of its own, or else all share one
 //   rows_of_lanes(shape, first, floor)  the rows of group first + lane. `floor` is where the one before ends
 //   busy_rows(shape, batch)             where the idle ones start
+//   group_of(shape, batch, row)         or -1 if the row is idle. The whole warp must ask
 //   most_tiles_down(shape, height)      a bound on the sum over all groups
 #pragma once
 
@@ -18,6 +19,7 @@ namespace ws::gemm {
 struct PaddedGroups {
   static constexpr bool kOwnBatches = true;
   const int32_t* valid_rows;  // or null
+  int count;
 
   WS_HOST_DEVICE bool is_full() const { return !valid_rows; }
 
@@ -30,6 +32,10 @@ struct PaddedGroups {
     return valid_rows ? min(max(valid_rows[batch], 0), shape.m) : shape.m;
   }
 
+  WS_DEVICE int group_of(const Shape& shape, int batch, int row) const {
+    return row < busy_rows(shape, batch) ? batch : -1;
+  }
+
   int64_t most_tiles_down(const Shape& shape, int height) const {
     return shape.groups * ceil_div(shape.m, height);
   }
@@ -39,6 +45,7 @@ struct PaddedGroups {
 struct RaggedGroups {
   static constexpr bool kOwnBatches = false;
   const int32_t* offsets;  // where each ends, or null if there is one group of all rows
+  int count;
 
   WS_HOST_DEVICE bool is_full() const { return !offsets; }
 
@@ -61,11 +68,31 @@ struct RaggedGroups {
     return min(max_over_lanes<kWarpSize>(end), shape.m);
   }
 
+  WS_DEVICE int group_of(const Shape& shape, int, int row) const {
+    if (!offsets) return 0;
+    for (int first = 0; first < shape.groups; first += kWarpSize) {
+      const LaneMask beyond =
+          ballot(first + lane_index() < shape.groups && offsets[first + lane_index()] > row);
+      if (beyond) return first + count_lanes(~beyond & (beyond - 1));
+    }
+    return -1;
+  }
+
   // A group's first row starts a tile, and so does each `height` more.
   int64_t most_tiles_down(const Shape& shape, int height) const {
     const int64_t busy = min(shape.groups, shape.m);
     return busy ? busy + (shape.m - busy) / height : 0;
   }
 };
+
+/// `count` GEMMs of one shape. A batch's rows from its `valid_rows` on come out as zeros.
+inline PaddedGroups batched(int64_t count, const int32_t* valid_rows = nullptr) {
+  return {valid_rows, static_cast<int>(count)};
+}
+
+/// One A, whose rows up to each of `count` offsets go with the next B. Rows past the last come out as zeros.
+inline RaggedGroups ragged(const int32_t* offsets, int64_t count) {
+  return {offsets, static_cast<int>(count)};
+}
 
 }  // namespace ws::gemm

@@ -1,9 +1,11 @@
-// Runs a product on the kernel that its mainloop is for. With split-K, each split writes float32 partial
-// sums, and a second kernel adds them up and applies the scales: that fills the GPU when the result has few
-// tiles.
+// Runs a GEMM on the kernel that its variant names. docs/gemm.md is the manual.
+//
+// Split-K fills the GPU when the output has few tiles. On Hopper, a cluster adds the splits up in shared
+// memory. Elsewhere, each split writes partial sums for a second pass.
 #pragma once
 
-#include "gemm/early.h"
+#include "gemm/epilogue/functors.h"
+#include "gemm/second_pass.h"
 #include "gemm/tiled/epilogue.h"
 #include "gemm/tiled/kernel.h"
 #include "gemm/tiled/mainloop.h"
@@ -16,111 +18,117 @@
 
 namespace ws::gemm {
 
-constexpr int kAddThreads = 256, kAddColumns = 4, kAddedAtOnce = 8;
+// A pipeline gets as many stages as fit the variant's smem_tier, up to its `stages`, if it has that axis.
+template <class Call, class = void>
+constexpr int kMostStages = 16;
+template <class Call>
+constexpr int kMostStages<Call, std::void_t<decltype(Call::stages)>> = Call::stages;
 
-template <class Groups, class Out>
-struct Partials {
-  Shape shape;
-  Groups groups;
-  Result<float> sums;
-  Result<Out> result;
-};
+template <class Call, bool kPaired>
+using TileOf = Tile<Call::tile_m, Call::tile_n, Call::smem_tier, kMostStages<Call>,
+                    Call::engine == Engine::wgmma_pingpong ? 2 : 1, kPaired>;
 
-// In the order of the splits, so that the result is repeatable. Each batch is one group.
-template <class Groups, class Out>
-WS_KERNEL(kAddThreads) add_partials(Partials<Groups, Out> params) {
-  const auto& [shape, groups, sums, result] = params;
-  const auto index = static_cast<uint32_t>(block_index() * kAddThreads + thread_index());
-  const uint32_t across = (shape.n + kAddColumns - 1) / kAddColumns;
-  const int batch = index / across / shape.m, row = index / across % shape.m,
-            left = index % across * kAddColumns;
-  await_earlier_kernels();
-  if (batch >= shape.batches) return;
-  const bool idle = Groups::kOwnBatches && row >= groups.busy_rows(shape, batch);
-  // All loads come before their first use, so that they wait together.
-  const float row_scale = result.row_scale(shape, batch, row);
-  Column columns[kAddColumns];
-  WS_UNROLL
-  for (int i = 0; i < kAddColumns; ++i) columns[i] = result.column(shape, batch, left + i);
-  Array<float, kAddColumns> totals{};
-  for (int first = 0; first < (idle ? 0 : shape.splits); first += kAddedAtOnce) {
-    Array<float, kAddColumns> parts[kAddedAtOnce]{};
-    WS_UNROLL
-    for (int j = 0; j < kAddedAtOnce; ++j) {
-      if (first + j >= shape.splits) continue;
-      const float* const part = sums.row(shape, (first + j) * shape.batches + batch, row) + left;
-      if (sums.has_whole_lines(shape)) {
-        parts[j] = bit_cast<Array<float, kAddColumns>>(*reinterpret_cast<const Line*>(part));
-      } else {
-        WS_UNROLL
-        for (int i = 0; i < kAddColumns; ++i) parts[j][i] = left + i < shape.n ? part[i] : 0;
-      }
-    }
-    WS_UNROLL
-    for (int j = 0; j < kAddedAtOnce; ++j) totals += parts[j];
-  }
-  WS_UNROLL
-  for (int i = 0; i < kAddColumns; ++i) totals[i] = idle ? 0 : columns[i].finish(totals[i], row_scale);
-  WS_UNROLL
-  for (int i = 0; i < kAddColumns; ++i) {
-    if (left + i < shape.n) result.row(shape, batch, row)[left + i] = narrow<Out>(totals[i]);
-  }
-}
+template <class Call, class Operands, bool kPaired>
+using MainloopFor = typename MainloopOf<Call::engine, TileOf<Call, kPaired>, Operands>::Type;
 
-template <class Mainloop, class Groups>
-using SchedulerOf = Scheduler<Groups, typename Mainloop::Tile, Mainloop::kDepth>;
-
-// The kernel and the epilogue around a mainloop.
-template <Engine kEngine, class Mainloop, class Groups, class Out>
+template <Engine kEngine, class Mainloop, class Groups, class Result, class = void>
 struct KernelOf {
   using Type =
-      tiled::Kernel<SchedulerOf<Mainloop, Groups>, Mainloop, tiled::Epilogue<typename Mainloop::Tile, Out>>;
+      tiled::Kernel<Scheduler<Groups, Mainloop>, Mainloop, tiled::Epilogue<typename Mainloop::Tile, Result>>;
 };
 
 #ifdef WS_TARGET_SM_90A
-template <class Mainloop, class Groups, class Out>
-struct KernelOf<Engine::wgmma, Mainloop, Groups, Out> {
-  using Type = pipeline::Kernel<SchedulerOf<Mainloop, Groups>, Mainloop,
-                                pipeline::Epilogue<typename Mainloop::Tile, Out>>;
+template <Engine kEngine, class Mainloop, class Groups, class Result>
+struct KernelOf<kEngine, Mainloop, Groups, Result, IfUnswapped<kEngine>> {
+  using Type = pipeline::Kernel<Scheduler<Groups, Mainloop>, Mainloop, pipeline::Epilogue<Mainloop, Result>>;
 };
 
-template <class Mainloop, class Groups, class Store>
-using SwappedKernel =
-    pipeline::Kernel<Scheduler<Groups, typename Mainloop::ResultTile, Mainloop::kDepth>, Mainloop,
-                     pipeline::SwappedEpilogue<typename Mainloop::ResultTile, Store>>;
-
-template <class Mainloop, class Groups, class Out>
-struct KernelOf<Engine::wgmma_swapped, Mainloop, Groups, Out> {
-  using Type = SwappedKernel<Mainloop, Groups, pipeline::StoreBoth<Out>>;
+template <class Mainloop, class Groups, class Result>
+struct KernelOf<Engine::wgmma_swapped, Mainloop, Groups, Result> {
+  using Type =
+      pipeline::Kernel<Scheduler<Groups, Mainloop>, Mainloop, pipeline::SwappedEpilogue<Mainloop, Result>>;
 };
 #endif
 
-template <Engine kEngine, class Mainloop, class Groups, class Out>
-void launch_tiles(const Shape& shape, Groups groups, const typename Mainloop::Arguments& operands,
-                  Result<Out> result, Launcher& launcher) {
-  static_assert(kOneOf<Out, float, float16, bfloat16>, "a GEMM's result is of float32, float16 or bfloat16");
-  KernelOf<kEngine, Mainloop, Groups, Out>::Type::launch(shape, groups, operands, result, launcher);
+// The cluster that the variant asks for, or as much of it as the platform has.
+template <class Call, class Mainloop>
+constexpr Cluster cluster_of() {
+  constexpr int kMost = Mainloop::kMostClusterBlocks, kMulticasting = Call::cluster_m * Call::cluster_n;
+  static_assert(kMulticasting == 1 || (Mainloop::kMulticasts && Call::cluster_m <= 2 && Call::cluster_n <= 2),
+                "only the unswapped wgmma engines multicast, to at most two blocks each way");
+  static_assert(Call::splits == 1 || Mainloop::Tile::kTeams == 1, "ping-pong has no split-K");
+  if (kMulticasting > 1) return {Call::cluster_m, kMulticasting <= kMost ? Call::cluster_n : 1, 1};
+  return {1, 1, Call::splits <= kMost ? Call::splits : 1};
 }
 
-// The call has the axes `engine` and `splits`, and the sizes M, N and K.
-template <class Mainloop, class Call, class Groups, class Out>
-void multiply(const Call& call, int64_t group_count, Groups groups,
-              const typename Mainloop::Arguments& operands, Result<Out> result, Launcher& launcher,
-              Arena& arena) {
-  const int count = static_cast<int>(group_count), batches = Groups::kOwnBatches ? count : 1;
-  const Shape shape{
-      batches,     count, static_cast<int>(call.M), static_cast<int>(call.N), static_cast<int>(call.K),
-      Call::splits};
-  if constexpr (Call::splits == 1) {
-    launch_tiles<Call::engine, Mainloop>(shape, groups, operands, result, launcher);
-  } else {
-    if (!Groups::kOwnBatches && !groups.is_full()) return launcher.refuse("ragged groups cannot split K");
-    const Result<float> sums{arena.take<float>(Call::splits * call.M * call.N * batches)};
-    launch_tiles<Call::engine, Mainloop>(shape, groups, operands, sums, launcher);
-    const int64_t blocks = ceil_div(batches * call.M * ceil_div(call.N, kAddColumns), kAddThreads);
-    launcher.launch<add_partials<Groups, Out>>(early({blocks, kAddThreads}),
-                                               Partials<Groups, Out>{shape, groups, sums, result});
+template <class Call, class Operands, bool kPaired, class Unpaired = MainloopFor<Call, Operands, false>>
+constexpr bool kTakesOnePass = cluster_of<Call, Unpaired>().splits == Call::splits &&
+                               (!kPaired || Call::tile_n % Unpaired::kPairedMultiple == 0);
+
+// Whether one kernel can compute a GEMM of this shape with its columns paired.
+template <class Call, class Operands>
+constexpr bool pairs_in_kernel(const Shape& shape) {
+  return kTakesOnePass<Call, Operands, true> && MainloopFor<Call, Operands, false>::can_pair(shape);
+}
+
+template <class Call, class Operands, class Groups, class Result>
+void launch_tiles(Shape shape, const Groups& groups, const Operands& operands, const Result& result,
+                  Launcher& launcher) {
+  using Mainloop = MainloopFor<Call, Operands, Result::Epilogue::kPaired>;
+  shape.splits = Call::splits, shape.cluster = cluster_of<Call, Mainloop>();
+  KernelOf<Call::engine, Mainloop, Groups, Result>::Type::launch(shape, groups, operands, result, launcher);
+}
+
+template <class Call, class Operands, class Groups, class Result>
+void multiply_in_two_passes(Shape shape, const Groups& groups, const Operands& operands, const Result& result,
+                            Launcher& launcher, Arena& arena) {
+  constexpr bool kClusterAdds = cluster_of<Call, MainloopFor<Call, Operands, false>>().splits > 1;
+  const int slabs = kClusterAdds ? 1 : Call::splits;
+  float* const sums = arena.take<float>(int64_t{slabs} * shape.batches * shape.m * shape.n);
+  Shape unpaired = shape;
+  unpaired.pairing = Pairing::none, unpaired.pass_follows = true, shape.splits = slabs;
+  launch_tiles<Call>(unpaired, groups, operands, accumulators().into(sums), launcher);
+  using Pass = SecondPass<Groups, Result>;
+  const Pass pass{shape, groups, sums, result};
+  launcher.launch<finish_rows<Pass>>(as_dependent({pass.blocks(), Pass::kThreads}), pass);
+}
+
+// For a host function that runs several GEMMs with the tile of its Call.
+template <class Call, class Operands, class Groups, class Result>
+void multiply(Shape shape, const Groups& groups, const Operands& operands, const Result& result,
+              Launcher& launcher, Arena& arena) {
+  using Unpaired = MainloopFor<Call, Operands, false>;
+  static_assert(!kSame<Unpaired, void>,
+                "this engine has no mainloop for these operands: take their own tile set");
+  if constexpr (!kSame<Unpaired, void> && !kSame<Result, Refused>) {
+    constexpr bool kPaired = Result::Epilogue::kPaired;
+    constexpr bool kOnePass = kTakesOnePass<Call, Operands, kPaired>;
+    shape.pairing = result.epilogue.pairing();
+    if (kPaired && (shape.n % 2 || shape.pairing == Pairing::none))
+      return launcher.refuse("paired columns need an even N, and halves or neighbours");
+    if constexpr (kOnePass) {
+      if (!kPaired || Unpaired::can_pair(shape))
+        return launch_tiles<Call>(shape, groups, operands, result, launcher);
+    }
+    if constexpr (!kOnePass || (kPaired && !Unpaired::kAlwaysPairs))
+      multiply_in_two_passes<Call>(shape, groups, operands, result, launcher, arena);
   }
+}
+
+/// Multiplies each group's rows of A by its B. The call has a GEMM tile set, and the sizes M, N and K.
+template <class Call, class Operands, class Groups, class Result>
+void multiply(const Call& call, const Groups& groups, const Operands& operands, const Result& result,
+              Launcher& launcher, Arena& arena) {
+  const Shape shape{Groups::kOwnBatches ? groups.count : 1, groups.count, static_cast<int>(call.M),
+                    static_cast<int>(call.N), static_cast<int>(call.K)};
+  multiply<Call>(shape, groups, operands, result, launcher, arena);
+}
+
+/// The same for one A and one B.
+template <class Call, class Operands, class Result>
+void multiply(const Call& call, const Operands& operands, const Result& result, Launcher& launcher,
+              Arena& arena) {
+  multiply(call, batched(1), operands, result, launcher, arena);
 }
 
 }  // namespace ws::gemm

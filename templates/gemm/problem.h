@@ -1,6 +1,5 @@
-// What every matrix product here computes, for each group of rows:
-//   result[i][j] = row_scale[i] * column_scale[j] * (row i of A . row j of B) + bias[j]
-// Each group has its own B, column scales and bias. Block scales weigh each 128 terms of the sum.
+// What every GEMM here computes: for each group of rows, A times the transpose of that group's B. An epilogue
+// (gemm/epilogue/chain.h) then turns the accumulators into the output.
 #pragma once
 
 #include "primitives/launcher.h"
@@ -15,24 +14,53 @@ struct Range {
   WS_DEVICE int size() const { return end - begin; }
 };
 
-// A block's part of the result. A cluster of kDown x kAcross blocks takes neighbouring tiles.
-template <int kRows, int kColumns, int kDown, int kAcross, int kTier, int kStageLimit>
-struct Tile {
-  static constexpr int kM = kRows, kN = kColumns;
-  static constexpr int kClusterM = kDown, kClusterN = kAcross, kCluster = kDown * kAcross;
-  static constexpr int kSmemTier = kTier, kMostStages = kStageLimit;
+struct Cell {
+  int row, column;
 };
 
-// A pipeline gets as many stages as fit the variant's smem_tier, up to the limit.
-template <class Call, int kStageLimit = 16>
-using TileOf =
-    Tile<Call::tile_m, Call::tile_n, Call::cluster_m, Call::cluster_n, Call::smem_tier, kStageLimit>;
+/// Which two columns of the accumulators make one of the output: `halves` or `neighbours`.
+enum class Pairing { none, halves, neighbours };
 
-// A is [batches][m][k] and B [groups][n][k]. With split-K, each split takes a part of k, and fills `batches`
-// slabs of partial sums.
+// A block's part of the accumulators. With two teams, two warpgroups take tiles in turn (ping-pong).
+template <int kRows, int kColumns, int kTier, int kStageLimit, int kTeamCount, bool kPairsColumns>
+struct Tile {
+  static constexpr int kM = kRows, kN = kColumns, kTeams = kTeamCount;
+  static constexpr int kSmemTier = kTier, kMostStages = kStageLimit;
+  static constexpr bool kPaired = kPairsColumns;
+  static constexpr int kWidth = kPaired ? kN / 2 : kN;  // in the output
+};
+
+// The blocks of a cluster take neighbouring tiles, one or two each way, or else the splits of one tile.
+struct Cluster {
+  int down = 1, across = 1, splits = 1;
+
+  WS_HOST_DEVICE int multicasting() const { return down * across; }
+  WS_HOST_DEVICE int size() const { return down * across * splits; }
+  WS_DEVICE int rank() const { return static_cast<uint32_t>(block_index()) % size(); }
+
+  // Of this block's tile.
+  WS_DEVICE Cell place() const {
+    const int own = static_cast<int>(block_index()) & (multicasting() - 1);
+    return {own & (down - 1), own >> (down - 1)};
+  }
+};
+
+// A is [batches][m][k] and B [groups][n][k]. With split-K, each split takes a part of k. Unless a cluster
+// adds them up, each fills `batches` slabs of partial sums.
 struct Shape {
-  int batches, groups, m, n, k, splits;
-  bool pass_follows = splits > 1;  // the next kernel is known not to be a product
+  int batches, groups, m, n, k;
+  Pairing pairing = Pairing::none;
+  bool pass_follows = false;  // the next kernel is known not to be a GEMM
+  int splits = 1;
+  Cluster cluster{};
+
+  WS_HOST_DEVICE int width() const { return pairing == Pairing::none ? n : n / 2; }
+  WS_HOST_DEVICE int slabs_per_batch() const { return cluster.splits > 1 ? 1 : splits; }
+
+  // The first or second of the two columns that make one of the output.
+  WS_DEVICE int paired_column(int output_column, int member) const {
+    return pairing == Pairing::halves ? output_column + member * (n / 2) : 2 * output_column + member;
+  }
 
   template <int kDepth>
   WS_DEVICE Range steps_of(int split) const {
@@ -43,13 +71,13 @@ struct Shape {
 
 // One tile, as a scheduler hands it to a mainloop and an epilogue.
 struct Work {
-  int batch, group, slab;  // of A, of B and of the result
+  int batch, group, slab;  // of A, of B and of the output
   int top, left;
-  Range rows;  // of the whole group. The tile's rows from its end on belong to another, or are idle
+  Range rows;  // of the whole group. The tile's other rows belong to another, or are idle
   Range steps;
 };
 
-// [batches or groups][rows][pitch], or if transposed [k][pitch].
+// [batches or groups][rows][pitch], or if transposed [batches or groups][k][pitch].
 template <class Element>
 struct Operand {
   const Element* data;
@@ -72,66 +100,36 @@ struct Scales {
     return data + start + block * block_stride;
   }
   WS_DEVICE float along(int64_t start, int block) const { return data ? *address(start, block) : 1; }
-  WS_DEVICE float at(int group, int row) const { return along(start_of(group, row), 0); }
 };
 
-// A has a scale for each 1 x 128 elements, and B for each 128 x 128.
+// A has a scale for each 1 x 128 elements, and B for each 128 x 128. They weigh each 128 terms of the sum.
 template <class Element>
 struct BlockScaledOperands : Operands<Element> {
   Scales a_scales, b_scales;
 
-  // Where they start. What lies past an edge takes the last ones, and reaches only sums that are dropped.
+  // Where they start. What lies past an edge takes the last ones, and reaches only dropped accumulators.
   WS_DEVICE int64_t row_scales(const Work& work, int row) const {
     return a_scales.start_of(work.batch, min(work.top + row, work.rows.end - 1));
   }
 
-  WS_DEVICE int64_t column_scales(const Shape& shape, const Work& work, int column) const {
-    return b_scales.start_of(work.group, min<uint32_t>(work.left + column, shape.n - 1) / kScaleBlock);
-  }
-
-  WS_DEVICE float row_scale(const Work& work, int row, int block) const {
-    return a_scales.along(row_scales(work, row), block);
-  }
-
-  WS_DEVICE float column_scale(const Shape& shape, const Work& work, int column, int block) const {
-    return b_scales.along(column_scales(shape, work, column), block);
+  WS_DEVICE int64_t column_scales(const Shape& shape, int group, int column) const {
+    return b_scales.start_of(group, min<uint32_t>(column, shape.n - 1) / kScaleBlock);
   }
 };
 
-class Bias {
- public:
-  Bias() = default;
-
-  template <class T>
-  Bias(const T* data, int64_t group_stride)
-      : data_(data), group_stride_(group_stride), is_wide_(sizeof(T) == 4), is_bfloat16_(kSame<T, bfloat16>) {
-    static_assert(kOneOf<T, float, float16, bfloat16>, "a bias is of float32, float16 or bfloat16");
-  }
-
-  Bias(OneOf<false, bfloat16, float16, float> given, int64_t group_stride)
-      : data_(given.data),
-        group_stride_(group_stride),
-        is_wide_(given.as<float>()),
-        is_bfloat16_(given.as<bfloat16>()) {}
-
-  WS_DEVICE bool is_given() const { return data_; }
-
-  WS_DEVICE float at(int group, int column) const {
-    if (!data_) return 0;
-    const int64_t index = group * group_stride_ + column;
-    if (is_wide_) return static_cast<const float*>(data_)[index];
-    const uint16_t bits = static_cast<const uint16_t*>(data_)[index];
-    return is_bfloat16_ ? widen(bfloat16{bits}) : widen(float16{bits});
-  }
-
-  WS_DEVICE void prefetch(int group) const {
-    if (data_) ws::prefetch(static_cast<const uint16_t*>(data_) + group * group_stride_ * (1 + is_wide_));
-  }
-
- private:
-  const void* data_;
-  int64_t group_stride_;
-  bool is_wide_, is_bfloat16_;
+// Each kind of operands specialises this with the `Type` of its mainloop on each engine that it has one for.
+template <Engine kEngine, class Tile, class Operands, class = void>
+struct MainloopOf {
+  using Type = void;
 };
+
+constexpr bool is_portable(Engine engine) {
+  return engine == Engine::mma || engine == Engine::mma16 || engine == Engine::plain;
+}
+
+template <Engine kEngine>
+using IfPortable = std::enable_if_t<is_portable(kEngine)>;
+template <Engine kEngine>
+using IfUnswapped = std::enable_if_t<kEngine == Engine::wgmma || kEngine == Engine::wgmma_pingpong>;
 
 }  // namespace ws::gemm

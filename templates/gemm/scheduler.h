@@ -6,10 +6,6 @@
 
 namespace ws::gemm {
 
-struct Cell {
-  int row, column;
-};
-
 // The index-th cell of a grid of tiles. They go down bands of kBand rows, so that the tiles which run
 // together share their operands in the L2 cache.
 template <int kBand>
@@ -19,30 +15,36 @@ WS_DEVICE Cell cell_at(uint32_t index, uint32_t rows, uint32_t columns) {
   return {static_cast<int>(first_row + in_band % height), static_cast<int>(in_band / height)};
 }
 
-// This block's place in its cluster.
-template <class Tile>
-WS_DEVICE Cell cluster_rank() {
-  const uint32_t rank = static_cast<uint32_t>(block_index()) % Tile::kCluster;
-  return {static_cast<int>(rank % Tile::kClusterM), static_cast<int>(rank / Tile::kClusterM)};
-}
-
-// A cluster takes a unit of cluster_m x cluster_n tiles. Each warp walks the same list, with all its lanes.
-template <class Groups, class Tile, int kDepth>
+// A cluster takes a unit: its neighbouring tiles, or all splits of one. Each warp walks the same list, with
+// all its lanes.
+template <class Groups, class Mainloop>
 class Scheduler {
  public:
   using Params = Groups;
+  using Tile = typename Mainloop::Tile;
 
-  static int64_t most_units(const Shape& shape, const Groups& groups) {
-    return groups.most_tiles_down(shape, kUnitRows) * ceil_div(shape.n, kUnitColumns) * shape.splits;
+  static int64_t most_units(const Shape& shape, const Groups& groups, Launcher& launcher) {
+    const int64_t down = groups.most_tiles_down(shape, Tile::kM * shape.cluster.down) +
+                         (kRowAlignment > 1 && !groups.is_full() ? shape.groups : 0);
+    const int64_t across = ceil_div(shape.n, Tile::kN * shape.cluster.across) * shape.slabs_per_batch();
+    if (shape.m == 0 || across == 0 || down < (1 << 28) / across) return shape.m ? down * across : 0;
+    launcher.refuse("a GEMM must have fewer than 2^28 tiles");
+    return 0;
   }
 
-  WS_DEVICE Scheduler(const Shape& shape, const Groups& groups)
-      : shape_(shape), groups_(groups), unit_(static_cast<uint32_t>(block_index()) / Tile::kCluster) {}
+  // It gives every `stride`-th of this cluster's units, from the `first` on.
+  WS_DEVICE Scheduler(const Shape& shape, const Groups& groups, int first = 0, int stride = 1)
+      : shape_(shape),
+        groups_(groups),
+        unit_(static_cast<uint32_t>(block_index()) / shape.cluster.size()),
+        stride_(stride) {
+    if (first) unit_ += clusters();
+  }
 
   WS_DEVICE bool next(Work& work) {
     uint32_t index;
     if (!(groups_.is_full() ? divide(work, index) : search(work, index))) return false;
-    unit_ += static_cast<uint32_t>(block_count()) / Tile::kCluster;
+    unit_ += stride_ * clusters();
     place(work, index);
     return true;
   }
@@ -60,7 +62,7 @@ class Scheduler {
   // Calls clear(batch, rows) for this warp's share of the idle rows. Partial sums need no zeros.
   template <class Clear>
   WS_DEVICE void for_idle_rows(int64_t warp, int64_t warps, Clear clear) const {
-    if (groups_.is_full() || shape_.splits > 1) return;
+    if (groups_.is_full() || shape_.slabs_per_batch() > 1) return;
     const uint32_t strips = (shape_.m + kStripRows - 1) / kStripRows;
     int known = -1, busy = 0;
     for (auto strip = static_cast<uint32_t>(warp); strip < shape_.batches * strips;
@@ -73,18 +75,32 @@ class Scheduler {
   }
 
  private:
-  static constexpr uint32_t kUnitRows = Tile::kM * Tile::kClusterM, kUnitColumns = Tile::kN * Tile::kClusterN;
-  static constexpr int kBandRows = 2048, kStripRows = 16;
+  static constexpr int kBand = max(1024 / Tile::kM, 1), kStripRows = 16;
+  // TMA starts a box on 16 bytes, so a tile of a transposed A may start a little before its group.
+  static constexpr int kRowAlignment = Mainloop::kRowAlignment;
 
-  static WS_DEVICE uint32_t down(int rows) { return (rows + kUnitRows - 1) / kUnitRows; }
-  WS_DEVICE uint32_t across() const { return (shape_.n + kUnitColumns - 1) / kUnitColumns; }
-  WS_DEVICE uint32_t units_of(int rows) const { return down(rows) * across() * shape_.splits; }
+  // With split-K in a cluster, the grid has a cluster for each unit, and more than that ends the list too.
+  WS_DEVICE uint32_t clusters() const {
+    return static_cast<uint32_t>(block_count()) >> shape_.cluster.multicasting() / 2;
+  }
+
+  static WS_DEVICE int first_row(Range rows) {
+    return rows.size() ? rows.begin / kRowAlignment * kRowAlignment : rows.begin;
+  }
+  static WS_DEVICE uint32_t units_along(uint32_t size, uint32_t tile, int blocks) {
+    return (size + tile * blocks - 1) / tile >> (blocks - 1);
+  }
+  WS_DEVICE uint32_t down(Range rows) const {
+    return units_along(rows.end - first_row(rows), Tile::kM, shape_.cluster.down);
+  }
+  WS_DEVICE uint32_t across() const { return units_along(shape_.n, Tile::kN, shape_.cluster.across); }
+  WS_DEVICE uint32_t units_of(Range rows) const { return down(rows) * across() * shape_.slabs_per_batch(); }
 
   // This and search() find the unit's group, and its index there.
   WS_DEVICE bool divide(Work& work, uint32_t& index) const {
-    work.group = unit_ / units_of(shape_.m);
     work.rows = {0, shape_.m};
-    index = unit_ % units_of(shape_.m);
+    work.group = unit_ / units_of(work.rows);
+    index = unit_ % units_of(work.rows);
     return work.group < shape_.groups;
   }
 
@@ -92,7 +108,7 @@ class Scheduler {
   WS_DEVICE bool search(Work& work, uint32_t& index) {
     for (; passed_ < shape_.groups; passed_ += kWarpSize) {
       const Range rows = groups_.rows_of_lanes(shape_, passed_, floor_);
-      const uint32_t units = units_of(rows.size()), end = inclusive_sum(units);
+      const uint32_t units = units_of(rows), end = inclusive_sum(units);
       if (const int before = count_lanes(ballot(end <= unit_)); before < kWarpSize) {
         work.group = passed_ + before;
         work.rows = {Groups::kOwnBatches ? 0 : shuffle(rows.begin, before), shuffle(rows.end, before)};
@@ -106,19 +122,20 @@ class Scheduler {
   }
 
   WS_DEVICE void place(Work& work, uint32_t index) const {
-    const uint32_t height = down(work.rows.size()), cells = height * across(), split = index / cells;
-    const Cell cell = cell_at<kBandRows / kUnitRows>(index % cells, height, across());
+    const Cluster& cluster = shape_.cluster;
+    const uint32_t height = down(work.rows), cells = height * across(), slab = index / cells;
+    const Cell cell = cell_at<kBand>(index % cells, height, across()), own = cluster.place();
     work.batch = Groups::kOwnBatches ? work.group : 0;
-    work.slab = split * shape_.batches + work.batch;
-    work.top = work.rows.begin + cell.row * kUnitRows + cluster_rank<Tile>().row * Tile::kM;
-    work.left = cell.column * kUnitColumns + cluster_rank<Tile>().column * Tile::kN;
-    work.steps = shape_.steps_of<kDepth>(split);
+    work.slab = slab * shape_.batches + work.batch;
+    work.top = first_row(work.rows) + (cell.row * cluster.down + own.row) * Tile::kM;
+    work.left = (cell.column * cluster.across + own.column) * Tile::kN;
+    work.steps = shape_.steps_of<Mainloop::kDepth>(cluster.splits > 1 ? cluster.rank() : slab);
   }
 
   const Shape& shape_;
   const Groups& groups_;
   uint32_t unit_;
-  int passed_ = 0, floor_ = 0;
+  int stride_, passed_ = 0, floor_ = 0;
 };
 
 }  // namespace ws::gemm

@@ -6,7 +6,7 @@
 
 namespace ws::hopper {
 
-constexpr int kGroupThreads = 128;  // of a warpgroup
+constexpr int kGroupThreads = 128, kGroupWarps = 4;  // of a warpgroup
 constexpr int kGroupRows = 64, kWarpRows = 16;
 constexpr int kSlices = 4;  // instructions for a row of a box
 
@@ -18,7 +18,7 @@ using Sums = Array<float, kColumns / 2>;
 using Fragment = Array<uint32_t, 4>;
 
 constexpr int kRegisterFile = 65536, kSharedBytes = 228 * 1024,
-              kReservedBytes = 1024;  // of a multiprocessor, and beside each block's
+              kReservedBytes = 1024;  // of an SM, and beside each block's
 
 constexpr int kRowLines = 8, kRowBytes = kRowLines * sizeof(Line);
 constexpr int kBoxAlignment = 8 * kRowBytes;  // the swizzle repeats after 8 rows

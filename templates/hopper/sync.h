@@ -5,12 +5,29 @@
 
 namespace ws::hopper {
 
-#define WS_CLUSTER_KERNEL(threads, resident, cluster) \
-  __global__ __launch_bounds__(threads, resident) __cluster_dims__(cluster, 1, 1) void
+#define WS_CLUSTER_KERNEL(threads, resident) __global__ __launch_bounds__(threads, resident) void
 
-// For a WS_CLUSTER_KERNEL, which tells the GPU itself how large its clusters are.
-template <auto kKernel, int kCluster, class Params>
-void launch_clusters(Launcher& launcher, Grid grid, const Params& params) {
+constexpr int most_cluster_blocks(int) { return 8; }
+
+// How many clusters run at once. A cluster lies in one GPC, so large ones leave some SMs unused.
+template <auto kKernel>
+int64_t resident_clusters(Launcher& launcher, int size, int resident, int threads, size_t smem) {
+  const int64_t sms = launcher.multiprocessors();
+  if (size <= 2) return resident * sms / size;
+  thread_local int counts[most_cluster_blocks(0) + 1], known_for = 0;
+  if (known_for != sms) known_for = static_cast<int>(sms), memset(counts, 0, sizeof(counts));
+  if (!counts[size] && !backend::allow_dynamic_smem<kKernel>()) {
+    cudaLaunchAttribute cluster{cudaLaunchAttributeClusterDimension};
+    cluster.val.clusterDim = {unsigned(size), 1, 1};
+    const cudaLaunchConfig_t config{dim3(size), dim3(threads), smem, nullptr, &cluster, 1};
+    cudaOccupancyMaxActiveClusters(counts + size, reinterpret_cast<const void*>(kKernel), &config);
+  }
+  return max(counts[size], 1);
+}
+
+template <auto kKernel, class Params>
+void launch_clusters(Launcher& launcher, Grid grid, int size, const Params& params) {
+  grid.cluster = size;
   launcher.launch<kKernel>(grid, params);
 }
 
@@ -34,9 +51,23 @@ WS_DEVICE void claim_registers() {
   asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(kRegisters));
 }
 
-// Orders nothing but the barriers' initialisation.
+// Unless it publishes this thread's writes, it orders nothing but the barriers' initialisation.
+template <bool kPublishes>
 WS_DEVICE void sync_cluster() {
-  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+  if constexpr (kPublishes) {
+    asm volatile("barrier.cluster.arrive.release; barrier.cluster.wait.acquire;" ::: "memory");
+  } else {
+    asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+  }
+}
+
+// To the same place in the shared memory of that block of the cluster.
+WS_DEVICE void store_in_block(int rank, Line* line, float a, float b, float c, float d) {
+  uint32_t there;
+  asm("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(there) : "r"(shared_address(line)), "r"(rank));
+  asm volatile("st.shared::cluster.v4.f32 [%0], {%1, %2, %3, %4};" ::"r"(there), "f"(a), "f"(b), "f"(c),
+               "f"(d)
+               : "memory");
 }
 
 WS_DEVICE void publish_barriers() { asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory"); }

@@ -11,15 +11,26 @@ namespace ws::moe {
 using fp8::Accumulation;
 using gemm::Engine;
 
+template <class T>
+struct RoundTo {
+  WS_DEVICE float operator()(float value, gemm::Place) const { return widen(narrow<T>(value)); }
+
+  WS_DEVICE gemm::Pair operator()(gemm::Pair value, gemm::Place) const {
+    const uint32_t both = backend::narrow_pair(value.first, value.second, T{});
+    return {widen(T{static_cast<uint16_t>(both)}), widen(T{static_cast<uint16_t>(both >> 16)})};
+  }
+};
+
 // They are padded with zeros, so that each starts on 16 bytes.
 template <class T, class Fp8, bool kBlocks>
 struct Fp8Rows {
-  int pitch, blocks;
+  int columns, pitch, blocks;
   Fp8* data;
   float* scales;
 
   Fp8Rows(Arena& arena, int64_t count, int columns)
-      : pitch(ceil_div(columns, sizeof(Line)) * sizeof(Line)),
+      : columns(columns),
+        pitch(ceil_div(columns, sizeof(Line)) * sizeof(Line)),
         blocks(kBlocks ? ceil_div(columns, gemm::kScaleBlock) : 1),
         data(arena.take<Fp8>(count * pitch)),
         scales(arena.take<float>(count * blocks)) {}
@@ -50,42 +61,63 @@ struct Fp8Rows {
       for (int line = thread_index(); line < lines; line += kRowThreads) store({line_at(line)}, line, scale);
     }
   }
+
+  // A tile that is one block wide knows its rows' scales.
+  template <class Call, class Operands>
+  static constexpr bool kTakesTilesOf =
+      kBlocks && Call::engine == Engine::wgmma && Call::tile_n == gemm::kScaleBlock << Call::gated &&
+      gemm::kTakesOnePass<Call, Operands, Call::gated>;
+  bool takes_tiles() const { return columns % gemm::kScaleBlock == 0; }
+
+  // As a separate pass would find the values, so that the codes do not depend on the tile.
+  template <class Chain>
+  static auto rounded(const Chain& chain) {
+    if constexpr (kHasNarrowRange<T>) {
+      return chain;
+    } else {
+      return chain.then(RoundTo<T>{});
+    }
+  }
+
+  template <class Chain>
+  auto filled_by(const Chain& chain) const {
+    return gemm::Result<decltype(rounded(chain)), Fp8, 1, true>{rounded(chain), {data}, scales};
+  }
 };
 
-template <class Call>
+template <class T, class Fp8, Accumulation kAccumulation>
 struct Fp8Experts {
-  using T = typename Call::dtype;
-  using Fp8 = typename Call::fp8_dtype;
-  static constexpr bool kBlocks = Call::accumulation == Accumulation::block_scaled, kActivates = false;
+  static constexpr bool kBlocks = kAccumulation == Accumulation::block_scaled;
   using Rows = Fp8Rows<T, Fp8, kBlocks>;
 
   const Fp8* weights;
   const float* scales;
   int64_t scale_count;
 
-  void multiply(const gemm::Shape& shape, ExpertGroups groups, const Rows& rows,
-                gemm::Result<Intermediate<T>> result, Launcher& launcher) const {
-    using Mainloop =
-        typename fp8::MainloopOf<Call::engine, gemm::TileOf<Call>, Fp8, Call::accumulation>::Type;
-    const gemm::Operands<Fp8> operands{{rows.data, rows.pitch}, {weights, shape.k}};
-    const gemm::Scales of_rows{rows.scales, 0, rows.blocks, 1};
-    const gemm::Scales of_weights = fp8::weight_scales(scales, scale_count, shape.groups, shape.k, kBlocks);
-    if constexpr (kBlocks) {
-      gemm::launch_tiles<Call::engine, Mainloop>(shape, groups, {operands, of_rows, of_weights}, result,
-                                                 launcher);
-    } else {
-      result.row_scales = of_rows, result.column_scales = of_weights;
-      gemm::launch_tiles<Call::engine, Mainloop>(shape, groups, operands, result, launcher);
-    }
+  auto operands(const Rows& rows, const gemm::Shape& shape) const {
+    return fp8::operands_of<kAccumulation>(left(rows), right(shape));
+  }
+
+  template <class Chain>
+  auto start(const Chain& chain, const Rows& rows, const gemm::Shape& shape, gemm::PerColumn bias) const {
+    return fp8::layer_start<kAccumulation>(chain, left(rows), right(shape), bias);
+  }
+
+  static fp8::Scaled<Fp8> left(const Rows& rows) {
+    return {{rows.data, rows.pitch}, {rows.scales, 0, rows.blocks, 1}, kBlocks};
+  }
+
+  fp8::Scaled<Fp8> right(const gemm::Shape& shape) const {
+    return {
+        {weights, shape.k}, fp8::weight_scales(scales, scale_count, shape.groups, shape.k, kBlocks), kBlocks};
   }
 };
 
 template <class Call>
 void fp8_layer(const Call& call, Launcher& launcher, Arena& arena) {
-  static_assert(kOneOf<typename Call::fp8_dtype, float8_e4m3fn, float8_e4m3fnuz>,
-                "an FP8 layer takes an fp8_dtype of float8_e4m3fn or float8_e4m3fnuz");
-  run_layer(call, Fp8Experts<Call>{call.up, call.up_scale, call.up_scales},
-            Fp8Experts<Call>{call.down, call.down_scale, call.down_scales}, launcher, arena);
+  using Experts = Fp8Experts<typename Call::out_dtype, typename Call::dtype, Call::accumulation>;
+  run_layer(call, Experts{call.up, call.up_scale, call.up_scales},
+            Experts{call.down, call.down_scale, call.down_scales}, launcher, arena);
 }
 
 }  // namespace ws::moe

@@ -2,62 +2,133 @@
 //
 //   rank_slots   only for many tokens
 //   gather       each slot's token to its row, quantised if the weights are FP8
-//   up product   ragged, on the kernels of gemm/
-//   activate     and quantise again, unless the product's epilogue has done it
-//   down product
+//   up GEMM      ragged. Its epilogue activates and quantises, as far as its tile lets it
+//   activate     whatever is left of that
+//   down GEMM
 //   combine      the weighted sum
 //
 // Scratch memory holds a few rows for each slot. An Experts says what depends on the weights' format:
-//   Rows                         see moe/rows.h. Rows(arena, count, columns) makes them
-//   multiply(...)                one product, from Rows to a gemm::Result
-//   multiply_and_activate(...)   if kActivates: the same with gpt-oss's activation, into the next Rows
+//   Rows                              see moe/rows.h. Rows(arena, count, columns) makes them
+//   operands(rows, shape)             of one GEMM
+//   start(chain, rows, shape, bias)   the first links of its epilogue
 #pragma once
 
-#include "gemm/result.h"
+#include "gemm/multiply.h"
 #include "moe/rows.h"
 
 namespace ws::moe {
 
 template <class Call, class Experts>
-void run_layer(const Call& call, const Experts& up, const Experts& down, Launcher& launcher, Arena& arena) {
-  using gemm::early;
-  using T = typename Call::dtype;
+class Runner {
+ public:
+  using T = std::remove_pointer_t<decltype(Call::y)>;
   using Rows = typename Experts::Rows;
-  const auto& layer = call.layer;
-  const int hidden = static_cast<int>(call.H), inner = static_cast<int>(call.inner);
-  if (call.tokens == 0 || hidden == 0) return;
-
-  const Routes routes = start_routing(call, launcher, arena);
-  const ExpertGroups groups{{routes.offsets}};
-  const Rows tokens(arena, routes.slots, hidden), activated(arena, routes.slots, inner);
-  const bool fused = Experts::kActivates && layer.gpt_oss;
-  // Both products write here: the first one's result is used up before the second starts.
   using Out = Intermediate<T>;
-  Out* const results = arena.take<Out>(call.slots * max(hidden, fused ? 0 : 2 * inner));
-  const bool has_gains = kHasNarrowRange<T> && !fused;  // gpt-oss's activation is bounded
-  float* const gains = arena.take<float>(has_gains ? call.slots : 0);
 
-  const Matrix<const T> x{call.x, hidden};
-  if (routes.ranks) {
-    launcher.launch<gather_tokens<T, Rows>>(early({call.tokens, kRowThreads}), routes, x, tokens);
-  } else {
-    launcher.launch<gather_slots<T, Rows>>(early({call.slots + call.E, kRowThreads}), routes, x, tokens);
+  Runner(const Call& call, Launcher& launcher, Arena& arena)
+      : call_(call),
+        launcher_(launcher),
+        arena_(arena),
+        routes_(start_routing(call, launcher, arena)),
+        groups_{gemm::ragged(routes_.offsets, call.E)},
+        tokens_(arena, routes_.slots, static_cast<int>(call.H)),
+        activated_(arena, routes_.slots, static_cast<int>(call.inner)),
+        gains_(arena.take<float>(kHasNarrowRange<T> ? call.slots : 0)) {}
+
+  void gather() const {
+    const Matrix<const T> x{call_.x, static_cast<int>(call_.H)};
+    if (routes_.ranks) {
+      launcher_.launch<gather_tokens<T, Rows>>(gemm::as_dependent(Grid{call_.tokens, kRowThreads}), routes_,
+                                               x, tokens_);
+    } else {
+      launcher_.launch<gather_slots<T, Rows>>(gemm::as_dependent(Grid{call_.slots + call_.E, kRowThreads}),
+                                              routes_, x, tokens_);
+    }
   }
-  const gemm::Shape widening{1, routes.experts, routes.slots, 2 * inner, hidden, 1, !fused};
-  const gemm::Bias up_bias(layer.up_bias, 2 * inner);
-  if (!fused) {
-    up.multiply(widening, groups, tokens, gemm::Result<Out>{results, {}, {}, up_bias}, launcher);
-    launcher.launch<activate<T, Rows>>(early({call.slots, kRowThreads}), routes,
-                                       Matrix<Out>{results, 2 * inner}, layer.gpt_oss != 0, activated, gains);
-  } else if constexpr (Experts::kActivates) {
-    up.multiply_and_activate(widening, groups, tokens, up_bias, activated, launcher);
+
+  void project_up(const Experts& up) {
+    const auto nonlinearity = gemm::Nonlinearity::of(call_.layer);
+    gemm::Shape shape = shape_of(call_.up_rows, call_.H);
+    const auto operands = up.operands(tokens_, shape);
+    const gemm::PerColumn bias(call_.layer.up_bias, call_.up_rows);
+    const auto start = nonlinearity.template start<Call::gated>();
+    const auto activated = nonlinearity.after(Rows::rounded(up.start(start, tokens_, shape, bias)));
+    shape.pairing = start.pairing();
+    const bool activates = !Call::gated || gemm::pairs_in_kernel<Call, Operands>(shape);
+    constexpr bool kFillsRows = !kHasNarrowRange<T> && Rows::template kTakesTilesOf<Call, Operands>;
+    const bool fills_rows = kFillsRows && activates && activated_.takes_tiles();
+    // Both GEMMs write here: the first one's result is used up before the second starts.
+    results_ = arena_.take<Out>(call_.slots * max(call_.H, fills_rows                 ? 0
+                                                           : activates && !kFillsRows ? call_.inner
+                                                                                      : call_.up_rows));
+
+    if constexpr (kFillsRows) {
+      shape.pass_follows = !fills_rows;
+      if (fills_rows) return multiply_at_once(shape, operands, activated_.filled_by(activated));
+    } else if (activates) {
+      multiply_at_once(shape, operands, activated.into(results_));
+      return activate(call_.inner, gemm::accumulators());
+    }
+    gemm::multiply<Call>(shape, groups_, operands,
+                         up.start(gemm::accumulators(), tokens_, shape, bias).into(results_), launcher_,
+                         arena_);
+    activate(call_.up_rows, nonlinearity.after(start));
   }
-  const gemm::Bias down_bias(layer.down_bias, hidden);
-  down.multiply({1, routes.experts, routes.slots, hidden, inner, 1, true}, groups, activated,
-                gemm::Result<Out>{results, {}, {}, has_gains ? gemm::Bias{} : down_bias}, launcher);
-  launcher.launch<combine<T>>(early({call.tokens * blocks_across(hidden), kRowThreads}), routes,
-                              gemm::Bias(layer.gates, call.top_k), Matrix<Out>{results, hidden},
-                              Gained{gains, down_bias}, call.y);
+
+  void project_down(const Experts& down) const {
+    const gemm::Shape shape = shape_of(call_.H, call_.inner);
+    const gemm::PerColumn bias(call_.layer.down_bias, call_.H);
+    const auto result =
+        down.start(gemm::accumulators(), activated_, shape, gains_ ? gemm::PerColumn{} : bias).into(results_);
+    gemm::multiply<Call>(shape, groups_, down.operands(activated_, shape), result, launcher_, arena_);
+    launcher_.launch<combine<T>>(gemm::as_dependent(Grid{call_.tokens * blocks_across(shape.n), kRowThreads}),
+                                 routes_, gemm::Vectors(call_.layer.gates, call_.top_k),
+                                 Matrix<Out>{results_, shape.n}, Gained{gains_, bias}, call_.y);
+  }
+
+ private:
+  using Operands = decltype(std::declval<Experts>().operands(std::declval<Rows>(), {}));
+
+  gemm::Shape shape_of(int64_t n, int64_t k) const {
+    return {
+        1,   routes_.experts, routes_.slots, static_cast<int>(n), static_cast<int>(k), gemm::Pairing::none,
+        true};
+  }
+
+  // For a GEMM whose columns the kernel can pair, so that no second pass is built for it.
+  template <class Result>
+  void multiply_at_once(const gemm::Shape& shape, const Operands& operands, const Result& result) const {
+    if constexpr (gemm::kTakesOnePass<Call, Operands, Call::gated>) {
+      gemm::launch_tiles<Call>(shape, groups_, operands, result, launcher_);
+    } else {
+      gemm::multiply<Call>(shape, groups_, operands, result, launcher_, arena_);
+    }
+  }
+
+  template <class Chain>
+  void activate(int64_t columns, const Chain& chain) const {
+    launcher_.launch<activate_rows<T, Rows, Chain>>(gemm::as_dependent(Grid{call_.slots, kRowThreads}),
+                                                    routes_, Matrix<Out>{results_, static_cast<int>(columns)},
+                                                    chain, activated_, gains_);
+  }
+
+  const Call& call_;
+  Launcher& launcher_;
+  Arena& arena_;
+  Routes routes_;
+  ExpertGroups groups_;
+  Rows tokens_, activated_;
+  float* gains_;
+  Out* results_ = nullptr;
+};
+
+template <class Call, class Experts>
+void run_layer(const Call& call, const Experts& up, const Experts& down, Launcher& launcher, Arena& arena) {
+  if (call.tokens == 0 || call.H == 0) return;
+  Runner<Call, Experts> runner(call, launcher, arena);
+  runner.gather();
+  runner.project_up(up);
+  runner.project_down(down);
 }
 
 }  // namespace ws::moe

@@ -1,4 +1,4 @@
-// Where each slot goes. A slot is one of a token's k choices, and the products want their rows expert by
+// Where each slot goes. A slot is one of a token's k choices, and the GEMMs want their rows expert by
 // expert.
 //
 // A few slots need no sort: each counts those before it. Otherwise a block for each expert first numbers that
@@ -6,7 +6,7 @@
 // for bit.
 #pragma once
 
-#include "gemm/early.h"
+#include "gemm/dependent_launch.h"
 #include "gemm/groups.h"
 #include "primitives/block.h"
 #include "primitives/launcher.h"
@@ -44,7 +44,7 @@ struct Routes {
   }
 };
 
-// No later kernel reads the rows past the last expert's, so the products need not clear them.
+// No later kernel reads the rows past the last expert's, so the GEMMs need not clear them.
 struct ExpertGroups : gemm::RaggedGroups {
   WS_DEVICE int busy_rows(const gemm::Shape& shape, int) const { return shape.m; }
 };
@@ -83,7 +83,7 @@ Routes start_routing(const Call& call, Launcher& launcher, Arena& arena) {
       static_cast<int>(call.top_k),   static_cast<int>(call.E),
       arena.take<int32_t>(call.E),    arena.take<int32_t>(call.slots > kMostUnsorted ? call.slots : 0),
       arena.take<int32_t>(call.slots)};
-  if (routes.ranks) launcher.launch<rank_slots<kThreads>>(gemm::early(Grid{call.E, kThreads}), routes);
+  if (routes.ranks) launcher.launch<rank_slots<kThreads>>(gemm::as_dependent(Grid{call.E, kThreads}), routes);
   return routes;
 }
 

@@ -1,10 +1,13 @@
-// The passes around an MoE layer's products: gathering, the activation and the weighted sum. A thread takes a
+// The passes around an MoE layer's GEMMs: gathering, the activation and the weighted sum. A thread takes a
 // line of eight elements at a time.
 //
-// The first two hand their lines to the next product's Rows, which may quantise them:
+// The first two hand their lines to the next GEMM's Rows, which may quantise them:
 //   write(copies, line_at)   by a block of kRowThreads. line_at(i) is the i-th line, or zeros past the end
+// Where kTakesTilesOf<Call, Operands> and takes_tiles(), the first GEMM writes them itself, through
+// filled_by(chain).
 #pragma once
 
+#include "gemm/epilogue/chain.h"
 #include "moe/routing.h"
 
 namespace ws::moe {
@@ -83,14 +86,6 @@ struct Copies {
   }
 };
 
-WS_DEVICE float swish(float gate, float slope) { return quick_divide(gate, 1 + expf(-slope * gate)); }
-
-// Unlike fminf and fmaxf, min and max keep a NaN that comes first.
-WS_DEVICE float gpt_oss_activation(float gate, float up) {
-  constexpr float kLimit = 7, kSlope = 1.702f;
-  return swish(min<float>(gate, kLimit), kSlope) * (max<float>(min<float>(up, kLimit), -kLimit) + 1);
-}
-
 // For slots that have no ranks: a block for each, and then one for each expert, which finds its offset.
 template <class T, class Rows>
 WS_KERNEL(kRowThreads) gather_slots(Routes routes, Matrix<const T> x, Rows to) {
@@ -135,24 +130,31 @@ WS_DEVICE float gain_for(float largest) {
   return overflows ? bit_cast<float>((bit_cast<uint32_t>(largest) & kExponent) - kOfLargestHalf) * 2 : 1;
 }
 
-// A block for each row. For float16, it divides the row by a gain, which `combine` multiplies by again.
-template <class T, class Rows>
-WS_KERNEL(kRowThreads) activate(Routes routes, Matrix<Intermediate<T>> projected, bool gpt_oss, Rows to, float* gains) {
-  const int row = static_cast<int>(block_index()), end = projected.columns, half = end / 2;
+// Applies what is left of the up GEMM's epilogue, a chain without operands, with a block for each row. For
+// float16, it divides the row by a gain, which `combine` multiplies by again.
+template <class T, class Rows, class Chain>
+WS_KERNEL(kRowThreads) activate_rows(Routes routes, Matrix<Intermediate<T>> projected, Chain chain, Rows to, float* gains) {
+  using Tile = gemm::Tile<1, 2 * kWidth, 0, 0, 1, Chain::kPaired>;
+  const int row = static_cast<int>(block_index()), end = projected.columns,
+            half = Chain::kPaired ? end / 2 : end;
   gemm::await_earlier_kernels();
   if (row >= routes.offsets[routes.experts - 1]) return;
   const auto activated = [&](int line) {
     const int first = line * kWidth;
-    const Array<Array<float, kWidth>, 2> pair{
-        {values_of(projected.line_at(row, gpt_oss ? 2 * first : first, gpt_oss ? end : half)),
-         values_of(projected.line_at(row, gpt_oss ? 2 * first + kWidth : half + first, end))}};
-    Array<float, kWidth> values;
-    WS_UNROLL
-    for (int i = 0; i < kWidth; ++i) {
-      values[i] = gpt_oss ? gpt_oss_activation(pair[i / 4][i % 4 * 2], pair[i / 4][i % 4 * 2 + 1])
-                          : swish(pair[0][i], 1) * pair[1][i];
+    Array<typename Chain::Accumulator, kWidth> given;
+    if constexpr (Chain::kPaired) {
+      const bool in_halves = chain.pairing() == gemm::Pairing::halves;
+      const Array<Array<float, kWidth>, 2> both{
+          {values_of(projected.line_at(row, in_halves ? first : 2 * first, in_halves ? half : end)),
+           values_of(projected.line_at(row, in_halves ? half + first : 2 * first + kWidth, end))}};
+      WS_UNROLL
+      for (int i = 0; i < kWidth; ++i)
+        given[i] = in_halves ? gemm::Pair{both[0][i], both[1][i]}
+                             : gemm::Pair{both[i / 4][i % 4 * 2], both[i / 4][i % 4 * 2 + 1]};
+    } else {
+      given = values_of(projected.line_at(row, first, end));
     }
-    return values;
+    return chain.template apply<false, Tile>({}, {}, {}, given, [](int) { return gemm::Cell{}; });
   };
   if constexpr (kHasNarrowRange<T>) {
     float largest = 0;
@@ -178,14 +180,14 @@ WS_KERNEL(kRowThreads) activate(Routes routes, Matrix<Intermediate<T>> projected
 // What is left of the down GEMM's epilogue if its rows were divided by gains.
 struct Gained {
   const float* gains;  // of each row, or null
-  gemm::Bias bias;
+  gemm::Vectors bias;
 };
 
 WS_HOST_DEVICE uint32_t blocks_across(int columns) { return ceil_div(columns, kRowThreads * kWidth); }
 
 // Adds each token's rows, times their gates, in the order of its slots.
 template <class T>
-WS_KERNEL(kRowThreads) combine(Routes routes, gemm::Bias gates, Matrix<Intermediate<T>> results, Gained gained, T* y) {
+WS_KERNEL(kRowThreads) combine(Routes routes, gemm::Vectors gates, Matrix<Intermediate<T>> results, Gained gained, T* y) {
   using Loaded = decltype(results.line_at(0, 0, 0));
   constexpr int kAtOnce = 8 * sizeof(Line) / sizeof(Loaded);
   const int end = results.columns;

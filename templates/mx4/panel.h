@@ -3,13 +3,15 @@
 // 16 bits wide.
 #pragma once
 
-#include "gemm/problem.h"
+#include "gemm/decoding/panels.h"
 #include "shared/mx4.h"
 
 namespace ws::mx4 {
 
-constexpr int kSliceDepth = 16;  // of one matrix instruction
-constexpr int kPanelSlices = kPanelDepth / kSliceDepth, kGroupSlices = kScaleGroup / kSliceDepth;
+using gemm::kPanelRows;
+using gemm::kPanelSlices;
+
+constexpr int kGroupSlices = kScaleGroup / gemm::kSliceDepth;
 
 // 64 rows of 128 elements, in pairs of rows. Four threads share a pair, and each has a word of every slice.
 struct Panel {
@@ -38,29 +40,6 @@ WS_DEVICE uint32_t factors_of(uint32_t scales, int slice) {
   return ((scales >> 8 * byte & 0xFF) << 8 | (edges >> 8 * byte & 0xFF)) * 0x10001 >> 1;
 #endif
 }
-
-// [groups][down][across], padded with zeros.
-struct Panels {
-  const Panel* data;
-  int down, across;
-
-  static Panels of(const uint8_t* bytes, int64_t n, int64_t k) {
-    return {reinterpret_cast<const Panel*>(bytes), static_cast<int>(ceil_div(n, kPanelRows)),
-            static_cast<int>(ceil_div(k, kPanelDepth))};
-  }
-
-  // The panels of that row. What lies past the edge takes the last ones, and reaches only sums that are
-  // dropped.
-  WS_DEVICE const Panel* with_row(int group, uint32_t row) const {
-    return data + (int64_t{group} * down + min<int>(row / kPanelRows, down - 1)) * across;
-  }
-};
-
-template <class T>
-struct Operands {
-  gemm::Operand<T> a;
-  Panels b;
-};
 
 // With its sign on top and its magnitude across the end of the exponent, a code is its value over this.
 template <class T>

@@ -140,11 +140,16 @@ const char* allow_dynamic_smem() {
 template <class... Params>
 const char* launch(void (*kernel)(Params...), const Dims& dims, Stream stream, Site, Params... params) {
   void* arguments[] = {&params..., nullptr};
-  cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
-  early.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t config{
-      as_dim3(dims.blocks),       as_dim3(dims.threads), size_t(dims.dynamic_smem), stream, &early,
-      unsigned(dims.starts_early)};
+  cudaLaunchAttribute attributes[] = {{cudaLaunchAttributeProgrammaticStreamSerialization},
+                                      {cudaLaunchAttributeClusterDimension}};
+  attributes[0].val.programmaticStreamSerializationAllowed = int(dims.starts_early);
+  attributes[1].val.clusterDim = {unsigned(dims.cluster), 1, 1};
+  const cudaLaunchConfig_t config{as_dim3(dims.blocks),
+                                  as_dim3(dims.threads),
+                                  size_t(dims.dynamic_smem),
+                                  stream,
+                                  attributes,
+                                  dims.cluster > 1 ? 2 : unsigned(dims.starts_early)};
   return describe(cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(kernel), arguments));
 }
 

@@ -99,8 +99,10 @@ class Launcher {
   /// grid is no launch at all.
   template <auto kKernel, class... Arguments>
   void launch(Grid grid, const Arguments&... arguments) {
-    start<kKernel>(kKernel, {{grid.blocks, 1, 1}, {grid.threads, 1, 1}, grid.dynamic_smem, grid.starts_early},
-                   grid.site, arguments...);
+    start<kKernel>(
+        kKernel,
+        {{grid.blocks, 1, 1}, {grid.threads, 1, 1}, grid.dynamic_smem, grid.starts_early, grid.cluster},
+        grid.site, arguments...);
   }
 
   /// The same with `{blocks, threads}` or `{blocks, threads, dynamic_smem}` in which either count is a dim3.

@@ -22,6 +22,10 @@ WS_DEVICE void mfma_16x16(float* sums, const uint32_t* a, const uint32_t* b, T) 
     using Short4 = __attribute__((ext_vector_type(4))) short;
     result = __builtin_amdgcn_mfma_f32_16x16x16bf16_1k(bit_cast<Short4>(left), bit_cast<Short4>(right),
                                                        result, 0, 0, 0);
+  } else if constexpr (kSame<T, float16>) {
+    using Half4 = __attribute__((ext_vector_type(4))) _Float16;
+    result =
+        __builtin_amdgcn_mfma_f32_16x16x16f16(bit_cast<Half4>(left), bit_cast<Half4>(right), result, 0, 0, 0);
   } else {
     static_assert(sizeof(T) == 1);
     result = __builtin_amdgcn_mfma_f32_16x16x32_fp8_fp8(bit_cast<long>(left), bit_cast<long>(right), result,

@@ -79,7 +79,8 @@ struct Grid {
   int threads;
   int dynamic_smem = 0;
   Site site = {};
-  bool starts_early = false;  // see gemm/early.h
+  bool starts_early = false;  // see gemm/dependent_launch.h
+  int cluster = 1;            // its blocks, on Hopper
 };
 
 struct Extent {
@@ -90,7 +91,7 @@ struct Extent {
 // A launch in up to three dimensions.
 struct Dims {
   Extent blocks, threads;
-  int64_t dynamic_smem, starts_early = 0;  // with no padding, so that two compare as bytes
+  int64_t dynamic_smem, starts_early = 0, cluster = 1;  // with no padding, so that two compare as bytes
 };
 
 }  // namespace ws

@@ -11,7 +11,7 @@ extern "C" __attribute__((visibility("hidden"))) const char __ehdr_start[], _end
 
 namespace ws::simulator {
 
-constexpr int kMaxThreads = 1024, kMaxCluster = 2;
+constexpr int kMaxThreads = 1024, kMaxCluster = 4;
 constexpr uint8_t kPoison = 0xFF;
 
 enum class Stop { none, warp_exchange, warp_barrier, block_barrier, polling, exit };

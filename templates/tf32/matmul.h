@@ -1,4 +1,4 @@
-// The float32 product in one TF32 product or three: a mainloop for each engine, on the kernels of gemm/.
+// The float32 GEMM in one TF32 product or three: a mainloop for each engine, on the kernels of gemm/.
 //
 // For tf32x3, each operand is split into a high and a low TF32 part, and all products of parts but the
 // smallest are kept. Matrix units truncate their sums. So the three start from zero at every step, the small
@@ -55,28 +55,26 @@ struct Math<Engine::mma, Precision::tf32x3> : gemm::tiled::OnMatrixUnits {
   }
 };
 
-// For thin products cuBLAS sums in a tree, whose accuracy a running float32 sum cannot match.
+// For thin GEMMs cuBLAS sums in a tree, whose accuracy a running float32 sum cannot match.
 template <>
 struct Math<Engine::plain, Precision::tf32x3> : gemm::tiled::Plain<float, double> {};
 
-template <Engine kEngine, class Tile, Precision kPrecision>
-struct Mainloop : gemm::tiled::Mainloop<Tile, Math<kEngine, kPrecision>> {};
+// Only the swapped engine cares whether B is row-major.
+template <Precision kPrecision, bool kRowMajor = false>
+struct Operands : gemm::Operands<float> {};
 
 #ifdef WS_TARGET_SM_90A
-template <class Tile>
-struct Mainloop<Engine::wgmma, Tile, Precision::tf32>
-    : gemm::pipeline::FastAccumulation<Tile, float, tfloat32> {};
-
 // B arrives in two planes of parts. A is split in registers, by one warpgroup while the other has the tensor
 // cores.
 template <class Tile>
-struct Mainloop<Engine::wgmma, Tile, Precision::tf32x3> : gemm::pipeline::TmaLoads<Tile, float, float, 2> {
+struct ThreeProducts : gemm::pipeline::TmaLoads<Tile, float, float, 2> {
   template <class Consumer, int kCount>
-  static WS_DEVICE void multiply(Consumer& consumer, int steps, int warp, Array<float, kCount>& sums) {
+  static WS_DEVICE void multiply(Consumer& consumer, int steps, int warp,
+                                 Array<Array<float, kCount>, 1>& accumulators) {
     using namespace hopper;
     static_assert(kCount <= 64, "there are registers for 128 columns");
     const int row = warp * kWarpRows + lane_index() % 16;
-    sums = {};
+    auto& sums = accumulators[0] = {};
     for (int step = 0; step < steps; ++step) {
       const auto& [a, b] = consumer.wait();
       Split<4> left[kSlices];
@@ -89,6 +87,32 @@ struct Mainloop<Engine::wgmma, Tile, Precision::tf32x3> : gemm::pipeline::TmaLoa
 };
 #endif
 
+}  // namespace ws::tf32
+
+namespace ws::gemm {
+
+template <Engine kEngine, class Tile, tf32::Precision kPrecision>
+struct MainloopOf<kEngine, Tile, tf32::Operands<kPrecision>, IfPortable<kEngine>> {
+  using Type = tiled::Mainloop<Tile, tf32::Math<kEngine, kPrecision>>;
+};
+
+#ifdef WS_TARGET_SM_90A
+template <class Tile, tf32::Precision kPrecision>
+struct MainloopOf<Engine::wgmma, Tile, tf32::Operands<kPrecision>> {
+  using Type = std::conditional_t<kPrecision == tf32::Precision::tf32x3, tf32::ThreeProducts<Tile>,
+                                  pipeline::FastAccumulation<pipeline::TmaLoads<Tile, float, tfloat32>>>;
+};
+
+template <class Tile, tf32::Precision kPrecision, bool kRowMajor>
+struct MainloopOf<Engine::wgmma_swapped, Tile, tf32::Operands<kPrecision, kRowMajor>> {
+  using Type = tf32::ThroughRegisters<Tile, kPrecision, kRowMajor>;
+};
+#endif
+
+}  // namespace ws::gemm
+
+namespace ws::tf32 {
+
 // In one launch, for each operand that has copies.
 template <class Call>
 gemm::Operands<float> repacked(const Call& call, gemm::Operands<float> given, int64_t a_copies,
@@ -100,38 +124,32 @@ gemm::Operands<float> repacked(const Call& call, gemm::Operands<float> given, in
       static_cast<int>(call.K),
       static_cast<int>(pitch)};
   const int64_t blocks = (jobs.a.bands() + jobs.b.bands()) * ceil_div(call.K, kSide);
-  launcher.launch<repack<kRepackThreads>>(gemm::early({blocks, kRepackThreads}), jobs);
+  launcher.launch<repack<kRepackThreads>>(gemm::as_dependent({blocks, kRepackThreads}), jobs);
   if (jobs.a.to) given.a = {jobs.a.to, pitch};
   if (jobs.b.to) given.b = {jobs.b.to, pitch};
   return given;
 }
 
-template <class Mainloop, class Call>
-void multiply_with(const Call& call, const gemm::Operands<float>& operands, Launcher& launcher,
-                   Arena& arena) {
-  const gemm::Result<float> result{call.c, {}, {}, {call.bias, 0}};
-  gemm::multiply<Mainloop>(call, 1, gemm::PaddedGroups{}, operands, result, launcher, arena);
+template <bool kRowMajor, class Call>
+void multiply(const Call& call, const gemm::Operands<float>& operands, Launcher& launcher, Arena& arena) {
+  gemm::multiply(call, Operands<Call::precision, kRowMajor>{operands},
+                 gemm::with_bias(gemm::accumulators(), call.bias).into(call.c), launcher, arena);
 }
 
 template <class Call>
 void matmul(const Call& call, Launcher& launcher, Arena& arena) {
-  using Tile = gemm::TileOf<Call, Call::stages>;
   gemm::Operands<float> operands{{call.a, call.a_transposed ? call.M : call.K, call.a_transposed != 0},
                                  {call.b, call.b_pitch, !call.transpose_b}};
-#ifdef WS_TARGET_SM_90A
   if constexpr (Call::engine == Engine::wgmma_swapped) {
     operands = repacked(call, operands, call.swapped_copies, 0, launcher, arena);
     if constexpr (Call::precision == Precision::tf32x3) {
-      if (call.transpose_b)
-        return multiply_with<ThroughRegisters<Tile, Call::precision, false>>(call, operands, launcher, arena);
+      if (call.transpose_b) return multiply<false>(call, operands, launcher, arena);
     }
-    multiply_with<ThroughRegisters<Tile, Call::precision, true>>(call, operands, launcher, arena);
-  } else
-#endif
-  {
+    multiply<true>(call, operands, launcher, arena);
+  } else {
     if constexpr (Call::engine == Engine::wgmma)
       operands = repacked(call, operands, call.a_copies, call.b_copies, launcher, arena);
-    multiply_with<Mainloop<Call::engine, Tile, Call::precision>>(call, operands, launcher, arena);
+    multiply<false>(call, operands, launcher, arena);
   }
 }
 

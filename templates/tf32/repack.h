@@ -2,7 +2,7 @@
 // and for three products it splits one into a plane of high parts and one of low parts.
 #pragma once
 
-#include "gemm/early.h"
+#include "gemm/dependent_launch.h"
 #include "gemm/problem.h"
 #include "primitives/launcher.h"
 #include "tf32/format.h"

@@ -12,7 +12,7 @@ template <class TileShape, Precision kPrecision, bool kRowMajor>
 struct ThroughRegisters : gemm::pipeline::Swapped<TileShape> {
   using Team = gemm::pipeline::Swapped<TileShape>;
   using Arguments = gemm::Operands<float>;
-  using Sums = typename Team::Sums;
+  using Sums = typename Team::Accumulators;
   static constexpr bool kThree = kPrecision == Precision::tf32x3;
   static constexpr int kDepth = hopper::kRowBytes / sizeof(float), kPlanes = kThree ? 2 : 1;
   // A box of a row-major B has a row for each k, and as many columns. Otherwise its rows are the tile's
@@ -26,7 +26,9 @@ struct ThroughRegisters : gemm::pipeline::Swapped<TileShape> {
 
   struct Params {
     hopper::TensorMap a, b;
-    int rows;  // of a box of A. The tile's others reach only sums that are dropped
+    int rows;  // of a box of A. The tile's others reach only dropped accumulators
+
+    WS_DEVICE void prefetch() const { hopper::prefetch_map(a), hopper::prefetch_map(b); }
   };
 
   static Params describe(const gemm::Shape& shape, const Arguments& operands, Launcher& launcher) {
@@ -39,21 +41,18 @@ struct ThroughRegisters : gemm::pipeline::Swapped<TileShape> {
             hopper::map_of<Loaded>(operands.b.data, b, kBoxRows, launcher), rows};
   }
 
-  static WS_DEVICE void prefetch(const Params& params) {
-    hopper::prefetch_map(params.a);
-    hopper::prefetch_map(params.b);
-  }
+  struct Loads {
+    const Params& params;
+    const gemm::Work& work;
+    uint64_t b_policy;
 
-  template <class Producer>
-  static WS_DEVICE void load(const Params& params, const gemm::Shape& shape, const gemm::Work& work,
-                             Producer& producer) {
-    using namespace hopper;
-    const int bytes = kPlanes * params.rows * kRowBytes + sizeof(Stage::b);
-    const uint64_t a_policy = cache_policy(false), b_policy = cache_policy(shape.m <= Team::kRows);
-    for (int step = work.steps.begin; step < work.steps.end; ++step) {
-      const auto [stage, full] = producer.acquire();
-      if (!elected()) continue;
-      full.arrive_expecting(bytes);
+    WS_DEVICE Loads(const Params& params, const gemm::Shape& shape, const gemm::Work& work)
+        : params(params), work(work), b_policy(hopper::cache_policy(shape.m <= Team::kRows)) {}
+
+    WS_DEVICE int bytes() const { return kPlanes * params.rows * hopper::kRowBytes + sizeof(Stage::b); }
+
+    WS_DEVICE void start(Stage& stage, int step, hopper::Barrier& full) const {
+      using namespace hopper;
       WS_UNROLL
       for (int i = 0; i < kBoxes; ++i) {
         const int k = step * kDepth, column = work.left + i * kBoxRows;
@@ -62,9 +61,10 @@ struct ThroughRegisters : gemm::pipeline::Swapped<TileShape> {
       }
       WS_UNROLL
       for (int plane = 0; plane < kPlanes; ++plane)
-        load_box<false>(stage.a[plane], params.a, {step * kDepth, work.top, plane}, full, a_policy, 0);
+        load_box<false>(stage.a[plane], params.a, {step * kDepth, work.top, plane}, full, cache_policy(false),
+                        0);
     }
-  }
+  };
 
   template <class Consumer>
   static WS_DEVICE void multiply(Consumer& consumer, int steps, int warp, Sums& sums) {

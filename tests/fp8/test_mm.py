@@ -80,8 +80,8 @@ def check_tile(target, tile, dtype):
             for m, n, k in boundary_shapes(tile, 128, on_gpu):
                 k += 128 * (pairing[0] == "x_block")  # or one block would be a whole row
                 Problem(m, n, k, device, pairing, bias=out_dtype, dtype=dtype).check_guarded(out_dtype, fast)
-                if tile["splits"] == 1:
-                    ends = [0, min(m, 5), min(m, 5), m + 6, m + 23]
+                ends = [0, min(m, 5), min(m, 5), m + 6, m + 23]
+                if k < 512 or on_gpu:
                     Problem(m + 42, n, k, device, pairing, ends, FP32, dtype).check_guarded(out_dtype, fast)
 
 

@@ -1,4 +1,4 @@
-"""What the tests of the matrix products share."""
+"""What the tests of the GEMMs share."""
 
 import contextlib
 
@@ -10,22 +10,27 @@ from warpsmith._core.runtime.devices import processor_for
 from warpsmith._core.runtime.operator import OPERATORS
 from warpsmith._core.targets import TARGETS
 
-TILE_AXES = ("engine", "tile_m", "tile_n", "stages", "cluster_m", "cluster_n", "smem_tier", "splits")
+LAUNCH_AXES = ("cluster_m", "cluster_n", "splits")
+TILE_AXES = ("engine", "tile_m", "tile_n", "stages", "smem_tier", *LAUNCH_AXES)
 
 
-def tile_cases(op, simulated, simulated_splits=2, **settled):
-    """Each declared tile of those simulated GPUs, and each one of an H100 at every split."""
+def tile_cases(op, simulated, simulated_splits=4, every_launch=False, **settled):
+    """Each variant of an H100, and each tile of those simulated GPUs. Unless `every_launch`, the latter take turns at
+    their clusters and splits, which do not change the kernel."""
     cases, axes = [], [axis for axis in TILE_AXES if axis in OPERATORS[op].axes]
     for name in [*simulated, "H100"]:
-        on_gpu = name == "H100"
-        variants = OPERATORS[op].variants(TARGETS["sm_90a" if on_gpu else name])
-        variants = [each for each in variants if settled.items() <= each.items()]
-        if name == "sm_90a":  # its other engines are those of sm_89
-            variants = [each for each in variants if each["engine"].startswith("wgmma")]
-        for values in dict.fromkeys(tuple(variant[axis] for axis in axes) for variant in variants):
-            tile = dict(zip(axes, values, strict=True))
-            if on_gpu or tile.get("splits", 1) <= simulated_splits:
-                label = "-".join(map(str, [name, *values]))
+        on_gpu, launches = name == "H100", {}
+        for variant in OPERATORS[op].variants(TARGETS["sm_90a" if on_gpu else name]):
+            is_hopper, tile = variant["engine"].startswith("wgmma"), {axis: variant[axis] for axis in axes}
+            # The other engines of sm_90a are those of sm_89.
+            is_simulated = (is_hopper or name != "sm_90a") and tile["splits"] <= min(
+                simulated_splits, 2 + 2 * is_hopper
+            )
+            if settled.items() <= variant.items() and (on_gpu or is_simulated):
+                kernel = tuple(tile[axis] for axis in axes if axis not in LAUNCH_AXES or not is_hopper)
+                launches.setdefault(kernel, {})["-".join(map(str, [name, *tile.values()]))] = tile
+        for turn, own in enumerate(map(list, map(dict.items, launches.values()))):
+            for label, tile in own if on_gpu or every_launch else [own[turn % len(own)]]:
                 cases.append(pytest.param(name, tile, id=label, marks=[pytest.mark.gpu] * on_gpu))
     return cases
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import torch
 
 from fixtures.minimal.generated.ops.fill import OPERATOR as FILL
-from gemm.support import TILE_AXES
+from gemm.support import LAUNCH_AXES, TILE_AXES
 from support import ROOT
 from warpsmith._core.jit.compilers import FINDERS
 from warpsmith._core.jit.libraries import prebuild
@@ -67,11 +67,11 @@ def every_value(operator, target, together=()):
 
 
 def every_mainloop(operator, target):
-    """As every_value, and a matrix product has each tile with each way of adding up."""
+    """As every_value, and a GEMM has each tile with each way of adding up."""
     return every_value(
         operator,
         target,
-        (*(axis for axis in TILE_AXES if axis != "splits"), "accumulation", "use_fast_accum", "precision"),
+        (*(axis for axis in TILE_AXES if axis not in LAUNCH_AXES), "accumulation", "use_fast_accum", "precision"),
     )
 
 

@@ -3,24 +3,26 @@
 import torch
 
 import warpsmith as ws
-from linear.support import BF16, FP16, FP32, as_multiplied, random_weight
+from linear.support import BF16, FP16, FP32, activated, as_multiplied, is_fp8, random_weight
 
 
 class Layer:
     def __init__(self, format, device, tokens=5, k=2, experts=4, hidden=160, inner=96, dtype=BF16, **options):
         bias, fp8 = options.get("bias"), options.get("fp8", torch.float8_e4m3fn)
-        self.activation = options.get("activation", "silu")
+        self.nonlinearity = {"activation": "silu", "gated": True, "limit": None}
+        self.nonlinearity |= {name: options[name] for name in self.nonlinearity if name in options}
+        up_rows = inner * (1 + self.nonlinearity["gated"])
         self.x = (torch.randn(tokens, hidden, device=device) * 4).to(dtype)  # which reaches gpt-oss's limits
-        self.up, self.up_values = random_weight(format, (experts, 2 * inner, hidden), device, fp8)
-        self.down, self.down_values = random_weight(format, (experts, hidden, inner), device, fp8)
-        self.up_bias = bias and torch.randn(experts, 2 * inner, device=device).to(bias)
+        self.up, self.up_values = random_weight(format, (experts, up_rows, hidden), device, fp8, dtype)
+        self.down, self.down_values = random_weight(format, (experts, hidden, inner), device, fp8, dtype)
+        self.up_bias = bias and torch.randn(experts, up_rows, device=device).to(bias)
         self.down_bias = bias and torch.randn(experts, hidden, device=device).to(bias)
         self.ids = torch.randint(experts, (tokens, k), device=device)
         self.gates = torch.rand(tokens, k, device=device) + 0.2
 
     def run(self, moe=ws.moe, **options):
         biases = {"up_bias": self.up_bias, "down_bias": self.down_bias}
-        return moe(self.x, self.up, self.down, self.ids, self.gates, activation=self.activation, **biases, **options)
+        return moe(self.x, self.up, self.down, self.ids, self.gates, **self.nonlinearity | biases | options)
 
     def exact(self):
         y = torch.zeros_like(self.x, dtype=torch.float64)
@@ -32,11 +34,7 @@ class Layer:
                 .to(FP32 if self.x.dtype == FP16 else BF16)
                 .double()
             )
-            if self.activation == "silu":
-                h = torch.nn.functional.silu(h[:, : h.shape[1] // 2]) * h[:, h.shape[1] // 2 :]
-            else:
-                gate = h[:, ::2].clamp(max=7)
-                h = gate / (1 + (-1.702 * gate).exp()) * (h[:, 1::2].clamp(-7, 7) + 1)
+            h = activated(h, **self.nonlinearity)
             h = as_multiplied(h.to(self.x.dtype), self.down) @ self.down_values[expert].T
             h = h if self.down_bias is None else h + self.down_bias[expert]
             y.index_add_(0, tokens, h * self.gates[tokens, slots, None])
@@ -45,7 +43,7 @@ class Layer:
     def check(self, y):
         """Token by token. With FP8, a last bit of the first product can tip an activation into the next code."""
         expected = self.exact()
-        share = 2 * torch.finfo(y.dtype).eps if self.up.format == "mxfp4" else 0.04 if y.is_cuda else 0.02
+        share = 2 * torch.finfo(y.dtype).eps if not is_fp8(self.up) else 0.04 if y.is_cuda else 0.02
         errors, sizes = (y - expected).norm(dim=1), expected.norm(dim=1)
         assert (y.shape, y.dtype) == (self.x.shape, self.x.dtype)
         assert (errors <= share * sizes).all(), float((errors / sizes).nan_to_num(0).max())

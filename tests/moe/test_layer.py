@@ -5,13 +5,14 @@ import torch
 
 import warpsmith as ws
 from gemm.support import running, tile_cases
-from linear.support import BF16, FORMATS, FP16, FP32, random_weight
+from linear.support import ACTIVATIONS, BF16, FORMATS, FP16, FP32, random_weight
 from moe.support import Layer
 from support import Guarded, misaligned
 from warpsmith.generated.shared.moe import MOST_UNSORTED
 
 FNUZ = torch.float8_e4m3fnuz
-each_format = pytest.mark.parametrize("format", FORMATS)
+UNGATED = {"activation": "relu2", "gated": False}
+each_format = pytest.mark.parametrize("format", [*FORMATS, "plain"])
 
 
 def check_guarded(layer):
@@ -24,9 +25,12 @@ def check_guarded(layer):
 def check_tile(target, tile, cases):
     """One expert has more rows than a tile, and one has none."""
     with running(target, tile) as device:
-        sizes = {"hidden": 2880, "inner": 800} if device.type == "cuda" else {"hidden": 160, "inner": 160}
+        least = 128 * tile["splits"] + 32
+        sizes = (
+            {"hidden": 2880, "inner": max(800, least)} if device.type == "cuda" else {"hidden": least, "inner": least}
+        )
         for format, options in cases:
-            layer = Layer(format, device, tile["tile_m"] // 2 + 9, **sizes, **options)
+            layer = Layer(format, device, tile["tile_m"] // 2 + 9, **sizes | options)
             layer.ids[:] = 2
             layer.ids[:7, 1] = torch.tensor([0, 3, 0, 3, 3, -1, 4])
             check_guarded(layer)
@@ -41,14 +45,38 @@ def test_each_mxfp4_variant(target, tile):
 
 
 @pytest.mark.parametrize(
-    ("target", "tile"), tile_cases("fp8_moe", ["sm_80", "sm_90a", "gfx1100"], fp8_dtype=torch.float8_e4m3fn)
+    ("target", "tile"), tile_cases("fp8_moe", ["sm_80", "sm_90a", "gfx1100"], dtype=torch.float8_e4m3fn)
 )
 def test_each_fp8_variant(target, tile):
     cases = [("fp8_row", {"activation": "gpt_oss", "bias": FP32}), ("fp8_block", {"bias": BF16})]
+    in_blocks = {"inner": 128 * tile["splits"], "bias": BF16}  # so that a tile one block wide quantises
+    cases += [("fp8_block", in_blocks | {"limit": 3.0}), ("fp8_block", in_blocks | UNGATED)]
     check_tile(target, tile, cases + [("fp8_block", {"bias": FP16, "dtype": FP16})] * (target == "H100"))
 
 
-@each_format
+@pytest.mark.parametrize(("target", "tile"), tile_cases("dense_moe", ["sm_80", "sm_90a", "gfx942"], 2))
+def test_each_plain_variant(target, tile):
+    cases = [("plain", {"activation": "gpt_oss", "bias": BF16}), ("plain", {"activation": "gelu_tanh", "limit": 3.0})]
+    if target == "H100":
+        cases += [("transposed", {}), ("transposed", {"activation": "gpt_oss"}), ("plain", {"dtype": FP16, **UNGATED})]
+    check_tile(target, tile, cases)
+
+
+@pytest.mark.parametrize("format", [*FORMATS, "plain", "transposed"])
+def test_each_activation_gated_or_not(device, format):
+    for activation in ACTIVATIONS:
+        for gated in (True, False)[: 1 if activation == "gpt_oss" else 2]:
+            layer = Layer(format, device, 3, hidden=32, inner=32, activation=activation, gated=gated, bias=FP32)
+            layer.check(layer.run())
+
+
+@pytest.mark.parametrize("format", ["plain", "transposed"])
+def test_plain_weights_take_any_sizes(device, format):
+    layer = Layer(format, device, hidden=37, inner=21, bias=BF16)
+    layer.check(layer.run())
+
+
+@pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize(
     ("gate", "up", "down", "expected"),
     [

@@ -23,7 +23,7 @@ def test_each_variant_around_its_tile_boundaries(target, tile, dtype):
         for m, n, k in boundary_shapes(tile, 128, device.type == "cuda"):
             k = -(-k // 32) * 32
             check_guarded(Product("mxfp4", m, n, k, device, dtype=dtype, bias=dtype))
-            if tile["splits"] == 1 and (k < 512 or device.type == "cuda"):
+            if k < 512 or device.type == "cuda":
                 ends = [0, min(m, 5), min(m, 5), m + 6, m + 9]
                 check_guarded(Product("mxfp4", m + 14, n, k, device, ends, dtype, FP32))
 

@@ -14,7 +14,7 @@ from warpsmith._core.runtime.checks import expect
 from warpsmith._families.linear.holder import WeightHolder
 from warpsmith._families.linear.module import QuantizedLinear
 from warpsmith._families.linear.weight import QuantizedWeight, check_format, check_quantizable, quantize_weight
-from warpsmith._families.moe.module import QuantizedExperts
+from warpsmith._families.moe.module import QuantizedExperts, StackedExperts
 from warpsmith._quantize.experts import read_experts
 from warpsmith._quantize.survey import heads_of, is_inside, layers_of, parent_reads_weight, skipped_by, tied_modules
 
@@ -120,9 +120,10 @@ def _converted(model: nn.Module, names: list[str], format: str) -> nn.Module:
     except ValueError as error:
         raise _Unconvertible(error) from None
     up, down = _quantized([experts.up, experts.down], format)
-    return QuantizedExperts(
-        up, down, up_bias=experts.up_bias, down_bias=experts.down_bias, activation=experts.activation
-    ).train(layer.training)
+    kind = StackedExperts if experts.are_stacked else QuantizedExperts
+    return kind(up, down, up_bias=experts.up_bias, down_bias=experts.down_bias, **experts.nonlinearity).train(
+        layer.training
+    )
 
 
 def _quantized(weights: list[torch.Tensor], format: str) -> list[QuantizedWeight]:

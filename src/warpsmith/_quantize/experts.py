@@ -1,23 +1,24 @@
 """Reading Transformers' experts, by the attributes that its ExpertsInterface gives them. Nothing here imports it."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
-from warpsmith._families.moe.interface import ACTIVATIONS
-from warpsmith._families.moe.reference import activate
+from warpsmith._families.gemm.activations import CODES, nonlinearity
 
-_WEIGHTS = ("gate_up_proj", "down_proj")
-_BIASES = tuple(f"{name}_bias" for name in _WEIGHTS)
+_STACKED = "Llama4TextExperts"  # which has no interface
+_HUGE, _TINY = 2.0**40, 2.0**-20
 
 
 class Experts(NamedTuple):
-    up: Tensor  # [E, 2I, H]
+    up: Tensor  # [E, 2I, H] or [E, I, H]
     down: Tensor
     up_bias: Tensor | None
     down_bias: Tensor | None
-    activation: str
+    nonlinearity: dict[str, Any]  # the arguments of ws.moe that say it
+    are_stacked: bool = False
 
 
 def looks_like_experts(module: torch.nn.Module) -> bool:
@@ -27,32 +28,51 @@ def looks_like_experts(module: torch.nn.Module) -> bool:
 
 def read_experts(module: Any) -> Experts:
     """Raises ValueError unless ws.moe computes the same."""
+    if type(module).__name__ == _STACKED:
+        _check_tensors(module, ["gate_up_proj", "down_proj"])
+        found = _nonlinearity_of(lambda both: module.act_fn(both.chunk(2, -1)[0]) * both.chunk(2, -1)[1], 2, gated=True)
+        return Experts(module.gate_up_proj.mT, module.down_proj.mT, None, None, found, are_stacked=True)
     if not _has_interface(module):
         raise ValueError("it is no torch.nn.Linear, and does not follow Transformers' ExpertsInterface")
-    if not module.has_gate:
-        raise ValueError("its experts are not gated")
     if getattr(module, "has_post_expert_norm", False):
         raise ValueError("a norm follows each expert")
-    if set(module.state_dict()) != {*_WEIGHTS, *(_BIASES if module.has_bias else ())}:
+    weights = ["gate_up_proj" if module.has_gate else "up_proj", "down_proj"]
+    _check_tensors(module, weights + [f"{name}_bias" for name in weights if module.has_bias])
+    up, down = (getattr(module, name).mT if module.is_transposed else getattr(module, name) for name in weights)
+    up_bias, down_bias = (getattr(module, f"{name}_bias") if module.has_bias else None for name in weights)
+    found = _nonlinearity_of(module._apply_gate if module.has_gate else module.act_fn, up.shape[1], module.has_gate)
+    return Experts(up, down, up_bias, down_bias, found)
+
+
+def _check_tensors(module: torch.nn.Module, expected: list[str]) -> None:
+    if set(module.state_dict()) != set(expected):
         raise ValueError(
             f"it has other tensors than two projections and their biases: {', '.join(module.state_dict())}"
         )
-    up, down = (getattr(module, name).mT if module.is_transposed else getattr(module, name) for name in _WEIGHTS)
-    up_bias, down_bias = (getattr(module, name) if module.has_bias else None for name in _BIASES)
-    return Experts(up, down, up_bias, down_bias, _activation_of(module, up.shape[1]))
 
 
 def _has_interface(module: torch.nn.Module) -> bool:
     return all(hasattr(module, name) for name in ("has_gate", "has_bias", "is_transposed", "_apply_gate"))
 
 
-def _activation_of(module: Any, width: int) -> str:
+def _nonlinearity_of(function: Callable[[Tensor], Tensor], width: int, gated: bool) -> dict[str, Any]:
     """Models spell their activations, slopes and limits in many ways, so this tries the function itself."""
-    noise = torch.randn(4, 16, width, generator=torch.Generator().manual_seed(0), device="cpu", dtype=torch.float32)
+    rows = max(16, 256 // max(width, 1))
+    noise = torch.randn(4, rows, width, generator=torch.Generator().manual_seed(0), device="cpu", dtype=torch.float64)
     probe = (noise * noise.new_tensor([1, 4, 30, 1e4])[:, None, None]).flatten(0, 1)
-    theirs = module._apply_gate(probe.clone())
-    for name in ACTIVATIONS:
-        ours = activate(probe, name == "gpt_oss")
-        if theirs.shape == ours.shape and torch.allclose(theirs, ours, rtol=1e-4, atol=1e-6):
-            return name
-    raise ValueError("its activation is neither SiLU nor gpt-oss's")
+    theirs, limit = function(probe.clone()), _limit_of(function, width) if gated else None
+    for name in CODES:
+        found: dict[str, Any] = {"activation": name, "gated": gated, "limit": None if name == "gpt_oss" else limit}
+        ours = nonlinearity(**found)(probe)
+        if theirs.shape == ours.shape and torch.allclose(theirs.double(), ours, rtol=1e-5, atol=1e-6):
+            return found
+    raise ValueError(f"its activation is none of {', '.join(filter(None, CODES))}")
+
+
+def _limit_of(gate: Callable[[Tensor], Tensor], width: int) -> float | None:
+    """With g at 1, a huge u gives as many times the result of a tiny one as its limit is larger."""
+    probe = torch.ones(2, width, dtype=torch.float64, device="cpu")
+    probe[:, width // 2 :] = probe.new_tensor([[_HUGE], [_TINY]])
+    of_huge, of_tiny = gate(probe)[:, :1].sum(1)
+    limit = float((of_huge / of_tiny * _TINY).float())
+    return limit if 0 < limit < _HUGE / 2 else None

@@ -1,37 +1,35 @@
-// The matrix product on Hopper: a persistent, warp-specialised kernel with as many blocks on each
-// multiprocessor as its smem_tier leaves room for.
+// The GEMM on Hopper: a persistent, warp-specialised kernel with as many blocks on each SM as its smem_tier
+// leaves room for.
 //
-//   warp 0           the producer: keeps a ring of shared-memory stages filled by TMA, from tile to tile
-//   warp 1           fetches what the next tile's epilogue needs, and finds the tile after that
-//   warps 2 and 3    clear idle rows
-//   the others       one or two consumer warpgroups: multiply with wgmma, and run the epilogue
+//   warp 0        the producer: keeps a ring of shared-memory stages filled by TMA, from tile to tile
+//   warps 1, 2    one for each team: stages the operands of its tile's epilogue, and finds its next tile
+//   warp 3        clears idle rows
+//   the others    one team of up to three consumer warpgroups, or two of one: multiply, and run the epilogue
 //
 // Loads run ahead of the tensor cores by the depth of the ring, and a tile's stores overlap the next tile's
-// products. The kernel owns the roles and the barriers, and three policies own the rest.
+// mainloop. With two teams, so does its whole epilogue. The kernel owns the roles, the barriers and the
+// clusters, which are set at the launch. Three policies own the rest.
 //
 //   Scheduler   says which tile is next: see gemm/scheduler.h
-//   Mainloop    has the types Tile, Stage and Sums, and the depth of a step, kDepth
-//               describe(shape, arguments, launcher)            makes its Params on the host
-//               prefetch(params)                                one thread, at the start
-//               load(params, shape, work, producer)             warp 0
-//               is_idle(shape, work, warp)                      nothing of this warpgroup's would be kept
-//               prepare(params, shape, work, warp), and then
-//               multiply(consumer, steps, warp, sums)           an object in each consumer warp
-//   Epilogue    has the type Shared, and describe() as above
-//               load(params, shape, work, shared)               warp 1
-//               clear(params, shape, batch, rows)               warps 2 and 3
-//               prepare(work), write(sums) and at last drain()  an object in each consumer warp
+//   Mainloop    has the types Tile, Stage and Accumulators, a team's kWarps, and the depth of a step, kDepth
+//               describe(shape, arguments, launcher)              makes its Params, which have prefetch()
+//               Loads(params, shape, work)                        a tile's copies: bytes(), start(stage,
+//               step, full) is_idle(shape, work, warp)                        nothing of this warpgroup's
+//               would be kept prepare(params, shape, work, warp), and then multiply(consumer, steps, warp,
+//               accumulators)     an object in each consumer warp
+//   Epilogue    has the types Result and Buffers, and describe() as above
+//               has_output(staged, warp), write(staged, accumulators, warp), and at last drain()
 #pragma once
 
-#include "gemm/early.h"
-#include "gemm/pipeline/ring.h"
+#include "gemm/dependent_launch.h"
+#include "gemm/epilogue/chain.h"
+#include "gemm/pipeline/split_k.h"
 #include "gemm/scheduler.h"
 
 namespace ws::gemm::pipeline {
 
 template <class Kernel>
-WS_CLUSTER_KERNEL(Kernel::kThreads, Kernel::kResident, Kernel::Tile::kCluster)
-multiply_tiles(const __grid_constant__ typename Kernel::Params params) {
+WS_CLUSTER_KERNEL(Kernel::kThreads, Kernel::kResident) multiply_tiles(const __grid_constant__ typename Kernel::Params params) {
   dynamic_shared<Kernel>()->run(params);
 }
 
@@ -40,7 +38,9 @@ template <class Scheduler, class Mainloop, class Epilogue>
 class Kernel {
  public:
   using Tile = typename Mainloop::Tile;
-  static constexpr int kConsumers = kConsumerWarps<Tile>, kThreads = kGroupThreads + kConsumers * kWarpSize;
+  using Result = typename Epilogue::Result;
+  static constexpr int kTeams = Tile::kTeams, kWarps = Mainloop::kWarps,
+                       kThreads = kGroupThreads + kTeams * kWarps * kWarpSize;
   static constexpr int kResident = kSharedBytes / (Tile::kSmemTier + kReservedBytes);
 
   struct Params {
@@ -51,56 +51,68 @@ class Kernel {
   };
 
   static void launch(const Shape& shape, const typename Scheduler::Params& groups,
-                     const typename Mainloop::Arguments& operands, const typename Epilogue::Arguments& result,
-                     Launcher& launcher) {
-    static_assert(sizeof(Kernel) <= Tile::kSmemTier);
-    const int64_t units = Scheduler::most_units(shape, groups);
+                     const typename Mainloop::Arguments& operands, const Result& result, Launcher& launcher) {
+    static_assert(sizeof(Kernel) <= Tile::kSmemTier, "the tile does not fit its smem_tier");
+    const int64_t units = Scheduler::most_units(shape, groups, launcher);
+    const int size = shape.cluster.size(), splits = shape.cluster.splits;
+    if (splits > 1 && Splits::count(kWarps, splits) * sizeof(Splits) > sizeof(stages_))
+      return launcher.refuse("the ring cannot hold the accumulators of this many splits");
     if (units == 0 || launcher.is_sizing()) return;
     const Params params{Mainloop::describe(shape, operands, launcher),
                         Epilogue::describe(shape, result, launcher), shape, groups};
+    const int64_t most = splits > 1 ? units
+                                    : min(units, resident_clusters<multiply_tiles<Kernel>>(
+                                                     launcher, size, kResident, kThreads, sizeof(Kernel)));
     // As few clusters as need no more rounds, if the count of units is known here.
-    const int64_t most = min(units, kResident * launcher.multiprocessors() / Tile::kCluster);
     const int64_t clusters = groups.is_full() ? ceil_div(units, ceil_div(units, most)) : most;
-    launch_clusters<multiply_tiles<Kernel>, Tile::kCluster>(
-        launcher, early({clusters * Tile::kCluster, kThreads, sizeof(Kernel)}), params);
+    launch_clusters<multiply_tiles<Kernel>>(
+        launcher, as_dependent({clusters * size, kThreads, sizeof(Kernel)}), size, params);
   }
 
   WS_DEVICE void run(const Params& params) {
-    constexpr int kHelpers = kGroupThreads / kWarpSize;
     constexpr bool kShortOfRegisters = kFirstRegisters < 256;
+    const Cluster& cluster = params.shape.cluster;
     const int warp = shuffle(warp_index(), 0);  // which tells the compiler that all lanes agree
-    if (thread_index() == 0) {
-      Mainloop::prefetch(params.mainloop);
-      init();
-    }
+    if (warp == 0) init(cluster);
+    if (thread_index() == kWarpSize) params.mainloop.prefetch(), params.epilogue.prefetch();
     sync_block();
-    if (Tile::kCluster > 1) sync_cluster();
-    // The blocks of another product would crowd onto the multiprocessors that have room first.
+    if (cluster.multicasting() > 1) sync_cluster<false>();
+    // The blocks of another GEMM would crowd onto the SMs that have room first.
     await_earlier_kernels(kResident == 1 || params.shape.pass_follows);
 
-    if (warp < kHelpers) {
+    if (warp < kGroupWarps) {
       if constexpr (kShortOfRegisters) shed_registers<kHelperRegisters>();
       if (warp == 0) {
         produce(params);
-      } else if (warp == 1) {
-        load_for_epilogue(params);
+      } else if (warp <= kTeams) {
+        stage_epilogues(params, warp - 1);
       } else {
-        clear_idle_rows(params, warp - 2);
+        clear_idle_rows(params, warp - kTeams - 1, kGroupWarps - kTeams - 1);
       }
+      pass_split_sums(cluster);
     } else {
       if constexpr (kShortOfRegisters) claim_registers<kConsumerRegisters>();
-      consume(params, warp - kHelpers);
+      consume(params, kTeams > 1 ? warp / kGroupWarps - 1 : 0, (warp - kGroupWarps) % kWarps);
     }
     // No block may leave while another can still arrive at its barriers.
-    if (Tile::kCluster > 1) sync_cluster();
+    if (cluster.multicasting() > 1) sync_cluster<false>();
   }
 
  private:
   using Stage = typename Mainloop::Stage;
-  static constexpr int kBarrierPair = 2 * sizeof(Barrier);
-  static constexpr int kRoom =
-      Tile::kSmemTier - int{sizeof(typename Epilogue::Shared) + sizeof(Work)} - 2 * kBarrierPair;
-  static constexpr int kStages = min(Tile::kMostStages, kRoom / int{sizeof(Stage) + kBarrierPair});
+  using Accumulators = typename Mainloop::Accumulators;
+  using Splits = SplitSums<Accumulators>;
+
+  // From the warp that stages to its team.
+  struct Handover {
+    typename Result::template Staged<Tile> staged;
+    Work next;  // with no steps after the last tile
+    Barrier full, empty;
+  };
+
+  static constexpr int kRoom = Tile::kSmemTier - kTeams * int{kWarps * sizeof(typename Epilogue::Buffers) +
+                                                              sizeof(Handover) + sizeof(Line)};
+  static constexpr int kStages = min(Tile::kMostStages, kRoom / int{sizeof(Stage) + 2 * sizeof(Barrier)});
   // The warpgroups start with equal shares of the registers, in steps of 8, and the consumers then take more.
   static constexpr int kGroups = kThreads / kGroupThreads, kHelperRegisters = 40;
   static constexpr int kFirstRegisters = kRegisterFile / (kResident * kThreads) / 8 * 8;
@@ -110,78 +122,98 @@ class Kernel {
   static_assert(kStages >= 2, "the smem_tier must hold two stages");
   static_assert(sizeof(Stage) % kBoxAlignment == 0,
                 "each stage, and the epilogue after them, starts with a box");
-  static_assert(Tile::kM == kGroupRows || Tile::kM == 2 * kGroupRows, "one or two warpgroups multiply");
-  static_assert(Tile::kCluster <= 2);
 
-  WS_DEVICE void init() {
+  WS_DEVICE void init(const Cluster& cluster) {
     if (shared_address(this) % kBoxAlignment) trap();
-    barriers_.init(kConsumers * Tile::kCluster);
-    epilogue_full_.init(kWarpSize);
-    epilogue_empty_.init(kConsumers * kWarpSize);
+    barriers_.init(kWarps, cluster.multicasting());
+    if (const int team = lane_index(); team < kTeams)
+      handovers_[team].full.init(kWarpSize), handovers_[team].empty.init(kWarps * kWarpSize);
     publish_barriers();
   }
 
-  WS_DEVICE void produce(const Params& params) {
-    Producer<Stage, kStages> producer(stages_, barriers_);
-    Scheduler tiles(params.shape, params.groups);
-    for (Work work; tiles.next(work);) Mainloop::load(params.mainloop, params.shape, work, producer);
+  static WS_DEVICE void pass_split_sums(const Cluster& cluster) {
+    if (kTeams == 1 && cluster.splits > 1) meet_before_sending(), meet_after_sending();
   }
 
-  WS_DEVICE void load_for_epilogue(const Params& params) {
+  WS_DEVICE void produce(const Params& params) {
+    PipelineState<kStages> state;
     Scheduler tiles(params.shape, params.groups);
-    Work work;
-    for (uint32_t parity = 1, more = tiles.next(work); more; parity ^= 1) {
-      epilogue_empty_.wait(parity);
-      Epilogue::load(params.epilogue, params.shape, work, epilogue_);
-      more = tiles.next(work);
-      if (lane_index() == 0) next_ = more ? work : Work{};
-      epilogue_full_.arrive();
+    for (Work work; tiles.next(work);) {
+      const typename Mainloop::Loads loads(params.mainloop, params.shape, work);
+      for (int step = work.steps.begin; step < work.steps.end; ++step, state.advance()) {
+        barriers_.empty[state.stage].wait(state.parity ^ 1);
+        if (!elected()) continue;
+        barriers_.full[state.stage].arrive_expecting(loads.bytes());
+        loads.start(stages_[state.stage], step, barriers_.full[state.stage]);
+      }
     }
   }
 
-  WS_DEVICE void clear_idle_rows(const Params& params, int index) {
+  WS_DEVICE void stage_epilogues(const Params& params, int team) {
+    Handover& handover = handovers_[team];
+    Scheduler tiles(params.shape, params.groups, team, kTeams);
+    Work work;
+    for (uint32_t parity = 1, more = tiles.next(work); more; parity ^= 1) {
+      handover.empty.wait(parity);
+      params.epilogue.result.template stage<Tile>(handover.staged, params.shape, Window::of<Tile>(work),
+                                                  {lane_index(), kWarpSize});
+      more = tiles.next(work);
+      if (lane_index() == 0) handover.next = more ? work : Work{};
+      handover.full.arrive();
+    }
+  }
+
+  WS_DEVICE void clear_idle_rows(const Params& params, int index, int count) {
     const Scheduler tiles(params.shape, params.groups);
-    tiles.for_idle_rows(2 * block_index() + index, 2 * block_count(), [&](int batch, Range rows) {
-      Epilogue::clear(params.epilogue, params.shape, batch, rows);
+    tiles.for_idle_rows(count * block_index() + index, count * block_count(), [&](int batch, Range rows) {
+      params.epilogue.result.clear(params.shape, batch, rows);
     });
   }
 
-  WS_DEVICE void consume(const Params& params, int warp) {
-    Consumer<Stage, kStages, Tile::kCluster> consumer(stages_, barriers_);
-    Epilogue epilogue(params.epilogue, params.shape, epilogue_, warp);
+  WS_DEVICE void consume(const Params& params, int team, int warp) {
+    const Shape& shape = params.shape;
+    Handover& handover = handovers_[team];
+    Consumer<Stage, kStages, kTeams> consumer(stages_, barriers_, team, shape.cluster.multicasting());
+    Epilogue epilogue(params.epilogue, shape, buffers_[team * kWarps + warp]);
     Mainloop mainloop;
     Work work;
-    if (!Scheduler(params.shape, params.groups).next(work)) return;
-    mainloop.prepare(params.mainloop, params.shape, work, warp);
-    uint32_t parity = 0;
+    if (!Scheduler(shape, params.groups, team).next(work)) return pass_split_sums(shape.cluster);
+    mainloop.prepare(params.mainloop, shape, work, warp);
+    uint32_t turn = 0;
     // The next tile's first loads are under way during this one's epilogue.
     const auto turn_to_next = [&] {
-      epilogue_full_.wait(parity);
-      work = next_;
-      if (work.steps.size()) mainloop.prepare(params.mainloop, params.shape, work, warp);
+      handover.full.wait(turn & 1);
+      work = handover.next;
+      if (work.steps.size()) mainloop.prepare(params.mainloop, shape, work, warp);
     };
     // The shuffle and the ballot tell the compiler that all lanes agree.
-    for (int steps; (steps = shuffle(work.steps.size(), 0)); parity ^= 1) {
-      if (ballot(Mainloop::is_idle(params.shape, work, warp))) {
+    for (int steps; (steps = shuffle(work.steps.size(), 0)); ++turn) {
+      consumer.begin_turn(steps, turn);
+      bool has_output = !ballot(Mainloop::is_idle(shape, work, warp));
+      Accumulators accumulators;
+      if (has_output) {
+        mainloop.multiply(consumer, steps, warp, accumulators);
+        turn_to_next();
+        has_output = Epilogue::has_output(handover.staged, shape, warp);
+        if (kTeams == 1 && shape.cluster.splits > 1) {
+          has_output = has_output ? Splits::add_up(accumulators, stages_, shape.cluster, warp)
+                                  : (pass_split_sums(shape.cluster), false);
+        }
+        if (has_output) epilogue.write(handover.staged, accumulators, warp);
+      } else {
         consumer.skip(steps);
         turn_to_next();
-      } else {
-        typename Mainloop::Sums sums;
-        epilogue.prepare(work);
-        mainloop.multiply(consumer, steps, warp, sums);
-        turn_to_next();
-        epilogue.write(sums);
+        pass_split_sums(shape.cluster);
       }
-      epilogue_empty_.arrive();
+      handover.empty.arrive();
     }
     epilogue.drain();
   }
 
   Stage stages_[kStages];
-  typename Epilogue::Shared epilogue_;
-  Work next_;  // with no steps after the last tile
-  StageBarriers<kStages> barriers_;
-  Barrier epilogue_full_, epilogue_empty_;
+  typename Epilogue::Buffers buffers_[kTeams * kWarps];
+  Handover handovers_[kTeams];
+  RingBarriers<kStages, kTeams> barriers_;
 };
 
 }  // namespace ws::gemm::pipeline

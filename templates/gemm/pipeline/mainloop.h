@@ -1,100 +1,123 @@
-// Hopper's mainloops that take both operands by TMA. Two blocks of a cluster that need the same rows of an
-// operand each load half of them and multicast it, which halves that traffic from the L2 cache.
+// Hopper's mainloops that take both operands from shared memory.
 #pragma once
 
-#include "gemm/pipeline/ring.h"
-#include "gemm/scheduler.h"
+#include "gemm/pipeline/loader.h"
 
 namespace ws::gemm::pipeline {
 
-// The producer's side of a mainloop. The operands' rows start on lines, and are not transposed. B has kPlanes
-// slabs for each group.
-template <class TileShape, class Element, class Loaded = Element, int kPlanes = 1>
+// The producer's side of a mainloop. The operands' rows start on 16 bytes. B has kPlanes slabs for each
+// group.
+template <class TileShape, class Element, class LoadedAs = Element, int kPlanes = 1,
+          bool kAIsTransposed = false, bool kBIsTransposed = false>
 struct TmaLoads {
   using Tile = TileShape;
+  using Loaded = LoadedAs;
   using Arguments = Operands<Element>;
-  using Sums = hopper::Sums<Tile::kN>;
-  static constexpr int kDepth = kStepBytes / sizeof(Loaded);
-  static_assert(Tile::kN / Tile::kClusterM % 8 == 0, "each share of a box starts where the swizzle does");
+  static constexpr bool kATransposed = kAIsTransposed, kBTransposed = kBIsTransposed;
+  using A = BoxLoader<Loaded, Tile::kM, kATransposed, false>;
+  using B = BoxLoader<Loaded, Tile::kN, kBTransposed, Tile::kPaired>;
+
+  // Each warpgroup takes one or two bands of 64 rows.
+  static constexpr int kBands = Tile::kM / kGroupRows;
+  static constexpr int kOwnBands = Tile::kTeams > 1 ? kBands
+                                   : kBands == 4    ? 2
+                                                    : 1,
+                       kWarps = kBands / kOwnBands * kGroupWarps;
+  static_assert(Tile::kM % kGroupRows == 0 && kBands <= 4 && kOwnBands * Tile::kN <= 416,
+                "a tile has 64, 128, 192 or 256 rows, and a thread at most 208 accumulators");
+  using Accumulators = Array<Sums<Tile::kN>, kOwnBands>;
+
+  static constexpr int kDepth = A::kDepth, kRowAlignment = kATransposed ? kPerLine<Loaded> : 1;
+  static constexpr int kMostClusterBlocks =
+      most_cluster_blocks(kGroupThreads + Tile::kTeams * kWarps * kWarpSize);
+  static constexpr int kPairedMultiple = kBTransposed ? 2 * kDepth : 16;
+  static constexpr bool kMulticasts = true, kAlwaysPairs = !kBTransposed;
+
+  static constexpr bool can_pair(const Shape& shape) {
+    return kAlwaysPairs || (shape.pairing == Pairing::halves && shape.n / 2 % kPerLine<Loaded> == 0);
+  }
+
+  static WS_DEVICE int band_of(int warp, int own = 0) { return warp / kGroupWarps * kOwnBands + own; }
 
   struct Stage {
     Line a[Tile::kM * kRowLines], b[kPlanes][Tile::kN * kRowLines];
 
-    // The rows of that consumer warp's warpgroup.
-    WS_DEVICE const Line* a_of(int warp) const {
-      return a + warp / (kGroupThreads / kWarpSize) * kGroupRows * kRowLines;
+    WS_DEVICE const Line* a_of(int warp, int own = 0) const {
+      return a + band_of(warp, own) * kGroupRows * kRowLines;
     }
   };
 
   struct Params {
-    TensorMap a, b;
-    int a_rows;  // that a stage receives
+    A a;
+    B b;
+
+    WS_DEVICE void prefetch() const { a.prefetch(), b.prefetch(); }
   };
 
   static Params describe(const Shape& shape, const Arguments& operands, Launcher& launcher) {
-    // The rows that a short A leaves out keep whatever shared memory held. They reach only rows that are
-    // dropped.
-    const int a_rows = Tile::kClusterN > 1 ? Tile::kM : min(Tile::kM, shape.m);
-    const TensorExtent a{shape.k, operands.a.pitch, shape.m, shape.batches};
-    const TensorExtent b{shape.k, operands.b.pitch, shape.n, int64_t{shape.groups} * kPlanes};
-    return {map_of<Loaded>(operands.a.data, a, a_rows / Tile::kClusterN, launcher),
-            map_of<Loaded>(operands.b.data, b, Tile::kN / Tile::kClusterM, launcher), a_rows};
+    return {A::describe(operands.a, shape.m, shape.k, shape.batches, shape.cluster.across > 1, Pairing::none,
+                        launcher),
+            B::describe(operands.b, shape.n, shape.k, int64_t{shape.groups} * kPlanes, shape.cluster.down > 1,
+                        shape.pairing, launcher)};
   }
 
-  static WS_DEVICE void prefetch(const Params& params) {
-    prefetch_map(params.a);
-    prefetch_map(params.b);
-  }
+  class Loads {
+   public:
+    WS_DEVICE Loads(const Params& params, const Shape& shape, const Work& work)
+        : params_(params),
+          work_(work),
+          a_share_(Share::of_a(shape.cluster)),
+          b_share_(Share::of_b(shape.cluster)),
+          b_policy_(cache_policy(work.rows.size() <= Tile::kM * shape.cluster.down)) {}
 
-  template <class Producer>
-  static WS_DEVICE void load(const Params& params, const Shape&, const Work& work, Producer& producer) {
-    constexpr uint16_t kAll = (1 << Tile::kCluster) - 1;
-    const int a_first = cluster_rank<Tile>().column * (Tile::kM / Tile::kClusterN);
-    const int b_first = cluster_rank<Tile>().row * (Tile::kN / Tile::kClusterM);
-    const int bytes = params.a_rows * kRowBytes + sizeof(Stage::b);
-    const uint64_t a_policy = cache_policy(false),
-                   b_policy = cache_policy(work.rows.size() <= Tile::kM * Tile::kClusterM);
-    for (int step = work.steps.begin; step < work.steps.end; ++step) {
-      const auto [stage, full] = producer.acquire();
-      if (!elected()) continue;
-      full.arrive_expecting(bytes);
+    WS_DEVICE int bytes() const { return params_.a.bytes + kPlanes * params_.b.bytes; }
+
+    WS_DEVICE void start(Stage& stage, int step, Barrier& full) const {
       WS_UNROLL
-      for (int plane = 0; plane < kPlanes; ++plane) {
-        const Corner corner{step * kDepth, work.left + b_first, work.group * kPlanes + plane};
-        load_box<(Tile::kClusterM > 1)>(stage.b[plane] + b_first * kRowLines, params.b, corner, full,
-                                        b_policy, kAll);
-      }
-      const Corner corner{step * kDepth, work.top + a_first, work.batch};
-      load_box<(Tile::kClusterN > 1)>(stage.a + a_first * kRowLines, params.a, corner, full, a_policy, kAll);
+      for (int plane = 0; plane < kPlanes; ++plane)
+        params_.b.load(stage.b[plane], step, work_.left, work_.group * kPlanes + plane, b_share_, full,
+                       b_policy_);
+      params_.a.load(stage.a, step, work_.top, work_.batch, a_share_, full, cache_policy(false));
     }
-  }
+
+   private:
+    const Params& params_;
+    const Work& work_;
+    Share a_share_, b_share_;
+    uint64_t b_policy_;
+  };
 
   static WS_DEVICE bool is_idle(const Shape&, const Work& work, int warp) {
-    return work.top + warp * kWarpRows / kGroupRows * kGroupRows >= work.rows.end;
+    return work.top + band_of(warp) * kGroupRows >= work.rows.end;
   }
 
   static WS_DEVICE void prepare(const Params&, const Shape&, const Work&, int) {}
 };
 
 // Leaves the whole sum to the tensor cores, and keeps one step in flight.
-template <class Tile, class Element, class Loaded = Element>
-struct FastAccumulation : TmaLoads<Tile, Element, Loaded> {
+template <class Loads>
+struct FastAccumulation : Loads {
   template <class Consumer>
-  static WS_DEVICE void multiply(Consumer& consumer, int steps, int warp, Sums<Tile::kN>& sums) {
+  static WS_DEVICE void multiply(Consumer& consumer, int steps, int warp,
+                                 typename Loads::Accumulators& accumulators) {
+    constexpr bool kA = Loads::kATransposed, kB = Loads::kBTransposed;
     WS_UNROLL_BY(2)
     for (int step = 0; step < steps; ++step) {
       const auto& stage = consumer.wait();
       begin_products();
       WS_UNROLL
-      for (int slice = 0; slice < kSlices; ++slice) {
-        hopper::multiply(sums, descriptor(stage.a_of(warp), slice), descriptor(stage.b[0], slice),
-                         step || slice, Loaded{});
+      for (int i = 0; i < kSlices * Loads::kOwnBands; ++i) {
+        const int slice = i / Loads::kOwnBands, own = i % Loads::kOwnBands;
+        hopper::multiply<kA, kB>(accumulators[own], descriptor<kA>(stage.a_of(warp, own), slice),
+                                 descriptor<kB>(stage.b[0], slice), step || slice, typename Loads::Loaded{});
       }
       commit_products();
       wait_for_products<1>();
       if (step) consumer.release();
     }
-    finish_products(sums);
+    consumer.end_turn();
+    WS_UNROLL
+    for (int own = 0; own < Loads::kOwnBands; ++own) finish_products(accumulators[own]);
     consumer.release();
   }
 };

@@ -1,5 +1,6 @@
 // The ring of shared-memory stages between the producer and the wgmma consumers. Each stage has a `full`
-// mbarrier that its loads complete, and an `empty` one that every consumer warp of the cluster arrives at.
+// mbarrier that its loads complete, and an `empty` one that its consumer warps in every multicasting block
+// arrive at.
 #pragma once
 
 #include "gemm/problem.h"
@@ -9,10 +10,7 @@ namespace ws::gemm::pipeline {
 
 using namespace ws::hopper;
 
-static_assert(kStepBytes == kRowBytes);
-
-template <class Tile>
-constexpr int kConsumerWarps = Tile::kM / kWarpRows;
+static_assert(kStepBytes == kRowBytes, "a step is one row of a box");
 
 template <int kStages>
 struct PipelineState {
@@ -22,51 +20,48 @@ struct PipelineState {
   WS_DEVICE void advance() {
     if (++stage == kStages) stage = 0, parity ^= 1;
   }
+
+  WS_DEVICE void advance_by(uint32_t steps) {
+    parity ^= (stage + steps) / kStages % 2;
+    stage = (stage + steps) % kStages;
+  }
 };
 
-template <int kStages>
-struct StageBarriers {
+template <int kStages, int kTeams>
+struct RingBarriers {
   Barrier full[kStages], empty[kStages];
+  Barrier turns[kTeams];  // at the tensor cores
 
-  WS_DEVICE void init(int consumer_warps) {
-    for (int i = 0; i < kStages; ++i) {
-      full[i].init(1);
-      empty[i].init(consumer_warps);
-    }
+  // By one warp.
+  WS_DEVICE void init(int team_warps, int blocks) {
+    const int lane = lane_index();
+    if (lane < kStages) full[lane].init(1), empty[lane].init(team_warps * blocks);
+    if (lane < kTeams) turns[lane].init(team_warps);
   }
 };
 
-// The producer warp's end of the ring. One of its lanes must arrive at the `full` barrier of each stage.
-template <class Stage, int kStages>
-class Producer {
- public:
-  struct Slot {
-    Stage& stage;
-    Barrier& full;
-  };
-
-  WS_DEVICE Producer(Stage* stages, StageBarriers<kStages>& barriers)
-      : stages_(stages), barriers_(barriers) {}
-
-  WS_DEVICE Slot acquire() {
-    barriers_.empty[state_.stage].wait(state_.parity ^ 1);
-    const Slot slot{stages_[state_.stage], barriers_.full[state_.stage]};
-    state_.advance();
-    return slot;
-  }
-
- private:
-  Stage* stages_;
-  StageBarriers<kStages>& barriers_;
-  PipelineState<kStages> state_;
-};
-
-// A consumer warp's end of the ring. It releases stages in the order in which it took them.
-template <class Stage, int kStages, int kCluster>
+// A consumer warp's end of the ring. It releases stages in the order in which it took them. Two teams take
+// tiles in turn, so each passes over the other's stages.
+template <class Stage, int kStageCount, int kTeams>
 class Consumer {
  public:
-  WS_DEVICE Consumer(const Stage* stages, StageBarriers<kStages>& barriers)
-      : stages_(stages), barriers_(barriers) {}
+  static constexpr int kStages = kStageCount;
+
+  WS_DEVICE Consumer(const Stage* stages, RingBarriers<kStages, kTeams>& barriers, int team, int blocks)
+      : stages_(stages), barriers_(barriers), team_(team), blocks_(blocks) {}
+
+  // Every tile of a kernel with two teams has this many steps.
+  WS_DEVICE void begin_turn(int steps, uint32_t earlier_turns) {
+    if constexpr (kTeams > 1) {
+      if (earlier_turns || team_) taken_.advance_by(steps);
+      released_ = taken_;
+      barriers_.turns[team_].wait((earlier_turns ^ team_ ^ 1) & 1);
+    }
+  }
+
+  WS_DEVICE void end_turn() {
+    if (kTeams > 1 && lane_index() == 0) barriers_.turns[kTeams - 1 - team_].arrive();
+  }
 
   WS_DEVICE const Stage& wait() {
     barriers_.full[taken_.stage].wait(taken_.parity);
@@ -76,10 +71,10 @@ class Consumer {
   }
 
   WS_DEVICE void release() {
-    if constexpr (kCluster == 1) {
+    if (blocks_ == 1) {
       if (lane_index() == 0) barriers_.empty[released_.stage].arrive();
-    } else {
-      if (lane_index() < kCluster) barriers_.empty[released_.stage].arrive_in(lane_index());
+    } else if (lane_index() < blocks_) {
+      barriers_.empty[released_.stage].arrive_in(lane_index());
     }
     released_.advance();
   }
@@ -91,11 +86,13 @@ class Consumer {
       sync_warp();  // or a slow lane could miss the phase
       release();
     }
+    end_turn();
   }
 
  private:
   const Stage* stages_;
-  StageBarriers<kStages>& barriers_;
+  RingBarriers<kStages, kTeams>& barriers_;
+  int team_, blocks_;
   PipelineState<kStages> taken_, released_;
 };
 

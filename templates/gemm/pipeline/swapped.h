@@ -2,12 +2,12 @@
 // decode, split or transpose B passes it there, and the rows of A become the instruction's columns. That also
 // lets a tile be as few as 16 rows tall.
 //
-// The sums come out transposed. A lane has two neighbouring columns of each of its rows, so eight lanes fill
-// a 32-byte sector straight from their registers.
+// The accumulators come out transposed. A lane has two neighbouring columns of each of its rows, so eight
+// lanes fill a 32-byte sector straight from their registers.
 #pragma once
 
+#include "gemm/epilogue/chain.h"
 #include "gemm/pipeline/ring.h"
-#include "gemm/result.h"
 
 namespace ws::gemm::pipeline {
 
@@ -15,16 +15,19 @@ namespace ws::gemm::pipeline {
 // columns of those. A lane's two rows of a Fragment are a pair of neighbouring columns.
 template <class TileShape>
 struct Swapped {
-  using ResultTile = TileShape;
-  static constexpr int kRows = ResultTile::kM, kPanels = ResultTile::kN / kGroupRows;
-  static constexpr int kGroups = min(kPanels, 2), kOwnPanels = kPanels / kGroups;
-  static_assert(kGroups * kOwnPanels * kGroupRows == ResultTile::kN, "the warpgroups share whole panels");
-  static_assert(kOwnPanels * kRows <= 256, "there are registers for 128 sums");
-  static_assert(ResultTile::kCluster == 1, "nothing is multicast");
+  using Tile = TileShape;
+  static constexpr int kRows = Tile::kM, kPanels = Tile::kN / kGroupRows;
+  static constexpr int kGroups = kPanels == 3 ? 3 : min(kPanels, 2), kOwnPanels = kPanels / kGroups,
+                       kWarps = kGroups * kGroupWarps;
+  static_assert(kGroups * kOwnPanels * kGroupRows == Tile::kN, "the warpgroups share whole panels");
+  static_assert(kOwnPanels * kRows <= 256, "there are registers for 128 accumulators");
+  using Accumulators = Array<Sums<kRows>, kOwnPanels>;
 
-  // What one instruction of each warpgroup covers, from which the kernel takes their count.
-  using Tile = gemm::Tile<kGroups * kGroupRows, kRows, 1, 1, ResultTile::kSmemTier, ResultTile::kMostStages>;
-  using Sums = Array<hopper::Sums<kRows>, kOwnPanels>;
+  static constexpr int kRowAlignment = 1, kPairedMultiple = 2;
+  static constexpr int kMostClusterBlocks = most_cluster_blocks(kGroupThreads + kWarps * kWarpSize);
+  static constexpr bool kMulticasts = false, kAlwaysPairs = false;
+
+  static constexpr bool can_pair(const Shape& shape) { return shape.pairing == Pairing::neighbours; }
 
   static WS_DEVICE int panel_of(int warp, int own) { return warp / kGroupWarps * kOwnPanels + own; }
   static WS_DEVICE int pair_of(int warp) { return warp % kGroupWarps * (kWarpRows / 2) + lane_index() / 4; }
@@ -39,77 +42,44 @@ struct Swapped {
 
   template <class Params>
   static WS_DEVICE void prepare(const Params&, const Shape&, const Work&, int) {}
-
- private:
-  static constexpr int kGroupWarps = kGroupThreads / kWarpSize;
 };
 
-// What becomes of the columns `column` and the next, of which the first is even.
-template <class Element>
-struct StoreBoth {
-  using Out = Element;
-
-  static WS_DEVICE int width(int n) { return n; }
-
-  static WS_DEVICE void store(Out* row, int column, int n, float first, float second) {
-    if (n % 2) {
-      row[column] = narrow<Out>(first);
-      if (column + 1 < n) row[column + 1] = narrow<Out>(second);
-    } else if constexpr (sizeof(Out) == 2) {
-      *reinterpret_cast<uint32_t*>(row + column) = backend::narrow_pair(first, second, Out{});
-    } else {
-      *reinterpret_cast<Packed<Out, 2>*>(row + column) = {{{first, second}}};
-    }
-  }
-};
-
-// The result has a bias, and no scales.
-template <class Tile, class Store>
+template <class Mainloop, class ResultType>
 class SwappedEpilogue {
  public:
-  using Out = typename Store::Out;
-  using Arguments = Result<Out>;
-  using Params = Arguments;
+  using Result = ResultType;
+  using Tile = typename Mainloop::Tile;
+  using Out = typename Result::Out;
+  using Staged = typename Result::template Staged<Tile>;
+  struct Buffers {};
 
-  struct Shared {
-    float biases[Tile::kN];
+  struct Params {
+    Result result;
+
+    WS_DEVICE void prefetch() const {}
   };
 
-  static Params describe(const Shape&, const Arguments& result, Launcher&) { return result; }
-
-  static WS_DEVICE void load(const Params& result, const Shape& shape, const Work& work, Shared& shared) {
-    for (int i = lane_index(); i < Tile::kN; i += kWarpSize)
-      shared.biases[i] = result.bias.at(work.group, min(work.left + i, shape.n - 1));
+  static Params describe(const Shape&, const Result& result, Launcher& launcher) {
+    for (const Out* output : result.outputs) {
+      if (!is_line_aligned(output)) launcher.refuse("a GEMM's output must start on 16 bytes");
+    }
+    return {result};
   }
 
-  static WS_DEVICE void clear(const Params& result, Shape shape, int batch, Range rows) {
-    shape.n = Store::width(shape.n);
-    result.clear(shape, batch, rows);
-  }
+  WS_DEVICE SwappedEpilogue(const Params& params, const Shape& shape, Buffers&)
+      : result_(params.result), shape_(shape) {}
 
-  WS_DEVICE SwappedEpilogue(const Params& result, const Shape& shape, Shared& shared, int warp)
-      : result_(result), shape_(shape), shared_(shared), warp_(warp) {}
+  static WS_DEVICE bool has_output(const Staged&, const Shape&, int) { return true; }
 
-  WS_DEVICE void prepare(const Work& work) {
-    const int top = work.top + lane_index() % 4 * 2;
-    first_row_ = result_.data + (int64_t{work.slab} * shape_.m + top) * Store::width(shape_.n);
-    rows_ = work.rows.end - top;
-    left_ = work.left;
-  }
-
-  WS_DEVICE void write(const typename Swapped<Tile>::Sums& sums) const {
-    const int64_t pitch = Store::width(shape_.n);
+  WS_DEVICE void write(const Staged& staged, const typename Mainloop::Accumulators& accumulators,
+                       int warp) const {
     WS_UNROLL
-    for (int own = 0; own < Swapped<Tile>::kOwnPanels; ++own) {
-      const int column = Swapped<Tile>::column_of(warp_, own);
-      const float biases[] = {shared_.biases[column], shared_.biases[column + 1]};
-      const int rows = left_ + column < shape_.n ? rows_ : 0;
+    for (int own = 0; own < Mainloop::kOwnPanels; ++own) {
       WS_UNROLL
-      for (int i = 0; i < Tile::kM / 4; ++i) {
-        const int row = i / 2 * 8 + i % 2, sum = i / 2 * 4 + i % 2;
-        if (row < rows)
-          Store::store(first_row_ + row * pitch, left_ + column, shape_.n, sums[own][sum] + biases[0],
-                       sums[own][sum + 2] + biases[1]);
+      for (int top = 0; top < Tile::kM; top += kStripRows) {
+        if (staged.window.top + top < staged.window.rows.end)
+          write_strip(staged, &accumulators[own][top / 2],
+                      {top + lane_index() % 4 * 2, Mainloop::column_of(warp, own) / (3 - kRun)});
       }
     }
   }
@@ -117,12 +87,55 @@ class SwappedEpilogue {
   WS_DEVICE void drain() const {}
 
  private:
-  const Params& result_;
+  static constexpr int kStripRows = Tile::kM % 32 || Tile::kM * Mainloop::kOwnPanels > 192 ? 16 : 32,
+                       kOwnRows = kStripRows / 4;
+  static constexpr int kRun = Tile::kPaired ? 1 : 2;  // a lane's columns of the output
+
+  WS_DEVICE void write_strip(const Staged& staged, const float* accumulators, Cell first) const {
+    const auto cell_of = [&](int i) {
+      return Cell{first.row + i / kRun / 2 * 8 + i / kRun % 2, first.column + i % kRun};
+    };
+    Array<typename Result::Epilogue::Accumulator, kOwnRows * kRun> given;
+    WS_UNROLL
+    for (int i = 0; i < kOwnRows; ++i) {
+      const float left = accumulators[i / 2 * 4 + i % 2], right = accumulators[i / 2 * 4 + i % 2 + 2];
+      if constexpr (Tile::kPaired) {
+        given[i] = {left, right};
+      } else {
+        given[2 * i] = left, given[2 * i + 1] = right;
+      }
+    }
+    const Window window = staged.window;
+    const auto values =
+        result_.epilogue.template apply<kRun == 2, Tile>(staged.operands, shape_, window, given, cell_of);
+    const int width = shape_.width(), column = window.left + first.column;
+    const int rows = column < width ? window.rows.end - window.top - first.row : 0;
+    WS_UNROLL
+    for (int output = 0; output < Result::kOutputs; ++output) {
+      Out* const corner = result_.row(shape_, output, window.slab, window.top + first.row) + column;
+      WS_UNROLL
+      for (int i = 0; i < kOwnRows; ++i) {
+        const int row = i / 2 * 8 + i % 2;
+        if (row < rows)
+          store(corner + int64_t{row} * width, Result::part_of(values[kRun * i], output),
+                Result::part_of(values[kRun * i + kRun - 1], output), width, column);
+      }
+    }
+  }
+
+  static WS_DEVICE void store(Out* to, float first, float second, int width, int column) {
+    if (kRun == 1 || width % 2) {
+      to[0] = narrow<Out>(first);
+      if (kRun == 2 && column + 1 < width) to[1] = narrow<Out>(second);
+    } else if constexpr (sizeof(Out) == 2) {
+      *reinterpret_cast<uint32_t*>(to) = backend::narrow_pair(first, second, Out{});
+    } else {
+      *reinterpret_cast<Pair*>(to) = {first, second};
+    }
+  }
+
+  const Result& result_;
   const Shape& shape_;
-  const Shared& shared_;
-  int warp_;
-  Out* first_row_;
-  int rows_, left_;
 };
 
 }  // namespace ws::gemm::pipeline

@@ -1,54 +1,64 @@
-// The tiled kernel's epilogue. Each lane finishes its own sums, and stores them from its registers.
+// The tiled kernel's epilogue. Each lane applies the functors to its own accumulators, and stores from its
+// registers. Paired columns are neighbours in the tile.
 #pragma once
 
-#include "gemm/result.h"
+#include "gemm/epilogue/chain.h"
 #include "gemm/tiled/warps.h"
 
 namespace ws::gemm::tiled {
 
-template <class Tile, class Out>
+template <class Tile, class ResultType>
 struct Epilogue {
-  using Arguments = Result<Out>;
-  static_assert(Tile::kM <= kThreads && Tile::kN <= kThreads,
-                "a thread fetches one row's scale and one column's");
+  using Result = ResultType;
+  using Staged = typename Result::template Staged<Tile>;
 
-  // The tile's place waits here too, which leaves the mainloop its registers.
-  struct Shared {
-    float row_scales[Tile::kM];
-    Column columns[Tile::kN];
-    Out* corner;
-    int height, width;
-  };
-
-  static WS_DEVICE void load(const Result<Out>& result, const Shape& shape, const Work& work,
-                             Shared& shared) {
-    const int index = thread_index();
-    if (index < Tile::kM) shared.row_scales[index] = result.row_scale(shape, work.batch, work.top + index);
-    if (index < Tile::kN) shared.columns[index] = result.column(shape, work.group, work.left + index);
-    if (index > 0) return;
-    shared.corner = result.row(shape, work.slab, work.top) + work.left;
-    shared.height = work.rows.end - work.top;
-    shared.width = shape.n - work.left;
+  static WS_DEVICE void write(const Result& result, const Shape& shape, const Staged& staged,
+                              const typename Warps<Tile>::Sums& accumulators) {
+    WS_UNROLL
+    for (int down = 0; down < Warps<Tile>::kDown; ++down)
+      write_band(result, shape, staged, accumulators, down * kAcross);
   }
 
-  static WS_DEVICE void write(const Shape& shape, const Shared& shared,
-                              const typename Warps<Tile>::Sums& sums) {
-    Out* const corner = shared.corner;
-    const int height = shared.height, width = shared.width;
+ private:
+  // At 32 lanes, a lane has both of two neighbouring columns. At 64, the next lane has the second.
+  static constexpr bool kHasNeighbours = kWarpSize == 32;
+  static constexpr int kAcross = Warps<Tile>::kAcross, kStep = Tile::kPaired && kHasNeighbours ? 2 : 1;
+  static constexpr int kCount = kAcross * mma::kSumCount / kStep;
+
+  static WS_DEVICE void write_band(const Result& result, const Shape& shape, const Staged& staged,
+                                   const typename Warps<Tile>::Sums& accumulators, int first) {
+    const auto cell_of = [&](int i) {
+      const int product = first + i * kStep / mma::kSumCount, own = i * kStep % mma::kSumCount;
+      const int column = Warps<Tile>::left_of(product) + mma::column_of(own);
+      return Cell{Warps<Tile>::top_of(product) + mma::row_of(own), Tile::kPaired ? column / 2 : column};
+    };
+    Array<typename Result::Epilogue::Accumulator, kCount> given;
     WS_UNROLL
-    for (int i = 0; i < Warps<Tile>::kProducts; ++i) {
-      WS_UNROLL
-      for (int j = 0; j < mma::kSumCount; ++j) {
-        const int row = Warps<Tile>::top_of(i) + mma::row_of(j),
-                  column = Warps<Tile>::left_of(i) + mma::column_of(j);
-        const float value = shared.columns[column].finish(sums[i][j], shared.row_scales[row]);
-        if (row < height && column < width) corner[int64_t{row} * shape.n + column] = narrow<Out>(value);
+    for (int i = 0; i < kCount; ++i) {
+      const float* const own = &accumulators[first + i * kStep / mma::kSumCount][i * kStep % mma::kSumCount];
+      if constexpr (!Tile::kPaired) {
+        given[i] = *own;
+      } else if constexpr (kHasNeighbours) {
+        given[i] = {own[0], own[1]};
+      } else {
+        given[i] = {*own, shuffle_xor(*own, 1)};
       }
     }
-  }
-
-  static WS_DEVICE void clear(const Result<Out>& result, const Shape& shape, int batch, Range rows) {
-    result.clear(shape, batch, rows);
+    const Window window = staged.window;
+    const auto values = result.epilogue.template apply < kHasNeighbours && !Tile::kPaired,
+               Tile > (staged.operands, shape, window, given, cell_of);
+    if (Tile::kPaired && !kHasNeighbours && lane_index() % 2) return;
+    const int height = window.rows.end - window.top, width = shape.width() - window.left;
+    WS_UNROLL
+    for (int output = 0; output < Result::kOutputs; ++output) {
+      auto* const corner = result.row(shape, output, window.slab, window.top) + window.left;
+      WS_UNROLL
+      for (int i = 0; i < kCount; ++i) {
+        if (const auto [row, column] = cell_of(i); row < height && column < width)
+          corner[int64_t{row} * shape.width() + column] =
+              narrow<typename Result::Out>(Result::part_of(values[i], output));
+      }
+    }
   }
 };
 

@@ -1,11 +1,12 @@
-// The matrix product for any GPU, sizes and layout. A block has one tile, which all its warps load, multiply
+// The GEMM for any GPU, sizes and layout. A block has one tile, which all its warps load, multiply
 // and store together. The policies are those of gemm/pipeline/kernel.h, with fewer parts:
 //
 //   Mainloop   has the types Tile and Shared, and kDepth. multiply(operands, shape, work, shared) gives the
-//              sums, and ends with a block barrier
-//   Epilogue   has the type Shared, and load(), write() and clear()
+//              accumulators, and ends with a block barrier
+//   Epilogue   has the type Result, and write(result, shape, staged, accumulators)
 #pragma once
 
+#include "gemm/epilogue/chain.h"
 #include "gemm/scheduler.h"
 #include "gemm/tiled/warps.h"
 #include "primitives/launcher.h"
@@ -28,19 +29,20 @@ WS_RESIDENT_KERNEL(kThreads, 1) multiply_large_tiles(typename Kernel::Params par
 template <class Scheduler, class Mainloop, class Epilogue>
 class Kernel {
  public:
+  using Tile = typename Mainloop::Tile;
+
   struct Params {
     Shape shape;
     typename Scheduler::Params groups;
     typename Mainloop::Arguments operands;
-    typename Epilogue::Arguments result;
+    typename Epilogue::Result result;
   };
 
   static void launch(const Shape& shape, const typename Scheduler::Params& groups,
-                     const typename Mainloop::Arguments& operands, const typename Epilogue::Arguments& result,
+                     const typename Mainloop::Arguments& operands, const typename Epilogue::Result& result,
                      Launcher& launcher) {
-    static_assert(sizeof(Kernel) <= Mainloop::Tile::kSmemTier, "the tile does not fit its smem_tier");
-    static_assert(Mainloop::Tile::kCluster == 1, "only wgmma has clusters");
-    const int64_t blocks = Scheduler::most_units(shape, groups);
+    static_assert(sizeof(Kernel) <= Tile::kSmemTier, "the tile does not fit its smem_tier");
+    const int64_t blocks = Scheduler::most_units(shape, groups, launcher);
     const Params params{shape, groups, operands, result};
     if constexpr (sizeof(Kernel) > 48 * 1024) {
       launcher.launch<multiply_large_tiles<Kernel>>({blocks, kThreads, sizeof(Kernel)}, params);
@@ -53,16 +55,17 @@ class Kernel {
     const Shape& shape = params.shape;
     Scheduler tiles(shape, params.groups);
     tiles.for_idle_rows(block_index() * kWarps + warp_index(), block_count() * kWarps,
-                        [&](int batch, Range rows) { Epilogue::clear(params.result, shape, batch, rows); });
+                        [&](int batch, Range rows) { params.result.clear(shape, batch, rows); });
     if (Work work; tiles.only(work)) {
-      Epilogue::load(params.result, shape, work, epilogue_);
-      Epilogue::write(shape, epilogue_, Mainloop::multiply(params.operands, shape, work, mainloop_));
+      params.result.template stage<Tile>(staged_, shape, Window::of<Tile>(work), {thread_index(), kThreads});
+      Epilogue::write(params.result, shape, staged_,
+                      Mainloop::multiply(params.operands, shape, work, mainloop_));
     }
   }
 
  private:
   typename Mainloop::Shared mainloop_;
-  typename Epilogue::Shared epilogue_;
+  typename Epilogue::Staged staged_;
 };
 
 }  // namespace ws::gemm::tiled

@@ -17,17 +17,20 @@ class TileLoader {
   using Element = typename Math::Element;
   static constexpr int kPer = kPerLine<typename Math::Stored>, kDepth = kPer * kRowLines;
 
-  // For these rows of a slab, whose height is `slab_rows`.
-  WS_DEVICE TileLoader(Source operand, int slab, int slab_rows, Range rows, int k)
-      : transposed_(sizeof(Element) == 4 && operand.transposed),
+  // For these rows of a slab, whose height is `slab_rows`. With `interleaves`, they count the rows of its two
+  // halves in turn.
+  WS_DEVICE TileLoader(Source operand, int slab, int slab_rows, Range rows, int k, bool interleaves)
+      : transposed_(sizeof(Element) > 1 && operand.transposed),
         whole_(!transposed_ && operand.pitch % kPer == 0),
         first_(first_cell(transposed_)),
-        data_(operand.data +
-              (int64_t{slab} * slab_rows + rows.begin + first_.row) * (transposed_ ? 1 : operand.pitch) +
-              first_.column * kPer * (transposed_ ? operand.pitch : 1)),
         pitch_(operand.pitch),
         rows_(first_.column < kRowLines ? min(rows.size(), kRows) - first_.row : 0),
-        k_(k) {}
+        k_(k),
+        down_(interleaves ? kDown / 2 : kDown) {
+    const int own = rows.begin + first_.row, row = interleaves ? own / 2 + own % 2 * (slab_rows / 2) : own;
+    data_ = operand.data + (transposed_ ? (int64_t{slab} * k + first_.column * kPer) * pitch_ + row
+                                        : (int64_t{slab} * slab_rows + row) * pitch_ + first_.column * kPer);
+  }
 
   // Rows past the end stay zeros.
   WS_DEVICE void fetch(int step) {
@@ -69,7 +72,7 @@ class TileLoader {
   WS_DEVICE void fetch_down(int k, Read read) {
     const Element* from = data_ + k;
     WS_UNROLL
-    for (int i = 0; i < kHeld; ++i, from += kDown * pitch_) {
+    for (int i = 0; i < kHeld; ++i, from += down_ * pitch_) {
       if (i * kDown < rows_) held_[i] = read(from);
     }
   }
@@ -101,6 +104,7 @@ class TileLoader {
   const Element* data_;  // and in memory, at step 0
   int64_t pitch_;
   int rows_, k_;  // the rows are counted from that line's
+  int down_;      // in memory, to this thread's next row
   Held held_[kHeld]{};
 };
 

@@ -71,6 +71,13 @@ class Mainloop {
   static_assert(!kBlockScaled || (kScaleBlock % kDepth == 0 && kScaleBlock % Tile::kN == 0),
                 "a step of a tile lies in one block of B");
 
+  static constexpr int kRowAlignment = 1, kPairedMultiple = 2, kMostClusterBlocks = 1;
+  static constexpr bool kMulticasts = false, kAlwaysPairs = kSame<Arguments, Operands<Element>>;
+
+  static constexpr bool can_pair(const Shape& shape) {
+    return kAlwaysPairs || shape.pairing == Pairing::neighbours;
+  }
+
   struct Stage {
     Line a[Tile::kM * kPitch / 4], b[Tile::kN * kPitch / 4];
     float factors[kBlockScaled ? Tile::kM : 1];
@@ -81,9 +88,11 @@ class Mainloop {
 
   static WS_DEVICE auto multiply(const Arguments& operands, const Shape& shape, const Work& work,
                                  Shared& stages) {
-    TileLoader<Math, Tile::kM> from_a(operands.a, work.batch, shape.m, {work.top, work.rows.end}, shape.k);
-    TileLoader<Math, Tile::kN, decltype(operands.b)> from_b(operands.b, work.group, shape.n,
-                                                            {work.left, shape.n}, shape.k);
+    TileLoader<Math, Tile::kM> from_a(operands.a, work.batch, shape.m, {work.top, work.rows.end}, shape.k,
+                                      false);
+    TileLoader<Math, Tile::kN, decltype(operands.b)> from_b(
+        operands.b, work.group, shape.n, {work.left, shape.n}, shape.k,
+        Tile::kPaired && shape.pairing == Pairing::halves);
     [[maybe_unused]] float row_scale = 1, column_scale = 1;
     const int begin = work.steps.begin, end = work.steps.end;
     const auto fetch = [&](int step) {
@@ -92,8 +101,8 @@ class Mainloop {
       from_b.fetch(step);
       if constexpr (kBlockScaled) {
         const int block = step / (kScaleBlock / kDepth);
-        row_scale = operands.row_scale(work, thread_index() % Tile::kM, block);
-        column_scale = operands.column_scale(shape, work, 0, block);
+        row_scale = operands.a_scales.along(operands.row_scales(work, thread_index() % Tile::kM), block);
+        column_scale = operands.b_scales.along(operands.column_scales(shape, work.group, work.left), block);
       }
     };
     const auto store = [&](Stage& stage) {

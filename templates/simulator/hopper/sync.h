@@ -4,7 +4,7 @@
 
 #include "hopper/layout.h"
 
-#define WS_CLUSTER_KERNEL(threads, resident, cluster) void
+#define WS_CLUSTER_KERNEL(threads, resident) void
 
 namespace ws::simulator {
 
@@ -77,7 +77,7 @@ class Mbarriers {
   WS_UNWATCHED void clear() { count_ = 0; }
 
  private:
-  static constexpr int kMost = 128;
+  static constexpr int kMost = 256;
   Mbarrier all_[kMost];
   int count_;
 };
@@ -110,7 +110,24 @@ void shed_registers() {}
 template <int kRegisters>
 void claim_registers() {}
 
-inline void sync_cluster(Site site = {}) { sync_block(site); }
+constexpr int most_cluster_blocks(int threads) {
+  return min(simulator::kMaxCluster, simulator::kMaxThreads / threads);
+}
+
+template <auto kKernel>
+int64_t resident_clusters(Launcher& launcher, int size, int resident, int, size_t) {
+  return max<int64_t>(resident * launcher.multiprocessors() / size, 1);
+}
+
+template <bool kPublishes>
+void sync_cluster(Site site = {}) {
+  sync_block(site);
+}
+
+inline void store_in_block(int rank, Line* line, float a, float b, float c, float d) {
+  *reinterpret_cast<Line*>(simulator::in_block(rank, line)) = pack<float>(Array<float, 4>{{a, b, c, d}});
+}
+
 inline void publish_barriers() {}
 
 class Barrier {

@@ -32,13 +32,17 @@ struct Fp8Values {
 
 inline const Fp8Values kFp8Values;
 
-// A descriptor is the address of a slice in the first row of a box.
-template <class T>
+// A descriptor is the address of a slice in the first row of a box. A transposed operand's rows run along k,
+// and each 64 of its columns have a box.
+template <class T, bool kTransposed>
 WS_UNWATCHED void read_slice(uint64_t descriptor, int row, float* values) {
+  constexpr int kAcross = hopper::kRowBytes / sizeof(T);
   const int first = descriptor % hopper::kRowBytes;
   const auto* const box = reinterpret_cast<const uint8_t*>(descriptor - first);
   for (size_t i = 0; i < kSliceBytes / sizeof(T); ++i) {
-    const auto bits = reinterpret_cast<const T*>(box + swizzled_byte(row, first + i * sizeof(T)))->bits;
+    const int byte = kTransposed ? swizzled_byte(row / kAcross * kAcross + i, row % kAcross * sizeof(T))
+                                 : swizzled_byte(row, first + i * sizeof(T));
+    const auto bits = reinterpret_cast<const T*>(box + byte)->bits;
     if constexpr (sizeof(T) == 1) {
       values[i] = kFp8Values.of[bits];
     } else if constexpr (sizeof(T) == 2) {
@@ -49,17 +53,18 @@ WS_UNWATCHED void read_slice(uint64_t descriptor, int row, float* values) {
   }
 }
 
-template <class T>
+template <class T, bool kATransposed, bool kBTransposed>
 WS_UNWATCHED void run_product(const Product& product) {
   const int thread = flat_thread_index() % hopper::kGroupThreads, lane = thread % kWarpSize;
   float a[2][kSliceBytes], b[kSliceBytes];
   for (int half = 0; half < 2; ++half) {
     memcpy(a[half], product.held_rows[half], sizeof(product.held_rows[half]));
     if (product.a)
-      read_slice<T>(product.a, thread / kWarpSize * hopper::kWarpRows + lane / 4 + 8 * half, a[half]);
+      read_slice<T, kATransposed>(product.a, thread / kWarpSize * hopper::kWarpRows + lane / 4 + 8 * half,
+                                  a[half]);
   }
   for (int column = 0; column < product.sum_count / 2; ++column) {
-    read_slice<T>(product.b, column / 2 * 8 + lane % 4 * 2 + column % 2, b);
+    read_slice<T, kBTransposed>(product.b, column / 2 * 8 + lane % 4 * 2 + column % 2, b);
     for (int half = 0; half < 2; ++half) {
       float& sum = product.sums[column / 2 * 4 + half * 2 + column % 2];
       double exact = product.add ? sum : 0;
@@ -80,22 +85,22 @@ WS_UNWATCHED inline void reset_hopper_units() {
 
 namespace ws::hopper {
 
-template <auto kKernel, int kCluster, class Params>
-void launch_clusters(Launcher& launcher, Grid grid, const Params& params) {
+template <auto kKernel, class Params>
+void launch_clusters(Launcher& launcher, Grid grid, int size, const Params& params) {
   using namespace simulator;
-  static_assert(kCluster <= kMaxCluster);
-  if (grid.blocks % kCluster || grid.threads * kCluster > kMaxThreads)
-    return launcher.refuse("the simulator takes whole clusters, of at most 1024 threads");
-  block.cluster = kCluster;
+  if (grid.blocks % size || size > most_cluster_blocks(grid.threads))
+    return launcher.refuse("the simulator takes whole clusters, of at most 4 blocks and 1024 threads");
+  block.cluster = size;
   block.units = {reset_hopper_units, land_oldest_load};
   launcher.launch<kKernel>(grid, params);
   block.cluster = 1;
   block.units = {};
 }
 
-inline uint64_t descriptor(const Line* box, int slice, Site site = {}) {
+template <bool kTransposed = false>
+uint64_t descriptor(const Line* box, int slice, Site site = {}) {
   if (shared_address(box) % kBoxAlignment) trap(site);
-  return reinterpret_cast<uintptr_t>(box) + slice * simulator::kSliceBytes;
+  return reinterpret_cast<uintptr_t>(box) + slice * (kTransposed ? 16 * kRowBytes : simulator::kSliceBytes);
 }
 
 inline void begin_products() {}
@@ -122,21 +127,21 @@ void finish_products(Array<float, kCount>&, Site site = {}) {
 }
 
 // These take only the widths and types that hopper/wgmma.h has an instruction for.
-template <int kCount, class T>
+template <bool kATransposed = false, bool kBTransposed = false, int kCount, class T>
 WS_UNWATCHED simulator::Product& add_product(Array<float, kCount>& sums, uint64_t a, uint64_t b, bool add,
                                              T) {
-  static_assert(kOneOf<Constant<2 * kCount>, Constant<16>, Constant<32>, Constant<48>, Constant<64>,
-                       Constant<96>, Constant<128>, Constant<192>, Constant<256>>,
-                "a wgmma has 16, 32, 48, 64, 96, 128, 192 or 256 columns");
+  static_assert(kCount % 8 == 0 && kCount <= 128, "a wgmma has a multiple of 16 columns, up to 256");
   return simulator::products[flat_thread_index()].add() = {
-             simulator::run_product<T>, sums.items, kCount, a, b, {}, add};
+             simulator::run_product<T, kATransposed, kBTransposed>, sums.items, kCount, a, b, {}, add};
 }
 
-template <int kCount, class T>
+template <bool kATransposed = false, bool kBTransposed = false, int kCount, class T>
 WS_UNWATCHED void multiply(Array<float, kCount>& sums, uint64_t a, uint64_t b, bool add, T type) {
-  static_assert(kOneOf<T, float8_e4m3fn, tfloat32>,
-                "with A in shared memory, a wgmma takes float8_e4m3fn or tfloat32");
-  add_product(sums, a, b, add, type);
+  static_assert(
+      kOneOf<T, bfloat16, float16> || (kOneOf<T, float8_e4m3fn, tfloat32> && !kATransposed && !kBTransposed),
+      "with A in shared memory, a wgmma takes bfloat16 or float16, or untransposed float8_e4m3fn or "
+      "tfloat32");
+  add_product<kATransposed, kBTransposed>(sums, a, b, add, type);
 }
 
 // PTX ISA, "Register Fragments" of wgmma: each warp holds its rows as for mma.m16n8k8 and .m16n8k16.

@@ -22,6 +22,7 @@ _PTXAS_REPORT = re.compile(
     r"Function properties for (?P<name>\S+)\n\s*(?P<stack>\d+) bytes stack frame, (?P<spills>\d+) bytes spill stores"
     r".*\n.*Used (?P<registers>\d+) registers(?:.*?(?P<smem>\d+) bytes smem)?"
 )
+_PTXAS_NOTES = re.compile(r"^(ptxas info| +\d+ bytes stack frame).*\n", re.MULTILINE)
 _AMD_FIELDS = ("vgpr_count", "vgpr_spill_count", "private_segment_fixed_size", "group_segment_fixed_size")
 _AMD_REGISTER_BYTES = 4
 
@@ -46,7 +47,7 @@ class Inspection:
         flags = [*compiler.flags_for(recipe), *_FLAGS[recipe.toolchain.name], "-DWS_INSPECT"]
         done = self._run(compiler.program, *flags, "-c", stub.name, "-o", "library.o")
         if done.returncode:
-            raise build_error(done.stdout, self._snapshot)
+            raise build_error(_PTXAS_NOTES.sub("", done.stdout), self._snapshot)
         self._report = done.stdout
 
     def kernels_by_variant(self) -> dict[str, dict[str, Resources]]:

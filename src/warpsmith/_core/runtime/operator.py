@@ -233,9 +233,8 @@ class Operator(Generic[Result]):
         if target.simulated:  # which compiles quickly, and mostly to test every variant
             return self.recipe(variant, target)
         modules = [axis.name for axis in self.bound_at("module")]
-        return self._recipe(
-            variant, target, [*modules, *(axis.name for axis in self.model.settled_axes), *self.tiles[0]]
-        )
+        of_tile = [name for name in self.tiles[0] if name not in self.model.listed_axes]
+        return self._recipe(variant, target, [*modules, *(axis.name for axis in self.model.settled_axes), *of_tile])
 
     def alone(self, variant: Variant, target: Target) -> Recipe:
         """A library of only this variant."""

@@ -26,7 +26,9 @@ class Choice:
         self.operator, self.call, self.processor, self.forced = operator, call, processor, forced
         self._kernels = _kernels(operator, _settled(operator, call), processor, tuple(forced.items()))
         self._sizes = rounded_up(operator, call)
-        self._known = SimpleNamespace(**self._sizes | {"multiprocessors": processor.multiprocessors})
+        self._known = SimpleNamespace(
+            **self._sizes | {"multiprocessors": processor.multiprocessors, "target": processor.target}
+        )
         self.entry = Entry(self._kernels, self._sizes, forced)
 
     def allowed(self, kernels: Sequence[Kernel] | None = None) -> list[Kernel]:

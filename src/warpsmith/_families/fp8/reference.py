@@ -1,9 +1,11 @@
 """FP8 quantisation and GEMMs."""
 
+from typing import Any
+
 import torch
 
 from warpsmith._families.fp8.scales import spread, spread_blocks
-from warpsmith._families.gemm.reference import ragged_product
+from warpsmith._families.gemm.reference import finish, ragged_product
 from warpsmith.generated.shared.gemm import SCALE_BLOCK
 
 
@@ -56,6 +58,22 @@ def matmul(
     return ragged_product(x, weight_of, n, bias, offsets).to(out_dtype)
 
 
+def product(
+    x: torch.Tensor,
+    weight: torch.Tensor,
+    scales: torch.Tensor,
+    accumulation: str,
+    bias: torch.Tensor | None,
+    offsets: torch.Tensor | None,
+) -> torch.Tensor:
+    if blocks := accumulation == "block_scaled":
+        xq, x_scale = (each[0] for each in quantize_in_blocks(x[None], 1, weight.dtype))
+    else:
+        xq, x_scale = quantize_per_row(x, None, weight.dtype)
+        x_scale = x_scale[..., None]
+    return matmul(xq, weight, x_scale, scales, blocks, blocks, accumulation, torch.float64, bias, offsets)
+
+
 def linear(
     x: torch.Tensor,
     weight: torch.Tensor,
@@ -63,14 +81,9 @@ def linear(
     accumulation: str,
     bias: torch.Tensor | None,
     offsets: torch.Tensor | None,
-    out_dtype: torch.dtype | None = None,
+    *epilogue: Any,
 ) -> torch.Tensor:
-    if blocks := accumulation == "block_scaled":
-        xq, x_scale = (each[0] for each in quantize_in_blocks(x[None], 1, weight.dtype))
-    else:
-        xq, x_scale = quantize_per_row(x, None, weight.dtype)
-        x_scale = x_scale[..., None]
-    return matmul(xq, weight, x_scale, scales, blocks, blocks, accumulation, out_dtype or x.dtype, bias, offsets)
+    return finish(product(x, weight, scales, accumulation, bias, offsets), offsets, *epilogue).to(x.dtype)
 
 
 def rowwise_batched(

@@ -1,1 +1,1 @@
-"""What the FP8 and TF32 products share on the host, as they share templates/gemm/ on the device."""
+"""What the GEMM families share on the host, as they share templates/gemm/ on the device."""

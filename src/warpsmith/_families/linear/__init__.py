@@ -1,1 +1,3 @@
-"""Quantised weights, the layers that multiply by them, and converting a model."""
+"""Linear layers, and the quantised weights that they take."""
+
+from warpsmith._families.linear import fp8_formats, mxfp4_format  # noqa: F401 (each registers its formats)

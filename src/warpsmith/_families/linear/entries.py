@@ -17,7 +17,7 @@ def entry_of(held: Held, part: str, as_bytes: bool = False) -> Tensor:
     with torch.inference_mode(False):
         entry: Tensor = getattr(held, part)()
         shown = entry.view(torch.uint8) if as_bytes else entry
-    source = held.codes if part == "data" or held.factors is None else held.factors
+    source = held.codes if part == "data" else held.format.scales_source(held)
     if entry.is_meta or entry.data_ptr() == source.data_ptr():
         return shown
     copied_at = _version(source)
@@ -29,7 +29,8 @@ def entry_of(held: Held, part: str, as_bytes: bool = False) -> Tensor:
 
     def after_write() -> None:
         nonlocal copied_at
-        held.overwrite(hold(entry, held.scales()) if part == "data" else hold(held.data(), entry))
+        with torch.no_grad():
+            held.format.overwrite(held, hold(entry, held.scales()) if part == "data" else hold(held.data(), entry))
         copied_at = _version(source)
 
     return live(shown, Keeper(before_use, after_write, is_copy=True))

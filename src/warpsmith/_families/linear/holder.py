@@ -58,14 +58,15 @@ class WeightHolder(torch.nn.Module):
 
         super()._apply(keeping_bits, recurse)  # type: ignore[no-untyped-call]
         for name in self._forms:
-            self._hold(name, self._held(name).native())
+            held = self._held(name)
+            self._hold(name, held.format.native(held))
         return self
 
     def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
         for name in self._forms:
             held = self._held(name)
             for part in _PARTS:
-                destination[f"{prefix}{name}.{part}"] = entry_of(held, part, as_bytes=held.factors is None)
+                destination[f"{prefix}{name}.{part}"] = entry_of(held, part, as_bytes=held.format.stores_bytes)
         super()._save_to_state_dict(destination, prefix, keep_vars)
 
     def _load_from_state_dict(
@@ -116,27 +117,14 @@ class WeightHolder(torch.nn.Module):
             raise ValueError(f"the checkpoint holds {given}; expected {expected}")
         if new.codes.is_meta and not (assign or old.codes.is_meta):
             raise ValueError("the checkpoint is on the meta device; expected one with data")
-        if (
-            new.factors is not None
-            and old.factors is not None
-            and new.factors.numel() != old.factors.numel()
-            and not assign
-        ):
-            raise ValueError(
-                f"the checkpoint has {new.factors.numel()} scales; expected {old.factors.numel()}. If it is meant to "
-                "have another kind of scales, load it with assign=True"
-            )
+        if not assign:
+            old.format.check_overwrite(old, new)
         return new
 
     def _load(self, name: str, new: Held, assign: bool) -> None:
         old = self._held(name)
-        if assign or old.codes.is_meta:
-            self._hold(name, new)
-        elif old.factors is not None and new.form.data_dtype not in (old.form.data_dtype, torch.float8_e4m3fn):
-            self._hold(name, hold(*(each.to(old.codes.device, copy=True) for each in (new.data(), new.scales()))))
-        else:
-            old.overwrite(new)
-            self._hold(name, old._replace(form=new.form if old.factors is not None else old.form).native())
+        with torch.no_grad():
+            self._hold(name, new if assign or old.codes.is_meta else old.format.overwrite(old, new))
 
     def __getstate__(self) -> dict[str, Any]:
         state: dict[str, Any] = super().__getstate__()  # type: ignore[no-untyped-call]

@@ -2,8 +2,8 @@
 
 from torch import Tensor
 
+from warpsmith._families.linear.held import FORMATS
 from warpsmith._families.linear.holder import WeightHolder, in_16_bits, is_ready
-from warpsmith._families.linear.interface import operator_for
 from warpsmith._families.linear.weight import QuantizedWeight, held_by, wrapped
 
 
@@ -33,7 +33,8 @@ class QuantizedLinear(WeightHolder):
     def forward(self, input: Tensor) -> Tensor:
         buffers, parameters = self._buffers, self._parameters  # the module's own lookup takes a microsecond for each
         bias = parameters["bias"] if "bias" in parameters else self.bias  # noqa: SIM401
-        operator, weight = operator_for(self._forms["weight"], buffers["_weight_codes"], buffers["_weight_factors"])  # type: ignore[arg-type]
+        form = self._forms["weight"]
+        operator, weight = FORMATS[form.format].linear(form, buffers["_weight_codes"], buffers["_weight_factors"])  # type: ignore[arg-type]
         if is_ready(input):
             return operator(input, *weight, bias)
         x, dtype = in_16_bits(input)

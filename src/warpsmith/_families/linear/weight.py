@@ -1,6 +1,5 @@
 """QuantizedWeight and quantize_weight."""
 
-from collections.abc import Callable
 from typing import Any, NoReturn
 
 import torch
@@ -8,22 +7,12 @@ from torch import Tensor
 
 from warpsmith._core.runtime.checks import expect, wrong_shape
 from warpsmith._core.runtime.model import spelled
-from warpsmith._families.fp8.quantize import native_format, quantize_fp8_per_row
-from warpsmith._families.fp8.scales import FLOATS, spread
+from warpsmith._families.fp8.scales import FLOATS
 from warpsmith._families.linear.entries import entry_of
-from warpsmith._families.linear.held import Held, hold
-from warpsmith._families.linear.search import quantize_closest_blocks
-from warpsmith._families.mx4.interface import mxfp4_dequantize
+from warpsmith._families.linear.held import FORMATS, Held, hold
 from warpsmith.codegen.expressions import ceil_div
-from warpsmith.generated.ops import mxfp4_quantize
 from warpsmith.generated.shared.gemm import SCALE_BLOCK
-from warpsmith.generated.shared.mx4 import SCALE_GROUP
 
-_QUANTIZERS: dict[str, Callable[[Tensor], tuple[Tensor, Tensor]]] = {
-    "fp8_row": quantize_fp8_per_row,
-    "fp8_block": quantize_closest_blocks,
-    "mxfp4": mxfp4_quantize,
-}
 _ELEMENTS_AT_ONCE = 2**23  # of a weight that is being converted
 
 
@@ -70,12 +59,7 @@ class QuantizedWeight:
         """Its values, rounded to float32 and then to `dtype`."""
         if dtype not in (*FLOATS, torch.float64):
             raise TypeError(f"dtype is {spelled(dtype)}; expected float64, float32, float16 or bfloat16")
-        form, codes, factors = self._held
-        if factors is None:
-            return mxfp4_dequantize(
-                self._held.data(), self._held.scales(), dtype=dtype if dtype in FLOATS else FLOATS[0]
-            ).to(dtype)
-        return codes.float().mul_(spread(factors, codes, form.format == "fp8_block")).to(dtype)
+        return self._held.format.dequantize(self._held, dtype)
 
     def __getattr__(self, name: str) -> NoReturn:
         raise AttributeError(
@@ -89,7 +73,7 @@ class QuantizedWeight:
     def __getstate__(self) -> dict[str, Any]:
         """The standard layout, in dtypes that every pickler takes."""
         held, form = self._held, self._held.form
-        scales = held.scales().view(torch.uint8) if held.factors is None else held.scales().float()
+        scales = held.scales().view(torch.uint8) if held.format.stores_bytes else held.scales().float()
         return {"data": held.data().view(torch.uint8), "scales": scales, "dtypes": (form.data_dtype, form.scales_dtype)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -108,6 +92,19 @@ def held_by(name: str, weight: QuantizedWeight) -> Held:
     return expect(name, weight, QuantizedWeight)._held
 
 
+def held_or_plain(name: str, weight: QuantizedWeight | Tensor) -> Held | Tensor:
+    if isinstance(weight, QuantizedWeight):
+        return weight._held
+    if not isinstance(weight, Tensor):
+        raise TypeError(f"{name} is of type {type(weight).__name__}; expected a QuantizedWeight or a tensor")
+    return weight
+
+
+def is_transposed(weight: Tensor) -> bool:
+    """Its last two dimensions lie in memory the other way round."""
+    return not weight.is_contiguous() and weight.mT.is_contiguous()
+
+
 def quantize_weight(weight: Tensor, format: str) -> QuantizedWeight:
     """Quantise [N, K] or [E, N, K] of float32, float16 or bfloat16, on its device.
 
@@ -116,28 +113,23 @@ def quantize_weight(weight: Tensor, format: str) -> QuantizedWeight:
         format: "fp8_row", "fp8_block" (128 x 128, each with the closest of eight scales) or "mxfp4".
     """
     check_quantizable(weight, check_format(format))
-    quantize, weight = _QUANTIZERS[format], weight.detach()
-    data, scales = (torch.empty_like(each, device=weight.device) for each in _layouts(weight, format))
+    kind, weight = FORMATS[format], weight.detach()
+    data, scales = (torch.empty_like(each, device=weight.device) for each in kind.quantize(weight.to("meta")))
+    data = data.view(kind.data_dtype_on(weight.device))
     if weight.is_meta:
         return QuantizedWeight(data, scales)
     # A few rows at a time, since a strided weight is copied, and the CPU's reference takes much memory.
     rows = ceil_div(_ELEMENTS_AT_ONCE, SCALE_BLOCK * max(weight.shape[-1], 1)) * SCALE_BLOCK
-    counts = rows, rows, rows // SCALE_BLOCK if format == "fp8_block" else rows
+    counts = rows, rows, rows // kind.rows_per_scale
     for matrices in zip(weight, data, scales, strict=True) if weight.dim() == 3 else [(weight, data, scales)]:
-        for part, *out in zip(*map(torch.split, matrices, counts), strict=True):
-            quantize(part, out=tuple(out))  # type: ignore[call-arg]
+        for part, own_data, own_scales in zip(*map(torch.split, matrices, counts), strict=True):
+            kind.quantize(part, (own_data, own_scales))
     return QuantizedWeight(data, scales)
 
 
-def _layouts(weight: Tensor, format: str) -> tuple[Tensor, Tensor]:
-    """Meta tensors like the quantiser's results. The GPU picks between FP8's two dtypes."""
-    data, scales = _QUANTIZERS[format](weight.to("meta"))
-    return data if format == "mxfp4" else data.view(native_format(weight.device)), scales
-
-
 def check_format(format: str) -> str:
-    if expect("format", format, str) not in _QUANTIZERS:
-        raise ValueError(f"format is {format!r}; expected one of {', '.join(_QUANTIZERS)}")
+    if expect("format", format, str) not in FORMATS:
+        raise ValueError(f"format is {format!r}; expected one of {', '.join(FORMATS)}")
     return format
 
 
@@ -146,5 +138,5 @@ def check_quantizable(weight: Tensor, format: str) -> None:
         raise TypeError(f"the dtype of weight is {spelled(weight.dtype)}; expected float32, float16 or bfloat16")
     if weight.dim() not in (2, 3):
         raise wrong_shape("weight", weight, "[N, K] or [E, N, K]")
-    if format == "mxfp4" and weight.shape[-1] % SCALE_GROUP:
-        raise wrong_shape("weight", weight, f"a K that is a multiple of {SCALE_GROUP}, for MXFP4")
+    if weight.shape[-1] % (multiple := FORMATS[format].k_multiple):
+        raise wrong_shape("weight", weight, f"a K that is a multiple of {multiple}, for {format.upper()}")

@@ -1,18 +1,28 @@
-"""The time of a variant of the layer. Its two products share a tile, and nothing else depends on it."""
+"""The time of a variant of the layer: that of its two GEMMs, which share a tile, and of any pass between them."""
 
+from collections.abc import Callable
 from typing import Any
 
-from warpsmith._families.fp8 import cost as fp8
-from warpsmith._families.mx4 import cost as mx4
+from warpsmith._families.fp8 import cost as fp8_cost
+from warpsmith._families.gemm import cost
+from warpsmith._families.mx4 import cost as mx4_cost
+from warpsmith.generated.shared.gemm import SCALE_BLOCK
 
 
-def fp8_microseconds(call: Any) -> float:
-    return sum(fp8.ragged(call, call.E, call.slots, n, k) for n, k in _products(call))
+def _both(call: Any, gemm_of: Callable[..., cost.Gemm], passed_bytes: int = 0) -> float:
+    up = gemm_of(call, call.slots, call.up_rows, call.H)
+    down = gemm_of(call, call.slots, call.H, call.inner)._replace(activates=False, repacked_bytes=passed_bytes)
+    return cost.microseconds(call, up) + cost.microseconds(call, down)
 
 
-def mxfp4_microseconds(call: Any) -> float:
-    return sum(mx4.ragged(call, call.E, call.slots, n, k) for n, k in _products(call))
+def dense(call: Any) -> float:
+    return _both(call, cost.dense_gemm)
 
 
-def _products(call: Any) -> list[tuple[int, int]]:
-    return [(2 * call.inner, call.H), (call.H, call.inner)]
+def fp8(call: Any) -> float:
+    quantizes = call.accumulation == "block_scaled" and call.tile_n == SCALE_BLOCK << call.gated
+    return _both(call, fp8_cost.gemm_of, 0 if quantizes else 5 * call.slots * call.inner)
+
+
+def mxfp4(call: Any) -> float:
+    return _both(call, mx4_cost.gemm_of)

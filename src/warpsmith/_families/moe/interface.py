@@ -1,88 +1,105 @@
 """ws.moe."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Sequence
 
 from torch import Tensor
 
-from warpsmith._core.runtime.checks import expect
 from warpsmith._core.runtime.explain import EXPLAINERS, Explanation, explain_operator
-from warpsmith._families.linear.held import ACCUMULATIONS, Held
-from warpsmith._families.linear.weight import QuantizedWeight, held_by
-from warpsmith.generated.ops import fp8_moe, mxfp4_moe
+from warpsmith._families.gemm.activations import Nonlinearity, nonlinearity
+from warpsmith._families.linear.held import Bound, Held
+from warpsmith._families.linear.weight import QuantizedWeight, held_or_plain, is_transposed
+from warpsmith.generated.ops import dense_moe
 from warpsmith.generated.shared.moe import Layer
-
-ACTIVATIONS = ("silu", "gpt_oss")
 
 
 def moe(
     x: Tensor,
-    up: QuantizedWeight,
-    down: QuantizedWeight,
+    up: QuantizedWeight | Tensor,
+    down: QuantizedWeight | Tensor,
     expert_ids: Tensor,
     gates: Tensor,
     *,
     up_bias: Tensor | None = None,
     down_bias: Tensor | None = None,
-    activation: str = "silu",
+    activation: str | None = "silu",
+    gated: bool = True,
+    limit: float | None = None,
     out: Tensor | None = None,
 ) -> Tensor:
     """For each token, the sum over its experts of gate * (down @ act(up @ x + up_bias) + down_bias).
 
     Args:
         x: [tokens, H] of bfloat16 or float16.
-        up: [E, 2I, H], in any format.
-        down: [E, H, I], in the same.
+        up: [E, 2I, H], or [E, I, H] if it is not gated. It is quantised, or of x's dtype.
+        down: [E, H, I], in the same format.
         expert_ids: [tokens, k] of int32 or int64. An id outside 0 to E - 1 adds nothing.
         gates: [tokens, k].
-        up_bias: [E, 2I].
+        up_bias: [E, 2I] or [E, I].
         down_bias: [E, H].
-        activation: "silu", on the two halves of up's result, or "gpt_oss", on its even and odd columns.
+        activation: As for ws.linear.
+        gated: As for ws.linear.
+        limit: As for ws.linear.
         out: Where to write the result.
 
     Returns:
         [tokens, H] of x's dtype. Asking it for a gradient is an error.
     """
-    operator, weights = operator_for(*checked_experts(up, down, activation))
-    return operator(x, *weights, Layer(expert_ids, gates, up_bias, down_bias, activation == "gpt_oss"), out=out)
+    chosen = experts_nonlinearity(activation, gated, limit)
+    operator, weights = operator_for(up, down, chosen.gated)
+    return operator(x, *weights, Layer(expert_ids, gates, up_bias, down_bias, *chosen), out=out)
 
 
-def operator_for(up: Held, down: Held) -> tuple[Callable[..., Tensor], tuple[Any, ...]]:
-    """It takes x, then these arguments, then a Layer."""
-    if up.factors is None:
-        return mxfp4_moe, (*down.form.shape[1:], up.codes, down.codes)
-    return fp8_moe, (down.form.shape[1], up.codes, down.codes, up.factors, down.factors, ACCUMULATIONS[up.form.format])
+def experts_nonlinearity(activation: str | None, gated: bool, limit: float | None) -> Nonlinearity:
+    chosen = nonlinearity(activation, gated, limit)
+    if chosen.gated != gated:
+        raise ValueError(f"gated is False; expected True, as {activation!r} is a gated activation")
+    return chosen
 
 
-def checked_experts(up_weight: QuantizedWeight, down_weight: QuantizedWeight, activation: str) -> tuple[Held, Held]:
-    """In the weights' own shapes and formats, which the specs do not see."""
-    up, down = held_by("up", up_weight), held_by("down", down_weight)
-    format, shape = up.form.format, up.form.shape
-    if len(shape) != 3 or shape[1] % 2:
-        raise ValueError(f"up has shape {list(shape)}; expected [E, 2I, H]")
-    if down.form.shape != (expected := (shape[0], shape[2], shape[1] // 2)):
-        raise ValueError(f"down has shape {list(down.form.shape)}; expected {list(expected)}, the [E, H, I] of up")
-    if down.form.format != format:
-        raise ValueError(f"down is in {down.form.format}; expected {format}, like up")
-    if expect("activation", activation, str) not in ACTIVATIONS:
-        raise ValueError(f"activation is {activation!r}; expected one of {', '.join(ACTIVATIONS)}")
-    return up, down
+def operator_for(up_weight: QuantizedWeight | Tensor, down_weight: QuantizedWeight | Tensor, gated: bool) -> Bound:
+    """It checks the weights' own shapes and formats, which the specs do not see."""
+    up, down = held_or_plain("up", up_weight), held_or_plain("down", down_weight)
+    if _format_of(down) != _format_of(up):
+        raise ValueError(f"down is in {_format_of(down)}; expected {_format_of(up)}, like up")
+    if isinstance(up, Held) and isinstance(down, Held):
+        _check_shapes(up.form.shape, down.form.shape, gated)
+        return up.format.moe(up, down)
+    assert isinstance(up, Tensor) and isinstance(down, Tensor)
+    _check_shapes(up.shape, down.shape, gated)
+    if is_transposed(up):
+        return dense_moe, (*down.shape[1:], up.mT, down.mT, "n_major")
+    return dense_moe, (*down.shape[1:], up, down, "k_major")
+
+
+def _format_of(weight: Held | Tensor) -> str:
+    return weight.form.format if isinstance(weight, Held) else "floats"
+
+
+def _check_shapes(up: Sequence[int], down: Sequence[int], gated: bool) -> None:
+    halves = 2 if gated else 1
+    if len(up) != 3 or up[1] % halves:
+        raise ValueError(f"up has shape {list(up)}; expected [E, {'2I' if gated else 'I'}, H]")
+    if list(down) != (expected := [up[0], up[2], up[1] // halves]):
+        raise ValueError(f"down has shape {list(down)}; expected {expected}, the [E, H, I] of up")
 
 
 def _explain(
     x: Tensor,
-    up: QuantizedWeight,
-    down: QuantizedWeight,
+    up: QuantizedWeight | Tensor,
+    down: QuantizedWeight | Tensor,
     expert_ids: Tensor,
     gates: Tensor,
     *,
     up_bias: Tensor | None = None,
     down_bias: Tensor | None = None,
-    activation: str = "silu",
+    activation: str | None = "silu",
+    gated: bool = True,
+    limit: float | None = None,
     out: Tensor | None = None,
 ) -> Explanation:
-    operator, weights = operator_for(*checked_experts(up, down, activation))
-    layer = Layer(expert_ids, gates, up_bias, down_bias, activation == "gpt_oss")
+    chosen = experts_nonlinearity(activation, gated, limit)
+    operator, weights = operator_for(up, down, chosen.gated)
+    layer = Layer(expert_ids, gates, up_bias, down_bias, *chosen)
     return explain_operator(operator.__name__, x, *weights, layer)
 
 

@@ -1,10 +1,11 @@
 """nn.QuantizedExperts."""
 
+import torch
 from torch import Tensor
 
 from warpsmith._families.linear.holder import WeightHolder, in_16_bits, is_ready
 from warpsmith._families.linear.weight import QuantizedWeight, held_by, wrapped
-from warpsmith._families.moe.interface import checked_experts, operator_for
+from warpsmith._families.moe.interface import experts_nonlinearity, operator_for
 from warpsmith.generated.shared.moe import Layer
 
 
@@ -16,6 +17,8 @@ class QuantizedExperts(WeightHolder):
 
     up_bias: Tensor | None
     down_bias: Tensor | None
+    gated: bool = True  # a pickle that lacks these two has these values
+    limit: float | None = None
 
     def __init__(
         self,
@@ -24,11 +27,14 @@ class QuantizedExperts(WeightHolder):
         *,
         up_bias: Tensor | None = None,
         down_bias: Tensor | None = None,
-        activation: str = "silu",
+        activation: str | None = "silu",
+        gated: bool = True,
+        limit: float | None = None,
     ) -> None:
         super().__init__()
-        checked_experts(up, down, activation)
-        self.num_experts, self.activation = up.shape[0], activation
+        self.num_experts = held_by("up", up).form.shape[0]
+        operator_for(up, down, experts_nonlinearity(activation, gated, limit).gated)
+        self.activation, self.gated, self.limit = activation, gated, limit
         for name, weight, bias in [("up", up, up_bias), ("down", down, down_bias)]:
             self._hold(name, held_by(name, weight))
             self._hold_bias(f"{name}_bias", bias, self._held(name))
@@ -43,12 +49,28 @@ class QuantizedExperts(WeightHolder):
 
     def forward(self, hidden_states: Tensor, top_k_index: Tensor, top_k_weights: Tensor) -> Tensor:
         """[tokens, H], and each token's k experts and their gates. The result has the input's dtype."""
-        operator, weights = operator_for(self._held("up"), self._held("down"))
-        layer = Layer(top_k_index, top_k_weights, self.up_bias, self.down_bias, self.activation == "gpt_oss")
+        up = self._held("up")
+        operator, weights = up.format.moe(up, self._held("down"))
+        chosen = experts_nonlinearity(self.activation, self.gated, self.limit)
+        layer = Layer(top_k_index, top_k_weights, self.up_bias, self.down_bias, *chosen)
         if is_ready(hidden_states):
             return operator(hidden_states, *weights, layer)
         return operator(in_16_bits(hidden_states)[0], *weights, layer).to(hidden_states.dtype)
 
     def extra_repr(self) -> str:
         experts, hidden, inner = self.down.shape
-        return f"{experts} experts, hidden={hidden}, inner={inner}, {self.activation}, format={self.up.format}"
+        kind = f"{self.activation}{'' if self.gated else ', not gated'}{f', limit={self.limit}' if self.limit else ''}"
+        return f"{experts} experts, hidden={hidden}, inner={inner}, {kind}, format={self.up.format}"
+
+
+class StackedExperts(QuantizedExperts):
+    """Called as Llama 4 calls its experts: with every token for each of them in turn, times its gate.
+
+    Most of those rows are zeros. Without biases so are their results, so they go to no expert.
+    """
+
+    def forward(self, hidden_states: Tensor) -> Tensor:  # type: ignore[override]
+        rows = hidden_states.reshape(self.num_experts, -1, hidden_states.shape[-1])
+        experts = torch.arange(self.num_experts, device=rows.device)[:, None]
+        ids = experts.where(rows.any(2), -1).view(-1, 1)
+        return super().forward(rows.flatten(0, 1), ids, torch.ones_like(ids, dtype=torch.float32))

@@ -9,10 +9,12 @@ import torch
 from torch import Tensor
 
 from warpsmith._families.fp8 import reference as fp8
+from warpsmith._families.gemm import reference as dense
+from warpsmith._families.gemm.activations import Nonlinearity
 from warpsmith._families.mx4 import reference as mx4
 from warpsmith.generated.shared.moe import Layer
 
-_Gemm = Callable[[Tensor, Tensor | None, Tensor], Tensor]  # from rows, a bias and offsets
+_Gemm = Callable[[Tensor, Tensor | None, Tensor], Tensor]  # from rows, a bias and offsets, to float64
 
 
 def fp8_layer(
@@ -26,26 +28,23 @@ def fp8_layer(
     layer: Layer,
 ) -> Tensor:
     def times(weights: Tensor, scale: Tensor) -> _Gemm:
-        return lambda rows, bias, offsets: fp8.linear(
-            rows, weights, scale, accumulation, bias, offsets, _intermediate(x)
-        )
+        return lambda rows, bias, offsets: fp8.product(rows, weights, scale, accumulation, bias, offsets)
 
     return _layer(x, len(up), layer, times(up, up_scale), times(down, down_scale))
 
 
 def mxfp4_layer(x: Tensor, hidden: int, inner: int, up: Tensor, down: Tensor, layer: Layer) -> Tensor:
     def times(panels: Tensor, n: int, k: int) -> _Gemm:
-        return lambda rows, bias, offsets: mx4.matmul(rows, n, k, panels, bias, offsets, _intermediate(x))
+        return lambda rows, bias, offsets: mx4.product(rows, n, k, panels, bias, offsets)
 
-    return _layer(x, len(up), layer, times(up, 2 * inner, hidden), times(down, hidden, inner))
+    return _layer(x, len(up), layer, times(up, inner << layer.gated, hidden), times(down, hidden, inner))
 
 
-def activate(projected: Tensor, gpt_oss: bool) -> Tensor:
-    if not gpt_oss:
-        gate, up = projected.tensor_split(2, -1)
-        return gate * gate.sigmoid() * up
-    gate, up = projected[..., 0::2].clamp(max=7), projected[..., 1::2].clamp(-7, 7)
-    return gate * (1.702 * gate).sigmoid() * (up + 1)
+def dense_layer(x: Tensor, hidden: int, inner: int, up: Tensor, down: Tensor, b_layout: str, layer: Layer) -> Tensor:
+    def times(weights: Tensor) -> _Gemm:
+        return lambda rows, bias, offsets: dense.product(rows, weights, b_layout, bias, offsets)
+
+    return _layer(x, len(up), layer, times(up), times(down))
 
 
 def _layer(x: Tensor, experts: int, layer: Layer, up: _Gemm, down: _Gemm) -> Tensor:
@@ -53,16 +52,16 @@ def _layer(x: Tensor, experts: int, layer: Layer, up: _Gemm, down: _Gemm) -> Ten
     routed = (ids >= 0) & (ids < experts)
     sorted_ids, slots = ids.where(routed, experts).sort(stable=True)
     offsets = sorted_ids.bincount(minlength=experts)[:experts].cumsum(0)
-    projected = up(x[slots // max(top_k, 1)], layer.up_bias, offsets)
-    activated = activate(projected.double(), layer.gpt_oss)
+    projected = up(x[slots // max(top_k, 1)], layer.up_bias, offsets).to(_intermediate(x))
+    activated = Nonlinearity(layer.activation, layer.gated, layer.limit)(projected.double())
     if x.dtype == torch.float16:
         largest = torch.nn.functional.pad(activated.abs(), (0, 1)).nan_to_num(0, 0).amax(1, keepdim=True)
         gains = torch.where(largest > torch.finfo(x.dtype).max, largest.log2().floor().sub(14).exp2(), 1)
-        results = down((activated / gains).to(x.dtype), None, offsets) * gains
+        results = down((activated / gains).to(x.dtype), None, offsets).float() * gains
         if layer.down_bias is not None:
             results += torch.nn.functional.pad(layer.down_bias, (0, 0, 0, 1))[sorted_ids]
     else:
-        results = down(activated.to(x.dtype), layer.down_bias, offsets)
+        results = down(activated.to(x.dtype), layer.down_bias, offsets).to(x.dtype)
     results = results[slots.argsort()]
     gates = layer.gates.flatten().double().where(routed, 0)
     return (results * gates[:, None]).view(len(x), top_k, x.shape[1]).sum(1).to(x.dtype)

@@ -5,7 +5,8 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from warpsmith.codegen.expressions import ceil_div
-from warpsmith.generated.shared.mx4 import PANEL_BYTES, PANEL_DEPTH, PANEL_ROWS, SCALE_GROUP
+from warpsmith.generated.shared.gemm import PANEL_DEPTH, PANEL_ROWS
+from warpsmith.generated.shared.mx4 import PANEL_BYTES, SCALE_GROUP
 
 _ROW_BYTES, _ROW_SCALES = PANEL_DEPTH // 2, PANEL_DEPTH // SCALE_GROUP
 _CODE_BYTES = PANEL_ROWS * _ROW_BYTES

@@ -1,10 +1,12 @@
 """The MX4 formats, as docs/mx4.md defines them."""
 
+from typing import Any
+
 import torch
 from torch.nn.functional import pad
 
 from warpsmith._core.philox import rounding_noise
-from warpsmith._families.gemm.reference import ragged_product
+from warpsmith._families.gemm.reference import finish, ragged_product
 from warpsmith._families.mx4.panels import data_of, scales_of
 from warpsmith.generated.shared.mx4 import SCALE_GROUP, ScaleRule
 
@@ -40,6 +42,21 @@ def dequantize_planar(
     return _dequantize(groups, scales.view(torch.uint8).unsqueeze(-1), dtype, columns)
 
 
+def product(
+    x: torch.Tensor,
+    n: int,
+    k: int,
+    panels: torch.Tensor,
+    bias: torch.Tensor | None,
+    offsets: torch.Tensor | None,
+) -> torch.Tensor:
+    def weight_of(group: int) -> torch.Tensor:
+        own = panels.reshape(panels.shape[:-3].numel(), *panels.shape[-3:])[group]
+        return dequantize_planar(data_of(own, n, k), scales_of(own, n, k), torch.float64, None)
+
+    return ragged_product(x.double(), weight_of, n, bias, offsets)
+
+
 def matmul(
     x: torch.Tensor,
     n: int,
@@ -47,13 +64,9 @@ def matmul(
     panels: torch.Tensor,
     bias: torch.Tensor | None,
     offsets: torch.Tensor | None,
-    out_dtype: torch.dtype | None = None,
+    *epilogue: Any,
 ) -> torch.Tensor:
-    def weight_of(group: int) -> torch.Tensor:
-        own = panels.reshape(panels.shape[:-3].numel(), *panels.shape[-3:])[group]
-        return dequantize_planar(data_of(own, n, k), scales_of(own, n, k), torch.float64, None)
-
-    return ragged_product(x.double(), weight_of, n, bias, offsets).to(out_dtype or x.dtype)
+    return finish(product(x, n, k, panels, bias, offsets), offsets, *epilogue).to(x.dtype)
 
 
 def _split_rows(tensor: torch.Tensor, width: int) -> torch.Tensor:

@@ -8,7 +8,7 @@ namespace ws::gemm {
 
 // For a kernel in which every thread calls await_earlier_kernels() before it touches global memory.
 // A prefetch may come first.
-inline Grid early(Grid grid) {
+inline Grid as_dependent(Grid grid) {
 #ifdef WS_TARGET_SM_90A
   grid.starts_early = true;
 #endif

@@ -1,0 +1,178 @@
+// Generated from specs/dense_linear.yaml by build.py. Do not edit.
+// dense_linear: Dense or ragged rows times a weight of their own dtype, for ws.linear.
+// The JIT defines the target, its warp size, and which of the variants below it compiles.
+
+#define WS_CUDA_WARPS
+#include "primitives/launcher.h"
+#include "shared/gemm.h"
+#include "gemm/dense.h"
+#include "primitives/library.h"
+
+namespace generated {
+
+using namespace ws::gemm;
+
+// One variant as constants, and one call's arguments as fields, in the order that the binding packs.
+template <class kDtype, ALayout kALayout, BLayout kBLayout, bool kGated, Engine kEngine, int kTileM, int kTileN, int kSmemTier, int kClusterM, int kClusterN, int kSplits>
+struct Call {
+  static constexpr int warp_size = ws::kWarpSize;
+  using dtype = kDtype;
+  static constexpr ALayout a_layout = kALayout;
+  static constexpr BLayout b_layout = kBLayout;
+  static constexpr bool gated = kGated;
+  static constexpr Engine engine = kEngine;
+  static constexpr int tile_m = kTileM;
+  static constexpr int tile_n = kTileN;
+  static constexpr int smem_tier = kSmemTier;
+  static constexpr int cluster_m = kClusterM;
+  static constexpr int cluster_n = kClusterN;
+  static constexpr int splits = kSplits;
+
+  const dtype* x;  // [M..., K]
+  const dtype* weight;  // [E..., weight_rows, weight_columns]
+  ::ws::OneOf<false, ws::bfloat16, ws::float16, float> bias;  // [E..., N], or null
+  const int32_t* offsets;  // [E], or null
+  const dtype* residual;  // [M..., N // 2 if gated else N], or null
+  dtype* y;  // [M..., N // 2 if gated else N]
+  double limit;
+  int64_t activation;
+  int64_t M;
+  int64_t K;
+  int64_t E;
+  int64_t weight_rows;
+  int64_t weight_columns;
+  int64_t offsets_rank;
+  int64_t straddled;
+  int64_t N;
+  int64_t columns;
+};
+
+WS_HOST_FUNCTION(ws::gemm::linear);
+
+const ws::Entry kEntries[] = {
+#if defined(WS_TARGET_GFX950)
+    WS_VARIANT("bfloat16 k_major k_major false mma 128 128 96KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major k_major true mma 128 128 96KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major n_major false mma 128 128 96KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major n_major true mma 128 128 96KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+    WS_VARIANT("float16 k_major k_major false mma 128 128 96KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+    WS_VARIANT("float16 k_major k_major true mma 128 128 96KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+    WS_VARIANT("float16 k_major n_major false mma 128 128 96KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+    WS_VARIANT("float16 k_major n_major true mma 128 128 96KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+#endif
+#if defined(WS_TARGET_GFX942) || defined(WS_TARGET_GFX90A)
+    WS_VARIANT("bfloat16 k_major k_major false mma 128 128 48KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major k_major true mma 128 128 48KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major n_major false mma 128 128 48KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major n_major true mma 128 128 48KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("float16 k_major k_major false mma 128 128 48KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("float16 k_major k_major true mma 128 128 48KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("float16 k_major n_major false mma 128 128 48KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("float16 k_major n_major true mma 128 128 48KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+#endif
+#if defined(WS_TARGET_GFX942) || defined(WS_TARGET_GFX90A) || defined(WS_TARGET_GFX950)
+    WS_VARIANT("bfloat16 k_major k_major false mma 64 64 24KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major k_major true mma 64 64 24KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major n_major false mma 64 64 24KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major n_major true mma 64 64 24KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 k_major k_major false mma 64 64 24KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 k_major k_major true mma 64 64 24KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 k_major n_major false mma 64 64 24KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 k_major n_major true mma 64 64 24KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major k_major false mma 64 64 24KiB 1 1 2", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("bfloat16 k_major k_major true mma 64 64 24KiB 1 1 2", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("bfloat16 k_major n_major false mma 64 64 24KiB 1 1 2", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("bfloat16 k_major n_major true mma 64 64 24KiB 1 1 2", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("float16 k_major k_major false mma 64 64 24KiB 1 1 2", Call<ws::float16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("float16 k_major k_major true mma 64 64 24KiB 1 1 2", Call<ws::float16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("float16 k_major n_major false mma 64 64 24KiB 1 1 2", Call<ws::float16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("float16 k_major n_major true mma 64 64 24KiB 1 1 2", Call<ws::float16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("bfloat16 k_major k_major false mma 64 64 24KiB 1 1 4", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("bfloat16 k_major k_major true mma 64 64 24KiB 1 1 4", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("bfloat16 k_major n_major false mma 64 64 24KiB 1 1 4", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("bfloat16 k_major n_major true mma 64 64 24KiB 1 1 4", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("float16 k_major k_major false mma 64 64 24KiB 1 1 4", Call<ws::float16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("float16 k_major k_major true mma 64 64 24KiB 1 1 4", Call<ws::float16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("float16 k_major n_major false mma 64 64 24KiB 1 1 4", Call<ws::float16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("float16 k_major n_major true mma 64 64 24KiB 1 1 4", Call<ws::float16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("bfloat16 k_major k_major false mma 64 64 24KiB 1 1 8", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("bfloat16 k_major k_major true mma 64 64 24KiB 1 1 8", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("bfloat16 k_major n_major false mma 64 64 24KiB 1 1 8", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("bfloat16 k_major n_major true mma 64 64 24KiB 1 1 8", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("float16 k_major k_major false mma 64 64 24KiB 1 1 8", Call<ws::float16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("float16 k_major k_major true mma 64 64 24KiB 1 1 8", Call<ws::float16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("float16 k_major n_major false mma 64 64 24KiB 1 1 8", Call<ws::float16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("float16 k_major n_major true mma 64 64 24KiB 1 1 8", Call<ws::float16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("bfloat16 k_major k_major false mma 16 128 24KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major k_major true mma 16 128 24KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major n_major false mma 16 128 24KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major n_major true mma 16 128 24KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 k_major k_major false mma 16 128 24KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 k_major k_major true mma 16 128 24KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 k_major n_major false mma 16 128 24KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 k_major n_major true mma 16 128 24KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major k_major false mma 16 128 24KiB 1 1 2", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 16, 128, 24576, 1, 1, 2>),
+    WS_VARIANT("bfloat16 k_major k_major true mma 16 128 24KiB 1 1 2", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 16, 128, 24576, 1, 1, 2>),
+    WS_VARIANT("bfloat16 k_major n_major false mma 16 128 24KiB 1 1 2", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 16, 128, 24576, 1, 1, 2>),
+    WS_VARIANT("bfloat16 k_major n_major true mma 16 128 24KiB 1 1 2", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 16, 128, 24576, 1, 1, 2>),
+    WS_VARIANT("float16 k_major k_major false mma 16 128 24KiB 1 1 2", Call<ws::float16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 16, 128, 24576, 1, 1, 2>),
+    WS_VARIANT("float16 k_major k_major true mma 16 128 24KiB 1 1 2", Call<ws::float16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 16, 128, 24576, 1, 1, 2>),
+    WS_VARIANT("float16 k_major n_major false mma 16 128 24KiB 1 1 2", Call<ws::float16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 16, 128, 24576, 1, 1, 2>),
+    WS_VARIANT("float16 k_major n_major true mma 16 128 24KiB 1 1 2", Call<ws::float16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 16, 128, 24576, 1, 1, 2>),
+    WS_VARIANT("bfloat16 k_major k_major false mma 16 128 24KiB 1 1 4", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 16, 128, 24576, 1, 1, 4>),
+    WS_VARIANT("bfloat16 k_major k_major true mma 16 128 24KiB 1 1 4", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 16, 128, 24576, 1, 1, 4>),
+    WS_VARIANT("bfloat16 k_major n_major false mma 16 128 24KiB 1 1 4", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 16, 128, 24576, 1, 1, 4>),
+    WS_VARIANT("bfloat16 k_major n_major true mma 16 128 24KiB 1 1 4", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 16, 128, 24576, 1, 1, 4>),
+    WS_VARIANT("float16 k_major k_major false mma 16 128 24KiB 1 1 4", Call<ws::float16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 16, 128, 24576, 1, 1, 4>),
+    WS_VARIANT("float16 k_major k_major true mma 16 128 24KiB 1 1 4", Call<ws::float16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 16, 128, 24576, 1, 1, 4>),
+    WS_VARIANT("float16 k_major n_major false mma 16 128 24KiB 1 1 4", Call<ws::float16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 16, 128, 24576, 1, 1, 4>),
+    WS_VARIANT("float16 k_major n_major true mma 16 128 24KiB 1 1 4", Call<ws::float16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 16, 128, 24576, 1, 1, 4>),
+    WS_VARIANT("bfloat16 k_major k_major false mma 16 128 24KiB 1 1 8", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 16, 128, 24576, 1, 1, 8>),
+    WS_VARIANT("bfloat16 k_major k_major true mma 16 128 24KiB 1 1 8", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 16, 128, 24576, 1, 1, 8>),
+    WS_VARIANT("bfloat16 k_major n_major false mma 16 128 24KiB 1 1 8", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 16, 128, 24576, 1, 1, 8>),
+    WS_VARIANT("bfloat16 k_major n_major true mma 16 128 24KiB 1 1 8", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 16, 128, 24576, 1, 1, 8>),
+    WS_VARIANT("float16 k_major k_major false mma 16 128 24KiB 1 1 8", Call<ws::float16, ALayout::k_major, BLayout::k_major, false, Engine::mma, 16, 128, 24576, 1, 1, 8>),
+    WS_VARIANT("float16 k_major k_major true mma 16 128 24KiB 1 1 8", Call<ws::float16, ALayout::k_major, BLayout::k_major, true, Engine::mma, 16, 128, 24576, 1, 1, 8>),
+    WS_VARIANT("float16 k_major n_major false mma 16 128 24KiB 1 1 8", Call<ws::float16, ALayout::k_major, BLayout::n_major, false, Engine::mma, 16, 128, 24576, 1, 1, 8>),
+    WS_VARIANT("float16 k_major n_major true mma 16 128 24KiB 1 1 8", Call<ws::float16, ALayout::k_major, BLayout::n_major, true, Engine::mma, 16, 128, 24576, 1, 1, 8>),
+#endif
+#if defined(WS_TARGET_GFX906) || defined(WS_TARGET_GFX1100)
+    WS_VARIANT("bfloat16 k_major k_major false plain 64 64 24KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, false, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major k_major true plain 64 64 24KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, true, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major n_major false plain 64 64 24KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, false, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major n_major true plain 64 64 24KiB 1 1 1", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, true, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 k_major k_major false plain 64 64 24KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::k_major, false, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 k_major k_major true plain 64 64 24KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::k_major, true, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 k_major n_major false plain 64 64 24KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::n_major, false, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 k_major n_major true plain 64 64 24KiB 1 1 1", Call<ws::float16, ALayout::k_major, BLayout::n_major, true, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 k_major k_major false plain 64 64 24KiB 1 1 2", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, false, Engine::plain, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("bfloat16 k_major k_major true plain 64 64 24KiB 1 1 2", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, true, Engine::plain, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("bfloat16 k_major n_major false plain 64 64 24KiB 1 1 2", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, false, Engine::plain, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("bfloat16 k_major n_major true plain 64 64 24KiB 1 1 2", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, true, Engine::plain, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("float16 k_major k_major false plain 64 64 24KiB 1 1 2", Call<ws::float16, ALayout::k_major, BLayout::k_major, false, Engine::plain, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("float16 k_major k_major true plain 64 64 24KiB 1 1 2", Call<ws::float16, ALayout::k_major, BLayout::k_major, true, Engine::plain, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("float16 k_major n_major false plain 64 64 24KiB 1 1 2", Call<ws::float16, ALayout::k_major, BLayout::n_major, false, Engine::plain, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("float16 k_major n_major true plain 64 64 24KiB 1 1 2", Call<ws::float16, ALayout::k_major, BLayout::n_major, true, Engine::plain, 64, 64, 24576, 1, 1, 2>),
+    WS_VARIANT("bfloat16 k_major k_major false plain 64 64 24KiB 1 1 4", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, false, Engine::plain, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("bfloat16 k_major k_major true plain 64 64 24KiB 1 1 4", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, true, Engine::plain, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("bfloat16 k_major n_major false plain 64 64 24KiB 1 1 4", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, false, Engine::plain, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("bfloat16 k_major n_major true plain 64 64 24KiB 1 1 4", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, true, Engine::plain, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("float16 k_major k_major false plain 64 64 24KiB 1 1 4", Call<ws::float16, ALayout::k_major, BLayout::k_major, false, Engine::plain, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("float16 k_major k_major true plain 64 64 24KiB 1 1 4", Call<ws::float16, ALayout::k_major, BLayout::k_major, true, Engine::plain, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("float16 k_major n_major false plain 64 64 24KiB 1 1 4", Call<ws::float16, ALayout::k_major, BLayout::n_major, false, Engine::plain, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("float16 k_major n_major true plain 64 64 24KiB 1 1 4", Call<ws::float16, ALayout::k_major, BLayout::n_major, true, Engine::plain, 64, 64, 24576, 1, 1, 4>),
+    WS_VARIANT("bfloat16 k_major k_major false plain 64 64 24KiB 1 1 8", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, false, Engine::plain, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("bfloat16 k_major k_major true plain 64 64 24KiB 1 1 8", Call<ws::bfloat16, ALayout::k_major, BLayout::k_major, true, Engine::plain, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("bfloat16 k_major n_major false plain 64 64 24KiB 1 1 8", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, false, Engine::plain, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("bfloat16 k_major n_major true plain 64 64 24KiB 1 1 8", Call<ws::bfloat16, ALayout::k_major, BLayout::n_major, true, Engine::plain, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("float16 k_major k_major false plain 64 64 24KiB 1 1 8", Call<ws::float16, ALayout::k_major, BLayout::k_major, false, Engine::plain, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("float16 k_major k_major true plain 64 64 24KiB 1 1 8", Call<ws::float16, ALayout::k_major, BLayout::k_major, true, Engine::plain, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("float16 k_major n_major false plain 64 64 24KiB 1 1 8", Call<ws::float16, ALayout::k_major, BLayout::n_major, false, Engine::plain, 64, 64, 24576, 1, 1, 8>),
+    WS_VARIANT("float16 k_major n_major true plain 64 64 24KiB 1 1 8", Call<ws::float16, ALayout::k_major, BLayout::n_major, true, Engine::plain, 64, 64, 24576, 1, 1, 8>),
+#endif
+    {},
+};
+
+}  // namespace generated
+
+const ws::Entry* ws::entries() { return generated::kEntries; }

@@ -1,0 +1,50 @@
+// Split-K inside a cluster, whose blocks have the splits of one tile. The consumer warps are dealt out among
+// the blocks. Each sends its accumulators to its owner's ring, which is idle by then, and the owner adds them
+// in the order of the splits and runs the epilogue.
+#pragma once
+
+#include "gemm/pipeline/ring.h"
+
+namespace ws::gemm::pipeline {
+
+// Every thread of the cluster calls these two: when the rings are idle, and when all has been sent.
+WS_DEVICE void meet_before_sending() { sync_cluster<false>(); }
+WS_DEVICE void meet_after_sending() { sync_cluster<true>(); }
+
+template <class Accumulators>
+struct SplitSums {
+  static constexpr int kLines = sizeof(Accumulators) / sizeof(Line);
+  Line lines[kLines][kWarpSize];
+
+  // How many of these a block receives.
+  static constexpr int count(int warps, int splits) {
+    return static_cast<int>(ceil_div(warps, splits)) * splits;
+  }
+
+  // Says whether this warp has the tile's totals.
+  static WS_DEVICE bool add_up(Accumulators& accumulators, void* ring, const Cluster& cluster, int warp) {
+    const int owner = warp % cluster.splits, rank = cluster.rank();
+    SplitSums* const received = static_cast<SplitSums*>(ring) + (warp - owner);
+    float* const own = &accumulators[0][0];
+    meet_before_sending();
+    WS_UNROLL
+    for (int i = 0; i < kLines; ++i)
+      store_in_block(owner, received[rank].lines[i] + lane_index(), own[4 * i], own[4 * i + 1],
+                     own[4 * i + 2], own[4 * i + 3]);
+    meet_after_sending();
+    if (owner != rank) return false;
+    accumulators = {};
+    WS_UNROLL_BY(1)
+    for (int split = 0; split < cluster.splits; ++split) {
+      WS_UNROLL
+      for (int i = 0; i < kLines; ++i) {
+        const auto part = unpack<float>(received[split].lines[i][lane_index()]);
+        WS_UNROLL
+        for (int j = 0; j < 4; ++j) own[4 * i + j] += part[j];
+      }
+    }
+    return true;
+  }
+};
+
+}  // namespace ws::gemm::pipeline
