@@ -25,6 +25,7 @@ from warpsmith._families.tf32 import cost as tf32_cost
 from warpsmith.generated.shared.gemm import Activation
 
 AXES = ("engine", "tile_m", "tile_n", "smem_tier", "cluster_m", "cluster_n", "splits", "stages", "multiprocessors")
+_CYCLES_PER_US = 2000
 _HOPELESS = 2.5  # times the best estimate. The few tiled variants are timed all the same, on small shapes
 
 
@@ -101,20 +102,23 @@ MATHS = {
 }
 
 
-def least_microseconds(calls: Sequence[Call], repeats: int = 2) -> list[float]:
-    """With a cold L2 cache. All are queued behind one stall, which is far quicker than DeviceTimer."""
+def least_microseconds(calls: Sequence[Call], repeats: int = 3, rest_us: float = 0) -> list[float]:
+    """With a cold L2 cache. All are queued at once, which is far quicker than DeviceTimer.
+
+    A call's repeats follow one another, so that its code is in the instruction cache. A rest keeps the GPU from throttling.
+    """
     filler = torch.ones(2**25, device="cuda")
     events = [[torch.cuda.Event(enable_timing=True) for _ in range(2)] for _ in range(repeats * len(calls))]
     stall_gpu(4_000_000)
     for index, (start, end) in enumerate(events):
         filler.sum()
-        stall_gpu(200_000)
+        stall_gpu(int(max(rest_us, 100) * _CYCLES_PER_US))
         start.record()
-        calls[index % len(calls)]()
+        calls[index // repeats]()
         end.record()
     torch.cuda.synchronize()
     times = [start.elapsed_time(end) * 1e3 for start, end in events]
-    return [min(times[index :: len(calls)]) for index in range(len(calls))]
+    return [min(times[index : index + repeats]) for index in range(0, len(times), repeats)]
 
 
 def candidates(math: Math, shape: Shape) -> tuple[Choice, list[Any], list[Kernel]]:
@@ -139,7 +143,7 @@ def samples(math: Math, choice: Choice, arguments: list[Any], kernels: list[Kern
     for kernel, call in zip(kernels, calls, strict=True):
         if not kernel.is_loaded:
             call()
-    for kernel, time in zip(kernels, least_microseconds(calls), strict=True):
+    for kernel, time in zip(kernels, least_microseconds(calls, rest_us=2 * min(map(choice.estimate, kernels))), strict=True):
         known = SimpleNamespace(
             **{**choice.call.values, **kernel.variant}, multiprocessors=choice.processor.multiprocessors
         )

@@ -89,7 +89,6 @@ tile_sets:
       - {rule: "max(M, max(N, K)) < 1073741824", why: each size must be below 2^30}
     tiles:
       - {engine: wgmma_swapped,  tile_m: 128, tile_n: 256, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 4]}
-      - {engine: wgmma_swapped,  tile_m: 128, tile_n: 192, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}
       - {engine: wgmma_swapped,  tile_m: 128, tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}
       - {engine: wgmma_swapped,  tile_m: 192, tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}
       - {engine: wgmma_swapped,  tile_m: 96,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}

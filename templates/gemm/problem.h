@@ -14,6 +14,16 @@ struct Range {
   WS_DEVICE int size() const { return end - begin; }
 };
 
+struct Division {
+  uint32_t quotient, remainder;
+};
+
+// A block divides six times on the way to its first load, and nearly always by 1 or by more than it has.
+WS_DEVICE Division divided(uint32_t a, uint32_t b) {
+  const uint32_t quotient = a < b ? 0 : b == 1 ? a : a / b;
+  return {quotient, a - quotient * b};
+}
+
 struct Cell {
   int row, column;
 };
@@ -36,7 +46,7 @@ struct Cluster {
 
   WS_HOST_DEVICE int multicasting() const { return down * across; }
   WS_HOST_DEVICE int size() const { return down * across * splits; }
-  WS_DEVICE int rank() const { return static_cast<uint32_t>(block_index()) % size(); }
+  WS_DEVICE int rank() const { return divided(block_index(), size()).remainder; }
 
   // Of this block's tile.
   WS_DEVICE Cell place() const {
@@ -64,7 +74,8 @@ struct Shape {
 
   template <int kDepth>
   WS_DEVICE Range steps_of(int split) const {
-    const int steps = (k + kDepth - 1) / kDepth, each = steps / splits, spare = steps % splits;
+    const Division steps = divided((k + kDepth - 1) / kDepth, splits);
+    const int each = steps.quotient, spare = steps.remainder;
     return {split * each + min(split, spare), (split + 1) * each + min(split + 1, spare)};
   }
 };

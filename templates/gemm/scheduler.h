@@ -10,9 +10,10 @@ namespace ws::gemm {
 // together share their operands in the L2 cache.
 template <int kBand>
 WS_DEVICE Cell cell_at(uint32_t index, uint32_t rows, uint32_t columns) {
-  const uint32_t first_row = index / columns / kBand * kBand, height = min<uint32_t>(rows - first_row, kBand);
-  const uint32_t in_band = index - first_row * columns;
-  return {static_cast<int>(first_row + in_band % height), static_cast<int>(in_band / height)};
+  const uint32_t first_row = divided(index, columns).quotient / kBand * kBand,
+                 height = min<uint32_t>(rows - first_row, kBand);
+  const auto [column, row] = divided(index - first_row * columns, height);
+  return {static_cast<int>(first_row + row), static_cast<int>(column)};
 }
 
 // A cluster takes a unit: its neighbouring tiles, or all splits of one. Each warp walks the same list, with
@@ -36,7 +37,7 @@ class Scheduler {
   WS_DEVICE Scheduler(const Shape& shape, const Groups& groups, int first = 0, int stride = 1)
       : shape_(shape),
         groups_(groups),
-        unit_(static_cast<uint32_t>(block_index()) / shape.cluster.size()),
+        unit_(divided(block_index(), shape.cluster.size()).quotient),
         stride_(stride) {
     if (first) unit_ += clusters();
   }
@@ -99,8 +100,8 @@ class Scheduler {
   // This and search() find the unit's group, and its index there.
   WS_DEVICE bool divide(Work& work, uint32_t& index) const {
     work.rows = {0, shape_.m};
-    work.group = unit_ / units_of(work.rows);
-    index = unit_ % units_of(work.rows);
+    const auto [group, own] = divided(unit_, units_of(work.rows));
+    work.group = group, index = own;
     return work.group < shape_.groups;
   }
 
@@ -123,8 +124,9 @@ class Scheduler {
 
   WS_DEVICE void place(Work& work, uint32_t index) const {
     const Cluster& cluster = shape_.cluster;
-    const uint32_t height = down(work.rows), cells = height * across(), slab = index / cells;
-    const Cell cell = cell_at<kBand>(index % cells, height, across()), own = cluster.place();
+    const uint32_t height = down(work.rows);
+    const auto [slab, in_slab] = divided(index, height * across());
+    const Cell cell = cell_at<kBand>(in_slab, height, across()), own = cluster.place();
     work.batch = Groups::kOwnBatches ? work.group : 0;
     work.slab = slab * shape_.batches + work.batch;
     work.top = first_row(work.rows) + (cell.row * cluster.down + own.row) * Tile::kM;

@@ -83,11 +83,11 @@ class Barrier {
     asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(this)) : "memory");
   }
 
-  // At the same barrier of that block of the cluster.
+  // At the same barrier of that block of the cluster. A negative rank does nothing, without a branch.
   WS_DEVICE void arrive_in(int rank) {
     asm volatile(
-        "{.reg .b32 there; mapa.shared::cluster.u32 there, %0, %1;"
-        "mbarrier.arrive.shared::cluster.b64 _, [there];}" ::"r"(shared_address(this)),
+        "{.reg .pred p; .reg .b32 there; setp.ge.s32 p, %1, 0; @p mapa.shared::cluster.u32 there, %0, %1;"
+        "@p mbarrier.arrive.shared::cluster.b64 _, [there];}" ::"r"(shared_address(this)),
         "r"(rank)
         : "memory");
   }

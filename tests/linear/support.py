@@ -104,6 +104,7 @@ class Product:
                 is_oss = self.nonlinearity.get("activation") == "gpt_oss"
                 both = [own[..., ::2] + own[..., 1::2] if is_oss else sum(own.tensor_split(2, -1)) for own in both]
             doubt = both[0] * both[1] ** (2 if h.shape != expected.shape else 1)
+        doubt = doubt if self.offsets is None else doubt.where(self.owners()[0][:, None], 0)
         allowed = expected.abs() * torch.finfo(y.dtype).eps / 2 * 1.001 + doubt
         assert (y.shape, y.dtype) == (expected.shape, self.x.dtype)
         assert ((y - expected).abs() <= allowed).all(), float(((y - expected).abs() / allowed).nan_to_num(0).max())

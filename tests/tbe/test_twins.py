@@ -557,6 +557,7 @@ def test_a_line_search_is_refused():
 
 
 def captured(work):
+    gc.collect()  # an earlier test's graph would spoil the capture if it were collected during it
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
         work()

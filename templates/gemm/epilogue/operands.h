@@ -118,7 +118,9 @@ struct PerColumn : Vectors {
   template <bool kPaired>
   using Value = std::conditional_t<kPaired, Pair, float>;
   template <class Tile, bool kPaired>
-  using Staged = Packed<Value<kPaired>, Tile::kWidth>;
+  using Staged =
+      Packed<Value<kPaired>,
+             (Tile::kWidth < 32 ? Tile::kWidth : ceil_div(Tile::kWidth, 64) * 64)>;  // whole chunks
 
   template <class Tile, class T, int kWidth>
   WS_DEVICE void stage(Packed<T, kWidth>& staged, const Shape& shape, const Window& window,

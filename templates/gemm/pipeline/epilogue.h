@@ -5,6 +5,7 @@
 
 #include "fp8/scale.h"
 #include "gemm/epilogue/chain.h"
+#include "gemm/pipeline/chunks.h"
 #include "gemm/pipeline/ring.h"
 
 namespace ws::gemm::pipeline {
@@ -18,7 +19,8 @@ class Epilogue {
   using Staged = typename Result::template Staged<Tile>;
   using Accumulators = typename Mainloop::Accumulators;
   static constexpr bool kByTma = Tile::kM * Tile::kWidth * sizeof(Out) >= 128 * 128 * 2;
-  using Buffers = Line[1 + kByTma][kWarpRows * kRowLines];
+  static constexpr bool kAlternates = kByTma && Result::kOutputs == 1;  // or else each output has a buffer
+  using Buffers = Line[kAlternates ? 2 : Result::kOutputs][kWarpRows * kRowLines];
 
   struct Params {
     TensorMap maps[kByTma ? Result::kOutputs : 1];
@@ -49,10 +51,26 @@ class Epilogue {
   }
 
   WS_DEVICE void write(const Staged& staged, const Accumulators& accumulators, int warp) {
-    WS_UNROLL
-    for (int own = 0; own < Mainloop::kOwnBands; ++own) {
-      const int top = top_of(warp, own);
-      if (staged.window.top + top < staged.window.rows.end) write_boxes<0>(staged, accumulators[own], top);
+    const Window& window = staged.window;
+    WS_UNROLL_BY(1)
+    for (int chunk = 0; chunk < Mainloop::kOwnBands * kAcross; ++chunk) {
+      const int top = top_of(warp, chunk / kAcross), left = chunk % kAcross * kColumns,
+                in_box = left % kBoxColumns;
+      if (Mainloop::kOwnBands > 1 && window.top + top >= window.rows.end) break;
+      auto values = apply(staged, accumulators, chunk, {top, left});
+      if constexpr (Result::kQuantizes) quantize(window, top, values);
+      if (in_box == 0) {
+        if (kByTma && lane_index() == 0) wait_for_stores<kAlternates ? 1 : 0>();
+        sync_warp();
+      }
+      WS_UNROLL
+      for (int output = 0; output < Result::kOutputs; ++output) fill(box_of(output), in_box, values, output);
+      if (in_box + kColumns < kBoxColumns && left + kColumns < Tile::kWidth) continue;
+      if (kByTma) publish_box();
+      sync_warp();
+      WS_UNROLL
+      for (int output = 0; output < Result::kOutputs; ++output)
+        store(box_of(output), window, {top, left - in_box}, output);
     }
   }
 
@@ -62,10 +80,14 @@ class Epilogue {
 
  private:
   static constexpr int kBoxColumns = kRowBytes / sizeof(Out);
-  // A thread with most of its registers in accumulators has room for the values of only 16 columns at once.
-  static constexpr bool kIsShortOfRegisters = sizeof(Accumulators) > 160 * sizeof(float);
+  // The accumulators of a chunk. A thread with most of its registers in them has room for few more.
+  static constexpr int kMostAtOnce = Result::kQuantizes                           ? 128
+                                     : sizeof(Accumulators) > 160 * sizeof(float) ? 8
+                                                                                  : 32;
+  static constexpr int kColumns =
+      min(min(kBoxColumns, Tile::kWidth), max(Tile::kPaired ? kMostAtOnce : 2 * kMostAtOnce, 16));
+  static constexpr int kAcross = ceil_div(Tile::kWidth, kColumns), kCount = kColumns / 2;
   static_assert(!Result::kQuantizes || Tile::kWidth == kScaleBlock, "a tile's row has one scale");
-  static_assert(!kIsShortOfRegisters || Tile::kWidth % 16 == 0, "a tile this large is a multiple of 16 wide");
   using Value = typename Result::Epilogue::Value;
 
   static WS_DEVICE int top_of(int warp, int own) {
@@ -77,49 +99,23 @@ class Epilogue {
     return {lane_index() / 4 + i / 2 % 2 * 8, i / 4 * 8 + lane_index() % 4 * 2 + i % 2};
   }
 
-  template <int kLeft>
-  WS_DEVICE void write_boxes(const Staged& staged, const Sums<Tile::kN>& accumulators, int top) {
-    constexpr int kColumns = min(kBoxColumns, Tile::kWidth - kLeft);
-    if constexpr (kIsShortOfRegisters) {
-      through_buffers<kColumns>(staged.window, {top, kLeft}, [&](Line* box, int output) {
-        WS_UNROLL
-        for (int left = 0; left < kColumns; left += 16)
-          fill(box, left, apply<min(kColumns, 16)>(staged, accumulators, {top, kLeft + left}), output);
-      });
-    } else {
-      auto values = apply<kColumns>(staged, accumulators, {top, kLeft});
-      if constexpr (Result::kQuantizes) quantize(staged.window, top, values);
-      through_buffers<kColumns>(staged.window, {top, kLeft},
-                                [&](Line* box, int output) { fill(box, 0, values, output); });
-    }
-    if constexpr (kLeft + kColumns < Tile::kWidth) write_boxes<kLeft + kColumns>(staged, accumulators, top);
-  }
+  WS_DEVICE Line* box_of(int output) const { return buffers_[kAlternates ? next_buffer_ : output]; }
 
-  template <int kColumns, class Fill>
-  WS_DEVICE void through_buffers(const Window& window, Cell corner, Fill fill_box) {
+  // The last chunk may reach past the tile, and then repeats an accumulator.
+  WS_DEVICE Array<Value, kCount> apply(const Staged& staged, const Accumulators& accumulators, int chunk,
+                                       Cell corner) const {
+    const auto taken = chunk_at<Mainloop::kOwnBands * kAcross, kCount << Tile::kPaired>(chunk, [&](int each,
+                                                                                                   int i) {
+      return accumulators[each / kAcross][min(each % kAcross * kCount + i % kCount, Tile::kWidth / 2 - 1) +
+                                          i / kCount * Tile::kWidth / 2];
+    });
+    Array<typename Result::Epilogue::Accumulator, kCount> given;
     WS_UNROLL
-    for (int output = 0; output < Result::kOutputs; ++output) {
-      Line* const box = buffers_[kByTma ? next_buffer_ : 0];
-      if (kByTma && lane_index() == 0) wait_for_stores<1>();
-      sync_warp();
-      fill_box(box, output);
-      if (kByTma) publish_box();
-      sync_warp();
-      store<kColumns>(box, window, corner, output);
-    }
-  }
-
-  template <int kColumns>
-  WS_DEVICE Array<Value, kColumns / 2> apply(const Staged& staged, const Sums<Tile::kN>& accumulators,
-                                             Cell corner) const {
-    Array<typename Result::Epilogue::Accumulator, kColumns / 2> given;
-    WS_UNROLL
-    for (int i = 0; i < kColumns / 2; ++i) {
+    for (int i = 0; i < kCount; ++i) {
       if constexpr (Tile::kPaired) {
-        given[i] = {accumulators[corner.column / 2 + i],
-                    accumulators[(Tile::kWidth + corner.column) / 2 + i]};
+        given[i] = {taken[i], taken[kCount + i]};
       } else {
-        given[i] = accumulators[corner.column / 2 + i];
+        given[i] = taken[i];
       }
     }
     return params_.result.epilogue.template apply<true, Tile>(
@@ -128,7 +124,6 @@ class Epilogue {
   }
 
   // Divides each row by its scale, as quantize_fp8_blocks does. Four lanes share a row.
-  template <int kCount>
   WS_DEVICE void quantize(const Window& window, int top, Array<float, kCount>& values) const {
     WS_UNROLL
     for (int half = 0; half < 2; ++half) {
@@ -151,7 +146,6 @@ class Epilogue {
     }
   }
 
-  template <int kCount>
   static WS_DEVICE void fill(Line* box, int left, const Array<Value, kCount>& values, int output) {
     const auto at = [&](int i) { return Result::part_of(values[min(i, kCount - 1)], output); };
     if constexpr (sizeof(Out) == 2) {  // 16 columns at a time, as four quarters of 8 x 8
@@ -178,31 +172,32 @@ class Epilogue {
     }
   }
 
-  template <int kColumns>
   WS_DEVICE void store(const Line* box, const Window& window, Cell in_tile, int output) {
     const Corner corner{window.left + in_tile.column, window.top + in_tile.row, window.slab};
     const Range rows{Mainloop::kRowAlignment > 1 ? max(window.rows.begin - corner.row, 0) : 0,
                      window.rows.end - corner.row};
-    if (!Result::has_whole_lines(shape_)) return store_pieces<Out, kColumns>(box, corner, rows, output);
+    const int end = min(window.left + Tile::kWidth, shape_.width());
+    const bool is_whole = Tile::kWidth % kBoxColumns == 0 || in_tile.column + kBoxColumns <= Tile::kWidth;
+    if (!Result::has_whole_lines(shape_)) return store_pieces<Out>(box, corner, rows, end, output);
     // TMA itself drops the rows past the output's last.
-    if (kByTma && kColumns == kBoxColumns && rows.begin == 0 &&
-        (rows.end >= kWarpRows || window.rows.end == shape_.m)) {
+    if (kByTma && is_whole && rows.begin == 0 && (rows.end >= kWarpRows || window.rows.end == shape_.m)) {
       if (lane_index() == 0) store_box(params_.maps[kByTma ? output : 0], corner, box);
       next_buffer_ ^= 1;
     } else {
-      store_pieces<Line, kColumns>(box, corner, rows, output);
+      store_pieces<Line>(box, corner, rows, end, output);
     }
   }
 
   // A piece is 16 bytes or, if rows do not start on those, one element.
-  template <class Piece, int kColumns>
-  WS_DEVICE void store_pieces(const Line* box, Corner corner, Range rows, int output) const {
-    constexpr uint32_t kWidth = sizeof(Piece) / sizeof(Out), kAcross = kColumns / kWidth;
+  template <class Piece>
+  WS_DEVICE void store_pieces(const Line* box, Corner corner, Range rows, int end, int output) const {
+    constexpr uint32_t kWidth = sizeof(Piece) / sizeof(Out),
+                       kPieces = min(kBoxColumns, Tile::kWidth) / kWidth;
     WS_UNROLL_BY(1)
-    for (uint32_t i = rows.begin * kAcross + lane_index(); i < min(rows.end, int{kWarpRows}) * kAcross;
+    for (uint32_t i = rows.begin * kPieces + lane_index(); i < min(rows.end, int{kWarpRows}) * kPieces;
          i += kWarpSize) {
-      const int row = i / kAcross, piece = i % kAcross, column = corner.column + piece * kWidth;
-      if (column >= shape_.width()) continue;
+      const int row = i / kPieces, piece = i % kPieces, column = corner.column + piece * kWidth;
+      if (column >= end) continue;
       *reinterpret_cast<Piece*>(params_.result.row(shape_, output, corner.slab, corner.row + row) + column) =
           reinterpret_cast<const Piece*>(box +
                                          swizzled(row, piece / kPerLine<Piece>))[piece % kPerLine<Piece>];

@@ -173,7 +173,7 @@ class Kernel {
   WS_DEVICE void consume(const Params& params, int team, int warp) {
     const Shape& shape = params.shape;
     Handover& handover = handovers_[team];
-    Consumer<Stage, kStages, kTeams> consumer(stages_, barriers_, team, shape.cluster.multicasting());
+    Consumer<Stage, kStages, kTeams> consumer(stages_, barriers_, team, shape.cluster);
     Epilogue epilogue(params.epilogue, shape, buffers_[team * kWarps + warp]);
     Mainloop mainloop;
     Work work;

@@ -87,8 +87,8 @@ struct TmaLoads {
     uint64_t b_policy_;
   };
 
-  static WS_DEVICE bool is_idle(const Shape&, const Work& work, int warp) {
-    return work.top + band_of(warp) * kGroupRows >= work.rows.end;
+  static WS_DEVICE bool is_idle(const Shape& shape, const Work& work, int warp) {
+    return work.left >= shape.n || work.top + band_of(warp) * kGroupRows >= work.rows.end;
   }
 
   static WS_DEVICE void prepare(const Params&, const Shape&, const Work&, int) {}

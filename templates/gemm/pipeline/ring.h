@@ -47,8 +47,14 @@ class Consumer {
  public:
   static constexpr int kStages = kStageCount;
 
-  WS_DEVICE Consumer(const Stage* stages, RingBarriers<kStages, kTeams>& barriers, int team, int blocks)
-      : stages_(stages), barriers_(barriers), team_(team), blocks_(blocks) {}
+  WS_DEVICE Consumer(const Stage* stages, RingBarriers<kStages, kTeams>& barriers, int team,
+                     const Cluster& cluster)
+      : stages_(stages),
+        barriers_(barriers),
+        team_(team),
+        rank_(lane_index() >= cluster.multicasting() ? -1
+              : cluster.splits > 1                   ? cluster.rank()
+                                                     : lane_index()) {}
 
   // Every tile of a kernel with two teams has this many steps.
   WS_DEVICE void begin_turn(int steps, uint32_t earlier_turns) {
@@ -71,11 +77,7 @@ class Consumer {
   }
 
   WS_DEVICE void release() {
-    if (blocks_ == 1) {
-      if (lane_index() == 0) barriers_.empty[released_.stage].arrive();
-    } else if (lane_index() < blocks_) {
-      barriers_.empty[released_.stage].arrive_in(lane_index());
-    }
+    barriers_.empty[released_.stage].arrive_in(rank_);
     released_.advance();
   }
 
@@ -92,7 +94,8 @@ class Consumer {
  private:
   const Stage* stages_;
   RingBarriers<kStages, kTeams>& barriers_;
-  int team_, blocks_;
+  int team_;
+  int rank_;  // of the block in which this lane releases a stage, or -1
   PipelineState<kStages> taken_, released_;
 };
 

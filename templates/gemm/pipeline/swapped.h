@@ -7,6 +7,7 @@
 #pragma once
 
 #include "gemm/epilogue/chain.h"
+#include "gemm/pipeline/chunks.h"
 #include "gemm/pipeline/ring.h"
 
 namespace ws::gemm::pipeline {
@@ -73,14 +74,15 @@ class SwappedEpilogue {
 
   WS_DEVICE void write(const Staged& staged, const typename Mainloop::Accumulators& accumulators,
                        int warp) const {
-    WS_UNROLL
-    for (int own = 0; own < Mainloop::kOwnPanels; ++own) {
-      WS_UNROLL
-      for (int top = 0; top < Tile::kM; top += kStripRows) {
-        if (staged.window.top + top < staged.window.rows.end)
-          write_strip(staged, &accumulators[own][top / 2],
-                      {top + lane_index() % 4 * 2, Mainloop::column_of(warp, own) / (3 - kRun)});
-      }
+    constexpr int kOwn = Mainloop::kOwnPanels, kChunks = Tile::kM / kStripRows * kOwn,
+                  kCount = kStripRows / 2;
+    WS_UNROLL_BY(1)
+    for (int chunk = 0; chunk < kChunks; ++chunk) {
+      const int top = chunk / kOwn * kStripRows, column = Mainloop::column_of(warp, chunk % kOwn);
+      if (kChunks > 1 && staged.window.top + top >= staged.window.rows.end) break;
+      const auto strip = chunk_at<kChunks, kCount>(
+          chunk, [&](int each, int i) { return accumulators[each % kOwn][each / kOwn * kCount + i]; });
+      write_strip(staged, strip.items, {top + lane_index() % 4 * 2, Tile::kPaired ? column / 2 : column});
     }
   }
 

@@ -134,7 +134,9 @@ class Barrier {
  public:
   void init(int arrivals) { simulator::mbarriers.init(this, arrivals); }
   void arrive() { simulator::mbarriers.at(this).arrive(); }
-  void arrive_in(int rank) { simulator::mbarriers.at(simulator::in_block(rank, this)).arrive(); }
+  void arrive_in(int rank) {
+    if (rank >= 0) simulator::mbarriers.at(simulator::in_block(rank, this)).arrive();
+  }
   void wait(uint32_t parity, Site site = {}) { simulator::mbarriers.at(this).wait(parity, site); }
 
   void arrive_expecting(int bytes) {

@@ -16,7 +16,7 @@ from warpsmith.generated.shared.gemm import STEP_BYTES
 RATES = Path(__file__).with_name("rates")
 _FITTED_FIRST = "sm_90a"  # its rates stand in for those of a GPU that has none
 _SM_BYTES, _RESERVED_BYTES = 228 * 1024, 1024  # of shared memory, and beside each block's
-_BAND, _MOST_STAGES, _LARGEST_CLUSTER, _GPC = 64, 16, 8, 16
+_BAND, _MOST_STAGES, _LARGEST_CLUSTER = 64, 16, 8
 KERNELS = {"wgmma": "wgmma", "wgmma_pingpong": "wgmma", "wgmma_swapped": "swapped"}  # any other engine is "tiled"
 
 
@@ -98,8 +98,8 @@ def demands_of(variant: Any, gemm: Gemm) -> Demands:
     down, across = _tiles_down(gemm, busy, tile_m * cluster_m), -(-gemm.n // (tile_n * cluster_n)) or 1
     blocks, steps = down * across * splits * cluster_m * cluster_n, -(-gemm.steps // splits)
     resident = _SM_BYTES // (variant.smem_tier + _RESERVED_BYTES) if is_hopper else 1 + (tile_m < 128)
-    if cluster > 2:  # it lies in one GPC
-        sms = max(sms // _GPC * (_GPC * resident // cluster * cluster) / resident, 1)
+    if cluster > 2:  # it lies in one GPC, and those have 12 to 18 SMs
+        sms -= sms // (11 if cluster % 4 == 0 else 8)
     tiles = math.ceil(blocks / sms) if is_exact or blocks < 3 * sms else blocks / sms + 0.5
     rounds = math.ceil(tiles / resident) if is_exact or tiles < 3 * resident else tiles / resident
 

@@ -58,8 +58,9 @@ class _Fp8(Format):
     def moe(self, up: Held, down: Held) -> Bound:
         return fp8_moe, (down.form.shape[1], up.codes, down.codes, up.factors, down.factors, self.accumulation)
 
-    def data_dtype_on(self, device: torch.device) -> torch.dtype:
-        return native_format(device)
+    def empty_like(self, weight: Tensor) -> tuple[Tensor, Tensor]:
+        data, scales = super().empty_like(weight)
+        return data.view(native_format(weight.device)), scales
 
     def native(self, held: Held) -> Held:
         converts = held.form.data_dtype == torch.float8_e4m3fn and multiplies_fnuz(held.codes.device)

@@ -81,9 +81,10 @@ class Format(ABC):
     def moe(self, up: Held, down: Held) -> Bound:
         """A Layer follows."""
 
-    def data_dtype_on(self, device: torch.device) -> torch.dtype:
-        """Of what quantize() gives."""
-        return self.data_dtypes[0]
+    def empty_like(self, weight: Tensor) -> tuple[Tensor, Tensor]:
+        """For quantize() to fill."""
+        data, scales = (torch.empty_like(each, device=weight.device) for each in self.quantize(weight.to("meta")))
+        return data, scales
 
     def native(self, held: Held) -> Held:
         """For the matrix units of the device that it is on."""

@@ -114,8 +114,7 @@ def quantize_weight(weight: Tensor, format: str) -> QuantizedWeight:
     """
     check_quantizable(weight, check_format(format))
     kind, weight = FORMATS[format], weight.detach()
-    data, scales = (torch.empty_like(each, device=weight.device) for each in kind.quantize(weight.to("meta")))
-    data = data.view(kind.data_dtype_on(weight.device))
+    data, scales = kind.empty_like(weight)
     if weight.is_meta:
         return QuantizedWeight(data, scales)
     # A few rows at a time, since a strided weight is copied, and the CPU's reference takes much memory.
