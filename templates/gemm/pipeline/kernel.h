@@ -73,7 +73,7 @@ class Kernel {
     constexpr bool kShortOfRegisters = kFirstRegisters < 256;
     const Cluster& cluster = params.shape.cluster;
     const int warp = shuffle(warp_index(), 0);  // which tells the compiler that all lanes agree
-    if (warp == 0) init(cluster);
+    if (thread_index() == 0) init(cluster);
     if (thread_index() == kWarpSize) params.mainloop.prefetch(), params.epilogue.prefetch();
     sync_block();
     if (cluster.multicasting() > 1) sync_cluster<false>();
@@ -126,8 +126,8 @@ class Kernel {
   WS_DEVICE void init(const Cluster& cluster) {
     if (shared_address(this) % kBoxAlignment) trap();
     barriers_.init(kWarps, cluster.multicasting());
-    if (const int team = lane_index(); team < kTeams)
-      handovers_[team].full.init(kWarpSize), handovers_[team].empty.init(kWarps * kWarpSize);
+    WS_UNROLL
+    for (Handover& each : handovers_) each.full.init(kWarpSize), each.empty.init(kWarps * kWarpSize);
     publish_barriers();
   }
 
@@ -140,6 +140,7 @@ class Kernel {
     Scheduler tiles(params.shape, params.groups);
     for (Work work; tiles.next(work);) {
       const typename Mainloop::Loads loads(params.mainloop, params.shape, work);
+      WS_UNROLL_BY(1)
       for (int step = work.steps.begin; step < work.steps.end; ++step, state.advance()) {
         barriers_.empty[state.stage].wait(state.parity ^ 1);
         if (!elected()) continue;

@@ -32,11 +32,10 @@ struct RingBarriers {
   Barrier full[kStages], empty[kStages];
   Barrier turns[kTeams];  // at the tensor cores
 
-  // By one warp.
   WS_DEVICE void init(int team_warps, int blocks) {
-    const int lane = lane_index();
-    if (lane < kStages) full[lane].init(1), empty[lane].init(team_warps * blocks);
-    if (lane < kTeams) turns[lane].init(team_warps);
+    WS_UNROLL
+    for (int i = 0; i < kStages; ++i) full[i].init(1), empty[i].init(team_warps * blocks);
+    if constexpr (kTeams > 1) turns[0].init(team_warps), turns[1].init(team_warps);
   }
 };
 
