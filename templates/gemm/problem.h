@@ -14,16 +14,6 @@ struct Range {
   WS_DEVICE int size() const { return end - begin; }
 };
 
-struct Division {
-  uint32_t quotient, remainder;
-};
-
-// A block divides six times on the way to its first load, and nearly always by 1 or by more than it has.
-WS_DEVICE Division divided(uint32_t a, uint32_t b) {
-  const uint32_t quotient = a < b ? 0 : b == 1 ? a : a / b;
-  return {quotient, a - quotient * b};
-}
-
 struct Cell {
   int row, column;
 };
@@ -46,7 +36,6 @@ struct Cluster {
 
   WS_HOST_DEVICE int multicasting() const { return down * across; }
   WS_HOST_DEVICE int size() const { return down * across * splits; }
-  WS_DEVICE int rank() const { return divided(block_index(), size()).remainder; }
 
   // Of this block's tile.
   WS_DEVICE Cell place() const {
@@ -64,19 +53,12 @@ struct Shape {
   int splits = 1;
   Cluster cluster{};
 
-  WS_HOST_DEVICE int width() const { return pairing == Pairing::none ? n : n / 2; }
+  WS_HOST_DEVICE int width() const { return n >> (pairing != Pairing::none); }
   WS_HOST_DEVICE int slabs_per_batch() const { return cluster.splits > 1 ? 1 : splits; }
 
   // The first or second of the two columns that make one of the output.
   WS_DEVICE int paired_column(int output_column, int member) const {
     return pairing == Pairing::halves ? output_column + member * (n / 2) : 2 * output_column + member;
-  }
-
-  template <int kDepth>
-  WS_DEVICE Range steps_of(int split) const {
-    const Division steps = divided((k + kDepth - 1) / kDepth, splits);
-    const int each = steps.quotient, spare = steps.remainder;
-    return {split * each + min(split, spare), (split + 1) * each + min(split + 1, spare)};
   }
 };
 

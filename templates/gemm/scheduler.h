@@ -2,6 +2,7 @@
 // so they cost nothing and unbalance nothing.
 #pragma once
 
+#include "gemm/divisor.h"
 #include "gemm/groups.h"
 
 namespace ws::gemm {
@@ -9,43 +10,59 @@ namespace ws::gemm {
 // The index-th cell of a grid of tiles. They go down bands of kBand rows, so that the tiles which run
 // together share their operands in the L2 cache.
 template <int kBand>
-WS_DEVICE Cell cell_at(uint32_t index, uint32_t rows, uint32_t columns) {
-  const uint32_t first_row = divided(index, columns).quotient / kBand * kBand,
-                 height = min<uint32_t>(rows - first_row, kBand);
-  const auto [column, row] = divided(index - first_row * columns, height);
-  return {static_cast<int>(first_row + row), static_cast<int>(column)};
+WS_DEVICE Cell cell_at(uint32_t index, uint32_t rows, const Divisor& columns) {
+  const uint32_t first_row = columns.divide(index).quotient / kBand * kBand,
+                 height = min<uint32_t>(rows - first_row, kBand), own = index - first_row * columns.value();
+  return {static_cast<int>(first_row + own % height), static_cast<int>(own / height)};
 }
 
 // A cluster takes a unit: its neighbouring tiles, or all splits of one. Each warp walks the same list, with
 // all its lanes.
-template <class Groups, class Mainloop>
+template <class GroupLayout, class Mainloop>
 class Scheduler {
  public:
-  using Params = Groups;
+  using Groups = GroupLayout;
   using Tile = typename Mainloop::Tile;
+
+  struct Params {
+    Groups groups;
+    Divisor cluster_size, slabs, across, group_units;  // the last, if the groups are full
+    int split_steps, spare_steps;                      // the first splits take one of those more
+  };
 
   static int64_t most_units(const Shape& shape, const Groups& groups, Launcher& launcher) {
     const int64_t down = groups.most_tiles_down(shape, Tile::kM * shape.cluster.down) +
                          (kRowAlignment > 1 && !groups.is_full() ? shape.groups : 0);
-    const int64_t across = ceil_div(shape.n, Tile::kN * shape.cluster.across) * shape.slabs_per_batch();
-    if (shape.m == 0 || across == 0 || down < (1 << 28) / across) return shape.m ? down * across : 0;
+    const int64_t each = units_across(shape) * shape.slabs_per_batch();
+    if (shape.m == 0 || each == 0 || down < (1 << 28) / each) return shape.m ? down * each : 0;
     launcher.refuse("a GEMM must have fewer than 2^28 tiles");
     return 0;
   }
 
-  // It gives every `stride`-th of this cluster's units, from the `first` on.
-  WS_DEVICE Scheduler(const Shape& shape, const Groups& groups, int first = 0, int stride = 1)
-      : shape_(shape),
-        groups_(groups),
-        unit_(divided(block_index(), shape.cluster.size()).quotient),
-        stride_(stride) {
-    if (first) unit_ += clusters();
+  static Params describe(const Shape& shape, const Groups& groups) {
+    const int64_t across = units_across(shape), slabs = shape.slabs_per_batch();
+    const auto steps = static_cast<int>(ceil_div(shape.k, Mainloop::kDepth));
+    return {groups,
+            Divisor(shape.cluster.size()),
+            Divisor(slabs),
+            Divisor(across),
+            Divisor(ceil_div(shape.m, Tile::kM * shape.cluster.down) * across * slabs),
+            steps / shape.splits,
+            steps % shape.splits};
   }
 
-  WS_DEVICE bool next(Work& work) {
+  // It starts at this cluster's `first` unit.
+  WS_DEVICE Scheduler(const Shape& shape, const Params& params, int first = 0)
+      : shape_(shape),
+        params_(params),
+        groups_(params.groups),
+        unit_(params.cluster_size.divide(block_index()).quotient + first * clusters()) {}
+
+  // The call after this one gives the unit `stride` further on.
+  WS_DEVICE bool next(Work& work, int stride = 1) {
     uint32_t index;
     if (!(groups_.is_full() ? divide(work, index) : search(work, index))) return false;
-    unit_ += stride_ * clusters();
+    unit_ += stride * clusters();
     place(work, index);
     return true;
   }
@@ -88,19 +105,20 @@ class Scheduler {
   static WS_DEVICE int first_row(Range rows) {
     return rows.size() ? rows.begin / kRowAlignment * kRowAlignment : rows.begin;
   }
-  static WS_DEVICE uint32_t units_along(uint32_t size, uint32_t tile, int blocks) {
-    return (size + tile * blocks - 1) / tile >> (blocks - 1);
+
+  static int64_t units_across(const Shape& shape) {
+    return ceil_div(shape.n, Tile::kN * shape.cluster.across);
   }
+
   WS_DEVICE uint32_t down(Range rows) const {
-    return units_along(rows.end - first_row(rows), Tile::kM, shape_.cluster.down);
+    const uint32_t blocks = shape_.cluster.down;
+    return (rows.end - first_row(rows) + Tile::kM * blocks - 1) / Tile::kM >> (blocks - 1);
   }
-  WS_DEVICE uint32_t across() const { return units_along(shape_.n, Tile::kN, shape_.cluster.across); }
-  WS_DEVICE uint32_t units_of(Range rows) const { return down(rows) * across() * shape_.slabs_per_batch(); }
 
   // This and search() find the unit's group, and its index there.
   WS_DEVICE bool divide(Work& work, uint32_t& index) const {
     work.rows = {0, shape_.m};
-    const auto [group, own] = divided(unit_, units_of(work.rows));
+    const auto [group, own] = params_.group_units.divide(unit_);
     work.group = group, index = own;
     return work.group < shape_.groups;
   }
@@ -109,7 +127,8 @@ class Scheduler {
   WS_DEVICE bool search(Work& work, uint32_t& index) {
     for (; passed_ < shape_.groups; passed_ += kWarpSize) {
       const Range rows = groups_.rows_of_lanes(shape_, passed_, floor_);
-      const uint32_t units = units_of(rows), end = inclusive_sum(units);
+      const uint32_t units = down(rows) * params_.across.value() * params_.slabs.value(),
+                     end = inclusive_sum(units);
       if (const int before = count_lanes(ballot(end <= unit_)); before < kWarpSize) {
         work.group = passed_ + before;
         work.rows = {Groups::kOwnBatches ? 0 : shuffle(rows.begin, before), shuffle(rows.end, before)};
@@ -124,20 +143,22 @@ class Scheduler {
 
   WS_DEVICE void place(Work& work, uint32_t index) const {
     const Cluster& cluster = shape_.cluster;
-    const uint32_t height = down(work.rows);
-    const auto [slab, in_slab] = divided(index, height * across());
-    const Cell cell = cell_at<kBand>(in_slab, height, across()), own = cluster.place();
+    const auto [in_slab, slab] = params_.slabs.divide(index);
+    const Cell cell = cell_at<kBand>(in_slab, down(work.rows), params_.across), own = cluster.place();
     work.batch = Groups::kOwnBatches ? work.group : 0;
     work.slab = slab * shape_.batches + work.batch;
     work.top = first_row(work.rows) + (cell.row * cluster.down + own.row) * Tile::kM;
     work.left = (cell.column * cluster.across + own.column) * Tile::kN;
-    work.steps = shape_.steps_of<Mainloop::kDepth>(cluster.splits > 1 ? cluster.rank() : slab);
+    const int split = cluster.splits > 1 ? params_.cluster_size.divide(block_index()).remainder : slab;
+    work.steps.begin = split * params_.split_steps + min(split, params_.spare_steps);
+    work.steps.end = work.steps.begin + params_.split_steps + (split < params_.spare_steps);
   }
 
   const Shape& shape_;
+  const Params& params_;
   const Groups& groups_;
   uint32_t unit_;
-  int stride_, passed_ = 0, floor_ = 0;
+  int passed_ = 0, floor_ = 0;
 };
 
 }  // namespace ws::gemm

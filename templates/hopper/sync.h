@@ -33,6 +33,12 @@ void launch_clusters(Launcher& launcher, Grid grid, int size, const Params& para
 
 WS_DEVICE uint32_t shared_address(const void* pointer) { return __cvta_generic_to_shared(pointer); }
 
+WS_DEVICE int rank_in_cluster() {
+  int rank;
+  asm("mov.u32 %0, %%cluster_ctarank;" : "=r"(rank));
+  return rank;
+}
+
 // True in one lane. Unlike a test of the lane's index, it lets the compiler keep operands in uniform
 // registers.
 WS_DEVICE bool elected() {

@@ -28,8 +28,8 @@ struct Window {
 
   // The nearest that exist. What is read for a cell outside the output is dropped with it.
   WS_DEVICE int row_near(int row) const { return min(top + row, rows.end - 1); }
-  WS_DEVICE int column_near(const Shape& shape, int column, int run = 1) const {
-    return min(left + column, shape.width() - run);
+  WS_DEVICE int column_near(const Shape& shape, int column) const {
+    return min(left + column, shape.width() - 1);
   }
 };
 
@@ -168,7 +168,7 @@ struct PerElement {
     const int count = data ? min(int{Tile::kM}, window.rows.end - window.top) * kAcross : 0;
     WS_UNROLL_BY(1)
     for (int i = stagers.index; i < count; i += stagers.count)
-      prefetch(address(shape, window, {i / kAcross, i % kAcross * kStride}, 1));
+      prefetch(address(shape, window, {i / kAcross, i % kAcross * kStride}));
   }
 
   // With kInTwos, cells 2i and 2i + 1 are neighbours, of which the first has an even column.
@@ -177,23 +177,29 @@ struct PerElement {
     using Two = Packed<T, 2>;
     Array<float, kCount> values{};
     if (!data) return values;
+    // Counted from the first cell, a row's cells are at constant distances.
+    const int first = cell_of(0).column, room = shape.width() - window.left - first;
+    const auto distance = [&](int i) { return cell_of(i).column - first; };
+    Array<const T*, kCount> starts;
+    WS_UNROLL
+    for (int i = 0; i < kCount; ++i) starts[i] = address(shape, window, {cell_of(i).row, first});
     if (kInTwos && shape.width() % 2 == 0 && reinterpret_cast<uintptr_t>(data) % sizeof(Two) == 0) {
       WS_UNROLL
       for (int i = 0; i + 1 < kCount; i += 2) {
-        const auto two = *reinterpret_cast<const Two*>(address(shape, window, cell_of(i), 2));
+        const auto two = distance(i) < room ? *reinterpret_cast<const Two*>(starts[i] + distance(i)) : Two{};
         values[i] = widen(two[0]), values[i + 1] = widen(two[1]);
       }
     } else {
       WS_UNROLL
-      for (int i = 0; i < kCount; ++i) values[i] = widen(*address(shape, window, cell_of(i), 1));
+      for (int i = 0; i < kCount; ++i) values[i] = widen(distance(i) < room ? starts[i][distance(i)] : T{});
     }
     return values;
   }
 
  private:
-  WS_DEVICE const T* address(const Shape& shape, const Window& window, Cell cell, int run) const {
+  WS_DEVICE const T* address(const Shape& shape, const Window& window, Cell cell) const {
     const int64_t row = int64_t{window.batch} * shape.m + window.row_near(cell.row);
-    return data + row * shape.width() + window.column_near(shape, cell.column, run);
+    return data + row * shape.width() + window.column_near(shape, cell.column);
   }
 };
 

@@ -60,7 +60,7 @@ class Epilogue {
       auto values = apply(staged, accumulators, chunk, {top, left});
       if constexpr (Result::kQuantizes) quantize(window, top, values);
       if (in_box == 0) {
-        if (kByTma && lane_index() == 0) wait_for_stores<kAlternates ? 1 : 0>();
+        if (kByTma && elected()) wait_for_stores<kAlternates ? 1 : 0>();
         sync_warp();
       }
       WS_UNROLL
@@ -82,7 +82,7 @@ class Epilogue {
   static constexpr int kBoxColumns = kRowBytes / sizeof(Out);
   // The accumulators of a chunk. A thread with most of its registers in them has room for few more.
   static constexpr int kMostAtOnce = Result::kQuantizes                           ? 128
-                                     : sizeof(Accumulators) > 160 * sizeof(float) ? 8
+                                     : sizeof(Accumulators) > 160 * sizeof(float) ? 16
                                                                                   : 32;
   static constexpr int kColumns =
       min(min(kBoxColumns, Tile::kWidth), max(Tile::kPaired ? kMostAtOnce : 2 * kMostAtOnce, 16));
@@ -181,7 +181,7 @@ class Epilogue {
     if (!Result::has_whole_lines(shape_)) return store_pieces<Out>(box, corner, rows, end, output);
     // TMA itself drops the rows past the output's last.
     if (kByTma && is_whole && rows.begin == 0 && (rows.end >= kWarpRows || window.rows.end == shape_.m)) {
-      if (lane_index() == 0) store_box(params_.maps[kByTma ? output : 0], corner, box);
+      if (elected()) store_box(params_.maps[kByTma ? output : 0], corner, box);
       next_buffer_ ^= 1;
     } else {
       store_pieces<Line>(box, corner, rows, end, output);

@@ -44,13 +44,13 @@ class Kernel {
   static constexpr int kResident = kSharedBytes / (Tile::kSmemTier + kReservedBytes);
 
   struct Params {
+    Shape shape;
+    typename Scheduler::Params schedule;
     typename Mainloop::Params mainloop;
     typename Epilogue::Params epilogue;
-    Shape shape;
-    typename Scheduler::Params groups;
   };
 
-  static void launch(const Shape& shape, const typename Scheduler::Params& groups,
+  static void launch(const Shape& shape, const typename Scheduler::Groups& groups,
                      const typename Mainloop::Arguments& operands, const Result& result, Launcher& launcher) {
     static_assert(sizeof(Kernel) <= Tile::kSmemTier, "the tile does not fit its smem_tier");
     const int64_t units = Scheduler::most_units(shape, groups, launcher);
@@ -58,8 +58,9 @@ class Kernel {
     if (splits > 1 && Splits::count(kWarps, splits) * sizeof(Splits) > sizeof(stages_))
       return launcher.refuse("the ring cannot hold the accumulators of this many splits");
     if (units == 0 || launcher.is_sizing()) return;
-    const Params params{Mainloop::describe(shape, operands, launcher),
-                        Epilogue::describe(shape, result, launcher), shape, groups};
+    const Params params{shape, Scheduler::describe(shape, groups),
+                        Mainloop::describe(shape, operands, launcher),
+                        Epilogue::describe(shape, result, launcher)};
     const int64_t most = splits > 1 ? units
                                     : min(units, resident_clusters<multiply_tiles<Kernel>>(
                                                      launcher, size, kResident, kThreads, sizeof(Kernel)));
@@ -73,26 +74,32 @@ class Kernel {
     constexpr bool kShortOfRegisters = kFirstRegisters < 256;
     const Cluster& cluster = params.shape.cluster;
     const int warp = shuffle(warp_index(), 0);  // which tells the compiler that all lanes agree
-    if (thread_index() == 0) init(cluster);
-    if (thread_index() == kWarpSize) params.mainloop.prefetch(), params.epilogue.prefetch();
+    const int team = kTeams > 1 && (warp == 2 || warp >= kGroupWarps + kWarps);
+    if (shared_address(this) % kBoxAlignment) trap();
+    if (warp == 1 && elected()) params.mainloop.prefetch(), params.epilogue.prefetch();
+    if (warp == kGroupWarps - 1 && elected()) init(cluster);
+    sync_warp();
+    // Each warp finds its first tile while the barriers are set up, with one copy of the code for all roles.
+    if (!params.schedule.groups.is_full()) await_earlier_kernels(false);
+    Scheduler tiles(params.shape, params.schedule, team);
+    Work work{};
+    const bool has_work = warp != kGroupWarps - 1 && ballot(tiles.next(work, warp ? kTeams : 1));
     sync_block();
     if (cluster.multicasting() > 1) sync_cluster<false>();
     // The blocks of another GEMM would crowd onto the SMs that have room first.
     await_earlier_kernels(kResident == 1 || params.shape.pass_follows);
 
-    if (warp < kGroupWarps) {
+    if (warp >= kGroupWarps) {
+      if constexpr (kShortOfRegisters) claim_registers<kConsumerRegisters>();
+      has_work ? consume(params, work, team, (warp - kGroupWarps) % kWarps) : pass_split_sums(cluster);
+    } else {
       if constexpr (kShortOfRegisters) shed_registers<kHelperRegisters>();
-      if (warp == 0) {
-        produce(params);
-      } else if (warp <= kTeams) {
-        stage_epilogues(params, warp - 1);
-      } else {
-        clear_idle_rows(params, warp - kTeams - 1, kGroupWarps - kTeams - 1);
+      if (warp > kTeams) {
+        clear_idle_rows(params, tiles, warp - kTeams - 1, kGroupWarps - kTeams - 1);
+      } else if (has_work) {
+        warp ? stage_epilogues(params, tiles, work, team) : produce(params, tiles, work);
       }
       pass_split_sums(cluster);
-    } else {
-      if constexpr (kShortOfRegisters) claim_registers<kConsumerRegisters>();
-      consume(params, kTeams > 1 ? warp / kGroupWarps - 1 : 0, (warp - kGroupWarps) % kWarps);
     }
     // No block may leave while another can still arrive at its barriers.
     if (cluster.multicasting() > 1) sync_cluster<false>();
@@ -114,7 +121,7 @@ class Kernel {
                                                               sizeof(Handover) + sizeof(Line)};
   static constexpr int kStages = min(Tile::kMostStages, kRoom / int{sizeof(Stage) + 2 * sizeof(Barrier)});
   // The warpgroups start with equal shares of the registers, in steps of 8, and the consumers then take more.
-  static constexpr int kGroups = kThreads / kGroupThreads, kHelperRegisters = 40;
+  static constexpr int kGroups = kThreads / kGroupThreads, kHelperRegisters = Mainloop::kHelperRegisters;
   static constexpr int kFirstRegisters = kRegisterFile / (kResident * kThreads) / 8 * 8;
   static constexpr int kConsumerRegisters =
       (kGroups * kFirstRegisters - kHelperRegisters) / (kGroups - 1) / 8 * 8;
@@ -124,7 +131,6 @@ class Kernel {
                 "each stage, and the epilogue after them, starts with a box");
 
   WS_DEVICE void init(const Cluster& cluster) {
-    if (shared_address(this) % kBoxAlignment) trap();
     barriers_.init(kWarps, cluster.multicasting());
     WS_UNROLL
     for (Handover& each : handovers_) each.full.init(kWarpSize), each.empty.init(kWarps * kWarpSize);
@@ -135,10 +141,9 @@ class Kernel {
     if (kTeams == 1 && cluster.splits > 1) meet_before_sending(), meet_after_sending();
   }
 
-  WS_DEVICE void produce(const Params& params) {
+  WS_DEVICE void produce(const Params& params, Scheduler& tiles, Work& work) {
     PipelineState<kStages> state;
-    Scheduler tiles(params.shape, params.groups);
-    for (Work work; tiles.next(work);) {
+    do {
       const typename Mainloop::Loads loads(params.mainloop, params.shape, work);
       WS_UNROLL_BY(1)
       for (int step = work.steps.begin; step < work.steps.end; ++step, state.advance()) {
@@ -147,55 +152,50 @@ class Kernel {
         barriers_.full[state.stage].arrive_expecting(loads.bytes());
         loads.start(stages_[state.stage], step, barriers_.full[state.stage]);
       }
-    }
+    } while (tiles.next(work));
   }
 
-  WS_DEVICE void stage_epilogues(const Params& params, int team) {
+  WS_DEVICE void stage_epilogues(const Params& params, Scheduler& tiles, Work& work, int team) {
     Handover& handover = handovers_[team];
-    Scheduler tiles(params.shape, params.groups, team, kTeams);
-    Work work;
-    for (uint32_t parity = 1, more = tiles.next(work); more; parity ^= 1) {
+    for (uint32_t parity = 1, more = true; more; parity ^= 1) {
       handover.empty.wait(parity);
       params.epilogue.result.template stage<Tile>(handover.staged, params.shape, Window::of<Tile>(work),
                                                   {lane_index(), kWarpSize});
-      more = tiles.next(work);
+      more = tiles.next(work, kTeams);
       if (lane_index() == 0) handover.next = more ? work : Work{};
       handover.full.arrive();
     }
   }
 
-  WS_DEVICE void clear_idle_rows(const Params& params, int index, int count) {
-    const Scheduler tiles(params.shape, params.groups);
+  WS_DEVICE void clear_idle_rows(const Params& params, const Scheduler& tiles, int index, int count) {
     tiles.for_idle_rows(count * block_index() + index, count * block_count(), [&](int batch, Range rows) {
       params.epilogue.result.clear(params.shape, batch, rows);
     });
   }
 
-  WS_DEVICE void consume(const Params& params, int team, int warp) {
+  WS_DEVICE void consume(const Params& params, const Work& first, int team, int warp) {
     const Shape& shape = params.shape;
     Handover& handover = handovers_[team];
     Consumer<Stage, kStages, kTeams> consumer(stages_, barriers_, team, shape.cluster);
     Epilogue epilogue(params.epilogue, shape, buffers_[team * kWarps + warp]);
     Mainloop mainloop;
-    Work work;
-    if (!Scheduler(shape, params.groups, team).next(work)) return pass_split_sums(shape.cluster);
-    mainloop.prepare(params.mainloop, shape, work, warp);
+    int steps;
+    bool is_idle;
+    // The shuffle and the ballot tell the compiler that all lanes agree.
+    const auto prepare = [&](const Work& work) {
+      steps = shuffle(work.steps.size(), 0), is_idle = ballot(Mainloop::is_idle(shape, work, warp));
+      if (steps) mainloop.prepare(params.mainloop, shape, work, warp);
+    };
     uint32_t turn = 0;
     // The next tile's first loads are under way during this one's epilogue.
-    const auto turn_to_next = [&] {
-      handover.full.wait(turn & 1);
-      work = handover.next;
-      if (work.steps.size()) mainloop.prepare(params.mainloop, shape, work, warp);
-    };
-    // The shuffle and the ballot tell the compiler that all lanes agree.
-    for (int steps; (steps = shuffle(work.steps.size(), 0)); ++turn) {
+    const auto turn_to_next = [&] { handover.full.wait(turn & 1), prepare(handover.next); };
+    for (prepare(first); steps; ++turn) {
       consumer.begin_turn(steps, turn);
-      bool has_output = !ballot(Mainloop::is_idle(shape, work, warp));
       Accumulators accumulators;
-      if (has_output) {
+      if (!is_idle) {
         mainloop.multiply(consumer, steps, warp, accumulators);
         turn_to_next();
-        has_output = Epilogue::has_output(handover.staged, shape, warp);
+        bool has_output = Epilogue::has_output(handover.staged, shape, warp);
         if (kTeams == 1 && shape.cluster.splits > 1) {
           has_output = has_output ? Splits::add_up(accumulators, stages_, shape.cluster, warp)
                                   : (pass_split_sums(shape.cluster), false);

@@ -52,7 +52,7 @@ class Consumer {
         barriers_(barriers),
         team_(team),
         rank_(lane_index() >= cluster.multicasting() ? -1
-              : cluster.splits > 1                   ? cluster.rank()
+              : cluster.splits > 1                   ? rank_in_cluster()
                                                      : lane_index()) {}
 
   // Every tile of a kernel with two teams has this many steps.

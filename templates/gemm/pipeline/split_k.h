@@ -23,7 +23,7 @@ struct SplitSums {
 
   // Says whether this warp has the tile's totals.
   static WS_DEVICE bool add_up(Accumulators& accumulators, void* ring, const Cluster& cluster, int warp) {
-    const int owner = warp % cluster.splits, rank = cluster.rank();
+    const int owner = warp % cluster.splits, rank = rank_in_cluster();
     SplitSums* const received = static_cast<SplitSums*>(ring) + (warp - owner);
     float* const own = &accumulators[0][0];
     meet_before_sending();

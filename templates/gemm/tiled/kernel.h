@@ -33,17 +33,17 @@ class Kernel {
 
   struct Params {
     Shape shape;
-    typename Scheduler::Params groups;
+    typename Scheduler::Params schedule;
     typename Mainloop::Arguments operands;
     typename Epilogue::Result result;
   };
 
-  static void launch(const Shape& shape, const typename Scheduler::Params& groups,
+  static void launch(const Shape& shape, const typename Scheduler::Groups& groups,
                      const typename Mainloop::Arguments& operands, const typename Epilogue::Result& result,
                      Launcher& launcher) {
     static_assert(sizeof(Kernel) <= Tile::kSmemTier, "the tile does not fit its smem_tier");
     const int64_t blocks = Scheduler::most_units(shape, groups, launcher);
-    const Params params{shape, groups, operands, result};
+    const Params params{shape, Scheduler::describe(shape, groups), operands, result};
     if constexpr (sizeof(Kernel) > 48 * 1024) {
       launcher.launch<multiply_large_tiles<Kernel>>({blocks, kThreads, sizeof(Kernel)}, params);
     } else {
@@ -53,7 +53,7 @@ class Kernel {
 
   WS_DEVICE void run(const Params& params) {
     const Shape& shape = params.shape;
-    Scheduler tiles(shape, params.groups);
+    Scheduler tiles(shape, params.schedule);
     tiles.for_idle_rows(block_index() * kWarps + warp_index(), block_count() * kWarps,
                         [&](int batch, Range rows) { params.result.clear(shape, batch, rows); });
     if (Work work; tiles.only(work)) {

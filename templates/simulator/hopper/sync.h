@@ -99,6 +99,8 @@ WS_UNWATCHED inline uint32_t shared_address(const void* pointer) {
   return simulator::in_block(0, pointer) - simulator::shared_memory.dynamic().bytes;
 }
 
+using simulator::rank_in_cluster;
+
 inline bool elected(Site site = {}) {
   backend::exchange(0, site);
   return lane_index() == 0;
