@@ -33,9 +33,7 @@ tile_sets:
       b_layout:  {bind: module, values: [k_major]}
       warp_size: {bind: module, values: [32, 64]}
     tiles:
-      - {engine: wgmma_pingpong, tile_m: 128, tile_n: 192, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma_pingpong, tile_m: 128, tile_n: 128, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
-      - {engine: wgmma_pingpong, tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 128, tile_n: 256, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 128, tile_n: 256, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
       - {engine: wgmma,          tile_m: 128, tile_n: 224, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
@@ -50,15 +48,8 @@ tile_sets:
       - {engine: wgmma,          tile_m: 128, tile_n: 64,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
       - {engine: wgmma,          tile_m: 192, tile_n: 128, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 192, tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
-      - {engine: wgmma,          tile_m: 256, tile_n: 96,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
-      - {engine: wgmma,          tile_m: 256, tile_n: 96,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
-      - {engine: wgmma,          tile_m: 64,  tile_n: 256, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
-      - {engine: wgmma,          tile_m: 64,  tile_n: 256, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
-      - {engine: wgmma,          tile_m: 64,  tile_n: 192, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 8]}
-      - {engine: wgmma,          tile_m: 64,  tile_n: 96,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
-      - {engine: wgmma,          tile_m: 64,  tile_n: 96,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 8]}
       - {engine: wgmma,          tile_m: 64,  tile_n: 64,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 64,  tile_n: 64,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 8]}
       - {engine: wgmma,          tile_m: 64,  tile_n: 32,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
@@ -92,9 +83,7 @@ tile_sets:
       - {engine: wgmma_swapped,  tile_m: 128, tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}
       - {engine: wgmma_swapped,  tile_m: 192, tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}
       - {engine: wgmma_swapped,  tile_m: 96,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}
-      - {engine: wgmma_swapped,  tile_m: 64,  tile_n: 256, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}
       - {engine: wgmma_swapped,  tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 8]}
-      - {engine: wgmma_swapped,  tile_m: 64,  tile_n: 64,  smem_tier: 112KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 8]}
       - {engine: wgmma_swapped,  tile_m: 32,  tile_n: 128, smem_tier: 112KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 8]}
       - {engine: wgmma_swapped,  tile_m: 32,  tile_n: 64,  smem_tier: 112KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 8]}
       - {engine: wgmma_swapped,  tile_m: 16,  tile_n: 128, smem_tier: 112KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 5, 6, 8]}

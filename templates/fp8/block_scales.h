@@ -53,11 +53,9 @@ class BlockScaledLoads : public gemm::pipeline::TmaLoads<Tile, T> {
     fetch();
   }
 
-  // Turns to the next kSteps steps.
-  WS_DEVICE void refill() {
-    held_ = fetched_;
-    fetch();
-  }
+  // Both turn to the kSteps steps that were fetched last.
+  WS_DEVICE void hold() { held_ = fetched_; }
+  WS_DEVICE void refill() { hold(), fetch(); }
 
   // Turns to the next four of those.
   WS_DEVICE void shift() {

@@ -15,6 +15,7 @@ template <class Tile, class T>
 struct UnscaledLoads : gemm::pipeline::TmaLoads<Tile, T> {
   static constexpr int kSteps = 1 << 30;
 
+  static WS_DEVICE void hold() {}
   static WS_DEVICE void refill() {}
   static WS_DEVICE void shift() {}
   static WS_DEVICE Factors factors_of(int) { return {{{{1, 1}}, {{1, 1}}}}; }
@@ -121,11 +122,13 @@ class Promotion : public std::conditional_t<kBlockScaled, BlockScaledLoads<Tile,
     };
     const Stage& first = consumer.wait();
     start(part, first, warp, 0);
-    this->refill();
+    this->hold();
     Factors pending = this->factors_of(0);
     first_half(first, pending);
     WS_UNROLL_BY(1)
-    for (int step = 1;; step = 0, steps -= this->kSteps) {
+    for (int step = 1; steps > 0; step = 0, steps -= this->kSteps) {
+      this->refill();  // at the loop's end, the compiler would copy the new scales at once, and so wait for
+                       // them
       WS_UNROLL_BY(1)
       for (; step < min(steps, int{this->kSteps}); ++step) {
         const Factors factors = this->factors_of(step);
@@ -137,8 +140,6 @@ class Promotion : public std::conditional_t<kBlockScaled, BlockScaledLoads<Tile,
         first_half(stage, factors);
         pending = factors;
       }
-      if (steps <= this->kSteps) break;
-      this->refill();
     }
     hopper::finish_products(part);
     consumer.release();

@@ -1,6 +1,6 @@
 // The epilogue of a consumer warp's 16 rows of a band. It takes one box of 128 bytes across at a time:
 // applies the functors, rounds, and writes the box to a swizzled buffer. TMA stores a large tile's boxes from
-// there while the next tile starts. The warp itself stores a small tile's, and any that TMA would overrun.
+// there while the next tile starts. The warp itself stores the others, and any that TMA would overrun.
 #pragma once
 
 #include "fp8/scale.h"
@@ -18,7 +18,8 @@ class Epilogue {
   using Out = typename Result::Out;
   using Staged = typename Result::template Staged<Tile>;
   using Accumulators = typename Mainloop::Accumulators;
-  static constexpr bool kByTma = Tile::kM * Tile::kWidth * sizeof(Out) >= 128 * 128 * 2;
+  // The fence before a TMA store is slow while another team keeps shared memory busy.
+  static constexpr bool kByTma = Tile::kTeams == 1 && Tile::kM * Tile::kWidth * sizeof(Out) >= 128 * 128 * 2;
   static constexpr bool kAlternates = kByTma && Result::kOutputs == 1;  // or else each output has a buffer
   using Buffers = Line[kAlternates ? 2 : Result::kOutputs][kWarpRows * kRowLines];
 
@@ -44,20 +45,21 @@ class Epilogue {
   }
 
   WS_DEVICE Epilogue(const Params& params, const Shape& shape, Buffers& buffers)
-      : params_(params), shape_(shape), buffers_(buffers) {}
+      : params_(params), shape_(shape), buffers_(buffers), has_whole_lines_(Result::has_whole_lines(shape)) {}
 
   static WS_DEVICE bool has_output(const Staged& staged, const Shape&, int warp) {
     return staged.window.top + top_of(warp, 0) < staged.window.rows.end;
   }
 
   WS_DEVICE void write(const Staged& staged, const Accumulators& accumulators, int warp) {
-    const Window& window = staged.window;
+    const Window window = staged.window;
+    const bool has_all_bands = window.top + top_of(warp, Mainloop::kOwnBands - 1) < window.rows.end;
+    const int chunks = has_all_bands ? Mainloop::kOwnBands * kAcross : kAcross;
     WS_UNROLL_BY(1)
-    for (int chunk = 0; chunk < Mainloop::kOwnBands * kAcross; ++chunk) {
+    for (uint32_t chunk = 0; chunk < (Mainloop::kOwnBands > 1 ? chunks : kAcross); ++chunk) {
       const int top = top_of(warp, chunk / kAcross), left = chunk % kAcross * kColumns,
                 in_box = left % kBoxColumns;
-      if (Mainloop::kOwnBands > 1 && window.top + top >= window.rows.end) break;
-      auto values = apply(staged, accumulators, chunk, {top, left});
+      auto values = apply(staged, window, accumulators, chunk, {top, left});
       if constexpr (Result::kQuantizes) quantize(window, top, values);
       if (in_box == 0) {
         if (kByTma && elected()) wait_for_stores<kAlternates ? 1 : 0>();
@@ -102,8 +104,8 @@ class Epilogue {
   WS_DEVICE Line* box_of(int output) const { return buffers_[kAlternates ? next_buffer_ : output]; }
 
   // The last chunk may reach past the tile, and then repeats an accumulator.
-  WS_DEVICE Array<Value, kCount> apply(const Staged& staged, const Accumulators& accumulators, int chunk,
-                                       Cell corner) const {
+  WS_DEVICE Array<Value, kCount> apply(const Staged& staged, const Window& window,
+                                       const Accumulators& accumulators, int chunk, Cell corner) const {
     const auto taken = chunk_at<Mainloop::kOwnBands * kAcross, kCount << Tile::kPaired>(chunk, [&](int each,
                                                                                                    int i) {
       return accumulators[each / kAcross][min(each % kAcross * kCount + i % kCount, Tile::kWidth / 2 - 1) +
@@ -119,7 +121,7 @@ class Epilogue {
       }
     }
     return params_.result.epilogue.template apply<true, Tile>(
-        staged.operands, shape_, staged.window, given,
+        staged.operands, shape_, window, given,
         [&](int i) { return Cell{corner.row + cell_of(i).row, corner.column + cell_of(i).column}; });
   }
 
@@ -178,35 +180,49 @@ class Epilogue {
                      window.rows.end - corner.row};
     const int end = min(window.left + Tile::kWidth, shape_.width());
     const bool is_whole = Tile::kWidth % kBoxColumns == 0 || in_tile.column + kBoxColumns <= Tile::kWidth;
-    if (!Result::has_whole_lines(shape_)) return store_pieces<Out>(box, corner, rows, end, output);
+    if (!has_whole_lines_) return store_elements(box, corner, rows, end, output);
     // TMA itself drops the rows past the output's last.
     if (kByTma && is_whole && rows.begin == 0 && (rows.end >= kWarpRows || window.rows.end == shape_.m)) {
       if (elected()) store_box(params_.maps[kByTma ? output : 0], corner, box);
       next_buffer_ ^= 1;
     } else {
-      store_pieces<Line>(box, corner, rows, end, output);
+      store_lines(box, corner, rows, end, output);
     }
   }
 
-  // A piece is 16 bytes or, if rows do not start on those, one element.
-  template <class Piece>
-  WS_DEVICE void store_pieces(const Line* box, Corner corner, Range rows, int end, int output) const {
-    constexpr uint32_t kWidth = sizeof(Piece) / sizeof(Out),
-                       kPieces = min(kBoxColumns, Tile::kWidth) / kWidth;
+  // A lane keeps to one column of lines, and reads them all before it stores any.
+  WS_DEVICE void store_lines(const Line* box, Corner corner, Range rows, int end, int output) const {
+    constexpr int kAtOnce = kWarpSize / kRowLines;
+    const int first = lane_index() / kRowLines, line = lane_index() % kRowLines,
+              column = corner.column + line * kPerLine<Out>;
+    Array<Line, kWarpRows / kAtOnce> lines;
+    WS_UNROLL
+    for (int i = 0; i < kWarpRows / kAtOnce; ++i) lines[i] = box[swizzled(first + i * kAtOnce, line)];
+    Out* to = params_.result.row(shape_, output, corner.slab, corner.row + first) + column;
+    const int64_t stride = int64_t{kAtOnce} * shape_.width();
+    WS_UNROLL
+    for (int i = 0; i < kWarpRows / kAtOnce; ++i, to += stride) {
+      if (const int row = first + i * kAtOnce; column < end && row >= rows.begin && row < rows.end)
+        *reinterpret_cast<Line*>(to) = lines[i];
+    }
+  }
+
+  // For rows that do not start on 16 bytes.
+  WS_DEVICE void store_elements(const Line* box, Corner corner, Range rows, int end, int output) const {
     WS_UNROLL_BY(1)
-    for (uint32_t i = rows.begin * kPieces + lane_index(); i < min(rows.end, int{kWarpRows}) * kPieces;
-         i += kWarpSize) {
-      const int row = i / kPieces, piece = i % kPieces, column = corner.column + piece * kWidth;
-      if (column >= end) continue;
-      *reinterpret_cast<Piece*>(params_.result.row(shape_, output, corner.slab, corner.row + row) + column) =
-          reinterpret_cast<const Piece*>(box +
-                                         swizzled(row, piece / kPerLine<Piece>))[piece % kPerLine<Piece>];
+    for (uint32_t i = rows.begin * kBoxColumns + lane_index();
+         i < min(rows.end, int{kWarpRows}) * kBoxColumns; i += kWarpSize) {
+      const int row = i / kBoxColumns, column = i % kBoxColumns;
+      if (corner.column + column >= end) continue;
+      params_.result.row(shape_, output, corner.slab, corner.row + row)[corner.column + column] =
+          reinterpret_cast<const Out*>(box + swizzled(row, column / kPerLine<Out>))[column % kPerLine<Out>];
     }
   }
 
   const Params& params_;
   const Shape& shape_;
   Buffers& buffers_;
+  bool has_whole_lines_;
   int next_buffer_ = 0;  // TMA may still be reading the other
 };
 

@@ -1,9 +1,9 @@
 // The GEMM on Hopper: a persistent, warp-specialised kernel with as many blocks on each SM as its smem_tier
 // leaves room for.
 //
-//   warp 0        the producer: keeps a ring of shared-memory stages filled by TMA, from tile to tile
-//   warps 1, 2    one for each team: stages the operands of its tile's epilogue, and finds its next tile
-//   warp 3        clears idle rows
+//   warps 0 to 2  the producers, which keep a ring of shared-memory stages filled by TMA, from tile to tile.
+//                 Then one for each team, which stages the operands of its epilogue, and finds its next tile
+//   warp 3        sets up the barriers, and clears idle rows
 //   the others    one team of up to three consumer warpgroups, or two of one: multiply, and run the epilogue
 //
 // Loads run ahead of the tensor cores by the depth of the ring, and a tile's stores overlap the next tile's
@@ -74,7 +74,7 @@ class Kernel {
     constexpr bool kShortOfRegisters = kFirstRegisters < 256;
     const Cluster& cluster = params.shape.cluster;
     const int warp = shuffle(warp_index(), 0);  // which tells the compiler that all lanes agree
-    const int team = kTeams > 1 && (warp == 2 || warp >= kGroupWarps + kWarps);
+    const int team = kTeams > 1 && (warp == kProducers + 1 || warp >= kGroupWarps + kWarps);
     if (shared_address(this) % kBoxAlignment) trap();
     if (warp == 1 && elected()) params.mainloop.prefetch(), params.epilogue.prefetch();
     if (warp == kGroupWarps - 1 && elected()) init(cluster);
@@ -83,7 +83,7 @@ class Kernel {
     if (!params.schedule.groups.is_full()) await_earlier_kernels(false);
     Scheduler tiles(params.shape, params.schedule, team);
     Work work{};
-    const bool has_work = warp != kGroupWarps - 1 && ballot(tiles.next(work, warp ? kTeams : 1));
+    const bool has_work = warp != kGroupWarps - 1 && ballot(tiles.next(work, warp < kProducers ? 1 : kTeams));
     sync_block();
     if (cluster.multicasting() > 1) sync_cluster<false>();
     // The blocks of another GEMM would crowd onto the SMs that have room first.
@@ -94,10 +94,10 @@ class Kernel {
       has_work ? consume(params, work, team, (warp - kGroupWarps) % kWarps) : pass_split_sums(cluster);
     } else {
       if constexpr (kShortOfRegisters) shed_registers<kHelperRegisters>();
-      if (warp > kTeams) {
-        clear_idle_rows(params, tiles, warp - kTeams - 1, kGroupWarps - kTeams - 1);
+      if (warp == kGroupWarps - 1) {
+        clear_idle_rows(params, tiles);
       } else if (has_work) {
-        warp ? stage_epilogues(params, tiles, work, team) : produce(params, tiles, work);
+        warp < kProducers ? produce(params, tiles, work, warp) : stage_epilogues(params, tiles, work, team);
       }
       pass_split_sums(cluster);
     }
@@ -108,6 +108,7 @@ class Kernel {
  private:
   using Stage = typename Mainloop::Stage;
   using Accumulators = typename Mainloop::Accumulators;
+  static constexpr int kProducers = kGroupWarps - 1 - kTeams;
   using Splits = SplitSums<Accumulators>;
 
   // From the warp that stages to its team.
@@ -141,17 +142,20 @@ class Kernel {
     if (kTeams == 1 && cluster.splits > 1) meet_before_sending(), meet_after_sending();
   }
 
-  WS_DEVICE void produce(const Params& params, Scheduler& tiles, Work& work) {
-    PipelineState<kStages> state;
+  // Producers take the steps in turn: one warp needs longer to start a step than a small tile to multiply it.
+  WS_DEVICE void produce(const Params& params, Scheduler& tiles, Work& work, int index) {
+    PipelineState<kStages> state{index};
+    int step = index;  // counted from the tile's first
     do {
       const typename Mainloop::Loads loads(params.mainloop, params.shape, work);
       WS_UNROLL_BY(1)
-      for (int step = work.steps.begin; step < work.steps.end; ++step, state.advance()) {
+      for (step += work.steps.begin; step < work.steps.end; step += kProducers, state.advance(kProducers)) {
         barriers_.empty[state.stage].wait(state.parity ^ 1);
         if (!elected()) continue;
         barriers_.full[state.stage].arrive_expecting(loads.bytes());
         loads.start(stages_[state.stage], step, barriers_.full[state.stage]);
       }
+      step -= work.steps.end;
     } while (tiles.next(work));
   }
 
@@ -162,13 +166,14 @@ class Kernel {
       params.epilogue.result.template stage<Tile>(handover.staged, params.shape, Window::of<Tile>(work),
                                                   {lane_index(), kWarpSize});
       more = tiles.next(work, kTeams);
-      if (lane_index() == 0) handover.next = more ? work : Work{};
+      if (!more) work.steps = {};
+      if (lane_index() == 0) handover.next = work;
       handover.full.arrive();
     }
   }
 
-  WS_DEVICE void clear_idle_rows(const Params& params, const Scheduler& tiles, int index, int count) {
-    tiles.for_idle_rows(count * block_index() + index, count * block_count(), [&](int batch, Range rows) {
+  WS_DEVICE void clear_idle_rows(const Params& params, const Scheduler& tiles) {
+    tiles.for_idle_rows(block_index(), block_count(), [&](int batch, Range rows) {
       params.epilogue.result.clear(params.shape, batch, rows);
     });
   }
@@ -184,7 +189,7 @@ class Kernel {
     // The shuffle and the ballot tell the compiler that all lanes agree.
     const auto prepare = [&](const Work& work) {
       steps = shuffle(work.steps.size(), 0), is_idle = ballot(Mainloop::is_idle(shape, work, warp));
-      if (steps) mainloop.prepare(params.mainloop, shape, work, warp);
+      mainloop.prepare(params.mainloop, shape, work, warp);
     };
     uint32_t turn = 0;
     // The next tile's first loads are under way during this one's epilogue.

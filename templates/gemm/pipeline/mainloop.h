@@ -26,7 +26,7 @@ struct TmaLoads {
   static_assert(Tile::kM % kGroupRows == 0 && kBands <= 4 && kOwnBands * Tile::kN <= 416,
                 "a tile has 64, 128, 192 or 256 rows, and a thread at most 208 accumulators");
   using Accumulators = Array<Sums<Tile::kN>, kOwnBands>;
-  static constexpr int kHelperRegisters = kOwnBands * Tile::kN > 320 ? 24 : 40;
+  static constexpr int kHelperRegisters = 40;
 
   static constexpr int kDepth = A::kDepth, kRowAlignment = kATransposed ? kPerLine<Loaded> : 1;
   static constexpr int kMostClusterBlocks =

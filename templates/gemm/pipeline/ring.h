@@ -17,8 +17,9 @@ struct PipelineState {
   int stage = 0;
   uint32_t parity = 0;
 
-  WS_DEVICE void advance() {
-    if (++stage == kStages) stage = 0, parity ^= 1;
+  // By at most one lap.
+  WS_DEVICE void advance(int steps = 1) {
+    if ((stage += steps) >= kStages) stage -= kStages, parity ^= 1;
   }
 
   WS_DEVICE void advance_by(uint32_t steps) {

@@ -23,7 +23,7 @@ struct Swapped {
   static_assert(kGroups * kOwnPanels * kGroupRows == Tile::kN, "the warpgroups share whole panels");
   static_assert(kOwnPanels * kRows <= 256, "there are registers for 128 accumulators");
   using Accumulators = Array<Sums<kRows>, kOwnPanels>;
-  static constexpr int kHelperRegisters = kOwnPanels == 1 ? 40 : kRows > 64 ? 24 : 56;
+  static constexpr int kHelperRegisters = kOwnPanels == 1 ? 40 : 24;  // two panels leave none to spare
 
   static constexpr int kRowAlignment = 1, kPairedMultiple = 2;
   static constexpr int kMostClusterBlocks = most_cluster_blocks(kGroupThreads + kWarps * kWarpSize);
