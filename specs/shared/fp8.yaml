@@ -30,8 +30,6 @@ tile_sets:
       - {engine: wgmma,          tile_m: 128, tile_n: 160, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 4]}
       - {engine: wgmma,          tile_m: 128, tile_n: 128, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 128, tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
-      - {engine: wgmma,          tile_m: 128, tile_n: 96,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
-      - {engine: wgmma,          tile_m: 128, tile_n: 96,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
       - {engine: wgmma,          tile_m: 128, tile_n: 64,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 128, tile_n: 64,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
       - {engine: wgmma,          tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
@@ -40,7 +38,6 @@ tile_sets:
       - {engine: wgmma,          tile_m: 64,  tile_n: 64,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 8]}
       - {engine: wgmma,          tile_m: 64,  tile_n: 32,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 64,  tile_n: 32,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 8]}
-      - {engine: wgmma,          tile_m: 64,  tile_n: 64,  smem_tier: 112KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 4]}
       - {engine: mma,            tile_m: 128, tile_n: 128, smem_tier: 96KiB,  cluster_m: 1,      cluster_n: 1,      splits: 1}
       - {engine: mma,            tile_m: 128, tile_n: 128, smem_tier: 48KiB,  cluster_m: 1,      cluster_n: 1,      splits: 1}
       - {engine: mma,            tile_m: 16,  tile_n: 128, smem_tier: 24KiB,  cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 4, 8]}

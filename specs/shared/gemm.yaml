@@ -36,7 +36,6 @@ tile_sets:
       - {engine: wgmma_pingpong, tile_m: 128, tile_n: 128, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 128, tile_n: 256, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 128, tile_n: 256, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
-      - {engine: wgmma,          tile_m: 128, tile_n: 224, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 128, tile_n: 192, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 128, tile_n: 192, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
       - {engine: wgmma,          tile_m: 128, tile_n: 160, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
@@ -45,13 +44,13 @@ tile_sets:
       - {engine: wgmma,          tile_m: 128, tile_n: 96,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 128, tile_n: 96,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
       - {engine: wgmma,          tile_m: 128, tile_n: 64,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
-      - {engine: wgmma,          tile_m: 128, tile_n: 64,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
+      - {engine: wgmma,          tile_m: 128, tile_n: 64,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 5, 6, 8]}
       - {engine: wgmma,          tile_m: 192, tile_n: 128, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 192, tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
       - {engine: wgmma,          tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
-      - {engine: wgmma,          tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 8]}
+      - {engine: wgmma,          tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 6, 8]}
       - {engine: wgmma,          tile_m: 64,  tile_n: 64,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
-      - {engine: wgmma,          tile_m: 64,  tile_n: 64,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 8]}
+      - {engine: wgmma,          tile_m: 64,  tile_n: 64,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 6, 8]}
       - {engine: wgmma,          tile_m: 64,  tile_n: 32,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 64,  tile_n: 32,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 8]}
       - {engine: mma,            tile_m: 128, tile_n: 128, smem_tier: 96KiB,  cluster_m: 1,      cluster_n: 1,      splits: 1}

@@ -38,7 +38,7 @@ struct SecondPass {
     const Window window{batch, max(group, 0), batch, row, left, {row, row + 1}};
     const auto runs =
         added_up(group < 0 || left + own >= shape.width() ? 0 : shape.splits, batch, row, left + own);
-    result.template stage<Tile>(staged, shape, window, {lane_index(), kWarpSize});
+    result.template stage<Tile>(staged, shape, window, Stagers<kWarpSize>{lane_index()});
     sync_warp();
 
     Array<typename Result::Epilogue::Accumulator, kColumns> accumulators;

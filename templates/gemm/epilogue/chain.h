@@ -54,9 +54,9 @@ struct Result {
     Window window;
   };
 
-  template <class Tile>
+  template <class Tile, class Threads>
   WS_DEVICE void stage(Staged<Tile>& staged, const Shape& shape, const Window& window,
-                       Stagers stagers) const {
+                       Threads stagers) const {
     if (stagers.index == 0) staged.window = window;
     epilogue.template stage<Tile>(staged.operands, shape, window, stagers);
   }
@@ -191,8 +191,8 @@ struct Accumulators : Chain<Accumulators<kPairs>> {
   template <class Tile>
   struct Staged {};
 
-  template <class Tile>
-  WS_DEVICE void stage(Staged<Tile>&, const Shape&, const Window&, Stagers) const {}
+  template <class Tile, class Threads>
+  WS_DEVICE void stage(Staged<Tile>&, const Shape&, const Window&, Threads) const {}
 
   template <bool, class Tile, int kCount, class CellOf>
   WS_DEVICE auto apply(const Staged<Tile>&, const Shape&, const Window&, const Array<Value, kCount>& values,
@@ -224,9 +224,9 @@ struct Link<Earlier, kOptional, Functor, std::index_sequence<kIndices...>, Opera
         own;
   };
 
-  template <class Tile>
+  template <class Tile, class Threads>
   WS_DEVICE void stage(Staged<Tile>& staged, const Shape& shape, const Window& window,
-                       Stagers stagers) const {
+                       Threads stagers) const {
     earlier.template stage<Tile>(staged, shape, window, stagers);
     if (kOptional && !is_on) return;
     (..., item<kIndices>(operands).template stage<Tile>(item<kIndices>(staged.own), shape, window, stagers));

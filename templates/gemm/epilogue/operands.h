@@ -33,9 +33,11 @@ struct Window {
   }
 };
 
-// The threads that stage a tile's operands.
+// The threads that stage a tile's operands, and how many loads each has registers for.
+template <int kCount, int kLoads = 8>
 struct Stagers {
-  int index, count;
+  static constexpr int kThreads = kCount, kAtOnce = kLoads;
+  int index;
 };
 
 // A vector for each group, whose dtype is read at run time.
@@ -60,15 +62,46 @@ class Vectors {
   WS_HOST_DEVICE explicit operator bool() const { return data_; }
 
   WS_DEVICE float at(int group, int index) const {
-    if (!data_) return absent_;
-    const int64_t place = group * group_stride_ + index * stride_;
-    if (is_wide_) return static_cast<const float*>(data_)[place];
-    const uint16_t bits = static_cast<const uint16_t*>(data_)[place];
-    return is_bfloat16_ ? widen(bfloat16{bits}) : widen(float16{bits});
+    return at<1>(group, [&](int) { return index; })[0];
+  }
+
+  // All the loads are under way before the first is used.
+  template <int kCount, class IndexOf>
+  WS_DEVICE Array<float, kCount> at(int group, IndexOf index_of) const {
+    Array<float, kCount> values;
+    const auto fill = [&](auto value_at) {
+      WS_UNROLL
+      for (int i = 0; i < kCount; ++i) values[i] = value_at(group * group_stride_ + index_of(i) * stride_);
+    };
+    if (!data_) {
+      fill([&](int64_t) { return absent_; });
+    } else if (is_wide_) {
+      fill([&](int64_t place) { return static_cast<const float*>(data_)[place]; });
+    } else {
+      fill([&](int64_t place) {
+        const uint16_t bits = static_cast<const uint16_t*>(data_)[place];
+        return is_bfloat16_ ? widen(bfloat16{bits}) : widen(float16{bits});
+      });
+    }
+    return values;
   }
 
   WS_DEVICE void prefetch(int group) const {
     if (data_) ws::prefetch(static_cast<const uint16_t*>(data_) + group * group_stride_ * (1 + is_wide_));
+  }
+
+ protected:
+  template <int kSize, class Threads, class IndexOf>
+  WS_DEVICE void gather(float* staged, int group, Threads stagers, IndexOf index_of) const {
+    constexpr int kThreads = Threads::kThreads, kEach = min<int>(ceil_div(kSize, kThreads), Threads::kAtOnce);
+    WS_UNROLL_BY(1)
+    for (int first = stagers.index; first < kSize; first += kEach * kThreads) {
+      const auto values = at<kEach>(group, [&](int i) { return index_of(first + i * kThreads); });
+      WS_UNROLL
+      for (int i = 0; i < kEach; ++i) {
+        if (const int own = first + i * kThreads; own < kSize) staged[own] = values[i];
+      }
+    }
   }
 
  private:
@@ -94,12 +127,10 @@ struct PerRow : Vectors {
   template <class Tile, bool kPaired>
   using Staged = Array<float, Tile::kM>;
 
-  template <class Tile, int kRows>
+  template <class Tile, int kRows, class Threads>
   WS_DEVICE void stage(Array<float, kRows>& staged, const Shape&, const Window& window,
-                       Stagers stagers) const {
-    WS_UNROLL_BY(2)
-    for (int i = stagers.index; i < kRows; i += stagers.count)
-      staged[i] = at(window.batch, window.row_near(i));
+                       Threads stagers) const {
+    gather<kRows>(staged.items, window.batch, stagers, [&](int i) { return window.row_near(i); });
   }
 
   template <int kCount, bool, int kRows, class CellOf>
@@ -122,19 +153,14 @@ struct PerColumn : Vectors {
       Packed<Value<kPaired>,
              (Tile::kWidth < 32 ? Tile::kWidth : ceil_div(Tile::kWidth, 64) * 64)>;  // whole chunks
 
-  template <class Tile, class T, int kWidth>
+  template <class Tile, class T, int kWidth, class Threads>
   WS_DEVICE void stage(Packed<T, kWidth>& staged, const Shape& shape, const Window& window,
-                       Stagers stagers) const {
-    WS_UNROLL_BY(2)
-    for (int i = stagers.index; i < kWidth; i += stagers.count) {
-      const int column = window.column_near(shape, i);
-      if constexpr (kSame<T, Pair>) {
-        staged[i] = {at(window.group, shape.paired_column(column, 0)),
-                     at(window.group, shape.paired_column(column, 1))};
-      } else {
-        staged[i] = at(window.group, column);
-      }
-    }
+                       Threads stagers) const {
+    gather<sizeof(staged) / sizeof(float)>(
+        reinterpret_cast<float*>(&staged), window.group, stagers, [&](int i) {
+          return kSame<T, Pair> ? shape.paired_column(window.column_near(shape, i / 2), i % 2)
+                                : window.column_near(shape, i);
+        });
   }
 
   template <int kCount, bool kInTwos, class T, int kWidth, class CellOf>
@@ -162,12 +188,12 @@ struct PerElement {
   using Staged = Nothing;
 
   // Only into the L2 cache: shared memory is better spent on the mainloop.
-  template <class Tile>
-  WS_DEVICE void stage(Nothing&, const Shape& shape, const Window& window, Stagers stagers) const {
+  template <class Tile, class Threads>
+  WS_DEVICE void stage(Nothing&, const Shape& shape, const Window& window, Threads stagers) const {
     constexpr int kStride = 128 / sizeof(T), kAcross = ceil_div(Tile::kWidth, kStride);
     const int count = data ? min(int{Tile::kM}, window.rows.end - window.top) * kAcross : 0;
     WS_UNROLL_BY(1)
-    for (int i = stagers.index; i < count; i += stagers.count)
+    for (int i = stagers.index; i < count; i += Threads::kThreads)
       prefetch(address(shape, window, {i / kAcross, i % kAcross * kStride}));
   }
 

@@ -18,8 +18,7 @@ class Epilogue {
   using Out = typename Result::Out;
   using Staged = typename Result::template Staged<Tile>;
   using Accumulators = typename Mainloop::Accumulators;
-  // The fence before a TMA store is slow while another team keeps shared memory busy.
-  static constexpr bool kByTma = Tile::kTeams == 1 && Tile::kM * Tile::kWidth * sizeof(Out) >= 128 * 128 * 2;
+  static constexpr bool kByTma = Tile::kM * Tile::kWidth * sizeof(Out) >= 128 * 128 * 2;
   static constexpr bool kAlternates = kByTma && Result::kOutputs == 1;  // or else each output has a buffer
   using Buffers = Line[kAlternates ? 2 : Result::kOutputs][kWarpRows * kRowLines];
 

@@ -164,7 +164,7 @@ class Kernel {
     for (uint32_t parity = 1, more = true; more; parity ^= 1) {
       handover.empty.wait(parity);
       params.epilogue.result.template stage<Tile>(handover.staged, params.shape, Window::of<Tile>(work),
-                                                  {lane_index(), kWarpSize});
+                                                  Stagers<kWarpSize, kHelperRegisters / 5>{lane_index()});
       more = tiles.next(work, kTeams);
       if (!more) work.steps = {};
       if (lane_index() == 0) handover.next = work;
@@ -181,7 +181,7 @@ class Kernel {
   WS_DEVICE void consume(const Params& params, const Work& first, int team, int warp) {
     const Shape& shape = params.shape;
     Handover& handover = handovers_[team];
-    Consumer<Stage, kStages, kTeams> consumer(stages_, barriers_, team, shape.cluster);
+    Consumer<Stage, kStages, kTeams, Mainloop::kMulticasts> consumer(stages_, barriers_, team, shape.cluster);
     Epilogue epilogue(params.epilogue, shape, buffers_[team * kWarps + warp]);
     Mainloop mainloop;
     int steps;

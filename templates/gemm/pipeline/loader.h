@@ -28,63 +28,153 @@ struct Share {
   }
 };
 
-// kRows rows of an operand, one step deep. A transposed one arrives in boxes of 64 rows. With kPaired, the
-// first half of the stage gets the first of each pair, and the second half the second.
-template <class Loaded, int kRows, bool kTransposed, bool kPaired>
-struct BoxLoader {
-  static constexpr int kDepth = kRowBytes / sizeof(Loaded), kHalf = kRows / 2;
-  static_assert(kHalf % 8 == 0, "each half of a stage starts where the swizzle does");
-  static_assert(!kTransposed || (sizeof(Loaded) == 2 && kRows % (kDepth << kPaired) == 0),
-                "a transposed operand has 16 bits, and its tile a multiple of 64");
+// What the host says of an operand.
+template <class Element>
+struct Loadable {
+  Operand<Element> operand;
+  int rows, k;
+  int64_t slabs;
+  bool is_shared;  // by two blocks
+  int edge_rows;   // that a tile at an edge is likely to have
+  Pairing pairing = Pairing::none;
+};
 
-  TensorMap maps[1 + kPaired];
-  int second_half;  // how far its rows lie beyond those of the first
-  int bytes;        // that a stage receives
+// Each loader brings kRows rows of an operand, one step deep. Its Tile has what one tile's steps share.
+//
+// TMA takes five times as long to fill a row outside the tensor with zeros as to load one inside, so a tile
+// at an edge has a shorter box. The stage's other rows keep what they held, and reach only dropped
+// accumulators.
+template <class Loaded, int kRows>
+struct BoxLoader {
+  static constexpr int kDepth = kRowBytes / sizeof(Loaded);
+
+  TensorMap maps[2];  // for inner tiles, and for those at an edge
+  int box_rows[2];
 
   template <class Element>
-  static BoxLoader describe(Operand<Element> operand, int rows, int k, int64_t slabs, bool is_shared,
-                            Pairing pairing, Launcher& launcher) {
-    // The rows that a short operand leaves out keep what shared memory held, and reach only dropped
-    // accumulators.
-    const bool is_whole = !kTransposed && !kPaired && !is_shared;
-    const int box_rows = kTransposed ? kDepth >> is_shared : is_whole ? min(kRows, rows) : kHalf;
-    BoxLoader loader{{}, kPaired ? rows / 2 : kHalf, (is_whole ? box_rows : kRows) * kRowBytes};
-    if (kPaired && pairing == Pairing::neighbours) {
-      for (int i = 0; i <= kPaired; ++i)
-        loader.maps[i] = map_of<Loaded>(operand.data + i * operand.pitch,
-                                        {k, 2 * operand.pitch, rows / 2, slabs}, box_rows, launcher);
-      loader.second_half = 0;
-    } else {
-      const TensorExtent extent{kTransposed ? rows : k, operand.pitch, kTransposed ? k : rows, slabs};
-      loader.maps[kPaired] = loader.maps[0] = map_of<Loaded>(operand.data, extent, box_rows, launcher);
-    }
-    return loader;
+  static BoxLoader describe(const Loadable<Element>& given, Launcher& launcher) {
+    const TensorExtent extent{given.k, given.operand.pitch, given.rows, given.slabs};
+    // A shared box is half of the rows. Each starts where the swizzle does.
+    const auto box_for = [&](int rows) {
+      rows = min(min(rows, given.rows), kRows);
+      return given.is_shared ? (rows + 15) / 16 * 8 : rows;
+    };
+    const int inner = box_for(kRows), edge = given.edge_rows ? box_for(given.edge_rows) : inner;
+    const TensorMap map = map_of<Loaded>(given.operand.data, extent, inner, launcher);
+    return {{map, edge == inner ? map : map_of<Loaded>(given.operand.data, extent, edge, launcher)},
+            {inner, edge}};
   }
 
   WS_DEVICE void prefetch() const {
-    WS_UNROLL
-    for (const TensorMap& map : maps) prefetch_map(map);
+    prefetch_map(maps[0]);
+    if (box_rows[1] < box_rows[0]) prefetch_map(maps[1]);
   }
 
-  WS_DEVICE void load(Line* to, int step, int first, int slab, Share share, Barrier& full,
-                      uint64_t policy) const {
-    const int k = step * kDepth, top = kPaired ? first / 2 : first;
-    if constexpr (kTransposed) {
+  struct Tile {
+    const TensorMap* map;
+    Share share;
+    int offset, row, bytes;
+
+    WS_DEVICE void load(Line* to, int step, int slab, Barrier& full, uint64_t policy) const {
+      share.load(to + offset * kRowLines, *map, {step * kDepth, row, slab}, full, policy);
+    }
+  };
+
+  // A cluster's second tile may lie wholly past the end, and then loads the operand's first rows.
+  WS_DEVICE Tile tile(Range rows, Share share) const {
+    const int boxes = share.ranks ? 2 : 1;
+    const bool is_edge = rows.size() <= boxes * box_rows[1];
+    const int box = is_edge ? box_rows[1] : box_rows[0], offset = share.half * box;
+    return {is_edge ? maps + 1 : maps, share, offset, (rows.size() > 0 ? rows.begin : 0) + offset,
+            boxes * box * kRowBytes};
+  }
+};
+
+// The first half of the stage gets the first row of each pair, and the second half the second.
+template <class Loaded, int kRows>
+struct PairLoader {
+  static constexpr int kDepth = kRowBytes / sizeof(Loaded), kHalf = kRows / 2;
+  static_assert(kHalf % 8 == 0, "each half of a stage starts where the swizzle does");
+
+  TensorMap maps[2];
+  int second_half;  // how far its rows lie beyond those of the first
+
+  template <class Element>
+  static PairLoader describe(const Loadable<Element>& given, Launcher& launcher) {
+    const auto [data, pitch, _] = given.operand;
+    if (given.pairing == Pairing::neighbours) {
+      const TensorExtent extent{given.k, 2 * pitch, given.rows / 2, given.slabs};
+      return {{map_of<Loaded>(data, extent, kHalf, launcher),
+               map_of<Loaded>(data + pitch, extent, kHalf, launcher)},
+              0};
+    }
+    const TensorMap map = map_of<Loaded>(data, {given.k, pitch, given.rows, given.slabs}, kHalf, launcher);
+    return {{map, map}, given.rows / 2};
+  }
+
+  WS_DEVICE void prefetch() const { prefetch_map(maps[0]), prefetch_map(maps[1]); }
+
+  struct Tile {
+    static constexpr int bytes = kRows * kRowBytes;
+    const PairLoader& loader;
+    Share share;
+    int top;
+
+    WS_DEVICE void load(Line* to, int step, int slab, Barrier& full, uint64_t policy) const {
+      const auto load_half = [&](int half) {
+        const Corner corner{step * kDepth, top + half * loader.second_half, slab};
+        share.load(to + half * kHalf * kRowLines, loader.maps[half], corner, full, policy);
+      };
+      load_half(share.half);
+      if (!share.ranks) load_half(1);
+    }
+  };
+
+  WS_DEVICE Tile tile(Range rows, Share share) const { return {*this, share, rows.begin / 2}; }
+};
+
+// A transposed operand arrives in boxes of 64 rows. Its columns can be paired only in halves.
+template <class Loaded, int kRows, bool kPaired>
+struct TransposedLoader {
+  static constexpr int kDepth = kRowBytes / sizeof(Loaded), kHalf = kRows / 2;
+  static_assert(sizeof(Loaded) == 2 && kRows % (kDepth << kPaired) == 0,
+                "a transposed operand has 16 bits, and its tile a multiple of 64");
+
+  TensorMap map;
+  int second_half;  // how far its rows lie beyond those of the first
+
+  template <class Element>
+  static TransposedLoader describe(const Loadable<Element>& given, Launcher& launcher) {
+    const TensorExtent extent{given.rows, given.operand.pitch, given.k, given.slabs};
+    return {map_of<Loaded>(given.operand.data, extent, kDepth >> given.is_shared, launcher),
+            kPaired ? given.rows / 2 : kHalf};
+  }
+
+  WS_DEVICE void prefetch() const { prefetch_map(map); }
+
+  struct Tile {
+    static constexpr int bytes = kRows * kRowBytes;
+    const TransposedLoader& loader;
+    Share share;
+    int top;
+
+    WS_DEVICE void load(Line* to, int step, int slab, Barrier& full, uint64_t policy) const {
       const int deeper = share.half * (kDepth / 2);
       WS_UNROLL
       for (int row = 0; row < kRows; row += kDepth) {
-        const int own = kPaired && row >= kHalf ? top + second_half + row - kHalf : top + row;
-        share.load(to + (row + deeper) * kRowLines, maps[0], {own, k + deeper, slab}, full, policy);
+        const int own = kPaired && row >= kHalf ? top + loader.second_half + row - kHalf : top + row;
+        share.load(to + (row + deeper) * kRowLines, loader.map, {own, step * kDepth + deeper, slab}, full,
+                   policy);
       }
-    } else {
-      const auto load_half = [&](int half) {
-        share.load(to + half * kHalf * kRowLines, maps[kPaired ? half : 0],
-                   {k, top + half * second_half, slab}, full, policy);
-      };
-      load_half(share.half);
-      if (kPaired && !share.ranks) load_half(1);
     }
-  }
+  };
+
+  WS_DEVICE Tile tile(Range rows, Share share) const { return {*this, share, rows.begin >> kPaired}; }
 };
+
+template <class Loaded, int kRows, bool kTransposed, bool kPaired>
+using Loader =
+    std::conditional_t<kTransposed, TransposedLoader<Loaded, kRows, kPaired>,
+                       std::conditional_t<kPaired, PairLoader<Loaded, kRows>, BoxLoader<Loaded, kRows>>>;
 
 }  // namespace ws::gemm::pipeline

@@ -14,8 +14,8 @@ struct TmaLoads {
   using Loaded = LoadedAs;
   using Arguments = Operands<Element>;
   static constexpr bool kATransposed = kAIsTransposed, kBTransposed = kBIsTransposed;
-  using A = BoxLoader<Loaded, Tile::kM, kATransposed, false>;
-  using B = BoxLoader<Loaded, Tile::kN, kBTransposed, Tile::kPaired>;
+  using A = Loader<Loaded, Tile::kM, kATransposed, false>;
+  using B = Loader<Loaded, Tile::kN, kBTransposed, Tile::kPaired>;
 
   // Each warpgroup takes one or two bands of 64 rows.
   static constexpr int kBands = Tile::kM / kGroupRows;
@@ -56,35 +56,39 @@ struct TmaLoads {
   };
 
   static Params describe(const Shape& shape, const Arguments& operands, Launcher& launcher) {
-    return {A::describe(operands.a, shape.m, shape.k, shape.batches, shape.cluster.across > 1, Pairing::none,
-                        launcher),
-            B::describe(operands.b, shape.n, shape.k, int64_t{shape.groups} * kPlanes, shape.cluster.down > 1,
-                        shape.pairing, launcher)};
+    // A ragged group's rows are not known here. Most have fewer than twice the mean.
+    const bool is_ragged = shape.groups > shape.batches;
+    const int last_rows =
+        is_ragged ? min(shape.m / shape.groups / 8 * 16 + 16, Tile::kM / 2) : shape.m % Tile::kM;
+    const Loadable<Element> a{operands.a, shape.m, shape.k, shape.batches, shape.cluster.across > 1,
+                              last_rows};
+    const Loadable<Element> b{
+        operands.b,         shape.n,      shape.k, int64_t{shape.groups} * kPlanes, shape.cluster.down > 1,
+        shape.n % Tile::kN, shape.pairing};
+    return {A::describe(a, launcher), B::describe(b, launcher)};
   }
 
   class Loads {
    public:
     WS_DEVICE Loads(const Params& params, const Shape& shape, const Work& work)
-        : params_(params),
-          work_(work),
-          a_share_(Share::of_a(shape.cluster)),
-          b_share_(Share::of_b(shape.cluster)),
+        : work_(work),
+          a_(params.a.tile({work.top, work.rows.end}, Share::of_a(shape.cluster))),
+          b_(params.b.tile({work.left, shape.n}, Share::of_b(shape.cluster))),
           b_policy_(cache_policy(work.rows.size() <= Tile::kM * shape.cluster.down)) {}
 
-    WS_DEVICE int bytes() const { return params_.a.bytes + kPlanes * params_.b.bytes; }
+    WS_DEVICE int bytes() const { return a_.bytes + kPlanes * b_.bytes; }
 
     WS_DEVICE void start(Stage& stage, int step, Barrier& full) const {
       WS_UNROLL
       for (int plane = 0; plane < kPlanes; ++plane)
-        params_.b.load(stage.b[plane], step, work_.left, work_.group * kPlanes + plane, b_share_, full,
-                       b_policy_);
-      params_.a.load(stage.a, step, work_.top, work_.batch, a_share_, full, cache_policy(false));
+        b_.load(stage.b[plane], step, work_.group * kPlanes + plane, full, b_policy_);
+      a_.load(stage.a, step, work_.batch, full, cache_policy(false));
     }
 
    private:
-    const Params& params_;
     const Work& work_;
-    Share a_share_, b_share_;
+    typename A::Tile a_;
+    typename B::Tile b_;
     uint64_t b_policy_;
   };
 

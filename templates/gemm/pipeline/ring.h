@@ -42,7 +42,7 @@ struct RingBarriers {
 
 // A consumer warp's end of the ring. It releases stages in the order in which it took them. Two teams take
 // tiles in turn, so each passes over the other's stages.
-template <class Stage, int kStageCount, int kTeams>
+template <class Stage, int kStageCount, int kTeams, bool kMulticasts>
 class Consumer {
  public:
   static constexpr int kStages = kStageCount;
@@ -77,7 +77,11 @@ class Consumer {
   }
 
   WS_DEVICE void release() {
-    barriers_.empty[released_.stage].arrive_in(rank_);
+    if constexpr (kMulticasts) {
+      barriers_.empty[released_.stage].arrive_in(rank_);
+    } else if (lane_index() == 0) {
+      barriers_.empty[released_.stage].arrive();
+    }
     released_.advance();
   }
 

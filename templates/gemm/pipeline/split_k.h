@@ -27,10 +27,12 @@ struct SplitSums {
     SplitSums* const received = static_cast<SplitSums*>(ring) + (warp - owner);
     float* const own = &accumulators[0][0];
     meet_before_sending();
+    // Vectors fix which registers are even. With pairs in order, a promoted total would share a register bank
+    // with the product that it adds, and the mainloop would take a tenth longer.
     WS_UNROLL
     for (int i = 0; i < kLines; ++i)
-      store_in_block(owner, received[rank].lines[i] + lane_index(), own[4 * i], own[4 * i + 1],
-                     own[4 * i + 2], own[4 * i + 3]);
+      store_in_block(owner, received[rank].lines[i] + lane_index(), own[4 * i + 1], own[4 * i],
+                     own[4 * i + 3], own[4 * i + 2]);
     meet_after_sending();
     if (owner != rank) return false;
     accumulators = {};
@@ -40,7 +42,7 @@ struct SplitSums {
       for (int i = 0; i < kLines; ++i) {
         const auto part = unpack<float>(received[split].lines[i][lane_index()]);
         WS_UNROLL
-        for (int j = 0; j < 4; ++j) own[4 * i + j] += part[j];
+        for (int j = 0; j < 4; ++j) own[4 * i + j] += part[j ^ 1];
       }
     }
     return true;

@@ -57,7 +57,8 @@ class Kernel {
     tiles.for_idle_rows(block_index() * kWarps + warp_index(), block_count() * kWarps,
                         [&](int batch, Range rows) { params.result.clear(shape, batch, rows); });
     if (Work work; tiles.only(work)) {
-      params.result.template stage<Tile>(staged_, shape, Window::of<Tile>(work), {thread_index(), kThreads});
+      params.result.template stage<Tile>(staged_, shape, Window::of<Tile>(work),
+                                         Stagers<kThreads>{thread_index()});
       Epilogue::write(params.result, shape, staged_,
                       Mainloop::multiply(params.operands, shape, work, mainloop_));
     }
