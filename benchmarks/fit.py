@@ -10,6 +10,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import torch
+from torch.nn.functional import huber_loss
 
 from benchmarks import variants
 from warpsmith._families.gemm import cost
@@ -39,6 +40,7 @@ FIRST_RATES = cost.Demands(
     pass_bytes=1 / 4e6,
 )
 _SLOWER_IF_TILED, _STEPS = 8, 600
+_OUTLIER = 0.15  # an error beyond this may be an interruption, and counts for less
 
 
 def _variant(sample: Sample) -> SimpleNamespace:
@@ -79,7 +81,7 @@ def fit(shapes: Sequence[Sequence[Sample]]) -> tuple[dict[str, Any], list[float]
         shared = best.new_zeros(len(shapes)).index_add(0, shape_of, weights * errors) / shape_of.bincount(weights)
         # An error that all of a shape's variants share changes no choice.
         loss = (
-            (weights * (errors - 0.8 * shared[shape_of]).square()).sum()
+            (weights * 2 * huber_loss(errors, 0.8 * shared[shape_of], reduction="none", delta=_OUTLIER)).sum()
             + 0.003 * rates.square().sum()
             + 0.3 * factors.square().sum()
         )

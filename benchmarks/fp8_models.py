@@ -1,4 +1,4 @@
-"""FP8 as models ship it, with block scales and ragged experts, beside DeepGEMM and PyTorch."""
+"""FP8 as models ship it, with block scales and ragged experts, beside DeepGEMM, PyTorch and serving engines."""
 
 import itertools
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 import warpsmith as ws
+from benchmarks import engines
 from benchmarks.fp8 import TOLERANCE
 from benchmarks.timing import OURS, Call, Floor, Row, Verdicts, check, compare, measure
 
@@ -78,7 +79,7 @@ def _deep_gemm(name: str, x: tuple[Tensor, Tensor], w: tuple[Tensor, Tensor], *l
     return call
 
 
-def _dense_row(m: int, n: int, k: int) -> Row:
+def dense_row(series: str, m: int, n: int, k: int) -> Row:
     p = _product(torch.tensor([m], device=DEVICE), n, k, blocks=True)
     wq, w_scale = p.wq[0], p.w_scale[0]
     peers: dict[str, Call] = {
@@ -87,7 +88,7 @@ def _dense_row(m: int, n: int, k: int) -> Row:
     if find_spec("deep_gemm"):
         peers["DeepGEMM"] = _deep_gemm("fp8_gemm_nt", (p.xq, p.x_scale), (wq, w_scale))
     ours = partial(ws.fp8_mm, p.xq, wq, p.x_scale, w_scale)
-    return compare("FP8 blocks", f"{m}x{n}x{k}", p.floor, ours, peers, TOLERANCE)
+    return compare(series, f"{m}x{n}x{k}", p.floor, ours, peers, TOLERANCE)
 
 
 def _block_peers(p: Product) -> dict[str, tuple[Call, Tensor]]:
@@ -120,10 +121,13 @@ def _row_peers(p: Product) -> dict[str, tuple[Call, Tensor]]:
     return peers
 
 
-def _grouped_row(workload: str, p: Product, blocks: bool) -> Row:
+def _grouped_row(workload: str, p: Product, blocks: bool, top_k: int) -> Row:
     offsets = p.counts.cumsum(0).int()
     ours = partial(ws.fp8_mm, p.xq, p.wq, p.x_scale, p.w_scale, offsets=offsets, use_fast_accum=not blocks)
     peers = _block_peers(p) if blocks else _row_peers(p)
+    x_scale, w_scale = (p.x_scale, p.w_scale) if blocks else (p.x_scale[:, None], p.w_scale[..., None])
+    weight, unpadded = engines.Weight("fp8_block" if blocks else "fp8_row", p.wq, w_scale), torch.arange(len(p.xq))
+    peers |= {name: (call, unpadded) for name, call in engines.gemms(p.xq, x_scale, weight, p.counts, top_k).items()}
 
     def true_rows(name: str) -> Tensor:
         call, places = peers[name]
@@ -142,8 +146,8 @@ def rows() -> Iterator[Row]:
         timings = measure({OURS: partial(ws.quantize_fp8_blocks, x, (height, 128))})
         yield Row("FP8 block quantisation", f"16384x7168 in {height}x128", floor, timings, Verdicts())
     for shape in DENSE:
-        yield _dense_row(*shape)
+        yield dense_row("FP8 blocks", *shape)
     for model, (experts, top_k, n, k, batches) in EXPERTS.items():
         for tokens, blocks in itertools.product(batches, (True, False)):
             product = _product(routes(experts, top_k, tokens).flatten().bincount(minlength=experts), n, k, blocks)
-            yield _grouped_row(f"{model} {tokens * top_k}/{experts}x{n}x{k}", product, blocks)
+            yield _grouped_row(f"{model} {tokens * top_k}/{experts}x{n}x{k}", product, blocks, top_k)

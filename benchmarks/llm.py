@@ -1,17 +1,14 @@
-"""MXFP4 products and whole MoE layers, at the sizes of gpt-oss-20b and Qwen3-30B-A3B."""
+"""MXFP4 GEMMs and whole MoE layers, at the sizes of gpt-oss-20b and Qwen3-30B-A3B."""
 
-import json
 from collections.abc import Iterator
-from functools import cache, partial
-from importlib import import_module
-from importlib.util import find_spec
+from functools import partial
 
 import torch
 from torch import Tensor
 
 import warpsmith as ws
-from benchmarks import fp8_models
-from benchmarks.timing import Call, Floor, Row, compare
+from benchmarks import engines, fp8_models
+from benchmarks.timing import Floor, Row, compare
 from warpsmith._families.gemm.activations import nonlinearity
 
 DEVICE = fp8_models.DEVICE
@@ -26,7 +23,7 @@ def _normal(*shape: int) -> Tensor:
     return torch.randn(shape, device=DEVICE, dtype=torch.bfloat16)
 
 
-def _weight(format: str, *shape: int) -> ws.QuantizedWeight:
+def random_weight(format: str, *shape: int) -> ws.QuantizedWeight:
     return ws.quantize_weight(_normal(*shape) / shape[-1] ** 0.5, format)
 
 
@@ -35,53 +32,33 @@ def _bytes_read(weight: ws.QuantizedWeight, ids: Tensor | None) -> int:
     return nbytes if ids is None else nbytes // weight.shape[0] * len(ids.unique())
 
 
-def _humming(x: Tensor, weight: ws.QuantizedWeight, offsets: Tensor | None) -> Call:
-    """Set up at the first call, so that a failure is recorded like any other."""
-
-    @cache
-    def product() -> Call:
-        schema = {"dtype": "float4e2m1", "group_size": 32, "scale_dtype": "float8e8m0"}
-        experts, padding = (
-            None if offsets is None else len(offsets),
-            {"pad_n_to_multiple": 256, "pad_k_to_multiple": 128},
-        )
-        with x.device:
-            layer = import_module("humming.layer").HummingLayer(
-                *weight.shape[-2:], schema, None, num_experts=experts, torch_dtype=x.dtype, **padding
-            )
-        layer.load_from_tensors({"weight": weight.data.view(torch.int32), "weight_scale": weight.scales})
-        layer.transform()
-        kind = {"gemm_type": "dense" if offsets is None else "grouped_contiguous", "use_m_major_input_scale": False}
-        tiles = import_module("humming.tune").get_heuristics_config(layer.humming_config, shape_m=len(x), **kind)
-        bounds = None if offsets is None else torch.cat([offsets.new_zeros(1), offsets]).long()
-        return partial(layer, x, expert_layout=bounds, compute_config=json.dumps(kind), tuning_config=json.dumps(tiles))
-
-    return lambda: product()()
+def _for_engines(weight: ws.QuantizedWeight) -> engines.Weight:
+    return engines.Weight(weight.format, weight.data, weight.scales)
 
 
-def _product_row(workload: str, weight: ws.QuantizedWeight, rows: int, ids: Tensor | None) -> Row:
+def product_row(series: str, workload: str, weight: ws.QuantizedWeight, rows: int, ids: Tensor | None) -> Row:
     n, k = weight.shape[-2:]
-    x, offsets = _normal(rows, k), None if ids is None else ids.bincount(minlength=weight.shape[0]).cumsum(0).int()
+    x, counts = _normal(rows, k), None if ids is None else ids.bincount(minlength=weight.shape[0])
+    offsets = None if counts is None else counts.cumsum(0).int()
 
     def decode_first() -> Tensor:
         values = ws.mxfp4_dequantize(*planar, dtype=x.dtype).mT
         return x @ values if offsets is None else torch._grouped_mm(x, values, offsets)
 
-    planar, peers = (weight.data, weight.scales), {"decoding, then PyTorch": decode_first}
-    if find_spec("humming"):
-        peers["Humming"] = _humming(x, weight, offsets)
+    planar = weight.data, weight.scales
+    peers = {"decoding, then PyTorch": decode_first, **engines.gemms(x, None, _for_engines(weight), counts)}
     floor = Floor(_bytes_read(weight, ids) + 2 * rows * (n + k), fp8_flops=4 * rows * n * k)
-    return compare("MXFP4 products", workload, floor, partial(ws.linear, x, weight, offsets=offsets), peers, 0.01)
+    return compare(series, workload, floor, partial(ws.linear, x, weight, offsets=offsets), peers, 0.01)
 
 
 def product_rows() -> Iterator[Row]:
     format, _, experts, top_k, k, inner = LAYERS["gpt-oss-20b"]
     n = 2 * inner
-    dense, stacked = _weight(format, n, k), _weight(format, experts, n, k)
+    dense, stacked = random_weight(format, n, k), random_weight(format, experts, n, k)
     for tokens in PRODUCT_TOKENS:
-        yield _product_row(f"{tokens}x{n}x{k}", dense, tokens, None)
+        yield product_row("MXFP4 GEMMs", f"{tokens}x{n}x{k}", dense, tokens, None)
         ids = fp8_models.routes(experts, top_k, tokens).flatten()
-        yield _product_row(f"{len(ids)}/{experts}x{n}x{k}", stacked, len(ids), ids)
+        yield product_row("MXFP4 GEMMs", f"{len(ids)}/{experts}x{n}x{k}", stacked, len(ids), ids)
 
 
 def _in_bfloat16(x: Tensor, up: Tensor, down: Tensor, ids: Tensor, gates: Tensor, activation: str) -> Tensor:
@@ -94,7 +71,7 @@ def _in_bfloat16(x: Tensor, up: Tensor, down: Tensor, ids: Tensor, gates: Tensor
 
 def layer_rows() -> Iterator[Row]:
     for model, (format, activation, experts, top_k, hidden, inner) in LAYERS.items():
-        up, down = _weight(format, experts, 2 * inner, hidden), _weight(format, experts, hidden, inner)
+        up, down = random_weight(format, experts, 2 * inner, hidden), random_weight(format, experts, hidden, inner)
         values = up.dequantize(torch.bfloat16), down.dequantize(torch.bfloat16)
         for tokens in LAYER_TOKENS:
             x, ids = _normal(tokens, hidden), fp8_models.routes(experts, top_k, tokens)
@@ -102,5 +79,6 @@ def layer_rows() -> Iterator[Row]:
             flops = 6 * ids.numel() * hidden * inner * (2 if format == "mxfp4" else 1)
             floor = Floor(_bytes_read(up, ids) + _bytes_read(down, ids) + 2 * x.nbytes, fp8_flops=flops)
             ours = partial(ws.moe, x, up, down, ids, gates, activation=activation)
-            peers = {"PyTorch in BF16": partial(_in_bfloat16, x, *values, ids, gates, activation)}
-            yield compare("MoE layers against BF16", f"{model} in {format}, {tokens} tokens", floor, ours, peers, 0.07)
+            peers = engines.layers(x, _for_engines(up), _for_engines(down), ids, gates, activation)
+            peers["PyTorch in BF16"] = partial(_in_bfloat16, x, *values, ids, gates, activation)
+            yield compare("MoE layers", f"{model} in {format}, {tokens} tokens", floor, ours, peers, 0.07)

@@ -9,6 +9,7 @@ from benchmarks.timing import OURS, PARTS
 Results = dict[str, Any]
 
 _MOST_ROWS, _WORST = 20, 5
+_ON_THE_WALL_TOO = ("train step", "blocks", "fused BF16 GEMMs")
 _FP8_TERAFLOPS = 1979  # by the H100's data sheet
 _HEAD = """<!-- Written by python -m benchmarks. Do not edit. -->
 # Results
@@ -55,7 +56,7 @@ def _section(results: Results) -> list[str]:
     for name, rows in by_series(results).items():
         parts += [f"### {name[0].upper()}{name[1:]}", *_series(rows, results)]
         if name != PARTS and len(ratios := [speed_up(row) for row in rows if fastest_peer(row)]) > 1:
-            parts.append(f"Geometric mean: {statistics.geometric_mean(ratios):.2f}.")
+            parts.append(f"Geometric mean: {statistics.geometric_mean(ratios):.2f}. Lowest: {min(ratios):.2f}.")
         parts += filter(None, ["\n".join(_remarks(rows))])
     if errors := [{"result": work, "error": f"{error:.2e}"} for work, error in results["errors"].items()]:
         parts += ["### Errors", _table(errors)]
@@ -85,7 +86,7 @@ def _cells(row: Results, results: Results) -> dict[str, str]:
         return " / ".join(_figure(each / unit) for each in figures if each is not None)
 
     # Where the host may set the pace, the wall clock counts as well.
-    fields = {row["judged_by"], *["wall_us"] * row["series"].endswith("train step")} if peer else set()
+    fields = {row["judged_by"], *["wall_us"] * row["series"].endswith(_ON_THE_WALL_TOO)} if peer else set()
     ratios = {field: f"{speed_up(row | {'judged_by': field}):.2f}" for field in fields}
     return {
         "workload": row["workload"],

@@ -1,4 +1,4 @@
-"""Products that no tile and no cost model was fitted to, beside cuBLAS and beside our own best variant."""
+"""GEMMs that no tile and no rate was fitted to, beside each format's peers and beside our own best variant."""
 
 import random
 from collections.abc import Iterator
@@ -8,21 +8,22 @@ from functools import partial
 import torch
 
 import warpsmith as ws
-from benchmarks import fp8, tf32
+from benchmarks import fp8, fp8_models, llm, tf32
 from benchmarks.timing import PARTS, Call, Floor, Row, compare
 from warpsmith._core.runtime.devices import gpu
 from warpsmith._core.runtime.operator import OPERATORS
 from warpsmith._core.timing import DeviceTimer
 
-RANDOM_SHAPES = 40
+RANDOM_SHAPES = 60
 AWKWARD = [(200, 6144, 4096), (16, 4096, 4096), (8192, 256, 13), (512, 1024, 32768), (3000, 3000, 3000)]  # M, N, K
 _CHOSEN = ("engine", "tile_m", "tile_n", "cluster_m", "cluster_n", "smem_tier", "splits")
 
 
 def _shapes() -> list[tuple[int, int, int]]:
-    """Log-uniform. N and K are multiples of 16, as cuBLAS needs for FP8."""
+    """Log-uniform, and M is up to 1,000 in three of four. N and K are multiples of 16, as cuBLAS needs for FP8."""
     draw = random.Random(0).uniform
-    sizes = [(2 ** draw(0, 13), 2 ** draw(3, 9.5), 2 ** draw(3, 9.5)) for _ in range(RANDOM_SHAPES)]
+    heights = [(0, 6), (6, 10), (6, 10), (10, 13)] * (RANDOM_SHAPES // 4)
+    sizes = [(2 ** draw(*height), 2 ** draw(4, 10), 2 ** draw(4, 10)) for height in heights]
     return [*AWKWARD, *((int(m), 16 * int(n), 16 * int(k)) for m, n, k in sizes)]
 
 
@@ -58,7 +59,20 @@ def _products() -> Iterator[tuple[Row, str, Call]]:
                 yield row, "tf32_mm", ours
 
 
+def _other_formats() -> Iterator[Row]:
+    """Block scales and MXFP4 get N and K in whole blocks, as their peers need."""
+    for m, n, k in _shapes():
+        x, weight = (torch.randn(rows, k, device="cuda", dtype=torch.bfloat16) for rows in (m, n))
+        ours, peer = partial(ws.linear, x, weight), partial(torch.nn.functional.linear, x, weight)
+        floor = Floor(2 * ((m + n) * k + m * n), fp8_flops=4 * m * n * k)
+        yield compare("any BF16", f"{m}x{n}x{k}", floor, ours, {"cuBLAS": peer}, fp8.TOLERANCE)
+        wide, deep = (-(-size // 128) * 128 for size in (n, k))
+        yield fp8_models.dense_row("any block FP8", m, wide, deep)
+        yield llm.product_row("any MXFP4", f"{m}x{wide}x{deep}", llm.random_weight("mxfp4", wide, deep), m, None)
+
+
 def rows() -> Iterator[Row]:
+    yield from _other_formats()
     yield from (row for row, _, _ in _products())
     with ws.force_variant(engine="mma"):
         yield from (tf32.product_row("portable tf32", 4096, 4096, 4096, "tf32", each)[0] for each in (False, True))

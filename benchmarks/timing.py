@@ -80,9 +80,8 @@ def measure(sides: Mapping[str, Call], wall_rounds: int | None = None) -> dict[s
     """The host is noisy, so the sides take turns at each round on the wall clock."""
     device_us, timer = {}, DeviceTimer()
     for name, call in sides.items():
-        time.sleep(0.1)  # so that no side pays for the heat of the one before
-        for _ in range(3):
-            call()
+        # So that no side pays for the heat of the one before, which grows with the length of a call.
+        time.sleep(min(wall_microseconds(call, 3) / 4000, 0.1))
         device_us[name] = timer.microseconds(call, REPEATS)
     count = wall_rounds or (WALL_ROUNDS if min(device_us.values()) < 1000 else 1)
     rounds = [{name: wall_microseconds(call, REPEATS) for name, call in sides.items()} for _ in range(count)]

@@ -105,7 +105,7 @@ MATHS = {
 def least_microseconds(calls: Sequence[Call], repeats: int = 3, rest_us: float = 0) -> list[float]:
     """With a cold L2 cache. All are queued at once, which is far quicker than DeviceTimer.
 
-    A call's repeats follow one another, so that its code is in the instruction cache. A rest keeps the GPU from throttling.
+    A call's repeats follow one another, so that its code is cached. A rest keeps the GPU from throttling.
     """
     filler = torch.ones(2**25, device="cuda")
     events = [[torch.cuda.Event(enable_timing=True) for _ in range(2)] for _ in range(repeats * len(calls))]
@@ -143,7 +143,9 @@ def samples(math: Math, choice: Choice, arguments: list[Any], kernels: list[Kern
     for kernel, call in zip(kernels, calls, strict=True):
         if not kernel.is_loaded:
             call()
-    for kernel, time in zip(kernels, least_microseconds(calls, rest_us=2 * min(map(choice.estimate, kernels))), strict=True):
+    for kernel, time in zip(
+        kernels, least_microseconds(calls, rest_us=2 * min(map(choice.estimate, kernels))), strict=True
+    ):
         known = SimpleNamespace(
             **{**choice.call.values, **kernel.variant}, multiprocessors=choice.processor.multiprocessors
         )

@@ -10,9 +10,9 @@ from .render import make_environment, render_editor_flags, render_project
 from .spelling import parse_operator_name
 
 _FILES = {
-    "spec.yaml.j2": "specs/{}.yaml",
-    "kernel.h.j2": "templates/{}.h",
-    "reference.py.j2": "reference.py",
+    "{}/spec.yaml.j2": "specs/{}.yaml",
+    "{}/kernel.h.j2": "templates/{}.h",
+    "{}/reference.py.j2": "reference.py",
     "test.py.j2": "test_{}.py",
     "gitignore.j2": ".gitignore",
 }
@@ -25,7 +25,7 @@ def write_editor_flags(project: Project) -> None:
         path.write_bytes(flags)
 
 
-def write_scaffold(folder: Path) -> list[Path]:
+def write_scaffold(folder: Path, gemm: bool = False) -> list[Path]:
     """Make the folder, for an operator of its name. Returns the files that are the user's to edit."""
     try:
         name = parse_operator_name(folder.name, Location(str(folder), 1))
@@ -33,8 +33,11 @@ def write_scaffold(folder: Path) -> list[Path]:
         raise ValueError(f"NAME cannot name an operator: {error.problem}; {error.hint}") from None
     if folder.exists() or folder.is_symlink():
         raise ValueError(f"NAME is {folder}, which exists; expected a new folder")
-    environment = make_environment("scaffold")
-    files = {path.format(name): environment.get_template(each).render(name=name) for each, path in _FILES.items()}
+    environment, kind = make_environment("scaffold"), "gemm" if gemm else "elementwise"
+    files = {
+        path.format(name): environment.get_template(each.format(kind)).render(name=name, gemm=gemm)
+        for each, path in _FILES.items()
+    }
     folder.mkdir(parents=True)
     try:
         apply_changes(find_changes(folder, files))

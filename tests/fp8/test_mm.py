@@ -223,7 +223,7 @@ def test_mismatched_offsets_raise():
     for problem.offsets, error in [(torch.tensor([0, 1, 4]).int(), ValueError), (torch.tensor([1, 4]), TypeError)]:
         with pytest.raises(error, match="offsets"):
             problem.run()
-    with pytest.raises(ValueError, match="at least one"):
+    with pytest.raises(ValueError, match="one group, or with offsets 1 to"):
         Problem(4, 8, 16, "cpu", ends=[]).run()
 
 

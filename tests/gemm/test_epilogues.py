@@ -1,6 +1,7 @@
 """The public GEMM layer, through an operator that is written as a user's would be."""
 
 import itertools
+import runpy
 import shutil
 
 import pytest
@@ -10,7 +11,9 @@ import warpsmith as ws
 from fixtures.epilogues import reference
 from fixtures.epilogues.generated.ops.every_operand import OPERATOR, every_operand
 from gemm.support import running, tile_cases
+from manual.support import blocks
 from support import ROOT, Guarded, edit
+from warpsmith._cli import main
 
 # The layouts, whether columns are paired, and whether the groups are ragged.
 EVERY_KIND = list(itertools.product(["k_major", "m_major"], ["k_major", "n_major"], [False, True], [True, False]))
@@ -97,3 +100,19 @@ def test_a_policy_that_does_not_fit_fails_with_one_static_assert(tmp_path, old, 
         ws.load_ops(tmp_path / "own").every_operand(*arguments)
     [error] = [line for line in str(raised.value).splitlines() if "error:" in line]
     assert "static assert" in error and message in error
+
+
+@pytest.mark.parametrize("where", ["sm_90a", pytest.param("gpu", marks=pytest.mark.gpu)])
+@pytest.mark.slow
+def test_the_scaffold_is_short_and_passes_its_own_checks(tmp_path, where):
+    folder = tmp_path / "fused"
+    assert main(["new", str(folder), "--gemm"]) == 0
+    written = [path.read_text() for path in (folder / "specs/fused.yaml", folder / "templates/fused.h")]
+    assert sum(len(text.splitlines()) for text in written) <= 50
+    [shown] = [text for _, language, text in blocks("gemm.md") if language == "cpp"]
+    assert shown in written[1]
+    ws.testing.check_generated(folder)
+    tile = {"engine": "wgmma", "tile_m": 64, "tile_n": 64, "cluster_m": 1, "cluster_n": 1, "splits": 2}
+    only = {"dtype": "bfloat16", **({"tile_n": 128} if where == "gpu" else tile)}
+    tests = runpy.run_path(str(folder / "test_fused.py"))
+    ws.testing.check_operator(tests["ops"].fused, targets=[where], only=only, **tests["CHECKED"])

@@ -30,7 +30,7 @@ def planned(name, target="sm_90a", smem=None, forced=(), **given):
 @pytest.mark.parametrize(
     ("shape", "expected"),
     [
-        ((128, 8, 2048, 5120), {"engine": "wgmma", "tile_m": 64, "splits": 1}),
+        ((128, 8, 2048, 5120), {"engine": "wgmma", "cluster_m": 1, "splits": 1}),
         ((1, 8, 512, 16384), {"engine": "wgmma", "tile_m": 64, "splits": 8}),
         ((2, 8192, 8192, 8192), {"engine": "wgmma", "tile_m": 128, "tile_n": 256, "cluster_m": 2}),
         ((2, 8192, 8192, 8191), {"engine": "mma", "tile_m": 128}),

@@ -1,17 +1,22 @@
 """Machine code for NVIDIA's GPUs. All variants pass the compiler's front end, and each value of each axis the rest."""
 
 import os
+import shutil
+from dataclasses import replace
 
 import pytest
 
 import warpsmith as ws
 from jit.support import SHIPPED, built, every_mainloop, every_value, every_variant, recipe_of
-from support import edit
+from support import ROOT, edit
+from warpsmith._core.jit.compilers import FINDERS
+from warpsmith._core.jit.inspection import Inspection
+from warpsmith._core.runtime.operator import OPERATORS
 from warpsmith._core.targets import TARGETS, find_target
 
 pytestmark = [pytest.mark.nvcc, pytest.mark.usefixtures("unoptimised_host")]
 
-# An MoE layer's products are these kernels too.
+# An MoE layer's GEMMs are these kernels too.
 MATRIX = [operator for operator in SHIPPED if "engine" in operator.axes and "moe" not in operator.name]
 
 
@@ -40,12 +45,42 @@ def test_the_front_end_alone_finds_a_fault_in_a_kernels_instance(project, front_
         built(recipe_of(project, TARGETS["sm_90a"]))
 
 
-@pytest.mark.parametrize("operator", SHIPPED, ids=by_name)
+@pytest.mark.parametrize("operator", [each for each in SHIPPED if "engine" not in each.axes], ids=by_name)
 def test_every_operator_builds_for_hopper(operator, request):
-    if "fp8" in operator.name or "engine" in operator.axes:
+    if "fp8" in operator.name:
         request.getfixturevalue("no_spills")
+    assert built(every_value(operator, TARGETS["sm_90a"])).is_file()
+
+
+def faults_of(recipe, folder):
+    inspection = Inspection(recipe, FINDERS["cuda"](), folder)
+    kernels = inspection.kernels_by_variant()
+    assert kernels
+    spills = [f"{name} spills" for name, own in kernels.items() if any(each.spills for each in own.values())]
+    return spills + [f"wgmma is serialised: {reason}" for reason in inspection.serialised_wgmma()]
+
+
+@pytest.mark.parametrize("operator", [each for each in SHIPPED if "engine" in each.axes], ids=by_name)
+def test_no_gemm_spills_or_serialises_wgmma_on_hopper(operator, tmp_path):
     choose = every_mainloop if operator in MATRIX else every_value
-    assert built(choose(operator, TARGETS["sm_90a"])).is_file()
+    assert not faults_of(choose(operator, TARGETS["sm_90a"]), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("      wait_for_products<1>();", "      accumulators[0][0] += 1;", "wgmma is serialised"),
+        ("kHelperRegisters = 40", "kHelperRegisters = 232", "spills"),
+    ],
+)
+def test_a_planted_spill_or_serialised_wgmma_is_found(tmp_path, old, new, fault):
+    header, operator = "gemm/pipeline/mainloop.h", OPERATORS["dense_linear"]
+    (tmp_path / header).parent.mkdir(parents=True)
+    edit(shutil.copy2(ROOT / "templates" / header, tmp_path / header), old, new)
+    variant = next(each for each in operator.variants(TARGETS["sm_90a"]) if each["tile_n"] == 256)
+    recipe = operator.alone(variant, TARGETS["sm_90a"])
+    recipe = replace(recipe, include_dirs=(tmp_path, *recipe.include_dirs))
+    assert any(fault in each for each in faults_of(recipe, tmp_path))
 
 
 @pytest.mark.parametrize("operator", MATRIX, ids=by_name)

@@ -131,13 +131,13 @@ def test_a_model_on_the_meta_device_needs_no_float_weights(format):
 
 
 @pytest.mark.parametrize(
-    ("family", "options"), [("mixtral", {"hidden_act": "gelu"}), ("gpt_oss", {"swiglu_limit": 5.0})], ids=str
+    ("family", "options"), [("mixtral", {"hidden_act": "mish"}), ("gpt_oss", {"swiglu_limit": 5.0})], ids=str
 )
 def test_experts_with_another_activation_stay(family, options):
     model = random_model(family, **options)
     for experts in (each for each in model.modules() if hasattr(each, "limit")):
         experts.limit = options["swiglu_limit"]  # older releases ignore the configuration
-    with pytest.warns(UserWarning, match="experts: its activation is neither SiLU nor gpt-oss's"):
+    with pytest.warns(UserWarning, match="experts: its activation is none of relu, "):
         ws.quantize_(model, "fp8_row")
     assert len(quantised_layers(model)) == 4
 

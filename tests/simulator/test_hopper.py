@@ -19,7 +19,8 @@ def is_right_with(folder, header, old, new):
     edit(folder / "templates" / header, old, new)
     x, w = (torch.randint(-2, 3, (rows, 1536)).float() for rows in (64, 128))
     operands = x.to(torch.float8_e4m3fn), w.to(torch.float8_e4m3fn), torch.ones(1), torch.ones(1)
-    with ws.simulate(target="sm_90a"), ws.force_variant(engine="wgmma", tile_m=64, tile_n=128, cluster_m=1, splits=1):
+    alone = dict.fromkeys(("cluster_m", "cluster_n", "splits"), 1)
+    with ws.simulate(target="sm_90a"), ws.force_variant(engine="wgmma", tile_m=64, tile_n=128, **alone):
         y = ws.load_ops(folder).fp8_mm(*operands, False, False, "fast", torch.float32)
     return torch.equal(y, x @ w.T)
 
@@ -32,7 +33,7 @@ def test_a_harmless_edit_changes_nothing(tmp_path):
     ("header", "old", "new"),
     [
         pytest.param(MAINLOOP, "wait_for_products<1>", "wait_for_products<2>", id="a stage is released early"),
-        pytest.param(EPILOGUE, "wait_for_stores<1>", "wait_for_stores<2>", id="a box is refilled early"),
+        pytest.param(EPILOGUE, "wait_for_stores<kAlternates ? 1 : 0>", "wait_for_stores<2>", id="a box is refilled early"),
     ],
 )
 def test_a_missing_wait_spoils_the_result(tmp_path, header, old, new):
@@ -41,4 +42,4 @@ def test_a_missing_wait_spoils_the_result(tmp_path, header, old, new):
 
 def test_a_barrier_that_never_completes_is_named(tmp_path):
     with pytest.raises(ws.SimulationError, match=r"deadlock.*ring\.h:\d+"):
-        is_right_with(tmp_path, KERNEL, "kConsumers * Tile::kCluster)", "kConsumers + 1)")
+        is_right_with(tmp_path, KERNEL, "barriers_.init(kWarps,", "barriers_.init(kWarps + 1,")

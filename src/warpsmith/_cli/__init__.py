@@ -20,6 +20,7 @@ def _parser() -> argparse.ArgumentParser:
 
     new = commands.add_parser("new", help="start an operator of your own: a spec, a kernel, a reference and a test")
     new.add_argument("folder", type=Path, metavar="NAME", help="the folder to make, whose name the operator takes")
+    new.add_argument("--gemm", action="store_true", help="start from a GEMM with its own epilogue")
 
     listing = commands.add_parser("list", help="show operators and their axes")
     listing.add_argument("ops", nargs="*", metavar="OP", help=f"{_OP_HELP}; by default, all that are shipped")
@@ -77,7 +78,7 @@ def _run(options: argparse.Namespace) -> int:
         case "new":
             from warpsmith.codegen.scaffold import write_scaffold
 
-            for path in write_scaffold(options.folder):
+            for path in write_scaffold(options.folder, options.gemm):
                 print(f"wrote {path}")
             print(f"Test it, once pytest is installed: pytest {shlex.quote(str(options.folder))}")
         case "list":

@@ -23,6 +23,7 @@ _PTXAS_REPORT = re.compile(
     r".*\n.*Used (?P<registers>\d+) registers(?:.*?(?P<smem>\d+) bytes smem)?"
 )
 _PTXAS_NOTES = re.compile(r"^(ptxas info| +\d+ bytes stack frame).*\n", re.MULTILINE)
+_SERIALISED = re.compile(r"wgmma\.mma_async instructions are serialized due to (.*?)(?: (?:in|for) the)? function")
 _AMD_FIELDS = ("vgpr_count", "vgpr_spill_count", "private_segment_fixed_size", "group_segment_fixed_size")
 _AMD_REGISTER_BYTES = 4
 
@@ -49,6 +50,10 @@ class Inspection:
         if done.returncode:
             raise build_error(_PTXAS_NOTES.sub("", done.stdout), self._snapshot)
         self._report = done.stdout
+
+    def serialised_wgmma(self) -> list[str]:
+        """Why ptxas made a kernel wait for each wgmma before the next, which can halve its speed."""
+        return list(dict.fromkeys(_SERIALISED.findall(self._report)))
 
     def kernels_by_variant(self) -> dict[str, dict[str, Resources]]:
         """By each variant's name in the source, the kernels that it can launch, by their signatures."""

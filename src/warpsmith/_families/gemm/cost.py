@@ -17,6 +17,7 @@ RATES = Path(__file__).with_name("rates")
 _FITTED_FIRST = "sm_90a"  # its rates stand in for those of a GPU that has none
 _SM_BYTES, _RESERVED_BYTES = 228 * 1024, 1024  # of shared memory, and beside each block's
 _BAND, _MOST_STAGES, _LARGEST_CLUSTER = 64, 16, 8
+_UNTIMED_PLAIN = 4  # for a tile without tensor cores, where the rates are those of tiles with them
 KERNELS = {"wgmma": "wgmma", "wgmma_pingpong": "wgmma", "wgmma_swapped": "swapped"}  # any other engine is "tiled"
 
 
@@ -104,7 +105,7 @@ def demands_of(variant: Any, gemm: Gemm) -> Demands:
     rounds = math.ceil(tiles / resident) if is_exact or tiles < 3 * resident else tiles / resident
 
     rows = min(tile_m, gemm.m / busy)
-    loaded_rows = tile_m if cluster_n > 1 else min(tile_m, gemm.m)
+    loaded_rows = min(tile_m, gemm.m if is_exact else 2 * gemm.m / gemm.groups + 16)
     if engine == "wgmma_swapped":
         strip = max(tile_m // 4, 8)  # a group's last tile takes a narrower instruction
         bands, width = tile_n // _BAND, min(strip * -(-rows // strip), tile_m) if down <= busy else tile_m
@@ -163,8 +164,9 @@ def _rates_on(target: str) -> dict[str, Rates]:
 
 def microseconds(call: Any, gemm: Gemm) -> float:
     rates, factors = _rates_on(call.target.name)[rates_name(gemm.math, call.engine)]
-    time: float = time_for(demands_of(call, gemm), rates, factors.get(tile_of(call), 1))
-    return time
+    factor = factors.get(tile_of(call))
+    time: float = time_for(demands_of(call, gemm), rates, factor or 1)
+    return time * _UNTIMED_PLAIN if not factor and call.engine == "plain" else time
 
 
 def dense_gemm(call: Any, m: int, n: int, k: int) -> Gemm:
