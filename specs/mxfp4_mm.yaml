@@ -30,3 +30,5 @@ outputs:
 axes:
   gated: {bind: module, values: [false, true]}
 tile_set: PackedTiles
+require:
+  - {rule: not gated or dtype == bfloat16 or tile_n < 256, why: that mainloop would spill}

@@ -481,7 +481,7 @@ const ws::Entry kEntries[] = {
     WS_VARIANT("float8_e4m3fn block_scaled float16 false wgmma 64 32 227KiB 1 1 8", Call<ws::float8_e4m3fn, Accumulation::block_scaled, ws::float16, false, Engine::wgmma, 64, 32, 232448, 1, 1, 8>),
     WS_VARIANT("float8_e4m3fn block_scaled float16 true wgmma 64 32 227KiB 1 1 8", Call<ws::float8_e4m3fn, Accumulation::block_scaled, ws::float16, true, Engine::wgmma, 64, 32, 232448, 1, 1, 8>),
 #endif
-#if defined(WS_TARGET_SM_89) || defined(WS_TARGET_SM_90A) || defined(WS_TARGET_SM_100) || defined(WS_TARGET_SM_120)
+#if defined(WS_TARGET_SM_89) || defined(WS_TARGET_SM_100) || defined(WS_TARGET_SM_120)
     WS_VARIANT("float8_e4m3fn promoted bfloat16 false mma 128 128 96KiB 1 1 1", Call<ws::float8_e4m3fn, Accumulation::promoted, ws::bfloat16, false, Engine::mma, 128, 128, 98304, 1, 1, 1>),
     WS_VARIANT("float8_e4m3fn promoted bfloat16 true mma 128 128 96KiB 1 1 1", Call<ws::float8_e4m3fn, Accumulation::promoted, ws::bfloat16, true, Engine::mma, 128, 128, 98304, 1, 1, 1>),
     WS_VARIANT("float8_e4m3fn promoted float16 false mma 128 128 96KiB 1 1 1", Call<ws::float8_e4m3fn, Accumulation::promoted, ws::float16, false, Engine::mma, 128, 128, 98304, 1, 1, 1>),
@@ -490,6 +490,8 @@ const ws::Entry kEntries[] = {
     WS_VARIANT("float8_e4m3fn block_scaled bfloat16 true mma 128 128 96KiB 1 1 1", Call<ws::float8_e4m3fn, Accumulation::block_scaled, ws::bfloat16, true, Engine::mma, 128, 128, 98304, 1, 1, 1>),
     WS_VARIANT("float8_e4m3fn block_scaled float16 false mma 128 128 96KiB 1 1 1", Call<ws::float8_e4m3fn, Accumulation::block_scaled, ws::float16, false, Engine::mma, 128, 128, 98304, 1, 1, 1>),
     WS_VARIANT("float8_e4m3fn block_scaled float16 true mma 128 128 96KiB 1 1 1", Call<ws::float8_e4m3fn, Accumulation::block_scaled, ws::float16, true, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+#endif
+#if defined(WS_TARGET_SM_89) || defined(WS_TARGET_SM_90A) || defined(WS_TARGET_SM_100) || defined(WS_TARGET_SM_120)
     WS_VARIANT("float8_e4m3fn promoted bfloat16 false mma 128 128 48KiB 1 1 1", Call<ws::float8_e4m3fn, Accumulation::promoted, ws::bfloat16, false, Engine::mma, 128, 128, 49152, 1, 1, 1>),
     WS_VARIANT("float8_e4m3fn promoted bfloat16 true mma 128 128 48KiB 1 1 1", Call<ws::float8_e4m3fn, Accumulation::promoted, ws::bfloat16, true, Engine::mma, 128, 128, 49152, 1, 1, 1>),
     WS_VARIANT("float8_e4m3fn promoted float16 false mma 128 128 48KiB 1 1 1", Call<ws::float8_e4m3fn, Accumulation::promoted, ws::float16, false, Engine::mma, 128, 128, 49152, 1, 1, 1>),

@@ -50,6 +50,7 @@ tile_sets:
         why: only Hopper has wgmma, and only for the OCP format
       - rule: engine != mma or (fp8 if dtype == float8_e4m3fn else fp8_fnuz) in target.features
         why: the GPU needs a matrix instruction for this format
+      - {rule: engine != mma or smem_tier != 96KiB or wgmma not in target.features, why: that mainloop would spill on Hopper}
       - {rule: engine != mma16 or target.backend == cuda, why: the float16 instruction is NVIDIA's}
       - {rule: engine != plain or target.backend == hip, why: every NVIDIA GPU has something faster}
       - {rule: engine != wgmma or (K % 16 == 0 and K > 0), why: TMA needs rows that start on 16 bytes}

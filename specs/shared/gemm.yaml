@@ -83,7 +83,6 @@ tile_sets:
       - {engine: wgmma_swapped,  tile_m: 192, tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}
       - {engine: wgmma_swapped,  tile_m: 96,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}
       - {engine: wgmma_swapped,  tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 8]}
-      - {engine: wgmma_swapped,  tile_m: 32,  tile_n: 128, smem_tier: 112KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 8]}
       - {engine: wgmma_swapped,  tile_m: 32,  tile_n: 64,  smem_tier: 112KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 8]}
       - {engine: wgmma_swapped,  tile_m: 16,  tile_n: 128, smem_tier: 112KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 5, 6, 8]}
       - {engine: wgmma_swapped,  tile_m: 16,  tile_n: 64,  smem_tier: 74KiB,  cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 6, 8]}

@@ -7,10 +7,9 @@ from dataclasses import replace
 import pytest
 
 import warpsmith as ws
+from jit.mainloops import faults_of
 from jit.support import SHIPPED, built, every_mainloop, every_value, every_variant, recipe_of
 from support import ROOT, edit
-from warpsmith._core.jit.compilers import FINDERS
-from warpsmith._core.jit.inspection import Inspection
 from warpsmith._core.runtime.operator import OPERATORS
 from warpsmith._core.targets import TARGETS, find_target
 
@@ -52,14 +51,6 @@ def test_every_operator_builds_for_hopper(operator, request):
     assert built(every_value(operator, TARGETS["sm_90a"])).is_file()
 
 
-def faults_of(recipe, folder):
-    inspection = Inspection(recipe, FINDERS["cuda"](), folder)
-    kernels = inspection.kernels_by_variant()
-    assert kernels
-    spills = [f"{name} spills" for name, own in kernels.items() if any(each.spills for each in own.values())]
-    return spills + [f"wgmma is serialised: {reason}" for reason in inspection.serialised_wgmma()]
-
-
 @pytest.mark.parametrize("operator", [each for each in SHIPPED if "engine" in each.axes], ids=by_name)
 def test_no_gemm_spills_or_serialises_wgmma_on_hopper(operator, tmp_path):
     choose = every_mainloop if operator in MATRIX else every_value
@@ -70,7 +61,11 @@ def test_no_gemm_spills_or_serialises_wgmma_on_hopper(operator, tmp_path):
     ("old", "new", "fault"),
     [
         ("      wait_for_products<1>();", "      accumulators[0][0] += 1;", "wgmma is serialised"),
-        ("kHelperRegisters = 40", "kHelperRegisters = 232", "spills"),
+        (
+            "      commit_products();",
+            "      commit_products();\n      volatile int kept[4];\n      kept[step % 4] = step;",
+            "spills",
+        ),
     ],
 )
 def test_a_planted_spill_or_serialised_wgmma_is_found(tmp_path, old, new, fault):
@@ -85,10 +80,8 @@ def test_a_planted_spill_or_serialised_wgmma_is_found(tmp_path, old, new, fault)
 
 @pytest.mark.parametrize("operator", MATRIX, ids=by_name)
 @pytest.mark.parametrize("arch", ["sm_80", "sm_86", "sm_89", "sm_100", "sm_120"])
-def test_the_products_build_for_other_gpus(operator, arch, request):
-    if arch.startswith("sm_8"):  # on the later ones, one portable TF32 tile spills a word
-        request.getfixturevalue("no_spills")
-    assert built(every_value(operator, TARGETS[arch])).is_file()
+def test_the_gemms_build_for_other_gpus(operator, arch, tmp_path):
+    assert not faults_of(every_value(operator, TARGETS[arch]), tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,9 @@ def test_a_harmless_edit_changes_nothing(tmp_path):
     ("header", "old", "new"),
     [
         pytest.param(MAINLOOP, "wait_for_products<1>", "wait_for_products<2>", id="a stage is released early"),
-        pytest.param(EPILOGUE, "wait_for_stores<kAlternates ? 1 : 0>", "wait_for_stores<2>", id="a box is refilled early"),
+        pytest.param(
+            EPILOGUE, "wait_for_stores<kAlternates ? 1 : 0>", "wait_for_stores<2>", id="a box is refilled early"
+        ),
     ],
 )
 def test_a_missing_wait_spoils_the_result(tmp_path, header, old, new):

@@ -84,6 +84,8 @@ def _print_table(
             for kernel, resources in kernels[operator.entry_name(variant)].items():
                 table.add_row(*labels, _short_name(kernel), *map(str, resources))
     Console(markup=False, highlight=False, width=240).print(table)
+    for reason in dict.fromkeys(each for inspection in inspections for each in inspection.serialised_wgmma()):
+        print(f"ptxas serialised a kernel's wgmma instructions, due to {reason}")
 
 
 def _short_name(signature: str) -> str:

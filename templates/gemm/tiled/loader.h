@@ -34,6 +34,9 @@ class TileLoader {
 
   // Rows past the end stay zeros.
   WS_DEVICE void fetch(int step) {
+#if defined(__CUDA_ARCH__) && !defined(WS_SIMULATOR)
+    asm volatile("" : "+r"(step));  // or nvcc keeps a pointer for each row, and spills them
+#endif
     const int k = step * kDepth, left = k_ - k - first_.column * kPer;
     if (whole_ && k + kDepth <= k_) {
       fetch_down(k, [&](const Element* from) { return *reinterpret_cast<const Held*>(from); });
