@@ -64,12 +64,13 @@ def routes(experts: int, top_k: int, tokens: int) -> Tensor:
     return weights.multinomial(top_k, generator=generator).to(DEVICE)
 
 
-def _by_columns(scales: Tensor) -> Tensor:
-    return scales.mT.contiguous().mT
+def _by_columns(scales: Tensor, multiple: int = 1) -> Tensor:
+    rows = scales.shape[-2]
+    return torch.nn.functional.pad(scales.mT, (0, -rows % multiple)).contiguous().mT[..., :rows, :]
 
 
 def _deep_gemm(name: str, x: tuple[Tensor, Tensor], w: tuple[Tensor, Tensor], *layout: Tensor | int) -> Call:
-    function, left = getattr(import_module("deep_gemm"), name), (x[0], _by_columns(x[1]))
+    function, left = getattr(import_module("deep_gemm"), name), (x[0], _by_columns(x[1], 4))  # or it pads them itself
     out = torch.empty(*x[0].shape[:-1], w[0].shape[-2], dtype=torch.bfloat16, device=DEVICE)
 
     def call() -> Tensor:
