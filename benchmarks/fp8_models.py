@@ -83,9 +83,10 @@ def _deep_gemm(name: str, x: tuple[Tensor, Tensor], w: tuple[Tensor, Tensor], *l
 def dense_row(series: str, m: int, n: int, k: int) -> Row:
     p = _product(torch.tensor([m], device=DEVICE), n, k, blocks=True)
     wq, w_scale = p.wq[0], p.w_scale[0]
-    peers: dict[str, Call] = {
-        "_scaled_mm": partial(torch._scaled_mm, p.xq, wq.T, _by_columns(p.x_scale), w_scale.T, out_dtype=torch.bfloat16)
-    }
+    peers: dict[str, Call] = {}
+    if m % 4 == 0 and k % 512 == 0:  # or else cuBLAS expects the scales to be padded
+        scales = _by_columns(p.x_scale), w_scale.T
+        peers["_scaled_mm"] = partial(torch._scaled_mm, p.xq, wq.T, *scales, out_dtype=torch.bfloat16)
     if find_spec("deep_gemm"):
         peers["DeepGEMM"] = _deep_gemm("fp8_gemm_nt", (p.xq, p.x_scale), (wq, w_scale))
     ours = partial(ws.fp8_mm, p.xq, wq, p.x_scale, w_scale)

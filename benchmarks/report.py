@@ -67,7 +67,7 @@ def _section(results: Results) -> list[str]:
 
 def _series(rows: Sequence[Results], results: Results) -> Iterator[str]:
     """Of a long one, only both ends."""
-    if len(rows) > _MOST_ROWS:
+    if len(rows) > _MOST_ROWS and all(map(fastest_peer, rows)):
         yield f"The {_WORST} lowest and the highest of {len(rows)} workloads."
         *others, best = sorted(rows, key=speed_up)
         rows = [*others[:_WORST], best]

@@ -171,7 +171,10 @@ def test_precise_accumulation_adds_little_to_the_rounding(m):
 def test_the_workspace_comes_from_pytorch_on_the_inputs_device():
     device = torch.device("cuda", torch.cuda.device_count() - 1)
     given = operands(1, 64, 128, 4096, device)
-    with ws.force_variant(splits=8), profile(activities=[ProfilerActivity.CPU], profile_memory=True) as trace:
+    with (
+        ws.force_variant(engine="mma", splits=8),
+        profile(activities=[ProfilerActivity.CPU], profile_memory=True) as trace,
+    ):
         y = product(*given)
     allocations = [event for event in trace.profiler.kineto_results.events() if event.nbytes() > 0]
     assert {(event.device_index(), event.nbytes()) for event in allocations} == {
@@ -185,7 +188,7 @@ def test_the_workspace_comes_from_pytorch_on_the_inputs_device():
 def test_concurrent_streams_share_no_workspace():
     problems = [operands(2, 16, 512, 8192, "cuda") for _ in range(4)]
     streams, results = [torch.cuda.Stream() for _ in problems], []
-    with ws.force_variant(splits=4):
+    with ws.force_variant(engine="mma", splits=4):
         expected = [product(*given) for given in problems]
         torch.cuda.synchronize()
         for stream, given in list(zip(streams, problems, strict=True)) * 10:

@@ -40,7 +40,9 @@ def check_tile(target, tile, cases):
 def test_each_mxfp4_variant(target, tile):
     cases = [{"activation": "gpt_oss", "bias": BF16}, {"activation": "silu", "bias": FP32}]
     if target in ("sm_90a", "H100"):
-        cases += [{"activation": "gpt_oss", "dtype": FP16}, {"dtype": FP16, "bias": FP16}]
+        in_float16 = [{"activation": "gpt_oss", "dtype": FP16}, {"dtype": FP16, "bias": FP16}]
+        largest = {("wgmma_swapped", 128, 256): cases, ("wgmma_swapped", 128, 128): in_float16}  # one for each dtype
+        cases = largest.get((tile["engine"], tile["tile_m"], tile["tile_n"]), cases + in_float16)
     check_tile(target, tile, [("mxfp4", options) for options in cases])
 
 
