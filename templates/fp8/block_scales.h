@@ -8,8 +8,8 @@
 namespace ws::fp8 {
 
 using RowFactors = Array<float, 2>;  // of a lane's two rows
-using Factors =
-    Array<RowFactors, 2>;  // for one step, in the first and the second block of B that a tile meets
+// For one step, in the first and the second block of B that a tile meets.
+using Factors = Array<RowFactors, 2>;
 
 template <class Tile, class T>
 class BlockScaledLoads : public gemm::pipeline::TmaLoads<Tile, T> {
@@ -83,8 +83,8 @@ class BlockScaledLoads : public gemm::pipeline::TmaLoads<Tile, T> {
 
  private:
   static constexpr int kQuad = 4, kBlocks = Tile::kPaired || gemm::kScaleBlock % Tile::kN ? 2 : 1;
-  static constexpr int kStartsOn =
-      min(Tile::kN & -Tile::kN, gemm::kScaleBlock);  // a multiple of this, in a block
+  // In a block of B, a tile starts on a multiple of this.
+  static constexpr int kStartsOn = min(Tile::kN & -Tile::kN, gemm::kScaleBlock);
   static_assert(Boxes::kDepth == gemm::kScaleBlock, "a step is one block");
   static_assert(Tile::kN - kStartsOn <= gemm::kScaleBlock, "a tile meets at most two blocks of B");
 

@@ -127,8 +127,8 @@ class Promotion : public std::conditional_t<kBlockScaled, BlockScaledLoads<Tile,
     first_half(first, pending);
     WS_UNROLL_BY(1)
     for (int step = 1; steps > 0; step = 0, steps -= this->kSteps) {
-      this->refill();  // at the loop's end, the compiler would copy the new scales at once, and so wait for
-                       // them
+      // At the loop's end, the compiler would copy the new scales at once, and so wait for their loads.
+      this->refill();
       WS_UNROLL_BY(1)
       for (; step < min(steps, int{this->kSteps}); ++step) {
         const Factors factors = this->factors_of(step);

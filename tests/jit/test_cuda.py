@@ -52,6 +52,7 @@ def test_every_operator_builds_for_hopper(operator, request):
 
 
 @pytest.mark.parametrize("operator", [each for each in SHIPPED if "engine" in each.axes], ids=by_name)
+@pytest.mark.nvdisasm
 def test_no_gemm_spills_or_serialises_wgmma_on_hopper(operator, tmp_path):
     choose = every_mainloop if operator in MATRIX else every_value
     assert not faults_of(choose(operator, TARGETS["sm_90a"]), tmp_path)
@@ -68,6 +69,7 @@ def test_no_gemm_spills_or_serialises_wgmma_on_hopper(operator, tmp_path):
         ),
     ],
 )
+@pytest.mark.nvdisasm
 def test_a_planted_spill_or_serialised_wgmma_is_found(tmp_path, old, new, fault):
     header, operator = "gemm/pipeline/mainloop.h", OPERATORS["dense_linear"]
     (tmp_path / header).parent.mkdir(parents=True)
@@ -80,6 +82,7 @@ def test_a_planted_spill_or_serialised_wgmma_is_found(tmp_path, old, new, fault)
 
 @pytest.mark.parametrize("operator", MATRIX, ids=by_name)
 @pytest.mark.parametrize("arch", ["sm_80", "sm_86", "sm_89", "sm_100", "sm_120"])
+@pytest.mark.nvdisasm
 def test_the_gemms_build_for_other_gpus(operator, arch, tmp_path):
     assert not faults_of(every_value(operator, TARGETS[arch]), tmp_path)
 

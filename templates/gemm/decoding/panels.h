@@ -10,8 +10,7 @@
 //   Held(panel, pair)                     for Hopper: this thread's share of all eight slices
 //     is_unusual()                        the warp needs the slower of two ways to decode
 //     fragment<T, kUnusual>(slice)        the four words, as T
-//     factor(row, slice)                  if kScaledDepth<T>, what the products of that many columns are
-//     worth
+//     factor(row, slice)                  what the products of kScaledDepth<T> columns are worth
 //   kScaledDepth<T>                       0 if fragment() applies the scales itself
 //   kUnit<T>                              what a sum of 1 is worth
 //   Stored<T>                             the type in which the tiled kernel's tensor cores take the values

@@ -207,8 +207,8 @@ struct Link<Earlier, kOptional, Functor, std::index_sequence<kIndices...>, Opera
   using Accumulator = typename Earlier::Accumulator;
   using Value = typename Returned<void, Earlier, Functor, Operands...>::Type;
   static constexpr bool kPaired = Earlier::kPaired;
-  static constexpr bool kHoldsColumns =
-      Earlier::kHoldsColumns && kSame<Value, Pair>;  // which are yet to be joined
+  // The value is still two columns, and not two outputs.
+  static constexpr bool kHoldsColumns = Earlier::kHoldsColumns && kSame<Value, Pair>;
 
   Earlier earlier;
   Functor functor;

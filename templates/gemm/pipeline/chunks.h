@@ -1,5 +1,5 @@
-// An epilogue is a loop over chunks of the accumulators. Unrolled, its code would run once for each tile,
-// from a cold instruction cache, and take several times as long.
+// An epilogue is a loop over chunks of the accumulators. Unrolled, a chain with every activation would be
+// most of a kernel's code, and of its time to build.
 #pragma once
 
 #include "primitives/numeric.h"

@@ -11,14 +11,14 @@
 // clusters, which are set at the launch. Three policies own the rest.
 //
 //   Scheduler   says which tile is next: see gemm/scheduler.h
-//   Mainloop    has the types Tile, Stage and Accumulators, a team's kWarps, and the depth of a step, kDepth
-//               describe(shape, arguments, launcher)              makes its Params, which have prefetch()
-//               Loads(params, shape, work)                        a tile's copies: bytes(), start(stage,
-//               step, full) is_idle(shape, work, warp)                        nothing of this warpgroup's
-//               would be kept prepare(params, shape, work, warp), and then multiply(consumer, steps, warp,
-//               accumulators)     an object in each consumer warp
+//   Mainloop    has the types Tile, Stage and Accumulators, a team's kWarps, and a step's kDepth
+//     describe(shape, arguments, launcher)            makes its Params, which have prefetch()
+//     Loads(params, shape, work)                      a tile's copies: bytes() and start(stage, step, full)
+//     is_idle(shape, work, warp)                      nothing of this warpgroup's would be kept
+//     prepare(params, shape, work, warp), and then
+//     multiply(consumer, steps, warp, accumulators)   of an object in each consumer warp
 //   Epilogue    has the types Result and Buffers, and describe() as above
-//               has_output(staged, warp), write(staged, accumulators, warp), and at last drain()
+//     has_output(staged, shape, warp), write(staged, accumulators, warp), and at last drain()
 #pragma once
 
 #include "gemm/dependent_launch.h"

@@ -41,8 +41,8 @@ struct Loadable {
 
 // Each loader brings kRows rows of an operand, one step deep. Its Tile has what one tile's steps share.
 //
-// TMA takes five times as long to fill a row outside the tensor with zeros as to load one inside, so a tile
-// at an edge has a shorter box. The stage's other rows keep what they held, and reach only dropped
+// TMA takes several times as long to fill a row outside the tensor with zeros as to load one inside, so a
+// tile at an edge has a shorter box. The stage's other rows keep what they held, and reach only dropped
 // accumulators.
 template <class Loaded, int kRows>
 struct BoxLoader {

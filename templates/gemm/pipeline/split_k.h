@@ -28,7 +28,7 @@ struct SplitSums {
     float* const own = &accumulators[0][0];
     meet_before_sending();
     // Vectors fix which registers are even. With pairs in order, a promoted total would share a register bank
-    // with the product that it adds, and the mainloop would take a tenth longer.
+    // with the product that it adds, and each of those additions would take two cycles.
     WS_UNROLL
     for (int i = 0; i < kLines; ++i)
       store_in_block(owner, received[rank].lines[i] + lane_index(), own[4 * i + 1], own[4 * i],
