@@ -102,7 +102,7 @@ def test_a_bad_value_spares_the_others_and_is_blamed_by_its_line(folder_with):
     [
         ("quantize_fp8_per_row", "dtype", "float64", "takes a dtype of float32"),
         ("quantize_fp8_per_row", "team", "48", "a power of two"),
-        ("fp8_mm", "out_dtype", "float64", "result is of float32"),
+        ("fp8_mm", "out_dtype", "float64", "one dtype: float32, float16 or bfloat16"),
         ("quantize_rows", "bits", "3", "8, 4, 2 or 1 bits"),
         ("dequantize_rows", "bits", "3", "8, 4, 2 or 1 bits"),
     ],

@@ -171,7 +171,7 @@ def test_all_of_a_products_tiles_are_built_at_its_first_call(monkeypatch):
     [
         (False, True, "device", {"forward"}),
         (True, False, "device", {"forward", "backward"}),
-        (True, True, "cached", {"forward", "backward", "fill", "sample_gradient"}),
+        (True, True, "cached", {"cached_forward", "backward", "sample_gradient"}),
     ],
 )
 def test_a_tables_first_lookup_builds_its_whole_step(monkeypatch, training, weighted, location, expected):

@@ -191,7 +191,7 @@ def test_strided_tensors_of_each_dtype_and_a_result_in_place(device):
         ({"gates": None}, TypeError, "gates is of type NoneType"),
         ({"up_bias": torch.zeros(192)}, ValueError, r"^up_bias has shape \[192\]; expected \[4, 192\]"),
         ({"down_bias": torch.zeros(4, 160, device="meta")}, ValueError, "^down_bias is on meta"),
-        ({"activation": "mish"}, ValueError, "activation is 'mish'; expected None, or one of relu, "),
+        ({"nonlinearity": {"activation": "mish"}}, ValueError, "activation is 'mish'; expected None, or one of relu, "),
     ],
 )
 def test_mismatched_arguments_raise(change, error, message):

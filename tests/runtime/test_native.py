@@ -55,6 +55,7 @@ def random_arguments(draw, operator):
 BATCH = {"T": 2, "offset_count": 7, "ranks": 0, "slot_width": 32, "slot_count": 32, "states": 1}
 DENSE = {"E": 1, "K": 64, "columns": 64, "x_rows": 1, "x_columns": 1, "w_scales": 1, "scale_count": 1}
 LIKELY = {name: BATCH for name in ops.__all__ if name.startswith(("tbe", "packed"))}
+LIKELY["tbe_forward"] = BATCH | {"slot_count": 0}
 LIKELY |= dict.fromkeys(("fp8_mm", "fp8_linear", "mxfp4_mm"), DENSE)
 LIKELY |= {"fp8_moe": {"up_scales": 1, "down_scales": 1}, "mxfp4_moe": {"H": 64, "inner": 32, "E": 2}}
 LIKELY |= {"embedding_dense_backward": {"padding_idx": -1}, "mx4_dequantize": {"columns": None}}

@@ -175,8 +175,8 @@ WGMMA = "ws::hopper::Sums<{}> sums; ws::hopper::multiply(sums, 1, 1, false, ws::
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        (WGMMA.format(64, "bfloat16"), "with A in shared memory"),
-        (WGMMA.format(80, "tfloat32"), "a wgmma has 16, 32"),
+        (WGMMA.format(64, "float8_e5m2"), "with A in shared memory"),
+        (WGMMA.format(72, "tfloat32"), "a wgmma has a multiple of 16 columns"),
         ("atomicAdd(reinterpret_cast<int64_t*>(call.x), 1)", "atomicAdd has no overload"),
         ("__ldg(reinterpret_cast<const ws::Line*>(call.x))", "__ldg takes a number"),
     ],

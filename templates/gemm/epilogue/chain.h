@@ -99,18 +99,20 @@ constexpr bool kIsOperand = false;
 template <class Operand>
 constexpr bool kIsOperand<Operand, std::void_t<typename Operand::template Value<false>>> = true;
 
+// For HIP, std::invoke_result is host code, which cannot name a device function.
+template <class Earlier, class Functor, class... Operands>
+using Applied = decltype(std::declval<const Functor&>()(
+    std::declval<typename Earlier::Value>(), Place{},
+    std::declval<typename Operands::template Value<Earlier::kHoldsColumns>>()...));
+
 // What a functor returns for what `Earlier` gives it, or void if it cannot take that.
 template <class Always, class Earlier, class Functor, class... Operands>
 struct Returned {
   using Type = void;
 };
 template <class Earlier, class Functor, class... Operands>
-struct Returned<
-    std::void_t<std::invoke_result_t<const Functor&, typename Earlier::Value, Place,
-                                     typename Operands::template Value<Earlier::kHoldsColumns>...>>,
-    Earlier, Functor, Operands...> {
-  using Type = std::invoke_result_t<const Functor&, typename Earlier::Value, Place,
-                                    typename Operands::template Value<Earlier::kHoldsColumns>...>;
+struct Returned<std::void_t<Applied<Earlier, Functor, Operands...>>, Earlier, Functor, Operands...> {
+  using Type = Applied<Earlier, Functor, Operands...>;
 };
 
 // Stands for an epilogue that a static_assert has refused, so that no other error follows.

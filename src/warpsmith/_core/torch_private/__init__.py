@@ -177,6 +177,12 @@ def is_compiling_ahead_of_time() -> bool:
     return inductor is not None and inductor.V.aot_compilation is True
 
 
+def constant_when_traced(function: Callable[[], bool]) -> Callable[[], bool]:
+    """torch.compiler.assume_constant_result, which would import Dynamo, and so take every program a second."""
+    vars(function)["_dynamo_marked_constant"] = True
+    return function
+
+
 def is_dynamo_imported() -> bool:
     return "torch._dynamo" in sys.modules
 

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from warpsmith._core.torch_private import version_of, will_run_node
+from warpsmith._core.torch_private import constant_when_traced, version_of, will_run_node
 from warpsmith._families.tbe.grouping import record_stream
 from warpsmith._families.tbe.surroundings import Backward
 
@@ -48,7 +48,7 @@ class Carrier:
         return sum(map(version_of, self.tables)) % 2**31
 
 
-@torch.compiler.assume_constant_result  # type: ignore[untyped-decorator]
+@constant_when_traced
 def connect_carriers() -> bool:
     """Runs while a graph is traced. A node that lasts ties its tables to one stream, so eager programs get none."""
     global _are_needed
