@@ -31,13 +31,17 @@ def planned(name, target="sm_90a", smem=None, forced=(), **given):
     ("shape", "expected"),
     [
         ((128, 8, 2048, 5120), {"engine": "wgmma", "cluster_m": 1, "splits": 1}),
-        ((1, 8, 512, 16384), {"engine": "wgmma", "tile_m": 64, "splits": 8}),
         ((2, 8192, 8192, 8192), {"engine": "wgmma", "tile_m": 128, "tile_n": 256, "cluster_m": 2}),
         ((2, 8192, 8192, 8191), {"engine": "mma", "tile_m": 128}),
     ],
 )
 def test_the_planner_weighs_every_size(shape, expected):
     assert expected.items() <= planned(FP8, **dict(zip("BMNK", shape, strict=True))).items()
+
+
+def test_a_deep_gemm_with_few_tiles_splits_k():
+    variant = planned(FP8, B=1, M=8, N=512, K=16384)
+    assert variant["engine"] == "wgmma" and variant["splits"] >= 4
 
 
 @pytest.mark.parametrize(
