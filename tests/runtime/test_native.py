@@ -9,6 +9,7 @@ from unittest import mock
 
 import pytest
 import torch
+from torch.utils._contextlib import context_decorator
 
 import warpsmith as ws
 from fixtures.probe.generated.ops import probe
@@ -147,7 +148,7 @@ def test_the_usual_calls_never_reach_the_interpreter():
         lambda: probe(x.clone().requires_grad_(), RATE),
         lambda: torch.ops.fixtures_probe.probe.into(*out, x, RATE),
         torch.inference_mode()(lambda: probe(x + 1, RATE, torch.zeros(2).long())),
-        torch.utils._device.context_decorator(lambda: torch.device("meta"), lambda: probe(x, RATE)),
+        context_decorator(lambda: torch.device("meta"), lambda: probe(x, RATE)),
     ]
     with recording(PROBE) as launches:
         probe(x, RATE)

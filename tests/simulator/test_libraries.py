@@ -184,7 +184,7 @@ WGMMA = "ws::hopper::Sums<{}> sums; ws::hopper::multiply(sums, 1, 1, false, ws::
 def test_it_takes_only_what_nvcc_builds(project, statement, message):
     assert message in failure_with(project, statement, "hopper/units.h", target="sm_90a")
     operator = OPERATORS[key_of(ws.load_ops(project).fill)]
-    with pytest.raises(ws.BuildError, match="no instance of overloaded function|wgmma has no such"):
+    with pytest.raises(ws.BuildError, match=r"no instance of overloaded function|wgmma has no such"):
         built(operator.recipe({"warp_size": 32}, TARGETS["sm_90a"]))
 
 
