@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.nn import functional
 
 import warpsmith as ws
-from benchmarks.timing import PARTS, Call, Floor, Row, compare
+from benchmarks.timing import PARTS, Call, Floor, Row, compare, normal
 from warpsmith.codegen.scaffold import write_scaffold
 
 WORKLOADS = [  # the epilogue, M, N and K
@@ -27,10 +27,6 @@ WORKLOADS = [  # the epilogue, M, N and K
 ]
 TOLERANCE = 0.01
 _QUACK_TILES = [(128, 256, False), (128, 192, True), (128, 128, True)]  # M, N, and whether it is ping-pong
-
-
-def _normal(*shape: int) -> Tensor:
-    return torch.randn(shape, device="cuda", dtype=torch.bfloat16)
 
 
 def _gelu(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
@@ -69,7 +65,7 @@ def _sides(epilogue: str, x: Tensor, weight: Tensor) -> tuple[Call, dict[str, Ca
     compiled = partial(torch.compile, dynamic=False)
     peers: dict[str, Call]
     if epilogue == "gelu":
-        bias = _normal(len(weight))
+        bias = normal(len(weight))
         ours = partial(ws.linear, x, weight, bias, activation="gelu_tanh")
         peers = {
             "cuBLASLt": partial(torch._addmm_activation, bias, x, weight.T, use_gelu=True),
@@ -85,7 +81,7 @@ def _sides(epilogue: str, x: Tensor, weight: Tensor) -> tuple[Call, dict[str, Ca
             "QuACK": partial(_quack_activation, x, interleaved, activation="swiglu"),
         }
     else:
-        residual, transposed = _normal(len(x), len(weight)), weight.T
+        residual, transposed = normal(len(x), len(weight)), weight.T
         ours = partial(ws.linear, x, weight, residual=residual)
         peers = {
             "cuBLASLt": partial(torch.addmm, residual, x, transposed),
@@ -104,7 +100,7 @@ def _scaffold_rows() -> Iterator[Row]:
         write_scaffold(Path(folder, "fused"), gemm=True)
         fused = ws.load_ops(Path(folder, "fused")).fused
         for _, m, n, k in WORKLOADS[:2]:
-            x, weight, bias, residual = _normal(m, k), _normal(n, k) / k**0.5, _normal(n), _normal(m, n)
+            x, weight, bias, residual = normal(m, k), normal(n, k) / k**0.5, normal(n), normal(m, n)
             shipped = {"ws.linear": partial(ws.linear, x, weight, bias, activation="gelu_tanh", residual=residual)}
             workload, own = f"warpsmith new --gemm, {m}x{n}x{k}", partial(fused, x, weight, bias, residual)
             yield compare(PARTS, workload, _floor(m, n, k, 2), own, shipped, TOLERANCE)
@@ -113,6 +109,6 @@ def _scaffold_rows() -> Iterator[Row]:
 def rows() -> Iterator[Row]:
     for epilogue, m, n, k in WORKLOADS:
         floor = _floor(m, n, k, {"gelu": 1, "swiglu": 0.5, "residual": 2}[epilogue])
-        sides = _sides(epilogue, _normal(m, k), _normal(n, k) / k**0.5)
+        sides = _sides(epilogue, normal(m, k), normal(n, k) / k**0.5)
         yield compare("fused BF16 GEMMs", f"{epilogue} {m}x{n}x{k}", floor, *sides, TOLERANCE)
     yield from _scaffold_rows()

@@ -8,7 +8,7 @@ from torch import Tensor
 
 import warpsmith as ws
 from benchmarks import engines, fp8_models
-from benchmarks.timing import Floor, Row, compare
+from benchmarks.timing import Floor, Row, compare, normal
 from warpsmith._families.gemm.activations import nonlinearity
 
 DEVICE = fp8_models.DEVICE
@@ -19,12 +19,8 @@ LAYERS = {  # format, activation, experts, how many a token takes, and the hidde
 PRODUCT_TOKENS, LAYER_TOKENS = (1, 16, 256), (1, 64, 4096)
 
 
-def _normal(*shape: int) -> Tensor:
-    return torch.randn(shape, device=DEVICE, dtype=torch.bfloat16)
-
-
 def random_weight(format: str, *shape: int) -> ws.QuantizedWeight:
-    return ws.quantize_weight(_normal(*shape) / shape[-1] ** 0.5, format)
+    return ws.quantize_weight(normal(*shape) / shape[-1] ** 0.5, format)
 
 
 def _bytes_read(weight: ws.QuantizedWeight, ids: Tensor | None) -> int:
@@ -38,7 +34,7 @@ def _for_engines(weight: ws.QuantizedWeight) -> engines.Weight:
 
 def product_row(series: str, workload: str, weight: ws.QuantizedWeight, rows: int, ids: Tensor | None) -> Row:
     n, k = weight.shape[-2:]
-    x, counts = _normal(rows, k), None if ids is None else ids.bincount(minlength=weight.shape[0])
+    x, counts = normal(rows, k), None if ids is None else ids.bincount(minlength=weight.shape[0])
     offsets = None if counts is None else counts.cumsum(0).int()
 
     def decode_first() -> Tensor:
@@ -74,8 +70,8 @@ def layer_rows() -> Iterator[Row]:
         up, down = random_weight(format, experts, 2 * inner, hidden), random_weight(format, experts, hidden, inner)
         values = up.dequantize(torch.bfloat16), down.dequantize(torch.bfloat16)
         for tokens in LAYER_TOKENS:
-            x, ids = _normal(tokens, hidden), fp8_models.routes(experts, top_k, tokens)
-            gates = _normal(tokens, top_k).softmax(1)
+            x, ids = normal(tokens, hidden), fp8_models.routes(experts, top_k, tokens)
+            gates = normal(tokens, top_k).softmax(1)
             flops = 6 * ids.numel() * hidden * inner * (2 if format == "mxfp4" else 1)
             floor = Floor(_bytes_read(up, ids) + _bytes_read(down, ids) + 2 * x.nbytes, fp8_flops=flops)
             ours = partial(ws.moe, x, up, down, ids, gates, activation=activation)

@@ -54,6 +54,10 @@ class Row:
     judged_by: str = "device_us"
 
 
+def normal(*shape: int, dtype: torch.dtype = torch.bfloat16) -> torch.Tensor:
+    return torch.randn(shape, device="cuda", dtype=torch.bfloat16).to(dtype)
+
+
 def difference(result: torch.Tensor, ours: torch.Tensor) -> float:
     """The norm of the difference over the norm of our result, in pieces, since some results take gigabytes."""
     pieces = zip(result.detach().flatten().split(2**26), ours.detach().flatten().split(2**26), strict=True)

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 import warpsmith as ws
-from benchmarks.timing import Call
+from benchmarks.timing import Call, normal
 from warpsmith._core.runtime.explain import bind
 from warpsmith._core.runtime.kernel import Kernel
 from warpsmith._core.runtime.operator import OPERATORS
@@ -50,10 +50,6 @@ def draw_shapes(seed: str, count: int) -> Iterator[Shape]:
             yield Shape(m, n, k, groups, draw.random() < 0.4)
 
 
-def _normal(*sizes: int, dtype: torch.dtype = torch.bfloat16) -> Tensor:
-    return torch.randn(sizes, device="cuda", dtype=torch.bfloat16).to(dtype)
-
-
 def _grouping(shape: Shape) -> tuple[list[int], Tensor | None]:
     if shape.groups == 1:
         return [], None
@@ -64,12 +60,12 @@ def _grouping(shape: Shape) -> tuple[list[int], Tensor | None]:
 def _dense(shape: Shape) -> tuple[Any, ...]:
     groups, offsets = _grouping(shape)
     activation = int(Activation.GELU_TANH) * shape.other_kind
-    return _normal(shape.m, shape.k), _normal(*groups, shape.n, shape.k), "k_major", None, offsets, activation
+    return normal(shape.m, shape.k), normal(*groups, shape.n, shape.k), "k_major", None, offsets, activation
 
 
 def _fp8(accumulation: str, shape: Shape) -> tuple[Any, ...]:
     (groups, offsets), (m, n, k), blocks = _grouping(shape), shape[:3], accumulation == "block_scaled"
-    xq, wq = _normal(m, k, dtype=torch.float8_e4m3fn), _normal(*groups, n, k, dtype=torch.float8_e4m3fn)
+    xq, wq = normal(m, k, dtype=torch.float8_e4m3fn), normal(*groups, n, k, dtype=torch.float8_e4m3fn)
     down, across = (-(-n // 128), -(-k // 128)) if blocks else (n, 1)
     scales = (torch.rand(each, device="cuda") + 0.5 for each in ((m, across), (*groups, down, across)))
     return xq, wq, *scales, blocks, blocks, accumulation, torch.bfloat16, None, offsets
@@ -79,11 +75,11 @@ def _mxfp4(shape: Shape) -> tuple[Any, ...]:
     (groups, offsets), n, k = _grouping(shape), shape.n, -(-shape.k // 32) * 32
     draw = partial(torch.randint, dtype=torch.uint8, device="cuda")
     panels = to_panels(draw(256, (*groups, n, k // 2)), draw(118, 122, (*groups, n, k // 32)))
-    return _normal(shape.m, k), n, k, panels, None, offsets, int(Activation.SILU) * shape.other_kind
+    return normal(shape.m, k), n, k, panels, None, offsets, int(Activation.SILU) * shape.other_kind
 
 
 def _tf32(shape: Shape) -> tuple[Any, ...]:
-    a, b = (_normal(rows, shape.k, dtype=torch.float32) for rows in shape[:2])
+    a, b = (normal(rows, shape.k, dtype=torch.float32) for rows in shape[:2])
     return a, b.T if shape.other_kind else b.T.contiguous(), None
 
 
@@ -160,5 +156,5 @@ def measure(count: int) -> dict[str, Any]:
         for name, math in MATHS.items()
         for shape in draw_shapes(f"fit {name}", count)
     ]
-    target = ws.explain(ws.linear, _normal(1, 8), _normal(8, 8)).target
+    target = ws.explain(ws.linear, normal(1, 8), normal(8, 8)).target
     return {"gpu": torch.cuda.get_device_name(), "target": target, "shapes": shapes}

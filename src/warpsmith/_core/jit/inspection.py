@@ -53,7 +53,7 @@ class Inspection:
 
     def serialised_wgmma(self) -> list[str]:
         """Why ptxas made a kernel wait for each wgmma before the next, which can halve its speed."""
-        return list(dict.fromkeys(_SERIALISED.findall(self._report)))
+        return _SERIALISED.findall(self._report)
 
     def kernels_by_variant(self) -> dict[str, dict[str, Resources]]:
         """By each variant's name in the source, the kernels that it can launch, by their signatures."""

@@ -178,7 +178,7 @@ def is_compiling_ahead_of_time() -> bool:
 
 
 def constant_when_traced(function: Callable[[], bool]) -> Callable[[], bool]:
-    """torch.compiler.assume_constant_result, which would import Dynamo, and so take every program a second."""
+    """As torch.compiler.assume_constant_result, which would import the compiler in programs that never use it."""
     vars(function)["_dynamo_marked_constant"] = True
     return function
 

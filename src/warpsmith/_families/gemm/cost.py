@@ -35,6 +35,10 @@ class Gemm(NamedTuple):
     activates: bool = False
     repacked_bytes: float = 0  # that a pass before it moves
 
+    @property
+    def has_uneven_groups(self) -> bool:
+        return self.is_ragged and self.groups > 1
+
 
 class Demands(NamedTuple):
     """Of the busiest SM, or in bytes of the whole GPU. Rates holds the microseconds for one of each."""
@@ -79,12 +83,12 @@ def rates_name(math_name: str, engine: str) -> str:
 
 def _busy_groups(gemm: Gemm) -> float:
     """Ragged sizes are on the device, so this takes the rows to be dealt out at random."""
-    return gemm.groups * -math.expm1(-gemm.m / gemm.groups) if gemm.is_ragged and gemm.groups > 1 else gemm.groups
+    return gemm.groups * -math.expm1(-gemm.m / gemm.groups) if gemm.has_uneven_groups else gemm.groups
 
 
 def _tiles_down(gemm: Gemm, busy: float, height: int) -> float:
     """Uneven groups leave their last tiles half empty."""
-    if gemm.is_ragged and gemm.groups > 1:
+    if gemm.has_uneven_groups:
         return max(busy, gemm.m / height + busy / 2, 1)
     return gemm.groups * -(-gemm.m // (gemm.groups * height)) or 1
 
@@ -93,7 +97,7 @@ def demands_of(variant: Any, gemm: Gemm) -> Demands:
     """`variant` has the axes of a tile set, and the GPU's count of multiprocessors."""
     engine, tile_m, tile_n, splits = variant.engine, variant.tile_m, variant.tile_n, variant.splits
     cluster_m, cluster_n, sms = variant.cluster_m, variant.cluster_n, variant.multiprocessors
-    is_hopper, busy, is_exact = engine in KERNELS, _busy_groups(gemm) or 1, gemm.groups == 1 or not gemm.is_ragged
+    is_hopper, busy, is_exact = engine in KERNELS, _busy_groups(gemm) or 1, not gemm.has_uneven_groups
     in_cluster = is_hopper and cluster_m * cluster_n == 1 and 1 < splits <= _LARGEST_CLUSTER
     cluster = splits if in_cluster else cluster_m * cluster_n
     down, across = _tiles_down(gemm, busy, tile_m * cluster_m), -(-gemm.n // (tile_n * cluster_n)) or 1
