@@ -22,11 +22,11 @@ struct Fill {
   Bags bags;
   CachePolicy policy;
   bool ahead;
+  int32_t* slots;
+  int32_t* hit_rate;
   Tally* tally;
   Use* misses;   // a tag and its position
   Use* victims;  // a dirty row's tag and its slot
-  int32_t* slots;
-  int32_t* hit_rate;
 
   WS_DEVICE Replacement replacement() const {
     return {cache.marks, static_cast<uint32_t>(cache.ledger->tick), policy, ahead};
@@ -149,27 +149,27 @@ struct Filled {
   int32_t* hit_rate;
 };
 
-template <class Call>
-void enqueue_fill(const Call& call, Launcher& launcher, Arena& arena, Filled filled, bool ahead) {
-  using Index = typename Call::index_dtype;
-  using SortSpace = grouping::SortSpace<grouping::SortShapeFor<Call::smem_tier>>;
-  const SortSpace misses(arena, call.N), victims(arena, min(call.N, call.slot_count));
-  Fill fill{cache_of(call), bags_of(call),   Call::cache_policy, ahead,          arena.take<Tally>(1),
-            misses.input(), victims.input(), filled.slots,       filled.hit_rate};
+// It takes no Call, so that an operator's many variants share a few copies of it.
+template <int kSmemTier, class Index>
+void enqueue_fill(Fill fill, const Tables<>& tables, const Index* indices, Launcher& launcher, Arena& arena) {
+  using SortSpace = grouping::SortSpace<grouping::SortShapeFor<kSmemTier>>;
+  const int64_t positions = fill.bags.positions;
+  const SortSpace misses(arena, positions), victims(arena, min<int64_t>(positions, fill.cache.slots));
+  fill.tally = arena.take<Tally>(1), fill.misses = misses.input(), fill.victims = victims.input();
   const auto sort = [&](const SortSpace& space, const uint32_t* count) -> Use* {
     if (space.capacity == 0) return nullptr;
     return grouping::sort_uses(launcher, static_cast<const Use*>(space.input()),
-                               static_cast<uint32_t>(call.tables.cached_rows - 1), space,
+                               static_cast<uint32_t>(tables.cached_rows - 1), space,
                                grouping::DeviceCount{{}, count});
   };
   const Grid transfer{min<int64_t>(kTransferBlocks, launcher.multiprocessors()), kTransferThreads};
 
-  launcher.launch<begin_fill>({ceil_div(call.offset_count, kThreads), kThreads}, fill);
-  launcher.launch<probe<Index>>({ceil_div(call.N, kVisitedPerBlock), kThreads},
-                                ProbeParams<Index>{fill, call.tables.by_feature, call.batch.indices});
+  launcher.launch<begin_fill>({ceil_div(int64_t{fill.bags.count} + 1, kThreads), kThreads}, fill);
+  launcher.launch<probe<Index>>({ceil_div(positions, kVisitedPerBlock), kThreads},
+                                ProbeParams<Index>{fill, tables.by_feature, indices});
   fill.misses = sort(misses, &fill.tally->misses);
-  launcher.launch<assign_slots>({min(ceil_div(call.N, kThreads), 4 * launcher.multiprocessors()), kThreads},
-                                fill);
+  launcher.launch<assign_slots>(
+      {min(ceil_div(positions, kThreads), 4 * launcher.multiprocessors()), kThreads}, fill);
   fill.victims = sort(victims, &fill.tally->victims);
   launcher.launch<write_back_victims>(transfer, fill);
   launcher.launch<fetch_misses>(transfer, fill);
@@ -178,7 +178,9 @@ void enqueue_fill(const Call& call, Launcher& launcher, Arena& arena, Filled fil
 template <class Call>
 void fill_into(const Call& call, Launcher& launcher, Arena& arena, Filled filled, bool ahead) {
   static_assert(kIsWeight<typename Call::dtype>, "tables take a dtype of float32, float16 or bfloat16");
-  launcher.together([&] { enqueue_fill(call, launcher, arena, filled, ahead); });
+  Fill fill{cache_of(call), bags_of(call), Call::cache_policy, ahead, filled.slots, filled.hit_rate};
+  launcher.together(
+      [&] { enqueue_fill<Call::smem_tier>(fill, call.tables, call.batch.indices, launcher, arena); });
 }
 
 template <class Call>

@@ -96,6 +96,8 @@ class Simulator(Toolchain):
         if target.arch == SANITIZER:
             checks = "thread,shift-exponent,signed-integer-overflow,bounds,alignment"
             flags += ["-g1", "-DWS_SANITIZE", f"-fsanitize={checks}"]
+            # Instrumented code is large. These two halve its time to build, and the runtime needs no call stack.
+            flags += ["-Og", "--param=tsan-instrument-func-entry-exit=0"]
         return flags
 
 
