@@ -57,23 +57,9 @@ WS_DEVICE void claim_registers() {
   asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(kRegisters));
 }
 
-// Unless it publishes this thread's writes, it orders nothing but the barriers' initialisation.
-template <bool kPublishes>
+// It orders nothing but the barriers' initialisation.
 WS_DEVICE void sync_cluster() {
-  if constexpr (kPublishes) {
-    asm volatile("barrier.cluster.arrive.release; barrier.cluster.wait.acquire;" ::: "memory");
-  } else {
-    asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
-  }
-}
-
-// To the same place in the shared memory of that block of the cluster.
-WS_DEVICE void store_in_block(int rank, Line* line, float a, float b, float c, float d) {
-  uint32_t there;
-  asm("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(there) : "r"(shared_address(line)), "r"(rank));
-  asm volatile("st.shared::cluster.v4.f32 [%0], {%1, %2, %3, %4};" ::"r"(there), "f"(a), "f"(b), "f"(c),
-               "f"(d)
-               : "memory");
+  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
 }
 
 WS_DEVICE void publish_barriers() { asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory"); }
@@ -117,5 +103,16 @@ class Barrier {
  private:
   uint64_t state_;
 };
+
+// To the same place in the shared memory of that block of the cluster, where the same barrier counts its
+// bytes.
+WS_DEVICE void send_line(int rank, Line* line, Array<float, 4> values, Barrier& done) {
+  asm volatile(
+      "{.reg .b32 to, done; mapa.shared::cluster.u32 to, %0, %2; mapa.shared::cluster.u32 done, %1, %2;"
+      "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.f32 [to], {%3, %4, %5, %6}, [done];}" ::
+          "r"(shared_address(line)),
+      "r"(shared_address(&done)), "r"(rank), "f"(values[0]), "f"(values[1]), "f"(values[2]), "f"(values[3])
+      : "memory");
+}
 
 }  // namespace ws::hopper

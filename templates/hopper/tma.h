@@ -97,6 +97,12 @@ WS_DEVICE void wait_for_stores() {
   asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(kPending) : "memory");
 }
 
+// To global memory. The compiler splits a plain assignment under a condition into four stores.
+WS_DEVICE void store_line(Line* to, Line line) {
+  asm volatile("st.global.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(to), "r"(line.words[0]), "r"(line.words[1]),
+               "r"(line.words[2]), "r"(line.words[3]));
+}
+
 // Four matrices of 8 lines each. Lane i names the i-th line, and holds a word of line i / 4 of every matrix.
 WS_DEVICE Array<uint32_t, 4> load_matrices(const Line* line) {
   Array<uint32_t, 4> words;

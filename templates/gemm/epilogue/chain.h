@@ -64,6 +64,17 @@ struct Result {
   static WS_DEVICE float part_of(float value, int) { return value; }
   static WS_DEVICE float part_of(Pair value, int output) { return output ? value.second : value.first; }
 
+  // To two neighbouring elements, of which the first has an even index.
+  static WS_DEVICE void store_two(Out* to, float first, float second) {
+    if constexpr (sizeof(Out) == 2) {
+      *reinterpret_cast<uint32_t*>(to) = backend::narrow_pair(first, second, Out{});
+    } else if constexpr (sizeof(Out) == 1) {
+      *reinterpret_cast<uint16_t*>(to) = saturate_pair(first, second, Out{});
+    } else {
+      *reinterpret_cast<Pair*>(to) = {first, second};
+    }
+  }
+
   static WS_HOST_DEVICE bool has_whole_lines(const Shape& shape) {
     return shape.width() % kPerLine<Out> == 0;
   }
@@ -185,10 +196,13 @@ struct Accumulators : Chain<Accumulators<kPairs>> {
   static constexpr bool kPaired = kPairs, kHoldsColumns = kPairs;
   using Accumulator = std::conditional_t<kPairs, Pair, float>;
   using Value = Accumulator;
+  static constexpr int kLinks = 0;
+  static constexpr bool kMayBeShort = true;
 
   Pairing columns;
 
   WS_HOST_DEVICE Pairing pairing() const { return columns; }
+  bool is_short() const { return true; }
 
   template <class Tile>
   struct Staged {};
@@ -198,7 +212,7 @@ struct Accumulators : Chain<Accumulators<kPairs>> {
 
   template <bool, class Tile, int kCount, class CellOf>
   WS_DEVICE auto apply(const Staged<Tile>&, const Shape&, const Window&, const Array<Value, kCount>& values,
-                       CellOf) const {
+                       CellOf, bool = false) const {
     return values;
   }
 };
@@ -211,6 +225,8 @@ struct Link<Earlier, kOptional, Functor, std::index_sequence<kIndices...>, Opera
   static constexpr bool kPaired = Earlier::kPaired;
   // The value is still two columns, and not two outputs.
   static constexpr bool kHoldsColumns = Earlier::kHoldsColumns && kSame<Value, Pair>;
+  static constexpr int kLinks = Earlier::kLinks + 1;
+  static constexpr bool kMayBeShort = kLinks == 1 || (kOptional && Earlier::kMayBeShort);
 
   Earlier earlier;
   Functor functor;
@@ -218,6 +234,8 @@ struct Link<Earlier, kOptional, Functor, std::index_sequence<kIndices...>, Opera
   bool is_on;
 
   WS_HOST_DEVICE Pairing pairing() const { return earlier.pairing(); }
+  // A short chain has no link on but its first, and so is worth unrolling over a whole tile.
+  bool is_short() const { return kLinks == 1 || (!is_on && earlier.is_short()); }
 
   template <class Tile>
   struct Staged : Earlier::template Staged<Tile> {
@@ -237,10 +255,12 @@ struct Link<Earlier, kOptional, Functor, std::index_sequence<kIndices...>, Opera
   // To the accumulators of several cells of a tile. With kInTwos, cells 2i and 2i + 1 are neighbours.
   template <bool kInTwos, class Tile, int kCount, class CellOf>
   WS_DEVICE Array<Value, kCount> apply(const Staged<Tile>& staged, const Shape& shape, const Window& window,
-                                       const Array<Accumulator, kCount>& accumulators, CellOf cell_of) const {
-    const auto values = earlier.template apply<kInTwos, Tile>(staged, shape, window, accumulators, cell_of);
+                                       const Array<Accumulator, kCount>& accumulators, CellOf cell_of,
+                                       bool is_short = false) const {
+    const auto values =
+        earlier.template apply<kInTwos, Tile>(staged, shape, window, accumulators, cell_of, is_short);
     if constexpr (kOptional) {
-      if (!is_on) return values;
+      if ((is_short && kLinks > 1) || !is_on) return values;
     }
     return each(window, cell_of, values,
                 item<kIndices>(operands).template read<kCount, kInTwos>(item<kIndices>(staged.own), shape,

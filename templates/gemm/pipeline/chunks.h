@@ -1,5 +1,5 @@
 // An epilogue is a loop over chunks of the accumulators. Unrolled, a chain with every activation would be
-// most of a kernel's code, and of its time to build.
+// most of a kernel's code, and of its time to build. So only a short chain (gemm/epilogue/chain.h) is.
 #pragma once
 
 #include "primitives/numeric.h"

@@ -25,6 +25,8 @@ class Epilogue {
   struct Params {
     TensorMap maps[kByTma ? Result::kOutputs : 1];
     Result result;
+    int width;
+    bool has_whole_lines, is_short;
 
     WS_DEVICE void prefetch() const {
       if (kByTma) prefetch_map(maps[0]);
@@ -34,17 +36,18 @@ class Epilogue {
   static Params describe(const Shape& shape, const Result& result, Launcher& launcher) {
     const TensorExtent extent{shape.width(), shape.width(), shape.m,
                               int64_t{shape.batches} * shape.slabs_per_batch()};
-    Params params{{}, result};
+    const bool has_whole_lines = Result::has_whole_lines(shape);
+    Params params{{}, result, shape.width(), has_whole_lines, has_whole_lines && result.epilogue.is_short()};
     for (int i = 0; i < Result::kOutputs; ++i) {
       if (!is_line_aligned(result.outputs[i])) launcher.refuse("a GEMM's output must start on 16 bytes");
-      if (kByTma && result.has_whole_lines(shape))
+      if (kByTma && has_whole_lines)
         params.maps[i] = map_of<Out>(result.outputs[i], extent, kWarpRows, launcher);
     }
     return params;
   }
 
   WS_DEVICE Epilogue(const Params& params, const Shape& shape, Buffers& buffers)
-      : params_(params), shape_(shape), buffers_(buffers), has_whole_lines_(Result::has_whole_lines(shape)) {}
+      : params_(params), shape_(shape), buffers_(buffers) {}
 
   static WS_DEVICE bool has_output(const Staged& staged, const Shape&, int warp) {
     return staged.window.top + top_of(warp, 0) < staged.window.rows.end;
@@ -52,26 +55,19 @@ class Epilogue {
 
   WS_DEVICE void write(const Staged& staged, const Accumulators& accumulators, int warp) {
     const Window window = staged.window;
-    const bool has_all_bands = window.top + top_of(warp, Mainloop::kOwnBands - 1) < window.rows.end;
-    const int chunks = has_all_bands ? Mainloop::kOwnBands * kAcross : kAcross;
-    WS_UNROLL_BY(1)
-    for (uint32_t chunk = 0; chunk < (Mainloop::kOwnBands > 1 ? chunks : kAcross); ++chunk) {
-      const int top = top_of(warp, chunk / kAcross), left = chunk % kAcross * kColumns,
-                in_box = left % kBoxColumns;
-      auto values = apply(staged, window, accumulators, chunk, {top, left});
-      if constexpr (Result::kQuantizes) quantize(window, top, values);
-      if (in_box == 0) {
-        if (kByTma && elected()) wait_for_stores<kAlternates ? 1 : 0>();
-        sync_warp();
-      }
+    const int first = window.top + top_of(warp, 0), last = window.top + top_of(warp, Mainloop::kOwnBands - 1);
+    // TMA itself drops the rows past the output's last, but not those of another group.
+    const bool by_tma = kByTma && params_.has_whole_lines && first >= window.rows.begin &&
+                        (last + kWarpRows <= window.rows.end || window.rows.end == shape_.m);
+    if (Result::Epilogue::kMayBeShort && params_.is_short && (by_tma || !kByTma)) {
       WS_UNROLL
-      for (int output = 0; output < Result::kOutputs; ++output) fill(box_of(output), in_box, values, output);
-      if (in_box + kColumns < kBoxColumns && left + kColumns < Tile::kWidth) continue;
-      if (kByTma) publish_box();
-      sync_warp();
-      WS_UNROLL
-      for (int output = 0; output < Result::kOutputs; ++output)
-        store(box_of(output), window, {top, left - in_box}, output);
+      for (int chunk = 0; chunk < Mainloop::kOwnBands * kAcross; ++chunk)
+        write_chunk(staged, window, accumulators, warp, chunk, kByTma, true);
+    } else {
+      const int bands = Mainloop::kOwnBands > 1 && last < window.rows.end ? Mainloop::kOwnBands : 1;
+      WS_UNROLL_BY(1)
+      for (int chunk = 0; chunk < bands * kAcross; ++chunk)
+        write_chunk(staged, window, accumulators, warp, chunk, by_tma, false);
     }
   }
 
@@ -102,9 +98,38 @@ class Epilogue {
 
   WS_DEVICE Line* box_of(int output) const { return buffers_[kAlternates ? next_buffer_ : output]; }
 
+  WS_DEVICE void write_chunk(const Staged& staged, const Window& window, const Accumulators& accumulators,
+                             int warp, uint32_t chunk, bool by_tma, bool is_short) {
+    const int top = top_of(warp, Mainloop::kOwnBands > 1 ? chunk / kAcross : 0),
+              left = chunk % kAcross * kColumns, in_box = left % kBoxColumns;
+    auto values = apply(staged, window, accumulators, chunk, {top, left}, is_short);
+    if constexpr (Result::kQuantizes) quantize(window, top, values);
+    if (in_box == 0) {
+      if (kByTma) wait_for_stores<kAlternates ? 1 : 0>();
+      sync_warp();
+    }
+    WS_UNROLL
+    for (int output = 0; output < Result::kOutputs; ++output) fill(box_of(output), in_box, values, output);
+    if (in_box + kColumns < kBoxColumns && left + kColumns < Tile::kWidth) return;
+    if (kByTma) publish_box();
+    sync_warp();
+    const Corner corner{window.left + left - in_box, window.top + top, window.slab};
+    const bool is_whole = Tile::kWidth % kBoxColumns == 0 || left - in_box + kBoxColumns <= Tile::kWidth;
+    WS_UNROLL
+    for (int output = 0; output < Result::kOutputs; ++output) {
+      if (__builtin_expect(by_tma && is_whole, true)) {
+        if (elected()) store_box(params_.maps[kByTma ? output : 0], corner, box_of(output));
+        next_buffer_ ^= 1;
+      } else {
+        store(box_of(output), window, corner, output, is_short || params_.has_whole_lines);
+      }
+    }
+  }
+
   // The last chunk may reach past the tile, and then repeats an accumulator.
   WS_DEVICE Array<Value, kCount> apply(const Staged& staged, const Window& window,
-                                       const Accumulators& accumulators, int chunk, Cell corner) const {
+                                       const Accumulators& accumulators, int chunk, Cell corner,
+                                       bool is_short) const {
     const auto taken = chunk_at<Mainloop::kOwnBands * kAcross, kCount << Tile::kPaired>(chunk, [&](int each,
                                                                                                    int i) {
       return accumulators[each / kAcross][min(each % kAcross * kCount + i % kCount, Tile::kWidth / 2 - 1) +
@@ -121,7 +146,8 @@ class Epilogue {
     }
     return params_.result.epilogue.template apply<true, Tile>(
         staged.operands, shape_, window, given,
-        [&](int i) { return Cell{corner.row + cell_of(i).row, corner.column + cell_of(i).column}; });
+        [&](int i) { return Cell{corner.row + cell_of(i).row, corner.column + cell_of(i).column}; },
+        is_short);
   }
 
   // Divides each row by its scale, as quantize_fp8_blocks does. Four lanes share a row.
@@ -156,7 +182,8 @@ class Epilogue {
         WS_UNROLL
         for (int i = 0; i < 4; ++i)
           quarters[i] = backend::narrow_pair(at(first + 2 * i), at(first + 2 * i + 1), Out{});
-        store_matrices(box + swizzled(lane_index() % 16, left / 8 + first / 4 + lane_index() / 16), quarters);
+        store_matrices(box + (swizzled(lane_index() % 16, lane_index() / 16) ^ (left / 8 + first / 4)),
+                       quarters);
       }
     } else {
       WS_UNROLL
@@ -164,29 +191,17 @@ class Epilogue {
         const int row = cell_of(i).row, column = left + cell_of(i).column;
         Out* const to =
             reinterpret_cast<Out*>(box + swizzled(row, column / kPerLine<Out>)) + column % kPerLine<Out>;
-        if constexpr (sizeof(Out) == 1) {
-          *reinterpret_cast<uint16_t*>(to) = saturate_pair(at(i), at(i + 1), Out{});
-        } else {
-          *reinterpret_cast<Pair*>(to) = {at(i), at(i + 1)};
-        }
+        Result::store_two(to, at(i), at(i + 1));
       }
     }
   }
 
-  WS_DEVICE void store(const Line* box, const Window& window, Cell in_tile, int output) {
-    const Corner corner{window.left + in_tile.column, window.top + in_tile.row, window.slab};
+  WS_DEVICE void store(const Line* box, const Window& window, Corner corner, int output,
+                       bool in_lines) const {
     const Range rows{Mainloop::kRowAlignment > 1 ? max(window.rows.begin - corner.row, 0) : 0,
                      window.rows.end - corner.row};
-    const int end = min(window.left + Tile::kWidth, shape_.width());
-    const bool is_whole = Tile::kWidth % kBoxColumns == 0 || in_tile.column + kBoxColumns <= Tile::kWidth;
-    if (!has_whole_lines_) return store_elements(box, corner, rows, end, output);
-    // TMA itself drops the rows past the output's last.
-    if (kByTma && is_whole && rows.begin == 0 && (rows.end >= kWarpRows || window.rows.end == shape_.m)) {
-      if (elected()) store_box(params_.maps[kByTma ? output : 0], corner, box);
-      next_buffer_ ^= 1;
-    } else {
-      store_lines(box, corner, rows, end, output);
-    }
+    const int end = min(window.left + Tile::kWidth, params_.width);
+    in_lines ? store_lines(box, corner, rows, end, output) : store_elements(box, corner, rows, end, output);
   }
 
   // A lane keeps to one column of lines, and reads them all before it stores any.
@@ -198,11 +213,11 @@ class Epilogue {
     WS_UNROLL
     for (int i = 0; i < kWarpRows / kAtOnce; ++i) lines[i] = box[swizzled(first + i * kAtOnce, line)];
     Out* to = params_.result.row(shape_, output, corner.slab, corner.row + first) + column;
-    const int64_t stride = int64_t{kAtOnce} * shape_.width();
+    const int64_t stride = int64_t{kAtOnce} * params_.width;
     WS_UNROLL
     for (int i = 0; i < kWarpRows / kAtOnce; ++i, to += stride) {
       if (const int row = first + i * kAtOnce; column < end && row >= rows.begin && row < rows.end)
-        *reinterpret_cast<Line*>(to) = lines[i];
+        store_line(reinterpret_cast<Line*>(to), lines[i]);
     }
   }
 
@@ -221,7 +236,6 @@ class Epilogue {
   const Params& params_;
   const Shape& shape_;
   Buffers& buffers_;
-  bool has_whole_lines_;
   int next_buffer_ = 0;  // TMA may still be reading the other
 };
 

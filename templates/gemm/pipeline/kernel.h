@@ -85,7 +85,7 @@ class Kernel {
     Work work{};
     const bool has_work = warp != kGroupWarps - 1 && ballot(tiles.next(work, warp < kProducers ? 1 : kTeams));
     sync_block();
-    if (cluster.multicasting() > 1) sync_cluster<false>();
+    if (cluster.multicasting() > 1) sync_cluster();
     // The blocks of another GEMM would crowd onto the SMs that have room first.
     await_earlier_kernels(kResident == 1 || params.shape.pass_follows);
 
@@ -102,7 +102,7 @@ class Kernel {
       pass_split_sums(cluster);
     }
     // No block may leave while another can still arrive at its barriers.
-    if (cluster.multicasting() > 1) sync_cluster<false>();
+    if (cluster.multicasting() > 1) sync_cluster();
   }
 
  private:
@@ -118,8 +118,9 @@ class Kernel {
     Barrier full, empty;
   };
 
-  static constexpr int kRoom = Tile::kSmemTier - kTeams * int{kWarps * sizeof(typename Epilogue::Buffers) +
-                                                              sizeof(Handover) + sizeof(Line)};
+  static constexpr int kRoom =
+      Tile::kSmemTier - kTeams * int{kWarps * sizeof(typename Epilogue::Buffers) + sizeof(Handover) +
+                                     sizeof(Line) + kWarps * sizeof(Barrier)};
   static constexpr int kStages = min(Tile::kMostStages, kRoom / int{sizeof(Stage) + 2 * sizeof(Barrier)});
   // The warpgroups start with equal shares of the registers, in steps of 8, and the consumers then take more.
   static constexpr int kGroups = kThreads / kGroupThreads, kHelperRegisters = Mainloop::kHelperRegisters;
@@ -135,11 +136,15 @@ class Kernel {
     barriers_.init(kWarps, cluster.multicasting());
     WS_UNROLL
     for (Handover& each : handovers_) each.full.init(kWarpSize), each.empty.init(kWarps * kWarpSize);
+    if (kTeams == 1 && cluster.splits > 1) {
+      WS_UNROLL
+      for (Barrier& each : split_sums_) each.init(1);
+    }
     publish_barriers();
   }
 
   static WS_DEVICE void pass_split_sums(const Cluster& cluster) {
-    if (kTeams == 1 && cluster.splits > 1) meet_before_sending(), meet_after_sending();
+    if (kTeams == 1 && cluster.splits > 1) sync_cluster();
   }
 
   // Producers take the steps in turn: one warp needs longer to start a step than a small tile to multiply it.
@@ -202,8 +207,9 @@ class Kernel {
         turn_to_next();
         bool has_output = Epilogue::has_output(handover.staged, shape, warp);
         if (kTeams == 1 && shape.cluster.splits > 1) {
-          has_output = has_output ? Splits::add_up(accumulators, stages_, shape.cluster, warp)
-                                  : (pass_split_sums(shape.cluster), false);
+          has_output = has_output
+                           ? Splits::add_up(accumulators, stages_, split_sums_[warp], shape.cluster, warp)
+                           : (pass_split_sums(shape.cluster), false);
         }
         if (has_output) epilogue.write(handover.staged, accumulators, warp);
       } else {
@@ -220,6 +226,7 @@ class Kernel {
   typename Epilogue::Buffers buffers_[kTeams * kWarps];
   Handover handovers_[kTeams];
   RingBarriers<kStages, kTeams> barriers_;
+  Barrier split_sums_[kWarps];  // each counts the bytes of one warp's accumulators, from all splits
 };
 
 }  // namespace ws::gemm::pipeline

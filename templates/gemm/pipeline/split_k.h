@@ -7,10 +7,6 @@
 
 namespace ws::gemm::pipeline {
 
-// Every thread of the cluster calls these two: when the rings are idle, and when all has been sent.
-WS_DEVICE void meet_before_sending() { sync_cluster<false>(); }
-WS_DEVICE void meet_after_sending() { sync_cluster<true>(); }
-
 template <class Accumulators>
 struct SplitSums {
   static constexpr int kLines = sizeof(Accumulators) / sizeof(Line);
@@ -21,20 +17,22 @@ struct SplitSums {
     return static_cast<int>(ceil_div(warps, splits)) * splits;
   }
 
-  // Says whether this warp has the tile's totals.
-  static WS_DEVICE bool add_up(Accumulators& accumulators, void* ring, const Cluster& cluster, int warp) {
+  // Says whether this warp has the tile's totals. Every other thread of the cluster calls sync_cluster().
+  static WS_DEVICE bool add_up(Accumulators& accumulators, void* ring, Barrier& arrived,
+                               const Cluster& cluster, int warp) {
     const int owner = warp % cluster.splits, rank = rank_in_cluster();
     SplitSums* const received = static_cast<SplitSums*>(ring) + (warp - owner);
     float* const own = &accumulators[0][0];
-    meet_before_sending();
+    if (owner == rank && lane_index() == 0) arrived.arrive_expecting(cluster.splits * sizeof(SplitSums));
+    sync_cluster();  // after which every ring is idle
     // Vectors fix which registers are even. With pairs in order, a promoted total would share a register bank
     // with the product that it adds, and each of those additions would take two cycles.
     WS_UNROLL
     for (int i = 0; i < kLines; ++i)
-      store_in_block(owner, received[rank].lines[i] + lane_index(), own[4 * i + 1], own[4 * i],
-                     own[4 * i + 3], own[4 * i + 2]);
-    meet_after_sending();
+      send_line(owner, received[rank].lines[i] + lane_index(),
+                {{own[4 * i + 1], own[4 * i], own[4 * i + 3], own[4 * i + 2]}}, arrived);
     if (owner != rank) return false;
+    arrived.wait(0);
     accumulators = {};
     WS_UNROLL_BY(1)
     for (int split = 0; split < cluster.splits; ++split) {

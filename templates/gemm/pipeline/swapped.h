@@ -57,33 +57,35 @@ class SwappedEpilogue {
 
   struct Params {
     Result result;
+    bool is_short;
 
     WS_DEVICE void prefetch() const {}
   };
 
-  static Params describe(const Shape&, const Result& result, Launcher& launcher) {
+  static Params describe(const Shape& shape, const Result& result, Launcher& launcher) {
     for (const Out* output : result.outputs) {
       if (!is_line_aligned(output)) launcher.refuse("a GEMM's output must start on 16 bytes");
     }
-    return {result};
+    return {result, shape.width() % 2 == 0 && result.epilogue.is_short()};
   }
 
   WS_DEVICE SwappedEpilogue(const Params& params, const Shape& shape, Buffers&)
-      : result_(params.result), shape_(shape) {}
+      : params_(params), shape_(shape) {}
 
   static WS_DEVICE bool has_output(const Staged&, const Shape&, int) { return true; }
 
   WS_DEVICE void write(const Staged& staged, const typename Mainloop::Accumulators& accumulators,
                        int warp) const {
-    constexpr int kOwn = Mainloop::kOwnPanels, kChunks = Tile::kM / kStripRows * kOwn,
-                  kCount = kStripRows / 2;
-    WS_UNROLL_BY(1)
-    for (int chunk = 0; chunk < kChunks; ++chunk) {
-      const int top = chunk / kOwn * kStripRows, column = Mainloop::column_of(warp, chunk % kOwn);
-      if (kChunks > 1 && staged.window.top + top >= staged.window.rows.end) break;
-      const auto strip = chunk_at<kChunks, kCount>(
-          chunk, [&](int each, int i) { return accumulators[each % kOwn][each / kOwn * kCount + i]; });
-      write_strip(staged, strip.items, {top + lane_index() % 4 * 2, Tile::kPaired ? column / 2 : column});
+    const Window window = staged.window;
+    if (Result::Epilogue::kMayBeShort && params_.is_short) {
+      WS_UNROLL
+      for (int chunk = 0; chunk < kChunks; ++chunk) {
+        if (has_rows(window, chunk)) write_chunk(staged, window, accumulators, warp, chunk, true);
+      }
+    } else {
+      WS_UNROLL_BY(1)
+      for (int chunk = 0; chunk < kChunks && has_rows(window, chunk); ++chunk)
+        write_chunk(staged, window, accumulators, warp, chunk, false);
     }
   }
 
@@ -94,50 +96,60 @@ class SwappedEpilogue {
                        kOwnRows = kStripRows / 4;
   static constexpr int kRun = Tile::kPaired ? 1 : 2;  // a lane's columns of the output
 
-  WS_DEVICE void write_strip(const Staged& staged, const float* accumulators, Cell first) const {
+  static constexpr int kOwn = Mainloop::kOwnPanels, kChunks = Tile::kM / kStripRows * kOwn;
+
+  static WS_DEVICE bool has_rows(const Window& window, int chunk) {
+    return chunk < kOwn || window.top + chunk / kOwn * kStripRows < window.rows.end;
+  }
+
+  // A chunk is a strip of rows in one panel.
+  WS_DEVICE void write_chunk(const Staged& staged, const Window& window,
+                             const typename Mainloop::Accumulators& accumulators, int warp, int chunk,
+                             bool is_short) const {
+    const auto strip = chunk_at<kChunks, 2 * kOwnRows>(
+        chunk, [&](int each, int i) { return accumulators[each % kOwn][each / kOwn * 2 * kOwnRows + i]; });
+    const Cell first{chunk / kOwn * kStripRows + lane_index() % 4 * 2,
+                     Mainloop::column_of(warp, chunk % kOwn) >> Tile::kPaired};
     const auto cell_of = [&](int i) {
       return Cell{first.row + i / kRun / 2 * 8 + i / kRun % 2, first.column + i % kRun};
     };
     Array<typename Result::Epilogue::Accumulator, kOwnRows * kRun> given;
     WS_UNROLL
     for (int i = 0; i < kOwnRows; ++i) {
-      const float left = accumulators[i / 2 * 4 + i % 2], right = accumulators[i / 2 * 4 + i % 2 + 2];
+      const float left = strip[i / 2 * 4 + i % 2], right = strip[i / 2 * 4 + i % 2 + 2];
       if constexpr (Tile::kPaired) {
         given[i] = {left, right};
       } else {
         given[2 * i] = left, given[2 * i + 1] = right;
       }
     }
-    const Window window = staged.window;
-    const auto values =
-        result_.epilogue.template apply<kRun == 2, Tile>(staged.operands, shape_, window, given, cell_of);
-    const int width = shape_.width(), column = window.left + first.column;
+    const Result& result = params_.result;
+    const auto values = result.epilogue.template apply<kRun == 2, Tile>(staged.operands, shape_, window,
+                                                                        given, cell_of, is_short);
+    const int width = shape_.n >> Tile::kPaired, column = window.left + first.column;
     const int rows = column < width ? window.rows.end - window.top - first.row : 0;
     WS_UNROLL
     for (int output = 0; output < Result::kOutputs; ++output) {
-      Out* const corner = result_.row(shape_, output, window.slab, window.top + first.row) + column;
-      WS_UNROLL
-      for (int i = 0; i < kOwnRows; ++i) {
-        const int row = i / 2 * 8 + i % 2;
-        if (row < rows)
-          store(corner + int64_t{row} * width, Result::part_of(values[kRun * i], output),
-                Result::part_of(values[kRun * i + kRun - 1], output), width, column);
+      Out* const corner = result.row(shape_, output, window.slab, window.top + first.row) + column;
+      const auto store = [&](int member, auto store_one) {
+        WS_UNROLL
+        for (int i = 0; i < kOwnRows; ++i) {
+          if (const int row = i / 2 * 8 + i % 2; row < rows)
+            store_one(corner + int64_t{row} * width + member, kRun * i + member);
+        }
+      };
+      const auto at = [&](int i) { return Result::part_of(values[i], output); };
+      if (kRun == 2 && (is_short || width % 2 == 0)) {
+        store(0, [&](Out* to, int i) { Result::store_two(to, at(i), at(i + kRun - 1)); });
+      } else {
+        const auto store_one = [&](Out* to, int i) { *to = narrow<Out>(at(i)); };
+        store(0, store_one);
+        if (kRun == 2 && column + 1 < width) store(kRun - 1, store_one);
       }
     }
   }
 
-  static WS_DEVICE void store(Out* to, float first, float second, int width, int column) {
-    if (kRun == 1 || width % 2) {
-      to[0] = narrow<Out>(first);
-      if (kRun == 2 && column + 1 < width) to[1] = narrow<Out>(second);
-    } else if constexpr (sizeof(Out) == 2) {
-      *reinterpret_cast<uint32_t*>(to) = backend::narrow_pair(first, second, Out{});
-    } else {
-      *reinterpret_cast<Pair*>(to) = {first, second};
-    }
-  }
-
-  const Result& result_;
+  const Params& params_;
   const Shape& shape_;
 };
 

@@ -11,6 +11,7 @@ template <class Tile, class ResultType>
 struct Epilogue {
   using Result = ResultType;
   using Staged = typename Result::template Staged<Tile>;
+  using Out = typename Result::Out;
 
   static WS_DEVICE void write(const Result& result, const Shape& shape, const Staged& staged,
                               const typename Warps<Tile>::Sums& accumulators) {
@@ -21,7 +22,7 @@ struct Epilogue {
 
  private:
   // At 32 lanes, a lane has both of two neighbouring columns. At 64, the next lane has the second.
-  static constexpr bool kHasNeighbours = kWarpSize == 32;
+  static constexpr bool kHasNeighbours = kWarpSize == 32, kInTwos = kHasNeighbours && !Tile::kPaired;
   static constexpr int kAcross = Warps<Tile>::kAcross, kStep = Tile::kPaired && kHasNeighbours ? 2 : 1;
   static constexpr int kCount = kAcross * mma::kSumCount / kStep;
 
@@ -45,18 +46,27 @@ struct Epilogue {
       }
     }
     const Window window = staged.window;
-    const auto values = result.epilogue.template apply < kHasNeighbours && !Tile::kPaired,
-               Tile > (staged.operands, shape, window, given, cell_of);
+    const auto values =
+        result.epilogue.template apply<kInTwos, Tile>(staged.operands, shape, window, given, cell_of);
     if (Tile::kPaired && !kHasNeighbours && lane_index() % 2) return;
     const int height = window.rows.end - window.top, width = shape.width() - window.left;
     WS_UNROLL
     for (int output = 0; output < Result::kOutputs; ++output) {
-      auto* const corner = result.row(shape, output, window.slab, window.top) + window.left;
-      WS_UNROLL
-      for (int i = 0; i < kCount; ++i) {
-        if (const auto [row, column] = cell_of(i); row < height && column < width)
-          corner[int64_t{row} * shape.width() + column] =
-              narrow<typename Result::Out>(Result::part_of(values[i], output));
+      Out* const corner = result.row(shape, output, window.slab, window.top) + window.left;
+      const auto at = [&](int i) { return Result::part_of(values[min(i, kCount - 1)], output); };
+      const bool in_twos =
+          kInTwos && shape.width() % 2 == 0 && reinterpret_cast<uintptr_t>(corner) % (2 * sizeof(Out)) == 0;
+      const auto store = [&](int step, auto store_one) {
+        WS_UNROLL
+        for (int i = 0; i < kCount; i += step) {
+          if (const auto [row, column] = cell_of(i); row < height && column < width)
+            store_one(corner + int64_t{row} * shape.width() + column, i);
+        }
+      };
+      if (in_twos) {
+        store(2, [&](Out* to, int i) { Result::store_two(to, at(i), at(i + 1)); });
+      } else {
+        store(1, [&](Out* to, int i) { *to = narrow<Out>(at(i)); });
       }
     }
   }

@@ -31,12 +31,17 @@ struct Mbarrier {
   WarpClocks arrived, released;
 
   WS_UNWATCHED void arrive() {
-    end_turn();
     if (--missing_arrivals < 0) fail("an mbarrier for %d arrivals gets more in one phase", arrivals);
+    release(0);
+  }
+
+  // The thread's earlier accesses come before the phase's end, and so do this many bytes that it sent.
+  WS_UNWATCHED void release(int bytes) {
+    end_turn();
     const int warp = block.running->index / kWarpSize;
     merge(arrived, block.warps[warp].acquired);
     arrived.of[warp] = ++block.clock;
-    expect(0);
+    expect(-bytes);
   }
 
   WS_UNWATCHED void expect(int bytes) {
@@ -121,14 +126,7 @@ int64_t resident_clusters(Launcher& launcher, int size, int resident, int, size_
   return max<int64_t>(resident * launcher.multiprocessors() / size, 1);
 }
 
-template <bool kPublishes>
-void sync_cluster(Site site = {}) {
-  sync_block(site);
-}
-
-inline void store_in_block(int rank, Line* line, float a, float b, float c, float d) {
-  *reinterpret_cast<Line*>(simulator::in_block(rank, line)) = pack<float>(Array<float, 4>{{a, b, c, d}});
-}
+inline void sync_cluster(Site site = {}) { sync_block(site); }
 
 inline void publish_barriers() {}
 
@@ -149,5 +147,10 @@ class Barrier {
  private:
   uint64_t state_;
 };
+
+inline void send_line(int rank, Line* line, Array<float, 4> values, Barrier& done) {
+  *reinterpret_cast<Line*>(simulator::in_block(rank, line)) = pack<float>(values);
+  simulator::mbarriers.at(simulator::in_block(rank, &done)).release(sizeof(Line));
+}
 
 }  // namespace ws::hopper

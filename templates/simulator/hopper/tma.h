@@ -144,6 +144,8 @@ WS_UNWATCHED void wait_for_stores() {
   for (; stores.count > kPending; stores.drop_first(1)) stores.items[0].store();
 }
 
+inline void store_line(Line* to, Line line) { *to = line; }
+
 // PTX ISA, "ldmatrix" and "stmatrix".
 inline uint32_t* word_of_matrix(const Line* line, int matrix, Site site) {
   return const_cast<Line*>(shuffle(line, matrix * 8 + lane_index() / 4, site))->words + lane_index() % 4;
