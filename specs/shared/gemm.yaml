@@ -36,6 +36,7 @@ tile_sets:
       - {engine: wgmma_pingpong, tile_m: 128, tile_n: 128, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 128, tile_n: 256, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 128, tile_n: 256, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
+      - {engine: wgmma,          tile_m: 128, tile_n: 224, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 128, tile_n: 192, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 128, tile_n: 192, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
       - {engine: wgmma,          tile_m: 128, tile_n: 160, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
@@ -47,6 +48,10 @@ tile_sets:
       - {engine: wgmma,          tile_m: 128, tile_n: 64,  smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 5, 6, 8]}
       - {engine: wgmma,          tile_m: 192, tile_n: 128, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 192, tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4]}
+      - {engine: wgmma,          tile_m: 192, tile_n: 192, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
+      - {engine: wgmma,          tile_m: 192, tile_n: 64,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
+      # Clusters of splits leave SMs idle. These multicast instead, and a second pass adds the splits up.
+      - {engine: wgmma,          tile_m: 128, tile_n: 128, smem_tier: 200KiB, cluster_m: 2,      cluster_n: 1,      splits: [2, 4, 8, 16]}
       - {engine: wgmma,          tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 6, 8]}
       - {engine: wgmma,          tile_m: 64,  tile_n: 64,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
@@ -81,8 +86,10 @@ tile_sets:
       - {engine: wgmma_swapped,  tile_m: 128, tile_n: 256, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 4]}
       - {engine: wgmma_swapped,  tile_m: 128, tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}
       - {engine: wgmma_swapped,  tile_m: 192, tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}
+      - {engine: wgmma_swapped,  tile_m: 160, tile_n: 192, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}
       - {engine: wgmma_swapped,  tile_m: 96,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}
       - {engine: wgmma_swapped,  tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 8]}
+      - {engine: wgmma_swapped,  tile_m: 48,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}
       - {engine: wgmma_swapped,  tile_m: 32,  tile_n: 64,  smem_tier: 112KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 8]}
       - {engine: wgmma_swapped,  tile_m: 16,  tile_n: 128, smem_tier: 112KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 5, 6, 8]}
       - {engine: wgmma_swapped,  tile_m: 16,  tile_n: 64,  smem_tier: 74KiB,  cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 6, 8]}
@@ -97,5 +104,6 @@ tile_sets:
           (engine == mma) == (tf32 in target.features or (dtype == bfloat16 and fp8 in target.features))
         why: the matrix units must take bfloat16, or TF32 in place of float16
       - {rule: smem_tier != 48KiB or target.smem_per_block < 96KiB, why: two stages hide the decoding}
+      - {rule: tile_n != 192 or dtype == bfloat16, why: three warpgroups have no registers for float16's scaled products}
       - {rule: engine != wgmma_swapped or K > 0, why: TMA needs something to copy}
       - {rule: splits == 1 or (K >= panel_depth * splits and M * N <= 16777216), why: each split needs a step and scratch}

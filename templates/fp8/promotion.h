@@ -31,15 +31,16 @@ class Promotion : public std::conditional_t<kBlockScaled, BlockScaledLoads<Tile,
   template <class Consumer>
   WS_DEVICE void multiply(Consumer& consumer, int steps, int warp, Array<Sums, 1>& accumulators) {
     Sums& sums = accumulators[0] = {};
-    if constexpr (kParts == 1) {
+    if constexpr (Tile::kN <= 128) {
       in_buffers(consumer, steps, warp, sums);
     } else {
-      in_halves(consumer, steps, warp, sums);
+      in_one_buffer(consumer, steps, warp, sums);
     }
   }
 
  private:
-  static constexpr int kParts = ceil_div(Tile::kN, gemm::kScaleBlock), kColumns = Tile::kN / kParts;
+  // The widest tile has registers for only half of a step's products.
+  static constexpr int kParts = Tile::kN <= 192 ? 1 : 2, kColumns = Tile::kN / kParts;
   static_assert(Tile::kM <= 2 * hopper::kGroupRows && Tile::kTeams == 1,
                 "promotion needs the registers of a larger tile");
   using Part = hopper::Sums<kColumns>;
@@ -111,14 +112,16 @@ class Promotion : public std::conditional_t<kBlockScaled, BlockScaledLoads<Tile,
     }
   }
 
-  // Only the promotion stands between one half's products and the next: barriers and scales wait beside them.
+  // Only the promotion stands between one part's products and the next: barriers and scales wait beside them.
   template <class Consumer>
-  WS_DEVICE void in_halves(Consumer& consumer, int steps, int warp, Sums& sums) {
+  WS_DEVICE void in_one_buffer(Consumer& consumer, int steps, int warp, Sums& sums) {
     Part part;
     const auto first_half = [&](const Stage& stage, Factors factors) {
-      hopper::finish_products(part);
-      add(sums, part, factors, 0);
-      start(part, stage, warp, 1);
+      if constexpr (kParts == 2) {
+        hopper::finish_products(part);
+        add(sums, part, factors, 0);
+        start(part, stage, warp, 1);
+      }
     };
     const Stage& first = consumer.wait();
     start(part, first, warp, 0);
@@ -134,7 +137,7 @@ class Promotion : public std::conditional_t<kBlockScaled, BlockScaledLoads<Tile,
         const Factors factors = this->factors_of(step);
         const Stage& stage = consumer.wait();
         hopper::finish_products(part);
-        add(sums, part, pending, 1);
+        add(sums, part, pending, kParts - 1);
         start(part, stage, warp, 0);
         consumer.release();
         first_half(stage, factors);
@@ -143,7 +146,7 @@ class Promotion : public std::conditional_t<kBlockScaled, BlockScaledLoads<Tile,
     }
     hopper::finish_products(part);
     consumer.release();
-    add(sums, part, pending, 1);
+    add(sums, part, pending, kParts - 1);
   }
 };
 

@@ -26,8 +26,9 @@ class Scheduler {
 
   struct Params {
     Groups groups;
-    Divisor cluster_size, slabs, across, group_units;  // the last, if the groups are full
-    int split_steps, spare_steps;                      // the first splits take one of those more
+    Divisor cluster_size, slabs, across, down, group_units;  // the last two, if the groups are full
+    int split_steps, spare_steps;                            // the first splits take one of those more
+    bool is_one_band;
   };
 
   static int64_t most_units(const Shape& shape, const Groups& groups, Launcher& launcher) {
@@ -40,15 +41,18 @@ class Scheduler {
   }
 
   static Params describe(const Shape& shape, const Groups& groups) {
-    const int64_t across = units_across(shape), slabs = shape.slabs_per_batch();
+    const int64_t across = units_across(shape), slabs = shape.slabs_per_batch(),
+                  down = ceil_div(shape.m, Tile::kM * shape.cluster.down);
     const auto steps = static_cast<int>(ceil_div(shape.k, Mainloop::kDepth));
     return {groups,
             Divisor(shape.cluster.size()),
             Divisor(slabs),
             Divisor(across),
-            Divisor(ceil_div(shape.m, Tile::kM * shape.cluster.down) * across * slabs),
+            Divisor(down),
+            Divisor(down * across * slabs),
             steps / shape.splits,
-            steps % shape.splits};
+            steps % shape.splits,
+            groups.is_full() && shape.groups * slabs == 1 && down <= kBand};
   }
 
   // It starts at this cluster's `first` unit.
@@ -65,6 +69,16 @@ class Scheduler {
     unit_ += stride * clusters();
     place(work, index);
     return true;
+  }
+
+  // The first call of next(), with less to do before the first load if one band holds all the tiles.
+  WS_DEVICE bool first(Work& work, int stride) {
+    if (!params_.is_one_band) return next(work, stride);
+    const auto [column, row] = params_.down.divide(unit_);
+    unit_ += stride * clusters();
+    work.rows = {0, shape_.m}, work.group = work.batch = work.slab = 0;
+    place(work, {static_cast<int>(row), static_cast<int>(column)}, 0);
+    return column < params_.across.value();
   }
 
   // In a grid of most_units() blocks. Padded groups then keep their places, so that no block has to search.
@@ -142,11 +156,15 @@ class Scheduler {
   }
 
   WS_DEVICE void place(Work& work, uint32_t index) const {
-    const Cluster& cluster = shape_.cluster;
     const auto [in_slab, slab] = params_.slabs.divide(index);
-    const Cell cell = cell_at<kBand>(in_slab, down(work.rows), params_.across), own = cluster.place();
     work.batch = Groups::kOwnBatches ? work.group : 0;
     work.slab = slab * shape_.batches + work.batch;
+    place(work, cell_at<kBand>(in_slab, down(work.rows), params_.across), slab);
+  }
+
+  WS_DEVICE void place(Work& work, Cell cell, int slab) const {
+    const Cluster& cluster = shape_.cluster;
+    const Cell own = cluster.place();
     work.top = first_row(work.rows) + (cell.row * cluster.down + own.row) * Tile::kM;
     work.left = (cell.column * cluster.across + own.column) * Tile::kN;
     const int split = cluster.splits > 1 ? params_.cluster_size.divide(block_index()).remainder : slab;

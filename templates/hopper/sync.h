@@ -57,10 +57,10 @@ WS_DEVICE void claim_registers() {
   asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(kRegisters));
 }
 
-// It orders nothing but the barriers' initialisation.
-WS_DEVICE void sync_cluster() {
-  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
-}
+// The halves of a barrier for the whole cluster. It orders nothing but the mbarriers' initialisation.
+WS_DEVICE void arrive_at_cluster() { asm volatile("barrier.cluster.arrive.relaxed;" ::: "memory"); }
+WS_DEVICE void wait_for_cluster() { asm volatile("barrier.cluster.wait;" ::: "memory"); }
+WS_DEVICE void sync_cluster() { arrive_at_cluster(), wait_for_cluster(); }
 
 WS_DEVICE void publish_barriers() { asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory"); }
 

@@ -18,9 +18,11 @@ __global__ void __launch_bounds__(kWriteThreads) write_kv_kernel(Call call) {
   const auto load = [&](const auto* source, const int64_t* strides) {
     return __ldcs(reinterpret_cast<const uint4*>(source + token * strides[0]) + vector);
   };
-  // The loads do not wait for the slot.
-  const uint4 key = load(call.key, call.key_strides), value = load(call.value, call.value_strides);
   const int64_t slot = call.slots[token];
+  const uint4 key = load(call.key, call.key_strides), value = load(call.value, call.value_strides);
+  // The compiler would move the loads below a test for padding, where they would wait for the slot. It moves
+  // none across a barrier.
+  __syncwarp(__activemask());
   if (slot < 0) return;
   assert(slot < call.pages * call.page_size);
 

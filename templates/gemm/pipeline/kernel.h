@@ -79,13 +79,15 @@ class Kernel {
     if (warp == 1 && elected()) params.mainloop.prefetch(), params.epilogue.prefetch();
     if (warp == kGroupWarps - 1 && elected()) init(cluster);
     sync_warp();
+    if (cluster.multicasting() > 1) arrive_at_cluster();
     // Each warp finds its first tile while the barriers are set up, with one copy of the code for all roles.
     if (!params.schedule.groups.is_full()) await_earlier_kernels(false);
     Scheduler tiles(params.shape, params.schedule, team);
     Work work{};
-    const bool has_work = warp != kGroupWarps - 1 && ballot(tiles.next(work, warp < kProducers ? 1 : kTeams));
+    const bool has_work =
+        warp != kGroupWarps - 1 && ballot(tiles.first(work, warp < kProducers ? 1 : kTeams));
     sync_block();
-    if (cluster.multicasting() > 1) sync_cluster();
+    if (cluster.multicasting() > 1) wait_for_cluster();
     // The blocks of another GEMM would crowd onto the SMs that have room first.
     await_earlier_kernels(kResident == 1 || params.shape.pass_follows);
 
@@ -198,7 +200,10 @@ class Kernel {
     };
     uint32_t turn = 0;
     // The next tile's first loads are under way during this one's epilogue.
-    const auto turn_to_next = [&] { handover.full.wait(turn & 1), prepare(handover.next); };
+    const auto turn_to_next = [&] {
+      handover.full.wait(turn & 1);
+      ballot(handover.next.steps.size()) ? prepare(handover.next) : void(steps = 0);
+    };
     for (prepare(first); steps; ++turn) {
       consumer.begin_turn(steps, turn);
       Accumulators accumulators;

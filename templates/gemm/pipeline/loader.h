@@ -65,10 +65,7 @@ struct BoxLoader {
             {inner, edge}};
   }
 
-  WS_DEVICE void prefetch() const {
-    prefetch_map(maps[0]);
-    if (box_rows[1] < box_rows[0]) prefetch_map(maps[1]);
-  }
+  WS_DEVICE void prefetch() const { prefetch_map(maps[0]), prefetch_map(maps[1]); }
 
   struct Tile {
     const TensorMap* map;

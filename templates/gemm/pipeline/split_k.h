@@ -10,7 +10,7 @@ namespace ws::gemm::pipeline {
 template <class Accumulators>
 struct SplitSums {
   static constexpr int kLines = sizeof(Accumulators) / sizeof(Line);
-  Line lines[kLines][kWarpSize];
+  Line lines[kLines * kWarpSize];
 
   // How many of these a block receives.
   static constexpr int count(int warps, int splits) {
@@ -23,22 +23,28 @@ struct SplitSums {
     const int owner = warp % cluster.splits, rank = rank_in_cluster();
     SplitSums* const received = static_cast<SplitSums*>(ring) + (warp - owner);
     float* const own = &accumulators[0][0];
-    if (owner == rank && lane_index() == 0) arrived.arrive_expecting(cluster.splits * sizeof(SplitSums));
     sync_cluster();  // after which every ring is idle
     // Vectors fix which registers are even. With pairs in order, a promoted total would share a register bank
     // with the product that it adds, and each of those additions would take two cycles.
+    const auto line = [&](int i) {
+      return Array<float, 4>{{own[4 * i + 1], own[4 * i], own[4 * i + 3], own[4 * i + 2]}};
+    };
+    Line* const to = received[rank].lines + lane_index();
+    if (owner != rank) {
+      WS_UNROLL
+      for (int i = 0; i < kLines; ++i) send_line(owner, to + i * kWarpSize, line(i), arrived);
+      return false;
+    }
     WS_UNROLL
-    for (int i = 0; i < kLines; ++i)
-      send_line(owner, received[rank].lines[i] + lane_index(),
-                {{own[4 * i + 1], own[4 * i], own[4 * i + 3], own[4 * i + 2]}}, arrived);
-    if (owner != rank) return false;
+    for (int i = 0; i < kLines; ++i) to[i * kWarpSize] = pack<float>(line(i));
+    if (lane_index() == 0) arrived.arrive_expecting((cluster.splits - 1) * sizeof(SplitSums));
     arrived.wait(0);
     accumulators = {};
     WS_UNROLL_BY(1)
     for (int split = 0; split < cluster.splits; ++split) {
       WS_UNROLL
       for (int i = 0; i < kLines; ++i) {
-        const auto part = unpack<float>(received[split].lines[i][lane_index()]);
+        const auto part = unpack<float>(received[split].lines[i * kWarpSize + lane_index()]);
         WS_UNROLL
         for (int j = 0; j < 4; ++j) own[4 * i + j] += part[j ^ 1];
       }

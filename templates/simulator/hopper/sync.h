@@ -126,6 +126,8 @@ int64_t resident_clusters(Launcher& launcher, int size, int resident, int, size_
   return max<int64_t>(resident * launcher.multiprocessors() / size, 1);
 }
 
+inline void arrive_at_cluster() {}
+inline void wait_for_cluster(Site site = {}) { sync_block(site); }
 inline void sync_cluster(Site site = {}) { sync_block(site); }
 
 inline void publish_barriers() {}
