@@ -16,8 +16,14 @@ def check_guarded(product):
     assert out.guards_intact()
 
 
-@pytest.mark.parametrize("dtype", [BF16, FP16], ids=str)
-@pytest.mark.parametrize(("target", "tile"), tile_cases("mxfp4_mm", ["sm_80", "sm_90a", "gfx942", "gfx1100"]))
+@pytest.mark.parametrize(
+    ("target", "tile", "dtype"),
+    [
+        pytest.param(*case.values, dtype, id=f"{case.id}-{dtype}", marks=case.marks)
+        for dtype in (BF16, FP16)
+        for case in tile_cases("mxfp4_mm", ["sm_80", "sm_90a", "gfx942", "gfx1100"], dtype=dtype)
+    ],
+)
 def test_each_variant_around_its_tile_boundaries(target, tile, dtype):
     with running(target, tile) as device:
         for m, n, k in boundary_shapes(tile, 128, device.type == "cuda"):

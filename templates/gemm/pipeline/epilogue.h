@@ -78,9 +78,9 @@ class Epilogue {
  private:
   static constexpr int kBoxColumns = kRowBytes / sizeof(Out);
   // The accumulators of a chunk. A thread with most of its registers in them has room for few more.
-  static constexpr int kMostAtOnce = Result::kQuantizes                           ? 128
-                                     : sizeof(Accumulators) > 160 * sizeof(float) ? 16
-                                                                                  : 32;
+  static constexpr bool kIsCrowded =
+      sizeof(Accumulators) / sizeof(float) > (Mainloop::kWarps > 2 * kGroupWarps ? 64 : 160);
+  static constexpr int kMostAtOnce = Result::kQuantizes ? 128 : kIsCrowded ? 16 : 32;
   static constexpr int kColumns =
       min(min(kBoxColumns, Tile::kWidth), max(Tile::kPaired ? kMostAtOnce : 2 * kMostAtOnce, 16));
   static constexpr int kAcross = ceil_div(Tile::kWidth, kColumns), kCount = kColumns / 2;

@@ -146,7 +146,7 @@ class Kernel {
   }
 
   static WS_DEVICE void pass_split_sums(const Cluster& cluster) {
-    if (kTeams == 1 && cluster.splits > 1) sync_cluster();
+    if (kTeams == 1 && cluster.splits > 1) meet_before_sending();
   }
 
   // Producers take the steps in turn: one warp needs longer to start a step than a small tile to multiply it.

@@ -7,6 +7,9 @@
 
 namespace ws::gemm::pipeline {
 
+// Every thread of the cluster calls this once, after which every ring is idle.
+WS_DEVICE void meet_before_sending() { sync_cluster(); }
+
 template <class Accumulators>
 struct SplitSums {
   static constexpr int kLines = sizeof(Accumulators) / sizeof(Line);
@@ -17,13 +20,13 @@ struct SplitSums {
     return static_cast<int>(ceil_div(warps, splits)) * splits;
   }
 
-  // Says whether this warp has the tile's totals. Every other thread of the cluster calls sync_cluster().
+  // Says whether this warp has the tile's totals.
   static WS_DEVICE bool add_up(Accumulators& accumulators, void* ring, Barrier& arrived,
                                const Cluster& cluster, int warp) {
     const int owner = warp % cluster.splits, rank = rank_in_cluster();
     SplitSums* const received = static_cast<SplitSums*>(ring) + (warp - owner);
     float* const own = &accumulators[0][0];
-    sync_cluster();  // after which every ring is idle
+    meet_before_sending();
     // Vectors fix which registers are even. With pairs in order, a promoted total would share a register bank
     // with the product that it adds, and each of those additions would take two cycles.
     const auto line = [&](int i) {

@@ -92,7 +92,7 @@ class SwappedEpilogue {
   WS_DEVICE void drain() const {}
 
  private:
-  static constexpr int kStripRows = Tile::kM % 32 || Tile::kM * Mainloop::kOwnPanels > 192 ? 16 : 32,
+  static constexpr int kStripRows = Tile::kM % 32 || Tile::kM * Tile::kN > 192 * 128 ? 16 : 32,
                        kOwnRows = kStripRows / 4;
   static constexpr int kRun = Tile::kPaired ? 1 : 2;  // a lane's columns of the output
 
