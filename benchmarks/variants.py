@@ -45,6 +45,8 @@ def draw_shapes(seed: str, count: int) -> Iterator[Shape]:
         n, k = (
             step * max(int(2 ** draw.uniform(8, 14.5)) // step, 1) for step in draw.choices([16, 64, 128, 128], k=2)
         )
+        if draw.random() < 0.1:  # so short that the epilogue sets the pace, and too odd for TMA
+            k = int(2 ** draw.uniform(3, 8))
         if m * n * k < 2e11 and groups * n * k < 4e8:
             count -= 1
             yield Shape(m, n, k, groups, draw.random() < 0.4)

@@ -51,7 +51,7 @@ tile_sets:
       - {engine: wgmma,          tile_m: 192, tile_n: 176, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 192, tile_n: 64,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       # Clusters of splits leave SMs idle. These multicast instead, and a second pass adds the splits up.
-      - {engine: wgmma,          tile_m: 128, tile_n: 128, smem_tier: 200KiB, cluster_m: 2,      cluster_n: 1,      splits: [2, 4, 8, 16]}
+      - {engine: wgmma,          tile_m: 128, tile_n: 128, smem_tier: 200KiB, cluster_m: 2,      cluster_n: 1,      splits: [2, 4, 8]}
       - {engine: wgmma,          tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}
       - {engine: wgmma,          tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [2, 3, 4, 6, 8]}
       - {engine: wgmma,          tile_m: 64,  tile_n: 64,  smem_tier: 227KiB, cluster_m: [1, 2], cluster_n: [1, 2], splits: 1}

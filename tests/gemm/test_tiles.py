@@ -32,7 +32,7 @@ def planned(name, target="sm_90a", smem=None, forced=(), **given):
     [
         ((128, 8, 2048, 5120), {"engine": "wgmma", "cluster_m": 1, "splits": 1}),
         ((2, 8192, 8192, 8192), {"engine": "wgmma", "tile_m": 128, "tile_n": 256, "cluster_m": 2}),
-        ((2, 8192, 8192, 8191), {"engine": "mma", "tile_m": 128}),
+        ((2, 8192, 8192, 8191), {"tile_m": 128, "tile_n": 128, "cluster_m": 1}),
     ],
 )
 def test_the_planner_weighs_every_size(shape, expected):
@@ -81,7 +81,7 @@ def test_each_target_gets_the_instruction_for_the_format(target, ocp, fnuz):
 
 def test_less_shared_memory_and_forced_axes_narrow_the_tiles():
     sizes = {"B": 2, "M": 4096, "N": 4096, "K": 4096}
-    assert planned(FP8, smem=64 * 1024, **sizes)["engine"] == "mma"
+    assert planned(FP8, smem=64 * 1024, **sizes)["smem_tier"] == 48 * 1024
     assert planned(FP8, forced={"engine": "mma16"}, **sizes)["tile_m"] == 128
     with pytest.raises(ValueError, match=r"no tile with engine=wgmma, tile_m=16. .* at specs/"):
         planned(FP8, forced={"engine": "wgmma", "tile_m": 16}, **sizes)

@@ -1,11 +1,12 @@
 """What ptxas made of a library's mainloops."""
 
 import re
+import subprocess
 
-from warpsmith._core.jit.compilers import FINDERS
-from warpsmith._core.jit.inspection import Inspection
+from jit.support import compiled
+from warpsmith._core.jit.inspection import serialised_wgmma
 
-
+MACHINE_CODE = ("-cubin", "--expt-relaxed-constexpr")
 # WARPSYNC shows that ptxas has lost sight of a warp's convergence, and keeps wgmma's operands in slower registers.
 FAULTS = {"spills": r"\b(STL|LDL)\b", "may diverge": r"WARPSYNC(?s:.*)GMMA"}
 
@@ -26,8 +27,9 @@ def _mainloops(kernel):
 
 
 def faults_of(recipe, folder):
-    inspection = Inspection(recipe, FINDERS["cuda"](), folder)
-    kernels = [each for each in inspection.machine_code().split("\n.text.")[1:] if "MMA" in each]
+    cubin = compiled(recipe, folder, *MACHINE_CODE, "-Xptxas=-v")
+    machine_code = subprocess.check_output(["nvdisasm", "--print-code", cubin], text=True)
+    kernels = [each for each in machine_code.split("\n.text.")[1:] if "MMA" in each]
     assert kernels
     faults = [
         f"a mainloop {fault}: {kernel.partition(':')[0]}"
@@ -35,4 +37,6 @@ def faults_of(recipe, folder):
         for fault, sign in FAULTS.items()
         if re.search(sign, _mainloops(kernel))
     ]
-    return faults + [f"wgmma is serialised: {reason}" for reason in inspection.serialised_wgmma()]
+    return faults + [
+        f"wgmma is serialised: {reason}" for reason in serialised_wgmma(cubin.with_name("log").read_text())
+    ]

@@ -1,5 +1,6 @@
 """What the tests of the JIT share."""
 
+import subprocess
 import time
 from dataclasses import replace
 
@@ -9,8 +10,10 @@ from fixtures.minimal.generated.ops.fill import OPERATOR as FILL
 from gemm.support import LAUNCH_AXES, TILE_AXES
 from support import ROOT
 from warpsmith._core.jit.compilers import FINDERS
+from warpsmith._core.jit.diagnostics import build_error
 from warpsmith._core.jit.libraries import prebuild
 from warpsmith._core.jit.pool import default_jobs
+from warpsmith._core.jit.recipe import Snapshot
 from warpsmith._core.runtime import devices
 from warpsmith._core.runtime.operator import find_operators
 from warpsmith._core.targets import TARGETS
@@ -80,6 +83,18 @@ def built(recipe):
     if isinstance(result, Exception):
         raise result
     return result
+
+
+def compiled(recipe, folder, *flags):
+    """By the compiler alone, for flags that leave nothing to link. Returns its output, which has a `log` beside it."""
+    snapshot, compiler = Snapshot(recipe), FINDERS[recipe.toolchain.name]()
+    (build := folder / "build").mkdir()
+    command = [compiler.program, *compiler.flags_for(recipe), *flags, snapshot.write_into(build).name, "-o", "out"]
+    done = subprocess.run(command, cwd=build, text=True, capture_output=True)
+    (build / "log").write_text(log := done.stdout + done.stderr)
+    if done.returncode:
+        raise build_error(log, snapshot)
+    return build / "out"
 
 
 class WatchedCompiler:

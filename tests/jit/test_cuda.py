@@ -1,4 +1,7 @@
-"""Machine code for NVIDIA's GPUs. All variants pass the compiler's front end, and each value of each axis the rest."""
+"""Machine code for NVIDIA's GPUs. All variants pass the compilers' front ends, and each value of each axis the rest.
+
+An operator's host code is the same for every GPU, so only the oldest toolkit also compiles and links that.
+"""
 
 import os
 import shutil
@@ -7,8 +10,8 @@ from dataclasses import replace
 import pytest
 
 import warpsmith as ws
-from jit.mainloops import faults_of
-from jit.support import SHIPPED, built, every_mainloop, every_value, every_variant, recipe_of
+from jit.mainloops import MACHINE_CODE, faults_of
+from jit.support import SHIPPED, built, compiled, every_mainloop, every_value, every_variant, recipe_of
 from support import ROOT, edit
 from warpsmith._core.runtime.operator import OPERATORS
 from warpsmith._core.targets import TARGETS, find_target
@@ -18,37 +21,28 @@ pytestmark = [pytest.mark.nvcc, pytest.mark.usefixtures("unoptimised_host")]
 # An MoE layer's GEMMs are these kernels too.
 MATRIX = [operator for operator in SHIPPED if "engine" in operator.axes and "moe" not in operator.name]
 
+FRONT_ENDS = ("-c", "--expt-relaxed-constexpr", "--fdevice-syntax-only", "-Xcompiler=-fsyntax-only")
+
 
 def by_name(value):
     return getattr(value, "name", None)
 
 
-@pytest.fixture
-def front_end_only(unoptimised_host, monkeypatch):
-    monkeypatch.setenv("NVCC_APPEND_FLAGS", "--fdevice-syntax-only", prepend=" ")
-
-
-@pytest.fixture
-def no_spills(unoptimised_host, monkeypatch):
-    monkeypatch.setenv("NVCC_APPEND_FLAGS", "-Xptxas=--warn-on-spills,--warning-as-error", prepend=" ")
-
-
 @pytest.mark.parametrize("operator", SHIPPED, ids=by_name)
-def test_every_variant_instantiates_for_hopper(operator, front_end_only):
-    assert built(every_variant(operator, TARGETS["sm_90a"])).is_file()
+def test_every_variant_instantiates_for_hopper(operator, tmp_path):
+    compiled(every_variant(operator, TARGETS["sm_90a"]), tmp_path, *FRONT_ENDS)
 
 
-def test_the_front_end_alone_finds_a_fault_in_a_kernels_instance(project, front_end_only):
+def test_the_front_ends_alone_find_a_fault_in_a_kernels_instance(project, tmp_path):
     edit(project / "templates/fill.h", "  for (", '  static_assert(sizeof(Call) == 0, "planted");\n  for (')
     with pytest.raises(ws.BuildError, match="planted"):
-        built(recipe_of(project, TARGETS["sm_90a"]))
+        compiled(recipe_of(project, TARGETS["sm_90a"]), tmp_path, *FRONT_ENDS)
 
 
 @pytest.mark.parametrize("operator", [each for each in SHIPPED if "engine" not in each.axes], ids=by_name)
-def test_every_operator_builds_for_hopper(operator, request):
-    if "fp8" in operator.name:
-        request.getfixturevalue("no_spills")
-    assert built(every_value(operator, TARGETS["sm_90a"])).is_file()
+def test_every_operator_builds_for_hopper(operator, tmp_path):
+    no_spills = ["-Xptxas=--warn-on-spills,--warning-as-error"] * ("fp8" in operator.name)
+    assert compiled(every_value(operator, TARGETS["sm_90a"]), tmp_path, *MACHINE_CODE, *no_spills).is_file()
 
 
 @pytest.mark.parametrize("operator", [each for each in SHIPPED if "engine" in each.axes], ids=by_name)
@@ -88,7 +82,7 @@ def test_the_gemms_build_for_other_gpus(operator, arch, tmp_path):
     if arch.startswith("sm_8"):
         assert not faults_of(recipe, tmp_path)
     else:  # Blackwell has no tiles of its own, and spills in one FP8 tile
-        assert built(recipe).is_file()
+        assert compiled(recipe, tmp_path, *MACHINE_CODE).is_file()
 
 
 @pytest.mark.parametrize(

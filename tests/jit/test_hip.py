@@ -9,7 +9,7 @@ import pytest
 
 import warpsmith as ws
 from fixtures.primitives.generated.ops.faulty import OPERATOR as FAULTY
-from jit.support import SHIPPED, built, every_mainloop, every_value, recipe_of
+from jit.support import SHIPPED, built, compiled, every_mainloop, every_value, recipe_of
 from support import ROOT, edit
 from warpsmith._core.jit.compilers import FINDERS
 from warpsmith._core.runtime.operator import OPERATORS
@@ -44,7 +44,9 @@ def field(notes, name):
 )
 def test_code_objects_have_the_targets_width_and_fit_their_tier(operator, arch, choose, tmp_path, unoptimised_host):
     target = find_target(arch)
-    library = built(choose(operator, target))
+    recipe = choose(operator, target)
+    # The host code is the same for every GPU.
+    library = built(recipe) if arch == "gfx942" else compiled(recipe, tmp_path, "-c", "--cuda-device-only")
     notes = inspected(library, tmp_path, "llvm-readelf", "--notes")
     assert f"amdgcn-amd-amdhsa--{arch}" in notes
     assert set(field(notes, "wavefront_size")) == {target.warp_size}

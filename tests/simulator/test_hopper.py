@@ -17,10 +17,17 @@ def is_right_with(folder, header, old, new):
         (folder / path).parent.mkdir(parents=True)
         shutil.copy2(ROOT / path, folder / path)
     edit(folder / "templates" / header, old, new)
+    tile = {"engine": "wgmma", "tile_m": 64, "tile_n": 128}
+    rule = " and ".join(f"{axis} == {value}" for axis, value in tile.items())
+    edit(
+        folder / "specs/fp8_mm.yaml",
+        "tile_set:",
+        f"require: [{{rule: {rule}, why: one tile builds quickly}}]\ntile_set:",
+    )
     x, w = (torch.randint(-2, 3, (rows, 1536)).float() for rows in (64, 128))
     operands = x.to(torch.float8_e4m3fn), w.to(torch.float8_e4m3fn), torch.ones(1), torch.ones(1)
     alone = dict.fromkeys(("cluster_m", "cluster_n", "splits"), 1)
-    with ws.simulate(target="sm_90a"), ws.force_variant(engine="wgmma", tile_m=64, tile_n=128, **alone):
+    with ws.simulate(target="sm_90a"), ws.force_variant(**tile, **alone):
         y = ws.load_ops(folder).fp8_mm(*operands, False, False, "fast", torch.float32)
     return torch.equal(y, x @ w.T)
 

@@ -16,7 +16,7 @@ from warpsmith._cli.selection import select_operator
 from warpsmith._core.errors import BuildError
 from warpsmith._core.jit import pool
 from warpsmith._core.jit.compilers import FINDERS, Unavailable
-from warpsmith._core.jit.inspection import Inspection
+from warpsmith._core.jit.inspection import Inspection, serialised_wgmma
 from warpsmith._core.jit.recipe import Recipe, Snapshot
 from warpsmith._core.runtime.operator import Operator, Variant
 
@@ -84,7 +84,7 @@ def _print_table(
             for kernel, resources in kernels[operator.entry_name(variant)].items():
                 table.add_row(*labels, _short_name(kernel), *map(str, resources))
     Console(markup=False, highlight=False, width=240).print(table)
-    for reason in dict.fromkeys(each for inspection in inspections for each in inspection.serialised_wgmma()):
+    for reason in dict.fromkeys(each for inspection in inspections for each in serialised_wgmma(inspection.report)):
         print(f"ptxas serialised a kernel's wgmma instructions, due to {reason}")
 
 

@@ -37,6 +37,11 @@ class Resources(NamedTuple):
     static_smem: int
 
 
+def serialised_wgmma(report: str) -> list[str]:
+    """Why ptxas made a kernel wait for each wgmma before the next, which can halve its speed."""
+    return _SERIALISED.findall(report)
+
+
 class Inspection:
     """`folder` is empty, and holds the compiler's files from then on."""
 
@@ -49,11 +54,7 @@ class Inspection:
         done = self._run(compiler.program, *flags, "-c", stub.name, "-o", "library.o")
         if done.returncode:
             raise build_error(_PTXAS_NOTES.sub("", done.stdout), self._snapshot)
-        self._report = done.stdout
-
-    def serialised_wgmma(self) -> list[str]:
-        """Why ptxas made a kernel wait for each wgmma before the next, which can halve its speed."""
-        return _SERIALISED.findall(self._report)
+        self.report = done.stdout
 
     def kernels_by_variant(self) -> dict[str, dict[str, Resources]]:
         """By each variant's name in the source, the kernels that it can launch, by their signatures."""
@@ -95,7 +96,7 @@ class Inspection:
 
     def _resources(self) -> Iterator[tuple[str, Resources]]:
         if self._is_cuda:
-            for found in _PTXAS_REPORT.finditer(self._report):
+            for found in _PTXAS_REPORT.finditer(self.report):
                 yield (
                     found["name"],
                     Resources(*(int(found[each] or 0) for each in ("registers", "spills", "stack", "smem"))),

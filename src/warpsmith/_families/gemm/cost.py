@@ -17,7 +17,8 @@ RATES = Path(__file__).with_name("rates")
 _FITTED_FIRST = "sm_90a"  # its rates stand in for those of a GPU that has none
 _SM_BYTES, _RESERVED_BYTES = 228 * 1024, 1024  # of shared memory, and beside each block's
 _BAND, _MOST_STAGES, _LARGEST_CLUSTER = 64, 16, 8
-_UNTIMED_PLAIN = 4  # for a tile without tensor cores, where the rates are those of tiles with them
+# How much longer an engine takes where nobody timed it, beside the GPU's own MMA instruction.
+_UNTIMED = {"mma16": 2, "plain": 4}
 KERNELS = {"wgmma": "wgmma", "wgmma_pingpong": "wgmma", "wgmma_swapped": "swapped"}  # any other engine is "tiled"
 
 
@@ -32,7 +33,7 @@ class Gemm(NamedTuple):
     out_bytes: float = 2  # for one accumulator
     straddled: int = 0  # 1 if rows start inside cache lines, and 2 if inside their sectors
     is_ragged: bool = True  # or else the groups are equal
-    activates: bool = False
+    activates: float = 0  # the epilogue's work, in activations
     repacked_bytes: float = 0  # that a pass before it moves
 
     @property
@@ -161,16 +162,27 @@ def time_for(demands: Demands, rates: Demands, factor: Any = 1) -> Any:
 
 @cache
 def _rates_on(target: str) -> dict[str, Rates]:
-    path = RATES / f"{target}.json"
-    stored = json.loads((path if path.is_file() else path.with_stem(_FITTED_FIRST)).read_text("utf-8"))["rates"]
-    return {name: Rates(Demands(**own["microseconds"]), own["factors"]) for name, own in stored.items()}
+    is_fitted = (path := RATES / f"{target}.json").is_file()
+    stored = json.loads((path if is_fitted else path.with_stem(_FITTED_FIRST)).read_text("utf-8"))["rates"]
+    # Tiles compare otherwise on another GPU: Hopper, for one, only emulates the warp-level FP8 instruction.
+    return {
+        name: Rates(Demands(**own["microseconds"]), own["factors"] if is_fitted else {}) for name, own in stored.items()
+    }
+
+
+def _splits_in_vain(call: Any, gemm: Gemm) -> bool:
+    """Each split would have hardly a step, or fewer splits fill the GPU four times over."""
+    tiles = gemm.m * gemm.n / (call.tile_m * call.tile_n)
+    return bool(call.splits > max(gemm.steps / 3, 2) or (call.splits - 1) * tiles > 4 * call.multiprocessors)
 
 
 def microseconds(call: Any, gemm: Gemm) -> float:
+    if call.splits > 1 and _splits_in_vain(call, gemm):
+        return math.inf
     rates, factors = _rates_on(call.target.name)[rates_name(gemm.math, call.engine)]
     factor = factors.get(tile_of(call))
     time: float = time_for(demands_of(call, gemm), rates, factor or 1)
-    return time * _UNTIMED_PLAIN if not factor and call.engine == "plain" else time
+    return time if factor else time * _UNTIMED.get(call.engine, 1)
 
 
 def dense_gemm(call: Any, m: int, n: int, k: int) -> Gemm:

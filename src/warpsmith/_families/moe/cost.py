@@ -9,8 +9,9 @@ from warpsmith._families.mx4 import cost as mx4_cost
 from warpsmith.generated.shared.gemm import SCALE_BLOCK
 
 
-def _both(call: Any, gemm_of: Callable[..., cost.Gemm], passed_bytes: int = 0) -> float:
+def _both(call: Any, gemm_of: Callable[..., cost.Gemm], passed_bytes: int = 0, more_work: int = 0) -> float:
     up = gemm_of(call, call.slots, call.up_rows, call.H)
+    up = up._replace(activates=up.activates + more_work)
     down = gemm_of(call, call.slots, call.H, call.inner)._replace(activates=False, repacked_bytes=passed_bytes)
     return cost.microseconds(call, up) + cost.microseconds(call, down)
 
@@ -21,7 +22,9 @@ def dense(call: Any) -> float:
 
 def fp8(call: Any) -> float:
     quantizes = call.accumulation == "block_scaled" and call.tile_n == SCALE_BLOCK << call.gated
-    return _both(call, fp8_cost.gemm_of, 0 if quantizes else 5 * call.slots * call.inner)
+    if quantizes:  # which takes the epilogue about as long again as the activation does
+        return _both(call, fp8_cost.gemm_of, more_work=1)
+    return _both(call, fp8_cost.gemm_of, 5 * call.slots * call.inner)
 
 
 def mxfp4(call: Any) -> float:
