@@ -1,4 +1,4 @@
-"""The GEMMs and MoE layers of serving engines, as peers: Humming's kernels, and vLLM's Triton ones.
+"""The GEMMs and MoE layers of serving engines, as peers: Humming's kernels, and vLLM's.
 
 A layer takes the steps that vLLM 0.26 takes with those kernels. A GEMM's index tables are made beforehand.
 """
@@ -21,6 +21,7 @@ _HUMMING_WEIGHTS = {
     "fp8_row": {"dtype": "float8e4m3"},
     "fp8_block": {"dtype": "float8e4m3", "group_size": _BLOCK, "group_size_n": _BLOCK},
     "mxfp4": {"dtype": "float4e2m1", "group_size": 32, "scale_dtype": "float8e8m0"},
+    "int4": {"dtype": "uint4", "group_size": _BLOCK},
 }
 _HUMMING_ACTIVATIONS = {  # how the gate `a` and the up projection `b` are paired, and their formula in CUDA
     "silu": ("binary_split", "b * a / (1.f + __expf(-a))"),
@@ -33,12 +34,12 @@ _HUMMING_ACTIVATIONS = {  # how the gate `a` and the up projection `b` are paire
 
 class Weight(NamedTuple):
     format: str
-    data: Tensor  # [N, K] or [E, N, K], with two MXFP4 codes to a byte
+    data: Tensor  # [N, K] or [E, N, K], with codes of 4 bits packed along K
     scales: Tensor
 
     @property
     def sizes(self) -> tuple[int, int]:
-        return self.data.shape[-2], self.data.shape[-1] << (self.format == "mxfp4")
+        return self.data.shape[-2], self.data.shape[-1] * {"mxfp4": 2, "int4": 8}.get(self.format, 1)
 
 
 def _vllm(module: str) -> Any:
@@ -63,7 +64,7 @@ class _Humming:
             self.layer = import_module("humming.layer").HummingLayer(
                 *weight.sizes,
                 _HUMMING_WEIGHTS[weight.format],
-                None if weight.format == "mxfp4" else inputs,
+                inputs if weight.format.startswith("fp8") else None,
                 num_experts=self.experts,
                 torch_dtype=torch.bfloat16,
                 pad_n_to_multiple=256,
@@ -165,6 +166,38 @@ def _triton_layer(x: Tensor, up: Weight, down: Weight, ids: Tensor, gates: Tenso
         return y
 
     return layer
+
+
+def _symmetric_int4() -> Any:
+    return import_module("vllm.scalar_type").scalar_types.uint4b8.id
+
+
+def _machete(x: Tensor, weight: Weight) -> Call:
+    kind, ops = _symmetric_int4(), torch.ops._C
+    packed, scales = ops.machete_prepack_B(weight.data.T, x.dtype, kind, x.dtype), weight.scales.T.contiguous()
+    return lambda: ops.machete_mm(x, packed, kind, None, scales, None, _BLOCK, None, None, None)
+
+
+def _marlin(x: Tensor, weight: Weight) -> Call:
+    kind, ops, (n, k) = _symmetric_int4(), torch.ops._C, weight.sizes
+    helpers = import_module("vllm.model_executor.layers.quantization.utils.marlin_utils")
+    packed = ops.gptq_marlin_repack(weight.data.T.contiguous(), weight.data.new_empty(0), k, n, 4, False)
+    scales = helpers.marlin_permute_scales(weight.scales.T, k, n, _BLOCK)
+    workspace = weight.data.new_zeros(4 * torch.cuda.get_device_properties().multi_processor_count)
+    tensors = (x, None, packed, None, scales, None, None, None, None, None, workspace)
+    return partial(ops.marlin_gemm, *tensors, kind, len(x), n, k, True, False, True, False)
+
+
+def _pytorch_int4(x: Tensor, weight: Weight) -> Call:
+    pairs, scales = weight.data.view(torch.uint8), weight.scales.T
+    packed = torch._convert_weight_to_int4pack(pairs % 16 * 16 + pairs // 16, 8)  # the even column in the high nibble
+    return partial(torch._weight_int4pack_mm, x, packed, _BLOCK, torch.stack([scales, torch.zeros_like(scales)], 2))
+
+
+def int4_gemms(x: Tensor, weight: Weight) -> dict[str, Call]:
+    """Those that take no other format."""
+    makers = {"PyTorch": _pytorch_int4} | ({"Machete": _machete, "Marlin": _marlin} if find_spec("vllm") else {})
+    return {name: _set_up_when_called(make, x, weight) for name, make in makers.items()}
 
 
 def gemms(

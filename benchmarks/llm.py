@@ -1,6 +1,6 @@
 """MXFP4 GEMMs and whole MoE layers, at the sizes of gpt-oss-20b and Qwen3-30B-A3B."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 import torch
@@ -12,7 +12,8 @@ from benchmarks.timing import Floor, Row, compare, normal
 from warpsmith._families.gemm.activations import nonlinearity
 
 DEVICE = fp8_models.DEVICE
-LAYERS = {  # format, activation, experts, how many a token takes, and the hidden and inner sizes
+Layer = tuple[str, str, int, int, int, int]  # format, activation, experts, top k, and the hidden and inner sizes
+LAYERS = {
     "qwen3-30b": ("fp8_block", "silu", 128, 8, 2048, 768),
     "gpt-oss-20b": ("mxfp4", "gpt_oss", 32, 4, 2880, 2880),
 }
@@ -23,12 +24,12 @@ def random_weight(format: str, *shape: int) -> ws.QuantizedWeight:
     return ws.quantize_weight(normal(*shape) / shape[-1] ** 0.5, format)
 
 
-def _bytes_read(weight: ws.QuantizedWeight, ids: Tensor | None) -> int:
+def bytes_read(weight: ws.QuantizedWeight, ids: Tensor | None) -> int:
     nbytes = weight.data.nbytes + weight.scales.nbytes
     return nbytes if ids is None else nbytes // weight.shape[0] * len(ids.unique())
 
 
-def _for_engines(weight: ws.QuantizedWeight) -> engines.Weight:
+def for_engines(weight: ws.QuantizedWeight) -> engines.Weight:
     return engines.Weight(weight.format, weight.data, weight.scales)
 
 
@@ -42,8 +43,8 @@ def product_row(series: str, workload: str, weight: ws.QuantizedWeight, rows: in
         return x @ values if offsets is None else torch._grouped_mm(x, values, offsets)
 
     planar = weight.data, weight.scales
-    peers = {"decoding, then PyTorch": decode_first, **engines.gemms(x, None, _for_engines(weight), counts)}
-    floor = Floor(_bytes_read(weight, ids) + 2 * rows * (n + k), fp8_flops=4 * rows * n * k)
+    peers = {"decoding, then PyTorch": decode_first, **engines.gemms(x, None, for_engines(weight), counts)}
+    floor = Floor(bytes_read(weight, ids) + 2 * rows * (n + k), fp8_flops=4 * rows * n * k)
     return compare(series, workload, floor, partial(ws.linear, x, weight, offsets=offsets), peers, 0.01)
 
 
@@ -65,16 +66,16 @@ def _in_bfloat16(x: Tensor, up: Tensor, down: Tensor, ids: Tensor, gates: Tensor
     return (gates[:, None] @ results).squeeze(1)
 
 
-def layer_rows() -> Iterator[Row]:
-    for model, (format, activation, experts, top_k, hidden, inner) in LAYERS.items():
+def layer_rows(layers: Mapping[str, Layer] = LAYERS, series: str = "MoE layers") -> Iterator[Row]:
+    for model, (format, activation, experts, top_k, hidden, inner) in layers.items():
         up, down = random_weight(format, experts, 2 * inner, hidden), random_weight(format, experts, hidden, inner)
         values = up.dequantize(torch.bfloat16), down.dequantize(torch.bfloat16)
         for tokens in LAYER_TOKENS:
             x, ids = normal(tokens, hidden), fp8_models.routes(experts, top_k, tokens)
             gates = normal(tokens, top_k).softmax(1)
-            flops = 6 * ids.numel() * hidden * inner * (2 if format == "mxfp4" else 1)
-            floor = Floor(_bytes_read(up, ids) + _bytes_read(down, ids) + 2 * x.nbytes, fp8_flops=flops)
+            flops = 6 * ids.numel() * hidden * inner * (1 if format == "fp8_block" else 2)
+            floor = Floor(bytes_read(up, ids) + bytes_read(down, ids) + 2 * x.nbytes, fp8_flops=flops)
             ours = partial(ws.moe, x, up, down, ids, gates, activation=activation)
-            peers = engines.layers(x, _for_engines(up), _for_engines(down), ids, gates, activation)
+            peers = engines.layers(x, for_engines(up), for_engines(down), ids, gates, activation)
             peers["PyTorch in BF16"] = partial(_in_bfloat16, x, *values, ids, gates, activation)
-            yield compare("MoE layers", f"{model} in {format}, {tokens} tokens", floor, ours, peers, 0.07)
+            yield compare(series, f"{model} in {format}, {tokens} tokens", floor, ours, peers, 0.07)

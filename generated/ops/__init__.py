@@ -31,6 +31,8 @@ from .tbe_row_gradients import tbe_row_gradients
 from .tbe_sample_gradient import tbe_sample_gradient
 from .tbe_write_rows import tbe_write_rows
 from .tf32_mm import tf32_mm
+from .weight_only_mm import weight_only_mm
+from .weight_only_moe import weight_only_moe
 
 __all__ = [
     "dense_linear",
@@ -63,4 +65,6 @@ __all__ = [
     "tbe_sample_gradient",
     "tbe_write_rows",
     "tf32_mm",
+    "weight_only_mm",
+    "weight_only_moe",
 ]

@@ -2,6 +2,7 @@
 
 from warpsmith import compat, distributed, generated, nn, optim, testing
 from warpsmith._aten import override_aten
+from warpsmith._checkpoints.saving import teach_transformers as _teach_transformers
 from warpsmith._core.errors import BuildError, LaunchError, SharedMemoryError, SimulationError
 from warpsmith._core.folders import load_ops
 from warpsmith._core.runtime.explain import Explanation, explain
@@ -9,6 +10,7 @@ from warpsmith._core.runtime.overrides import autotune, force_variant, simulate
 from warpsmith._core.version import __version__
 from warpsmith._families.fp8.matmul import fp8_mm
 from warpsmith._families.fp8.quantize import fp8_to_fnuz, quantize_fp8_blocks, quantize_fp8_per_row
+from warpsmith._families.linear.holder import OBSERVERS as _OBSERVERS
 from warpsmith._families.linear.interface import linear
 from warpsmith._families.linear.weight import QuantizedWeight, quantize_weight
 from warpsmith._families.migrations import admit_former_names as _admit_former_names
@@ -79,3 +81,4 @@ __all__ = [
 ]
 
 _admit_former_names()
+_OBSERVERS.append(_teach_transformers)

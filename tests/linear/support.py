@@ -5,17 +5,51 @@ import math
 import torch
 
 import warpsmith as ws
+from warpsmith._families.linear.held import hold
+from warpsmith._families.linear.weight import wrapped
 
 BF16, FP16, FP32 = torch.bfloat16, torch.float16, torch.float32
 FORMATS = ["fp8_row", "fp8_block", "mxfp4"]
+WEIGHT_ONLY = ["int4", "nvfp4", "fp8_weight_only"]
+INT4_GROUPS = {"int4": 128, "int4_g64": 64, "int4_g32": 32}
 ACTIVATIONS = [None, "relu", "relu2", "silu", "gelu", "gelu_tanh", "gpt_oss"]
 E2M1 = torch.tensor([0, 0.5, 1, 1.5, 2, 3, 4, 6, -0.0, -0.5, -1, -1.5, -2, -3, -4, -6], dtype=torch.float64)
 
 
 def mxfp4_values(data, scales):
     codes = torch.stack([data % 16, data // 16], -1).flatten(-2).long()
+    if scales is None:
+        return E2M1.to(data.device)[codes]
     factors = torch.where(scales == 255, torch.nan, 2.0 ** (scales.double() - 127))
     return E2M1.to(data.device)[codes] * factors.repeat_interleave(32, -1)
+
+
+def packed_nibbles(codes):
+    return (codes[..., ::2] | codes[..., 1::2] << 4).byte()
+
+
+def int4_values(data, scales, zeros=None):
+    codes = (data[..., None] >> torch.arange(0, 32, 4, device=data.device) & 15).view(*scales.shape, -1)
+    return ((codes - (8 if zeros is None else zeros[..., None])) * scales.double()[..., None]).flatten(-2)
+
+
+def random_weight_only(format, shape, device, dtype):
+    """The values are as the matrix units take them, in the activations' dtype."""
+    *rows, k = shape
+    data = torch.randint(256, (*rows, k // 2), dtype=torch.uint8, device=device)
+    if format == "nvfp4":
+        scales = (2 ** (torch.rand(*rows, k // 16, device=device) * 4)).to(torch.float8_e4m3fn)
+        factors = (torch.rand(rows[:-1], device=device) + 0.5) / 16 / k**0.5
+        values = mxfp4_values(data, None) * scales.double().repeat_interleave(16, -1) * factors[..., None, None]
+        return ws.QuantizedWeight(data, scales, global_scale=factors), values
+    if format == "fp8_weight_only":
+        weight, values = random_weight("fp8_block", shape, device)
+        parts = {"data": weight.data, "scales": weight.scales}
+        return wrapped(hold(parts, format)), values.float().to(dtype).double()
+    size = k if format == "int4_rows" else math.gcd(k, INT4_GROUPS[format])
+    scales = 2 ** (torch.rand(*rows, k // size, device=device) * 3 - 4) / k**0.5
+    parts = data.view(torch.int32), scales.to(FP16 if k // size % 2 else BF16), torch.randint_like(scales, 16).byte()
+    return ws.QuantizedWeight(*parts), int4_values(*parts).to(dtype).double()
 
 
 def random_weight(format, shape, device, fp8=torch.float8_e4m3fn, dtype=BF16):
@@ -24,6 +58,8 @@ def random_weight(format, shape, device, fp8=torch.float8_e4m3fn, dtype=BF16):
     if format in ("plain", "transposed"):
         weight = (torch.randn(shape, device=device) / max(k, 1) ** 0.5).to(dtype)
         return weight if format == "plain" else weight.mT.contiguous().mT, weight.double()
+    if format in WEIGHT_ONLY or format.startswith("int4"):
+        return random_weight_only(format, shape, device, dtype)
     if format == "mxfp4":
         data = torch.randint(256, (*groups, n, k // 2), dtype=torch.uint8, device=device)
         middle = 125 - k.bit_length() // 2
@@ -39,7 +75,7 @@ def random_weight(format, shape, device, fp8=torch.float8_e4m3fn, dtype=BF16):
 
 
 def is_fp8(weight):
-    return isinstance(weight, ws.QuantizedWeight) and weight.format != "mxfp4"
+    return isinstance(weight, ws.QuantizedWeight) and weight.format in ("fp8_row", "fp8_block")
 
 
 def activated(h, activation=None, gated=False, limit=None):

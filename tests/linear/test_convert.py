@@ -2,7 +2,6 @@
 
 import contextlib
 import copy
-import pickle
 import re
 import weakref
 
@@ -14,7 +13,7 @@ from torch import nn
 
 import warpsmith as ws
 from gemm.support import relative_error
-from linear.support import BF16, FORMATS, same_bits
+from linear.support import BF16, FORMATS, WEIGHT_ONLY, same_bits
 
 pytestmark = pytest.mark.filterwarnings("error:quantize_")
 
@@ -53,7 +52,7 @@ def quantised_layers(model):
 
 
 @each_family
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", [*FORMATS, *WEIGHT_ONLY])
 @torch.no_grad()
 def test_each_layer_computes_what_it_replaced(family, format):
     """Beside the float layer with the dequantised weights, so that only rounding and FP8 activations differ."""
@@ -73,9 +72,9 @@ def test_each_layer_computes_what_it_replaced(family, format):
             pairs = zip(weights, (layer.up, layer.down), strict=True)
             arguments = [torch.randn(9, 160) * 4, torch.randint(4, (9, 2)), torch.rand(9, 2)]
         for values, weight in pairs:
-            assert relative_error(weight.dequantize(), values) < (0.13 if format == "mxfp4" else 0.03)
+            assert relative_error(weight.dequantize(), values) < (0.03 if "fp8" in format else 0.12)
             values.copy_(weight.dequantize())
-        assert relative_error(layer(*arguments), original(*arguments)) < (0.01 if format == "mxfp4" else 0.06)
+        assert relative_error(layer(*arguments), original(*arguments)) < (0.06 if format in FORMATS[:2] else 0.01)
 
 
 @each_family
@@ -92,24 +91,7 @@ def test_it_generates_and_survives_safetensors(family, where, tmp_path):
     assert text.shape == (2, 9) and torch.equal(other.generate(prompt, **options), text)
 
 
-@pytest.mark.parametrize("family", ["llama", "mixtral"])
-def test_it_writes_no_folder_that_would_load_with_random_weights(family, tmp_path):
-    model = ws.quantize_(random_model(family), "fp8_row")
-    for each in (model, model.model, copy.deepcopy(model), pickle.loads(pickle.dumps(model)), torch.compile(model)):
-        with pytest.raises(RuntimeError, match=r"random weights.*safetensors\.torch\.save_model"):
-            each.save_pretrained(tmp_path / "model")
-    assert not any(tmp_path.iterdir())
-
-
-def test_a_part_that_stays_in_floats_still_saves(tmp_path):
-    pair = nn.ModuleDict({"target": random_model("llama"), "draft": random_model("llama")})
-    ws.quantize_(pair, "fp8_row", skip=["draft"])
-    pair.draft.save_pretrained(tmp_path)
-    loaded = transformers.AutoModelForCausalLM.from_pretrained(tmp_path).state_dict()
-    assert all(same_bits(entry, loaded[name]) for name, entry in pair.draft.state_dict().items())
-
-
-@pytest.mark.parametrize(("family", "format"), [("qwen3_moe", "fp8_block"), ("gpt_oss", "mxfp4")])
+@pytest.mark.parametrize(("family", "format"), [("qwen3_moe", "fp8_block"), ("gpt_oss", "mxfp4"), ("mixtral", "int4")])
 @pytest.mark.parametrize("where", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
 def test_it_compiles_whole_and_refuses_to_train(family, format, where):
     torch.compiler.reset()
@@ -121,7 +103,7 @@ def test_it_compiles_whole_and_refuses_to_train(family, format, where):
         logits.sum().backward()
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", [*FORMATS, *WEIGHT_ONLY])
 def test_a_model_on_the_meta_device_needs_no_float_weights(format):
     model = ws.quantize_(random_model("gpt_oss"), format)
     with torch.device("meta"):
@@ -162,7 +144,6 @@ def test_one_warning_names_all_that_stays():
 
     left = {"odd": nn.Linear(40, 8), "wide": nn.Linear(32, 8).double(), "adapted": Adapted(32, 8), "own": OwnExperts()}
     left |= {"hooked": nn.Linear(32, 8), "scaled": Scaled(), "attention": nn.MultiheadAttention(32, 2)}
-    left |= {"gpt2": transformers.pytorch_utils.Conv1D(8, 32)}
     left["hooked"].register_forward_hook(lambda *_: None)
     model = nn.ModuleDict(left | {"plain": nn.Linear(32, 8)})
     with pytest.warns(UserWarning) as caught:
@@ -176,6 +157,22 @@ def test_one_warning_names_all_that_stays():
         model.plain.weight.t()
     with pytest.warns(UserWarning, match="the model itself"):
         ws.quantize_(nn.Linear(32, 8), "mxfp4")
+
+
+@pytest.mark.parametrize("family", ["gpt2", "falcon"])
+@torch.no_grad()
+def test_gpt2s_and_falcons_layers(family):
+    config = transformers.AutoConfig.for_model(
+        family, hidden_size=64, num_hidden_layers=1, num_attention_heads=2, bias=True
+    )
+    twin = copy.deepcopy(model := transformers.AutoModel.from_config(config).eval())
+    for bias in (each for name, each in model.named_parameters() if name.endswith("bias")):
+        nn.init.normal_(bias, std=0.1)
+    twin.load_state_dict(model.state_dict())
+    assert len(layers := quantised_layers(ws.quantize_(model, "fp8_weight_only"))) == 4
+    for name, layer in layers.items():
+        x = torch.randn(5, layer.in_features)
+        assert relative_error(layer(x), twin.get_submodule(name)(x)) < 0.04
 
 
 def test_routers_and_skipped_layers_stay_in_silence():
@@ -244,12 +241,6 @@ def test_a_tie_is_never_broken(head):
     with pytest.warns(UserWarning, match="proj_out: it shares a parameter") if head else contextlib.nullcontext():
         ws.quantize_(model, "fp8_row", head=head)
     assert model.proj_out.weight is model.model.decoder.embed_tokens.weight and quantised_layers(model)
-
-
-def test_a_model_with_a_quantised_part_writes_no_folder_either(tmp_path):
-    ws.quantize_((model := random_model("llama")).model.layers[0], "fp8_row")
-    with pytest.raises(RuntimeError, match="random weights"):
-        model.save_pretrained(tmp_path)
 
 
 def test_a_shared_layer_stays_shared_and_its_floats_are_freed():

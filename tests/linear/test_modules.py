@@ -10,7 +10,7 @@ import torch
 import torch.distributed.checkpoint as dcp
 
 import warpsmith as ws
-from linear.support import BF16, FORMATS, FP16, FP32, random_weight, same_bits
+from linear.support import BF16, FORMATS, FP16, FP32, WEIGHT_ONLY, random_weight, same_bits
 from moe.support import Layer
 
 
@@ -27,7 +27,7 @@ class Model(torch.nn.Module):
         return self.head(self.experts(x, ids, x[:, :2].sigmoid()))
 
 
-@pytest.fixture(params=FORMATS)
+@pytest.fixture(params=[*FORMATS, *WEIGHT_ONLY])
 def format(request):
     return request.param
 

@@ -8,13 +8,13 @@ import pytest
 import torch
 
 import warpsmith as ws
-from linear.support import BF16, FORMATS, FP16, FP32, mxfp4_values, random_weight, same_bits
+from linear.support import BF16, FORMATS, FP16, FP32, WEIGHT_ONLY, mxfp4_values, random_weight, same_bits
 from support import misaligned
+from warpsmith._families.gemm import panels
 from warpsmith._families.linear import weight as weight_module
-from warpsmith._families.mx4 import panels
 
 FP8, FP4, E8M0 = torch.float8_e4m3fn, torch.float4_e2m1fn_x2, torch.float8_e8m0fnu
-each_format = pytest.mark.parametrize("format", FORMATS)
+each_format = pytest.mark.parametrize("format", [*FORMATS, *WEIGHT_ONLY])
 
 
 def random_bytes(*shape):
@@ -24,7 +24,7 @@ def random_bytes(*shape):
 @pytest.mark.parametrize("rows", [(1,), (64,), (3, 131), (0,), (0, 5), (2, 0)], ids=str)
 @pytest.mark.parametrize("groups", [0, 1, 4, 90])
 def test_mxfp4_comes_back_bit_for_bit_from_each_spelling(rows, groups, monkeypatch):
-    monkeypatch.setattr(panels, "_PANELS_AT_ONCE", 2)
+    monkeypatch.setattr(panels, "_MOST_PANELS", 2)
     data, scales = random_bytes(*rows, groups * 16), random_bytes(*rows, groups)
     values = mxfp4_values(data, scales).float()
     strided = data.mT.contiguous().mT, scales.mT.contiguous().mT
@@ -102,16 +102,12 @@ def test_mismatched_tensors_raise(data, scales, error, message):
 def test_quantising_in_pieces_gives_the_quantisers_bytes(format, shape, monkeypatch):
     values = torch.nn.Parameter(torch.randn(shape).mT.contiguous().mT.bfloat16())
     whole = ws.quantize_weight(values, format)
-    monkeypatch.setattr(weight_module, "_ELEMENTS_AT_ONCE", 1)
+    monkeypatch.setattr(weight_module, "_MOST_AT_ONCE", 1)
     weight = ws.quantize_weight(values, format)
-    data, scales = {
-        "fp8_row": ws.quantize_fp8_per_row,
-        "fp8_block": lambda _: (whole.data, whole.scales),
-        "mxfp4": ws.mxfp4_quantize,
-    }[format](values)
+    data, scales = ws.quantize_fp8_per_row(values) if format == "fp8_row" else (whole.data, whole.scales)
     assert (weight.format, weight.shape) == (format, shape)
     assert same_bits(weight.data, data) and same_bits(weight.scales, scales)
-    assert (weight.dequantize() - values).norm() <= (0.13 if format == "mxfp4" else 0.03) * values.norm()
+    assert (weight.dequantize() - values).norm() <= (0.03 if "fp8" in format else 0.12) * values.norm()
 
 
 @pytest.mark.parametrize("size", [1, 1e-8, 1e30])
@@ -139,7 +135,7 @@ def test_a_block_that_is_not_finite_keeps_the_plain_bytes(device, value):
 @pytest.mark.parametrize(
     ("values", "format", "error", "message"),
     [
-        (torch.ones(4, 32), "int4", ValueError, "expected one of fp8_row, fp8_block, mxfp4"),
+        (torch.ones(4, 32), "int3", ValueError, "expected one of fp8_row, fp8_block, mxfp4"),
         (torch.ones(4, 40), "mxfp4", ValueError, "a multiple of 32"),
         (torch.ones(32), "fp8_row", ValueError, r"weight has shape \[32\]"),
         (torch.ones(4, 32).double(), "fp8_row", TypeError, "the dtype of weight is float64"),

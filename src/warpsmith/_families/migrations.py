@@ -3,7 +3,7 @@
 import importlib
 import sys
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 import torch
 
@@ -41,12 +41,21 @@ class _Fields(tuple[int, ...]):
         return super().__new__(cls, fields)
 
 
+def _refuse_save_pretrained(*args: object, **kwargs: object) -> NoReturn:
+    """Pickled models hold this as an attribute, which hides their method."""
+    raise RuntimeError(
+        "this model was pickled with its save_pretrained() barred; first run `del model.save_pretrained`"
+    )
+
+
 class _FormerModule(ModuleType):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):  # such as __path__ and __file__, which belong to the new module
             raise AttributeError(name)
         if name in (*_FIRST_CLASSES, "Placed"):
             return _Fields if name == "Placed" else _Attributes
+        if name == _refuse_save_pretrained.__name__:
+            return _refuse_save_pretrained
         home = importlib.import_module(f"warpsmith.{_MOVED[self.__name__.partition('.')[2]]}")
         return getattr(home, _RENAMED.get(name, name))
 

@@ -13,10 +13,7 @@ _HUGE, _TINY = 2.0**40, 2.0**-20
 
 
 class Experts(NamedTuple):
-    up: Tensor  # [E, 2I, H] or [E, I, H]
-    down: Tensor
-    up_bias: Tensor | None
-    down_bias: Tensor | None
+    parameters: list[str]  # the names of the up and the down projection. Any biases add `_bias`
     nonlinearity: dict[str, Any]  # the arguments of ws.moe that say it
     are_stacked: bool = False
 
@@ -26,22 +23,27 @@ def looks_like_experts(module: torch.nn.Module) -> bool:
     return is_named_so and any(each.dim() >= 2 for each in module.parameters(recurse=False))
 
 
+def are_transposed(module: torch.nn.Module) -> bool:
+    """It has experts, whose weights are [E, K, N]."""
+    return type(module).__name__ == _STACKED or (_has_interface(module) and bool(module.is_transposed))
+
+
 def read_experts(module: Any) -> Experts:
     """Raises ValueError unless ws.moe computes the same."""
     if type(module).__name__ == _STACKED:
         _check_tensors(module, ["gate_up_proj", "down_proj"])
         found = _nonlinearity_of(lambda both: module.act_fn(both.chunk(2, -1)[0]) * both.chunk(2, -1)[1], 2, gated=True)
-        return Experts(module.gate_up_proj.mT, module.down_proj.mT, None, None, found, are_stacked=True)
+        return Experts(["gate_up_proj", "down_proj"], found, are_stacked=True)
     if not _has_interface(module):
         raise ValueError("it is no torch.nn.Linear, and does not follow Transformers' ExpertsInterface")
     if getattr(module, "has_post_expert_norm", False):
         raise ValueError("a norm follows each expert")
     weights = ["gate_up_proj" if module.has_gate else "up_proj", "down_proj"]
     _check_tensors(module, weights + [f"{name}_bias" for name in weights if module.has_bias])
-    up, down = (getattr(module, name).mT if module.is_transposed else getattr(module, name) for name in weights)
-    up_bias, down_bias = (getattr(module, f"{name}_bias") if module.has_bias else None for name in weights)
-    found = _nonlinearity_of(module._apply_gate if module.has_gate else module.act_fn, up.shape[1], module.has_gate)
-    return Experts(up, down, up_bias, down_bias, found)
+    width = getattr(module, weights[0]).shape[2 if module.is_transposed else 1]
+    return Experts(
+        weights, _nonlinearity_of(module._apply_gate if module.has_gate else module.act_fn, width, module.has_gate)
+    )
 
 
 def _check_tensors(module: torch.nn.Module, expected: list[str]) -> None:

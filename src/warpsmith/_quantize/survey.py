@@ -71,7 +71,7 @@ def layers_of(model: nn.Module, staying: set[str]) -> list[list[str]]:
     """The names of each layer: several, if it is shared. Names let each float weight be freed in turn."""
     names = defaultdict(list)
     for name, module in model.named_modules(remove_duplicate=False):
-        # Transformers' Conv1D is a linear layer too, and a user should hear that it stays.
+        # GPT-2's Conv1D is a linear layer too.
         if isinstance(module, nn.Linear) or looks_like_experts(module) or type(module).__name__ == "Conv1D":
             names[id(module)].append(name)
     return [

@@ -8,8 +8,8 @@ from torch import Tensor
 from warpsmith._core.runtime.staging import dense_copy
 from warpsmith._families.fp8.quantize import fp8_to_fnuz, multiplies_fnuz, native_format, quantize_fp8_per_row
 from warpsmith._families.fp8.scales import block_shape, covers_blocks, spread, widened
+from warpsmith._families.linear import search
 from warpsmith._families.linear.held import Bound, Form, Format, Held, check_rank
-from warpsmith._families.linear.search import quantize_closest_blocks
 from warpsmith.generated.ops import fp8_linear, fp8_moe
 from warpsmith.generated.shared.gemm import SCALE_BLOCK
 
@@ -21,8 +21,13 @@ def _is_converted(held: Held) -> bool:
     return held.codes.dtype != held.form.data_dtype
 
 
+def _factors(held: Held) -> Tensor:
+    assert held.factors is not None
+    return held.factors
+
+
 class _Fp8(Format):
-    data_dtypes = (torch.float8_e4m3fn, torch.float8_e4m3fnuz)
+    bits, data_dtypes = 8.1, (torch.float8_e4m3fn, torch.float8_e4m3fnuz)
     accumulation: ClassVar[str]
 
     def hold(self, data: Tensor, scales: Tensor) -> Held:
@@ -44,12 +49,8 @@ class _Fp8(Format):
     def scales(self, held: Held) -> Tensor:
         return self._factors_as_given(held).to(held.form.scales_dtype)
 
-    def scales_source(self, held: Held) -> Tensor:
-        assert held.factors is not None
-        return held.factors
-
     def dequantize(self, held: Held, dtype: torch.dtype) -> Tensor:
-        factors = spread(self.scales_source(held), held.codes, self.rows_per_scale > 1)
+        factors = spread(_factors(held), held.codes, self.rows_per_scale > 1)
         return held.codes.float().mul_(factors).to(dtype)
 
     def linear(self, form: Form, codes: Tensor, factors: Any) -> Bound:
@@ -58,20 +59,21 @@ class _Fp8(Format):
     def moe(self, up: Held, down: Held) -> Bound:
         return fp8_moe, (down.form.shape[1], up.codes, down.codes, up.factors, down.factors, self.accumulation)
 
-    def empty_like(self, weight: Tensor) -> tuple[Tensor, Tensor]:
-        data, scales = super().empty_like(weight)
-        return data.view(native_format(weight.device)), scales
+    def empty_like(self, weight: Tensor, group_size: int | None) -> dict[str, Tensor]:
+        shape = block_shape(weight) if self.rows_per_scale > 1 else weight.shape[:-1]
+        data = weight.new_empty(weight.shape, dtype=native_format(weight.device))
+        return {"data": data, "scales": weight.new_empty(shape, dtype=torch.float32)}
 
     def native(self, held: Held) -> Held:
         converts = held.form.data_dtype == torch.float8_e4m3fn and multiplies_fnuz(held.codes.device)
         if converts == _is_converted(held):
             return held
         if converts:
-            return Held(held.form, *fp8_to_fnuz(held.codes, self.scales_source(held)))
+            return Held(held.form, *fp8_to_fnuz(held.codes, _factors(held)))
         return Held(held.form, self.data(held), self._factors_as_given(held))
 
     def check_overwrite(self, old: Held, new: Held) -> None:
-        if (given := self.scales_source(new).numel()) != (expected := self.scales_source(old).numel()):
+        if (given := _factors(new).numel()) != (expected := _factors(old).numel()):
             raise ValueError(
                 f"the checkpoint has {given} scales; expected {expected}. If it is meant to have another kind of "
                 "scales, load it with assign=True"
@@ -83,23 +85,23 @@ class _Fp8(Format):
         codes, factors = self.data(new), self._factors_as_given(new)
         if codes.dtype != old.codes.dtype:
             codes, factors = fp8_to_fnuz(codes, factors)
-        self.scales_source(old).copy_(factors.reshape(self.scales_source(old).shape))
+        _factors(old).copy_(factors.reshape(_factors(old).shape))
         old.codes.copy_(codes)
         return self.native(old._replace(form=new.form))
 
     def _factors_as_given(self, held: Held) -> Tensor:
-        return self.scales_source(held) / 2 if _is_converted(held) else self.scales_source(held).detach()
+        return _factors(held) / 2 if _is_converted(held) else _factors(held).detach()
 
 
 class Fp8Rows(_Fp8):
     name, accumulation = "fp8_row", "promoted"
 
-    def quantize(self, weight: Tensor, out: tuple[Tensor, Tensor] | None = None) -> tuple[Tensor, Tensor]:
-        return quantize_fp8_per_row(weight, out=out)
+    def quantize(self, rows: Tensor, data: Tensor, scales: Tensor, *extras: Tensor) -> None:
+        quantize_fp8_per_row(rows, out=(data, scales))
 
 
 class Fp8Blocks(_Fp8):
     name, accumulation, rows_per_scale = "fp8_block", "block_scaled", SCALE_BLOCK
 
-    def quantize(self, weight: Tensor, out: tuple[Tensor, Tensor] | None = None) -> tuple[Tensor, Tensor]:
-        return quantize_closest_blocks(weight, out=out)
+    def quantize(self, rows: Tensor, data: Tensor, scales: Tensor, *extras: Tensor) -> None:
+        search.fp8_blocks(rows, data, scales)

@@ -1,7 +1,8 @@
 """The base of the modules that have quantised weights.
 
 Their tensors are buffers, so that PyTorch's tools count, move and pin them. A state_dict() or a pickle has the standard
-layout instead, under `<name>.data` and `<name>.scales`. No float layer has those keys, so none takes codes for values.
+layout instead, under `<name>.data`, `<name>.scales` and so on. No float layer has those keys, so none takes codes for
+values.
 """
 
 from collections.abc import Callable
@@ -17,14 +18,17 @@ from warpsmith._families.linear.held import Form, Held, hold
 from warpsmith._families.linear.weight import held_by, wrapped
 
 _ACTIVATION_DTYPES = (torch.bfloat16, torch.float16)
-_PARTS = ("data", "scales")
 _AS_INTEGERS = {1: torch.uint8, 4: torch.int32}  # by size
+
+OBSERVERS: list[Callable[[], None]] = []  # called whenever a holder is made or unpickled
 
 
 class WeightHolder(torch.nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self._forms: dict[str, Form] = {}
+        for observer in OBSERVERS:
+            observer()
 
     @property
     def _format(self) -> str:
@@ -65,7 +69,7 @@ class WeightHolder(torch.nn.Module):
     def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
         for name in self._forms:
             held = self._held(name)
-            for part in _PARTS:
+            for part in held.form.parts:
                 destination[f"{prefix}{name}.{part}"] = entry_of(held, part, as_bytes=held.format.stores_bytes)
         super()._save_to_state_dict(destination, prefix, keep_vars)
 
@@ -81,7 +85,12 @@ class WeightHolder(torch.nn.Module):
     ) -> None:
         """Everything is checked before anything is written, even with strict=False."""
         biases = [name for name, bias in self._parameters.items() if bias is not None]
-        expected = [f"{name}.{part}" for name in self._forms for part in _PARTS] + biases
+        others = [
+            name
+            for name, each in self._buffers.items()
+            if each is not None and name not in self._non_persistent_buffers_set
+        ]
+        expected = [f"{name}.{part}" for name, form in self._forms.items() for part in form.parts] + biases + others
         stored = {key.removeprefix(prefix): value for key, value in state_dict.items() if key.startswith(prefix)}
         missing, unexpected = (
             [key for key in expected if key not in stored],
@@ -93,13 +102,22 @@ class WeightHolder(torch.nn.Module):
             return
         assign, weights = local_metadata.get("assign_to_params_buffers", False), {}
         problems = [f"{key} is missing" for key in missing]
-        problems += [f"{key} is unexpected" for key in unexpected if key in self._parameters]
-        for name in [*self._forms, *biases] if not problems else ():
+        problems += [
+            f"{key} is unexpected"
+            for key in unexpected
+            if key in self._parameters or key.partition(".")[0] in self._forms or key.endswith("_order")
+        ]
+        for name in [*self._forms, *biases, *others] if not problems else ():
             try:
                 if name in self._forms:
-                    weights[name] = self._fitting(name, stored[f"{name}.data"], stored[f"{name}.scales"], assign)
-                else:
+                    weights[name] = self._fitting(
+                        name, {part: stored[f"{name}.{part}"] for part in self._forms[name].parts}, assign
+                    )
+                elif name in biases:
                     _check_bias(stored[name], getattr(self, name))
+                else:
+                    own = getattr(self, name)
+                    check_tensor(name, stored[name], own.shape, own.dtype, stored[name].device)
             except (TypeError, ValueError) as error:
                 problems.append(f"{name}: {error}")
         if problems:
@@ -107,11 +125,12 @@ class WeightHolder(torch.nn.Module):
             return
         for name, new in weights.items():
             self._load(name, new, assign)
-        rest = {prefix + name: stored[name] for name in biases}
+        rest = {prefix + name: stored[name] for name in (*biases, *others)}
         super()._load_from_state_dict(rest, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs)
 
-    def _fitting(self, name: str, data: Tensor, scales: Tensor, assign: bool) -> Held:
-        old, new = self._held(name), hold(data, scales)
+    def _fitting(self, name: str, parts: dict[str, Tensor], assign: bool) -> Held:
+        old = self._held(name)
+        new = hold(parts, old.form.format)
         if new.form[:2] != old.form[:2]:
             given, expected = (f"{form.format} of {list(form.shape)}" for form in (new.form, old.form))
             raise ValueError(f"the checkpoint holds {given}; expected {expected}")
@@ -140,6 +159,8 @@ class WeightHolder(torch.nn.Module):
         super().__setstate__(state | {"_forms": {}})  # type: ignore[no-untyped-call]
         for name, weight in weights.items():
             self._hold(name, held_by(name, weight))
+        for observer in OBSERVERS:
+            observer()
 
 
 def _buffers_of(name: str) -> tuple[str, str]:

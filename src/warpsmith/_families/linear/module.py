@@ -43,3 +43,19 @@ class QuantizedLinear(WeightHolder):
     def extra_repr(self) -> str:
         sizes = f"in_features={self.in_features}, out_features={self.out_features}"
         return f"{sizes}, bias={self.bias is not None}, format={self.weight.format}"
+
+
+class PreparingLinear(QuantizedLinear):
+    """For a checkpoint whose input is reordered, as under GPTQ's activation order, or clamped to a bound."""
+
+    weight_order: Tensor | None  # the input's column for each of the weight's
+
+    def __init__(self, weight: QuantizedWeight, bias: Tensor | None, order: Tensor | None, bound: float | None) -> None:
+        super().__init__(weight, bias)
+        self.bound = bound
+        self.register_buffer("weight_order", order)
+
+    def forward(self, input: Tensor) -> Tensor:
+        if (order := self.weight_order) is not None and input.shape[-1:] == order.shape:
+            input = input.index_select(-1, order)
+        return super().forward(input if self.bound is None else input.clamp(-self.bound, self.bound))

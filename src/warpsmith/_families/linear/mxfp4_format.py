@@ -6,16 +6,20 @@ import torch
 from torch import Tensor
 
 from warpsmith._families.fp8.scales import FLOATS
-from warpsmith._families.linear.held import Bound, Form, Format, Held, check_rank
+from warpsmith._families.linear import search
+from warpsmith._families.linear.held import Bound, Form, Format, Held, check_rank, empty_rows
 from warpsmith._families.mx4 import panels
 from warpsmith._families.mx4.interface import mxfp4_dequantize, planar_bytes
-from warpsmith.generated.ops import mxfp4_mm, mxfp4_moe, mxfp4_quantize
+from warpsmith.generated.ops import mxfp4_mm, mxfp4_moe
 from warpsmith.generated.shared.mx4 import SCALE_GROUP
 
 
 class Mxfp4(Format):
-    name, stores_bytes, k_multiple = "mxfp4", True, SCALE_GROUP
+    name, bits, stores_bytes, k_multiple = "mxfp4", 4.4, True, SCALE_GROUP
     data_dtypes = (torch.uint8, torch.float4_e2m1fn_x2)
+
+    def claims(self, data: Tensor, scales: Tensor) -> bool:
+        return data.dtype in self.data_dtypes and scales.dtype != torch.float8_e4m3fn
 
     def hold(self, data: Tensor, scales: Tensor) -> Held:
         codes, exponents = planar_bytes(data, scales)
@@ -29,8 +33,12 @@ class Mxfp4(Format):
     def scales(self, held: Held) -> Tensor:
         return panels.scales_of(held.codes, *held.form.shape[-2:]).view(held.form.scales_dtype)
 
-    def quantize(self, weight: Tensor, out: tuple[Tensor, Tensor] | None = None) -> tuple[Tensor, Tensor]:
-        return mxfp4_quantize(weight, out=out)
+    def empty_like(self, weight: Tensor, group_size: int | None) -> dict[str, Tensor]:
+        data, scales = empty_rows(weight, 2, torch.uint8), empty_rows(weight, SCALE_GROUP, torch.uint8)
+        return {"data": data.view(torch.float4_e2m1fn_x2), "scales": scales.view(torch.float8_e8m0fnu)}
+
+    def quantize(self, rows: Tensor, data: Tensor, scales: Tensor, *extras: Tensor) -> None:
+        search.mxfp4(rows, data.view(torch.uint8), scales.view(torch.uint8))
 
     def dequantize(self, held: Held, dtype: torch.dtype) -> Tensor:
         return mxfp4_dequantize(held.data(), held.scales(), dtype=dtype if dtype in FLOATS else torch.float32).to(dtype)

@@ -10,26 +10,33 @@ from warpsmith._core.runtime.model import spelled
 from warpsmith._families.fp8.scales import FLOATS
 from warpsmith._families.linear.entries import entry_of
 from warpsmith._families.linear.held import FORMATS, Held, hold
+from warpsmith._families.linear.weight_only_formats import GROUP_SIZES
+from warpsmith._families.weight_only.codings import viewed
 from warpsmith.codegen.expressions import ceil_div
-from warpsmith.generated.shared.gemm import SCALE_BLOCK
 
-_ELEMENTS_AT_ONCE = 2**23  # of a weight that is being converted
+_FEWEST_AT_ONCE, _MOST_AT_ONCE = 2**18, 2**24  # elements of a weight that is being converted
 
 
 class QuantizedWeight:
     """A weight of [N, K], or of [E, N, K] for experts, as a checkpoint holds it. The tensors tell the format.
 
     Args:
-        data: FP8; or MXFP4 as [..., K/2] or [..., K/32, 16], of uint8 or float4_e2m1fn_x2.
-        scales: For FP8, any w_scale of ws.fp8_mm. For MXFP4, [..., K/32] of uint8 or float8_e8m0fnu.
+        data: FP8; MXFP4 or NVFP4 as [..., K/2], of uint8 or float4_e2m1fn_x2; or INT4 as [..., K/8] of int32, lowest
+            nibble first. MXFP4 may also be [..., K/32, 16].
+        scales: For FP8, any w_scale of ws.fp8_mm. For MXFP4, [..., K/32] of uint8 or float8_e8m0fnu. For NVFP4,
+            [..., K/16] of float8_e4m3fn. For INT4, [..., K/G] of float16 or bfloat16, where G is 32, 64, 128 or K.
+        zeros: INT4's zero points, of uint8 and in the shape of scales. Without them each is 8.
+        global_scale: What NVFP4's scales are multiplied by: one value, one for each expert, or one for each row.
     """
 
-    def __init__(self, data: Tensor, scales: Tensor) -> None:
-        self._held = hold(data, scales)
+    def __init__(
+        self, data: Tensor, scales: Tensor, zeros: Tensor | None = None, *, global_scale: Tensor | None = None
+    ) -> None:
+        self._held = hold({"data": data, "scales": scales, "zeros": zeros, "global_scale": global_scale})
 
     @property
     def format(self) -> str:
-        """One of "fp8_row", "fp8_block" and "mxfp4". One scale for a whole matrix counts as "fp8_row"."""
+        """As quantize_weight names it. One FP8 scale for a whole matrix counts as "fp8_row"."""
         return self._held.form.format
 
     @property
@@ -49,6 +56,16 @@ class QuantizedWeight:
     def scales(self) -> Tensor:
         """As they were given. Writing to them changes the weight."""
         return entry_of(self._held, "scales")
+
+    @property
+    def zeros(self) -> Tensor | None:
+        """INT4's zero points, if it has them."""
+        return entry_of(self._held, "zeros") if "zeros" in self._held.form.extras else None
+
+    @property
+    def global_scale(self) -> Tensor | None:
+        """NVFP4's, in float32."""
+        return entry_of(self._held, "global_scale") if "global_scale" in self._held.form.extras else None
 
     def to(self, device: torch.device | str | int) -> "QuantizedWeight":
         if isinstance(device, torch.dtype):
@@ -74,12 +91,18 @@ class QuantizedWeight:
         """The standard layout, in dtypes that every pickler takes."""
         held, form = self._held, self._held.form
         scales = held.scales().view(torch.uint8) if held.format.stores_bytes else held.scales().float()
-        return {"data": held.data().view(torch.uint8), "scales": scales, "dtypes": (form.data_dtype, form.scales_dtype)}
+        state = {
+            "data": viewed(held.data(), torch.uint8),
+            "scales": scales,
+            "dtypes": (form.data_dtype, form.scales_dtype),
+        }
+        return state | {"format": form.format, "extras": {name: held.part(name) for name in form.extras}}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         (data_dtype, scales_dtype), scales = state["dtypes"], state["scales"]
         scales = scales.view(scales_dtype) if scales.dtype == torch.uint8 else scales.to(scales_dtype)
-        self._held = hold(state["data"].view(data_dtype), scales)
+        parts = {"data": viewed(state["data"], data_dtype), "scales": scales, **state.get("extras", {})}
+        self._held = hold(parts, state.get("format"))
 
 
 def wrapped(held: Held) -> QuantizedWeight:
@@ -105,25 +128,30 @@ def is_transposed(weight: Tensor) -> bool:
     return not weight.is_contiguous() and weight.mT.is_contiguous()
 
 
-def quantize_weight(weight: Tensor, format: str) -> QuantizedWeight:
+def quantize_weight(weight: Tensor, format: str, *, group_size: int | None = None) -> QuantizedWeight:
     """Quantise [N, K] or [E, N, K] of float32, float16 or bfloat16, on its device.
 
+    In every format with blocks, each takes the closest of several scales.
+
     Args:
-        weight: For MXFP4, K is a multiple of 32.
-        format: "fp8_row", "fp8_block" (128 x 128, each with the closest of eight scales) or "mxfp4".
+        weight: K is a multiple of 32 for MXFP4 and INT4, of 16 for NVFP4, and of 8 for "fp8_weight_only".
+        format: "fp8_row", "fp8_block", "fp8_weight_only", "int4", "mxfp4" or "nvfp4".
+        group_size: For INT4: 32, 64, 128 or K. By default, the largest of the first three that divides K.
     """
-    check_quantizable(weight, check_format(format))
+    check_quantizable(weight, check_format(format), group_size)
     kind, weight = FORMATS[format], weight.detach()
-    data, scales = kind.empty_like(weight)
-    if weight.is_meta:
-        return QuantizedWeight(data, scales)
-    # A few rows at a time, since a strided weight is copied, and the CPU's reference takes much memory.
-    rows = ceil_div(_ELEMENTS_AT_ONCE, SCALE_BLOCK * max(weight.shape[-1], 1)) * SCALE_BLOCK
-    counts = rows, rows, rows // kind.rows_per_scale
-    for matrices in zip(weight, data, scales, strict=True) if weight.dim() == 3 else [(weight, data, scales)]:
-        for part, own_data, own_scales in zip(*map(torch.split, matrices, counts), strict=True):
-            kind.quantize(part, (own_data, own_scales))
-    return QuantizedWeight(data, scales)
+    parts = kind.empty_like(weight, group_size)
+    # A few rows at a time, since a search takes several times their memory.
+    elements = min(max(weight.numel() // 16, _FEWEST_AT_ONCE), _MOST_AT_ONCE)
+    rows = ceil_div(elements, kind.rows_per_scale * max(weight.shape[-1], 1)) * kind.rows_per_scale
+    counts, tensors = (rows, rows, rows // kind.rows_per_scale), (weight, *parts.values())
+    if weight.numel() and not weight.is_meta:
+        for matrix in zip(*tensors, strict=True) if weight.dim() == 3 else [tensors]:
+            for pieces in zip(*map(torch.split, matrix, counts), strict=True):
+                kind.quantize(*pieces, *matrix[3:])
+    elif parts["scales"].numel():
+        parts["scales"].fill_(1)
+    return wrapped(hold(parts, format))
 
 
 def check_format(format: str) -> str:
@@ -132,10 +160,21 @@ def check_format(format: str) -> str:
     return format
 
 
-def check_quantizable(weight: Tensor, format: str) -> None:
+def check_group_size(group_size: int | None, format: str) -> None:
+    if group_size is not None and format != "int4":
+        raise ValueError(f"group_size is {group_size}; expected None, as only int4 has a choice")
+
+
+def check_quantizable(weight: Tensor, format: str, group_size: int | None = None) -> None:
     if expect("weight", weight, Tensor).dtype not in FLOATS:
         raise TypeError(f"the dtype of weight is {spelled(weight.dtype)}; expected float32, float16 or bfloat16")
     if weight.dim() not in (2, 3):
         raise wrong_shape("weight", weight, "[N, K] or [E, N, K]")
-    if weight.shape[-1] % (multiple := FORMATS[format].k_multiple):
+    check_group_size(group_size, format)
+    k, multiple = weight.shape[-1], FORMATS[format].k_multiple
+    if group_size is not None:
+        if expect("group_size", group_size, int) not in (*GROUP_SIZES, k or None):
+            raise ValueError(f"group_size is {group_size}; expected 32, 64, 128, or {k} for whole rows")
+        multiple = group_size if group_size in GROUP_SIZES else 8
+    if k % multiple:
         raise wrong_shape("weight", weight, f"a K that is a multiple of {multiple}, for {format.upper()}")

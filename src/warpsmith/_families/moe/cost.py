@@ -6,6 +6,7 @@ from typing import Any
 from warpsmith._families.fp8 import cost as fp8_cost
 from warpsmith._families.gemm import cost
 from warpsmith._families.mx4 import cost as mx4_cost
+from warpsmith._families.weight_only import cost as weight_only_cost
 from warpsmith.generated.shared.gemm import SCALE_BLOCK
 
 
@@ -29,3 +30,7 @@ def fp8(call: Any) -> float:
 
 def mxfp4(call: Any) -> float:
     return _both(call, mx4_cost.gemm_of)
+
+
+def weight_only(call: Any) -> float:
+    return _both(call, weight_only_cost.gemm_of)

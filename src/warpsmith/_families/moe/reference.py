@@ -12,6 +12,7 @@ from warpsmith._families.fp8 import reference as fp8
 from warpsmith._families.gemm import reference as dense
 from warpsmith._families.gemm.activations import Nonlinearity
 from warpsmith._families.mx4 import reference as mx4
+from warpsmith._families.weight_only import reference as weight_only
 from warpsmith.generated.shared.moe import Layer
 
 _Gemm = Callable[[Tensor, Tensor | None, Tensor], Tensor]  # from rows, a bias and offsets, to float64
@@ -38,6 +39,25 @@ def mxfp4_layer(x: Tensor, hidden: int, inner: int, up: Tensor, down: Tensor, la
         return lambda rows, bias, offsets: mx4.product(rows, n, k, panels, bias, offsets)
 
     return _layer(x, len(up), layer, times(up, inner << layer.gated, hidden), times(down, hidden, inner))
+
+
+def weight_only_layer(
+    x: Tensor,
+    hidden: int,
+    inner: int,
+    coding: str,
+    up: Tensor,
+    down: Tensor,
+    up_scale: Tensor | None,
+    down_scale: Tensor | None,
+    layer: Layer,
+) -> Tensor:
+    def times(panels: Tensor, scale: Tensor | None, n: int, k: int) -> _Gemm:
+        return lambda rows, bias, offsets: weight_only.product(rows, n, k, coding, panels, scale, bias, offsets)
+
+    return _layer(
+        x, len(up), layer, times(up, up_scale, inner << layer.gated, hidden), times(down, down_scale, hidden, inner)
+    )
 
 
 def dense_layer(x: Tensor, hidden: int, inner: int, up: Tensor, down: Tensor, b_layout: str, layer: Layer) -> Tensor:

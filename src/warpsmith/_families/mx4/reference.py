@@ -69,6 +69,25 @@ def matmul(
     return finish(product(x, n, k, panels, bias, offsets), offsets, *epilogue).to(x.dtype)
 
 
+def nibbles_of(data: torch.Tensor) -> torch.Tensor:
+    """Each byte's low one, and then its high one."""
+    return torch.stack([data & 15, data >> 4], dim=-1).flatten(-2)
+
+
+def bytes_of(nibbles: torch.Tensor) -> torch.Tensor:
+    return nibbles[..., 0::2] | nibbles[..., 1::2] << 4
+
+
+def e2m1_values(data: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
+    signed = [*_MAGNITUDES, *(-magnitude for magnitude in _MAGNITUDES)]
+    return torch.tensor(signed, dtype=dtype, device=data.device)[nibbles_of(data).int()]
+
+
+def e2m1_position(magnitudes: torch.Tensor) -> torch.Tensor:
+    """Where they lie among the codes, which are 0.5, 1 and then 2 apart."""
+    return torch.minimum(2 * magnitudes, torch.minimum(magnitudes + 2, magnitudes / 2 + 4)).clamp_(max=7)
+
+
 def _split_rows(tensor: torch.Tensor, width: int) -> torch.Tensor:
     return tensor.reshape(*tensor.shape[:-1], tensor.shape[-1] // width, width)
 
@@ -87,10 +106,10 @@ def _quantize(
     finite = largest.isfinite()
     scales = ((largest.view(torch.int32).long() + ScaleRule[scale_rule.upper()].value >> 23) - 2).clamp(0, 252)
     scaled = (values.abs().double() / _power_of_two(scales)).nan_to_num(0)
-    # Where a magnitude lies among the codes, which are 0.5, 1 and then 2 apart.
-    position = torch.minimum(2 * scaled, torch.minimum(scaled + 2, scaled / 2 + 4)).clamp(max=7)
-    nibbles = (_round(position, rounding, seed).to(torch.uint8) | values.signbit().to(torch.uint8) << 3) * finite
-    return nibbles[..., 0::2] | nibbles[..., 1::2] << 4, scales.where(finite, _NAN_SCALE).to(torch.uint8)
+    nibbles = (
+        _round(e2m1_position(scaled), rounding, seed).to(torch.uint8) | values.signbit().to(torch.uint8) << 3
+    ) * finite
+    return bytes_of(nibbles), scales.where(finite, _NAN_SCALE).to(torch.uint8)
 
 
 def _round(position: torch.Tensor, rounding: str, seed: torch.Tensor | None) -> torch.Tensor:
@@ -105,8 +124,6 @@ def _round(position: torch.Tensor, rounding: str, seed: torch.Tensor | None) -> 
 
 
 def _dequantize(data: torch.Tensor, scales: torch.Tensor, dtype: torch.dtype, columns: int | None) -> torch.Tensor:
-    signed = [*_MAGNITUDES, *(-magnitude for magnitude in _MAGNITUDES)]
-    nibbles = torch.stack([data & 15, data >> 4], dim=-1).flatten(-2)
     factors = _power_of_two(scales).where(scales != _NAN_SCALE, torch.nan)
-    values = torch.tensor(signed, dtype=torch.float64, device=data.device)[nibbles.int()] * factors
+    values = e2m1_values(data, torch.float64) * factors
     return values.float().flatten(-2)[..., :columns].to(dtype, copy=True, memory_format=torch.contiguous_format)

@@ -1,0 +1,1 @@
+"""Quantised checkpoints in public layouts, for warpsmith.transformers and save_pretrained()."""
