@@ -36,15 +36,12 @@ def format_rows() -> Iterator[Row]:
         x, symmetric = normal(m, k), llm.random_weight("int4", n, k)
         scales = symmetric.scales
         zeros = torch.randint_like(scales, 16, dtype=torch.uint8)
+        in_float16 = ws.QuantizedWeight(symmetric.data, scales.half() * 1.01)  # which bfloat16 does not hold
         pairs = {
             "INT4 with zero points": (ws.QuantizedWeight(symmetric.data, scales, zeros), "symmetric", symmetric),
-            "INT4 with float16 scales": (
-                ws.QuantizedWeight(symmetric.data, scales.half() * 1.01),
-                "bfloat16 scales",
-                symmetric,
-            ),
+            "INT4 with float16 scales": (in_float16, "bfloat16 scales", symmetric),
             "NVFP4": (llm.random_weight("nvfp4", n, k), "MXFP4", llm.random_weight("mxfp4", n, k)),
         }
         for name, (weight, peer, other) in pairs.items():
-            timings = measure({OURS: partial(ws.linear, x, weight), peer: partial(ws.linear, x, other)}, wall_rounds=1)
+            timings = measure({OURS: partial(ws.linear, x, weight), peer: partial(ws.linear, x, other)})
             yield Row(name, f"{m}x{n}x{k}", _floor(m, weight), timings, Verdicts())

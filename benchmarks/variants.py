@@ -22,6 +22,7 @@ from warpsmith._families.gemm import cost
 from warpsmith._families.mx4 import cost as mx4_cost
 from warpsmith._families.mx4.panels import to_panels
 from warpsmith._families.tf32 import cost as tf32_cost
+from warpsmith._families.weight_only import cost as weight_only_cost
 from warpsmith.generated.shared.gemm import Activation
 
 AXES = ("engine", "tile_m", "tile_n", "smem_tier", "cluster_m", "cluster_n", "splits", "stages", "multiprocessors")
@@ -80,6 +81,13 @@ def _mxfp4(shape: Shape) -> tuple[Any, ...]:
     return normal(shape.m, k), n, k, panels, None, offsets, int(Activation.SILU) * shape.other_kind
 
 
+def _int4(shape: Shape) -> tuple[Any, ...]:
+    (groups, offsets), n, k = _grouping(shape), shape.n, -(-shape.k // 128) * 128
+    data = torch.randint(256, (*groups, n, k // 2), dtype=torch.uint8, device="cuda").view(torch.int32)
+    panels = ws.QuantizedWeight(data, normal(*groups, n, k // 128) / 100)._held.codes
+    return normal(shape.m, k), n, k, "int4", panels, None, None, offsets, int(Activation.SILU) * shape.other_kind
+
+
 def _tf32(shape: Shape) -> tuple[Any, ...]:
     a, b = (normal(rows, shape.k, dtype=torch.float32) for rows in shape[:2])
     return a, b.T if shape.other_kind else b.T.contiguous(), None
@@ -96,6 +104,7 @@ MATHS = {
     "dense": Math("dense_linear", _dense, cost.dense_gemm),
     **{name: Math("fp8_mm", partial(_fp8, name), fp8_cost.gemm_of) for name in ("promoted", "block_scaled", "fast")},
     "mxfp4": Math("mxfp4_mm", _mxfp4, mx4_cost.gemm_of),
+    "weight_only": Math("weight_only_mm", _int4, weight_only_cost.gemm_of),
     **{name: Math("tf32_mm", _tf32, tf32_cost.gemm_of, {"precision": name}) for name in ("tf32", "tf32x3")},
 }
 
@@ -125,15 +134,12 @@ def candidates(math: Math, shape: Shape) -> tuple[Choice, list[Any], list[Kernel
     assert choice
     estimates = {kernel: choice.estimate(kernel) for kernel in choice.allowed()}
     bound, is_small = _HOPELESS * min(estimates.values()), shape.groups * shape.m * shape.n * shape.k < 2e10
-    return (
-        choice,
-        arguments,
-        [
-            each
-            for each, own in estimates.items()
-            if (own < bound if each.variant["engine"] in cost.KERNELS else is_small)
-        ],
-    )
+    timed = [
+        each
+        for each, own in estimates.items()
+        if (own < bound if each.variant["engine"] in cost.KERNELS else is_small or own == min(estimates.values()))
+    ]
+    return choice, arguments, timed
 
 
 def samples(math: Math, choice: Choice, arguments: list[Any], kernels: list[Kernel]) -> Iterator[dict[str, Any]]:

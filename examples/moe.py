@@ -1,6 +1,8 @@
 """Quantise a Transformers model in one line, and compare its text, memory, perplexity and speed with bfloat16's.
 
 python examples/moe.py ibm-granite/granite-3.1-1b-a400m-instruct --format fp8_block
+
+A checkpoint that is quantised already is loaded and measured as it is.
 """
 
 import argparse
@@ -10,10 +12,12 @@ from pydoc_data.topics import topics
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 import warpsmith as ws
+import warpsmith.transformers as wst
 
+FORMATS = ["fp8_row", "fp8_block", "fp8_weight_only", "int4", "mxfp4", "nvfp4"]
 WINDOW = 1024  # tokens that are scored together
 
 
@@ -40,7 +44,7 @@ def generate(model: Any, prompt: Any, count: int) -> tuple[list[int], float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("model", help="its name on the Hugging Face hub, or a folder")
-    parser.add_argument("--format", choices=["fp8_row", "fp8_block", "mxfp4"], default="fp8_block")
+    parser.add_argument("--format", choices=FORMATS, help="for a model in floats; default: fp8_block")
     parser.add_argument("--prompt", default="Explain in one sentence what a mixture of experts is.")
     parser.add_argument("--new-tokens", type=int, default=32)
     parser.add_argument(
@@ -62,8 +66,11 @@ def main() -> None:
         prompt = tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_tensors="pt", return_dict=True)
     else:
         prompt = tokenizer(options.prompt, return_tensors="pt", return_token_type_ids=False)
-    model: Any = AutoModelForCausalLM.from_pretrained(options.model, dtype=torch.bfloat16)
-    model.to(device)
+    quantization = getattr(AutoConfig.from_pretrained(options.model), "quantization_config", None)
+    if quantization and options.format:
+        parser.error(f"{options.model} is quantised already; leave --format out")
+    wst.enable()
+    model: Any = AutoModelForCausalLM.from_pretrained(options.model, dtype=torch.bfloat16, device_map=device)
 
     def report(name: str) -> None:
         tokens, speed = generate(model, prompt.to(device), options.new_tokens)
@@ -71,9 +78,10 @@ def main() -> None:
         print(f"{name}: {gibibytes(model):.3g} GiB, perplexity {score:.3f}, {speed:.1f} tokens a second")
         print(f"  {tokenizer.decode(tokens)!r}", flush=True)
 
-    report("bfloat16")
-    ws.quantize_(model, options.format)
-    report(options.format)
+    report(quantization["quant_method"] if quantization else "bfloat16")
+    if not quantization:
+        ws.quantize_(model, format := options.format or "fp8_block")
+        report(format)
     if device == "cpu":
         print("Without a GPU, the quantised layers run slow references: their speed says nothing of the kernels'.")
 

@@ -31,4 +31,5 @@ axes:
   gated: {bind: module, values: [false, true]}
 tile_set: PackedTiles
 require:
+  - {rule: "smem_tier != 56KiB and (tile_m != 32 or tile_n != 128)", why: these tiles were timed for other formats}
   - {rule: not gated or dtype == bfloat16 or tile_n < 256, why: that mainloop would spill}

@@ -22,6 +22,7 @@ outputs:
 
 tile_set: PackedTiles
 require:
+  - {rule: smem_tier != 56KiB, why: this tile was timed for other formats}
   - {rule: "engine != wgmma_swapped or tile_m in [16, 64] or tile_n == 256 or (tile_m == 128 and dtype == float16)", why: the other tiles gain experts too little}
   - {rule: "splits == 1 or engine in [wgmma, wgmma_swapped]", why: a second pass would cost more launches than it saves}
   - {rule: not gated or dtype == bfloat16 or tile_n < 256, why: that mainloop would spill}

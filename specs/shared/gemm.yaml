@@ -90,9 +90,11 @@ tile_sets:
       - {engine: wgmma_swapped,  tile_m: 96,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}
       - {engine: wgmma_swapped,  tile_m: 64,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 8]}
       - {engine: wgmma_swapped,  tile_m: 48,  tile_n: 128, smem_tier: 227KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4]}
+      - {engine: wgmma_swapped,  tile_m: 32,  tile_n: 128, smem_tier: 112KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 6]}
       - {engine: wgmma_swapped,  tile_m: 32,  tile_n: 64,  smem_tier: 112KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 8]}
       - {engine: wgmma_swapped,  tile_m: 16,  tile_n: 128, smem_tier: 112KiB, cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 5, 6, 8]}
       - {engine: wgmma_swapped,  tile_m: 16,  tile_n: 64,  smem_tier: 74KiB,  cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 6, 8]}
+      - {engine: wgmma_swapped,  tile_m: 16,  tile_n: 64,  smem_tier: 56KiB,  cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 3, 4, 6, 8]}
       - {engine: mma,            tile_m: 128, tile_n: 128, smem_tier: 96KiB,  cluster_m: 1,      cluster_n: 1,      splits: 1}
       - {engine: mma,            tile_m: 128, tile_n: 128, smem_tier: 48KiB,  cluster_m: 1,      cluster_n: 1,      splits: 1}
       - {engine: mma,            tile_m: 16,  tile_n: 128, smem_tier: 24KiB,  cluster_m: 1,      cluster_n: 1,      splits: [1, 2, 4, 8]}

@@ -83,7 +83,8 @@ def test_auto_round(format, is_symmetric, tmp_path):
     rounding.save_quantized(str(tmp_path), format=format)
     wst.enable()
     ours = load(next(tmp_path.rglob("config.json")).parent, dtype=torch.bfloat16)
-    assert len(layers := quantised_layers(ours)) == 7
+    layers = quantised_layers(ours)
+    assert len(layers) == 7
     for name, layer in layers.items():
         weight = layer.weight.dequantize()
         assert (

@@ -13,7 +13,12 @@ from checkpoints.support import FAMILIES, TOKENS, check_same, load, quantised_la
 from gemm.support import relative_error
 from linear.support import FORMATS, WEIGHT_ONLY, same_bits
 
-each_format = pytest.mark.parametrize("format", [*FORMATS, *WEIGHT_ONLY])
+ALL = [*FORMATS, *WEIGHT_ONLY]
+BEYOND_TRANSFORMERS = {
+    **dict.fromkeys(["gpt_oss", "granitemoe", "gpt2"], ALL),
+    **{"qwen3_moe": ["nvfp4"], "mixtral": ["nvfp4"], "falcon": ["mxfp4", "int4", "nvfp4"]},
+}
+each_format = pytest.mark.parametrize("format", ALL)
 
 
 @each_format
@@ -30,18 +35,34 @@ def test_we_load_it_bit_for_bit(family, format, tmp_path):
 @each_format
 @pytest.mark.parametrize("family", FAMILIES)
 @torch.no_grad()
-def test_transformers_loads_it_without_us(family, format, tmp_path):
+def test_transformers_alone_loads_the_same_weights_or_raises(family, format, tmp_path):
     pytest.importorskip("compressed_tensors")
-    (model := ws.quantize_(random_model(family), format)).save_pretrained(tmp_path)
+    (model := ws.quantize_(random_model(family, num_key_value_heads=2), format)).save_pretrained(tmp_path)
     wst.disable()
+    if format in BEYOND_TRANSFORMERS.get(family, ()):
+        with pytest.raises((RuntimeError, AttributeError, IndexError)):  # Transformers 5.17 checks no shape as it loads
+            load(tmp_path)(TOKENS)
+        return
     stock, info = load(tmp_path, output_loading_info=True)
     assert not (quantised_layers(stock) or info["missing_keys"])
     stock(TOKENS)  # it decodes at its first call
     for name, layer in quantised_layers(model).items():
-        theirs = stock.get_submodule(name)
-        floats = [getattr(theirs, key) for key in ("weight", "gate_up_proj", "down_proj") if hasattr(theirs, key)]
-        for values, each in zip(weights_of(layer), floats, strict=True):
-            assert relative_error(each.mT if getattr(theirs, "is_transposed", False) else each, values) < 0.005
+        for values, theirs in zip(weights_of(layer), floats_of(stock.get_submodule(name)), strict=True):
+            assert relative_error(theirs, values) < 0.005
+
+
+def floats_of(module):
+    if isinstance(module, torch.nn.ModuleList):
+        up = [torch.cat([each.gate_proj.weight, each.up_proj.weight]) for each in module]
+        return torch.stack(up), torch.stack([each.down_proj.weight for each in module])
+    floats = [getattr(module, key) for key in ("weight", "gate_up_proj", "down_proj") if hasattr(module, key)]
+    return [each.mT if getattr(module, "is_transposed", False) else each for each in floats]
+
+
+def test_square_conv1d_layers_alone_are_refused_in_fp8(tmp_path):
+    with pytest.raises(ValueError, match="would take the codes"):
+        ws.quantize_(random_model("gpt2"), "fp8_row", skip=["c_attn", "mlp"]).save_pretrained(tmp_path)
+    assert not any(tmp_path.iterdir())
 
 
 def test_formats_may_be_mixed_and_layers_skipped(tmp_path):
@@ -84,7 +105,7 @@ def test_a_model_that_was_pickled_with_the_guard_of_f844827(tmp_path):
     vars(model)["save_pretrained"] = ...
     Former(file).dump(model)
     opened = pickle.loads(file.getvalue())
-    with pytest.raises(RuntimeError, match="del model.save_pretrained"):
+    with pytest.raises(RuntimeError, match=r"del model\.save_pretrained"):
         opened.save_pretrained(tmp_path)
     del opened.save_pretrained
     opened.save_pretrained(tmp_path)

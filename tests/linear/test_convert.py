@@ -169,7 +169,8 @@ def test_gpt2s_and_falcons_layers(family):
     for bias in (each for name, each in model.named_parameters() if name.endswith("bias")):
         nn.init.normal_(bias, std=0.1)
     twin.load_state_dict(model.state_dict())
-    assert len(layers := quantised_layers(ws.quantize_(model, "fp8_weight_only"))) == 4
+    layers = quantised_layers(ws.quantize_(model, "fp8_weight_only"))
+    assert len(layers) == 4
     for name, layer in layers.items():
         x = torch.randn(5, layer.in_features)
         assert relative_error(layer(x), twin.get_submodule(name)(x)) < 0.04

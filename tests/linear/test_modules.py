@@ -80,9 +80,8 @@ def test_they_move_to_the_gpu_and_back(model, x):
 def test_a_checkpoint_has_the_standard_layout(format):
     model = Model(format)
     state, up = model.state_dict(), model.layer.up
-    weights = [
-        f"{name}.{part}" for name in ("experts.up", "experts.down", "head.weight") for part in ("data", "scales")
-    ]
+    parts = ["data", "scales", *{"int4": ["zeros"], "nvfp4": ["global_scale"]}.get(format, [])]
+    weights = [f"{name}.{part}" for name in ("experts.up", "experts.down", "head.weight") for part in parts]
     assert set(state) == {*weights, "experts.up_bias", "experts.down_bias", "head.bias"}
     assert same_bits(state["experts.up.data"], up.data) and same_bits(state["experts.up.scales"], up.scales)
 
@@ -154,7 +153,7 @@ def test_a_layer_loads_whole_or_not_at_all(model, format, change, strict):
 
 def narrow_scales(model):
     weight = model.head.weight
-    if weight.format != "mxfp4":
+    if weight.format in FORMATS[:2]:
         model.head = ws.nn.QuantizedLinear(ws.QuantizedWeight(weight.data, weight.scales.to(BF16)), model.head.bias)
     return model
 
@@ -169,7 +168,7 @@ def test_no_entry_is_a_copy_that_a_loader_writes_into_in_vain(model, format, x, 
         if loader == "dcp":
             dcp.load(entries, checkpoint_id=tmp_path)
         for name, stored in source.state_dict().items() if loader != "dcp" else ():
-            for part in [slice(None)] if loader == "by hand" else [slice(1), slice(1, None)]:
+            for part in [...] if loader == "by hand" or not stored.dim() else [slice(1), slice(1, None)]:
                 entries[name].data[part] = stored[part]
     assert torch.equal(target(x), source(x))
     assert all(same_bits(earlier[name], entry) for name, entry in source.state_dict().items())

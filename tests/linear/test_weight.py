@@ -8,7 +8,7 @@ import pytest
 import torch
 
 import warpsmith as ws
-from linear.support import BF16, FORMATS, FP16, FP32, WEIGHT_ONLY, mxfp4_values, random_weight, same_bits
+from linear.support import BF16, E2M1, FORMATS, FP16, FP32, WEIGHT_ONLY, mxfp4_values, random_weight, same_bits
 from support import misaligned
 from warpsmith._families.gemm import panels
 from warpsmith._families.linear import weight as weight_module
@@ -104,10 +104,59 @@ def test_quantising_in_pieces_gives_the_quantisers_bytes(format, shape, monkeypa
     whole = ws.quantize_weight(values, format)
     monkeypatch.setattr(weight_module, "_MOST_AT_ONCE", 1)
     weight = ws.quantize_weight(values, format)
-    data, scales = ws.quantize_fp8_per_row(values) if format == "fp8_row" else (whole.data, whole.scales)
+    data, scales = (
+        ws.quantize_fp8_per_row(values) if format == "fp8_row" and values.numel() else (whole.data, whole.scales)
+    )
     assert (weight.format, weight.shape) == (format, shape)
     assert same_bits(weight.data, data) and same_bits(weight.scales, scales)
     assert (weight.dequantize() - values).norm() <= (0.03 if "fp8" in format else 0.12) * values.norm()
+
+
+@pytest.mark.parametrize("size", [1, 1e-8, 1e25])
+@pytest.mark.parametrize("format", ["int4", "mxfp4", "nvfp4"])
+def test_no_group_of_4_bits_is_worse_than_without_a_search_and_most_are_better(format, size):
+    values = torch.randn(64, 256) * torch.rand(64, 1).add(0.5) * size
+    weight = ws.quantize_weight(values, format)
+    groups = values.double().view(*weight.scales.shape, -1)
+    largest, grid = groups.abs().amax(-1, keepdim=True), torch.arange(-7, 8).double() if format == "int4" else E2M1
+    scales = {
+        "int4": lambda: (largest / 7).bfloat16().double(),
+        "mxfp4": lambda: 2 ** (largest.log2().floor() - 2),
+        "nvfp4": lambda: (largest / 6 / weight.global_scale).to(FP8).double() * weight.global_scale,
+    }[format]()
+    plain = (groups[..., None] - grid * scales[..., None]).abs().amin(-1).norm(dim=-1)
+    searched = (weight.dequantize().view_as(groups) - groups).norm(dim=-1)
+    assert (searched <= plain * 1.001).all() and searched.norm() < plain.norm() * (0.99 if format == "mxfp4" else 0.93)
+
+
+@pytest.mark.parametrize("format", ["int4", "mxfp4", "nvfp4"])
+@pytest.mark.parametrize("value", [torch.nan, torch.inf])
+def test_a_group_that_is_not_finite_stays_so_and_spoils_no_other(format, value):
+    values = torch.randn(4, 256)
+    values[1, 2], values[2] = value, 0
+    decoded = ws.quantize_weight(values, format).dequantize()
+    assert not decoded[1, 2].isfinite() and not decoded[2].any()
+    assert (decoded[::3] - values[::3]).norm() < 0.13 * values[::3].norm()
+
+
+@pytest.mark.parametrize(
+    ("parts", "error", "message"),
+    [
+        ({"scales": torch.ones(4, 3, dtype=BF16)}, ValueError, r"scales has shape \[4, 3\]"),
+        ({"scales": torch.ones(4, 1)}, TypeError, "the dtype of scales is float32"),
+        ({"zeros": torch.full((4, 1), 16, dtype=torch.uint8)}, ValueError, "zeros has 16"),
+        ({"zeros": torch.ones(4, dtype=torch.uint8)}, ValueError, "zeros has shape"),
+        ({"global_scale": torch.ones(())}, ValueError, "only nvfp4 has it"),
+    ],
+)
+def test_parts_that_do_not_fit_int4_raise(parts, error, message):
+    given = {"data": torch.ones(4, 16, dtype=torch.int32), "scales": torch.ones(4, 1, dtype=BF16)}
+    with pytest.raises(error, match=message):
+        ws.QuantizedWeight(**given | parts)
+
+
+def test_the_shape_of_a_live_entry_is_a_size():
+    assert type(ws.quantize_weight(torch.ones(4, 32), "int4").data.shape) is torch.Size
 
 
 @pytest.mark.parametrize("size", [1, 1e-8, 1e30])

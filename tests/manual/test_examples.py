@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+import warpsmith as ws
 from support import ROOT, run_python
 
 
@@ -38,6 +39,9 @@ def test_a_small_random_model_is_quantised_and_compared(tmp_path):
         map(float, each) for each in re.findall(r"(\S+) GiB, perplexity (\S+),", report)
     )
     assert after < 0.6 * before and quantised == pytest.approx(exact, rel=0.02) and quantised != exact
+    ws.quantize_(MixtralForCausalLM.from_pretrained(tmp_path, dtype="bfloat16"), "fp8_block").save_pretrained(tmp_path)
+    report = run_python(ROOT / "examples/moe.py", tmp_path, "--new-tokens", 3, "--scored-tokens", 1025)
+    assert re.findall(r"perplexity (\S+),", report) == [f"{quantised:.3f}"]
 
 
 def test_the_sharded_model_learns_under_torchrun():

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from math import gcd
@@ -72,7 +73,17 @@ def written(model: Any, layers: Mapping[str, WeightHolder]) -> Checkpoint:
         for name, tensor in own.items():
             key = key_of(f".{weight.key}", name).removeprefix(".")
             tensors[weight.layer][key] = tensor.clone(memory_format=torch.contiguous_format)
+    _bar_conv1d(model, layers, tensors)
     return Checkpoint(tensors, config, keeps_names)
+
+
+def _bar_conv1d(model: Any, layers: Mapping[str, WeightHolder], tensors: dict[str, dict[str, Tensor]]) -> None:
+    """Transformers alone cannot decode a Conv1D. A `weight` of another shape makes it raise."""
+    parents = {name: type(model.get_submodule(name.rpartition(".")[0])) for name in layers}
+    names = [name for name, parent in parents.items() if hasattr(sys.modules[parent.__module__], "Conv1D")]
+    weights = [tensors[name].setdefault("weight", torch.empty(0, 0, device="cpu")) for name in names]
+    if weights and all(len(each) == each.shape[1] > 0 for each in weights):
+        raise ValueError(f"Transformers would take the codes of {names[0]} for values; quantise its neighbours too")
 
 
 def _has_float_matrix(module: nn.Module) -> bool:
@@ -96,15 +107,17 @@ def _add_weights(
     if not isinstance(layer, QuantizedExperts):
         weights.append(_Weight(name, "weight", _standard(layer, "weight")))
         return places.would_rearrange(f"{name}.weight")
-    known = next((each for each in PROJECTIONS if places.stacks(f"{name}.0.{each[2]}.weight")), None)
-    projections = dict(_projections(layer, known or PROJECTIONS[0]))
+    known = [each for each in PROJECTIONS if places.stacks(f"{name}.0.{each[2]}.weight")]
+    # Transformers drops the global scales of the experts that it stacks, so NVFP4's take names that it does not know.
+    names = min(PROJECTIONS, key=lambda each: (each in known) == (layer._format == "nvfp4"))
+    projections = dict(_projections(layer, names))
     weights += [
         _Weight(name, f"{expert}.{projection}.weight", standard.expert(expert))
         for projection, standard in projections.items()
         for expert in range(layer.num_experts)
     ]
-    if JOINT in projections or not (known or isinstance(layer, StackedExperts)):
-        # Transformers alone would not find these experts, and would draw them at random. This makes it raise.
+    # Transformers alone would not find these experts, and would draw them at random. This makes it raise.
+    if JOINT in projections or not (names in known or isinstance(layer, StackedExperts)):
         tensors["down_proj"] = torch.empty(0, 0, 0, device="cpu")
         return True
     return False
@@ -139,7 +152,7 @@ def _described(
         config = {"quant_method": "gptq", "checkpoint_format": "gptq_v2", "bits": 4, "group_size": size or -1}
         return config | {"desc_act": True, "sym": is_symmetric}, [layouts.Gptq(size, 0)] * len(weights)
     # Transformers decodes experts' blocks only under its own method, and there only if they are whole.
-    has_experts = any(isinstance(each, QuantizedExperts) for each in layers.values())
+    has_experts = any(type(each) is QuantizedExperts for each in layers.values())
     if has_experts and all(
         each.format == "fp8_block" and gcd(*each.data.shape) % SCALE_BLOCK == 0 for each in standards
     ):

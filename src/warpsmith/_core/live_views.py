@@ -102,4 +102,5 @@ def _keeping(result: Any, views: list[Any]) -> Any:
         address = tensor.untyped_storage().data_ptr()
         return live(tensor, next((each.keeper for each in views if each.untyped_storage().data_ptr() == address), None))
 
-    return tree_map_only(Tensor, kept, result) if isinstance(result, (Tensor, tuple, list)) else result
+    may_hold_tensors = isinstance(result, (Tensor, tuple, list)) and not isinstance(result, torch.Size)
+    return tree_map_only(Tensor, kept, result) if may_hold_tensors else result

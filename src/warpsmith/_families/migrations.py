@@ -43,9 +43,7 @@ class _Fields(tuple[int, ...]):
 
 def _refuse_save_pretrained(*args: object, **kwargs: object) -> NoReturn:
     """Pickled models hold this as an attribute, which hides their method."""
-    raise RuntimeError(
-        "this model was pickled with its save_pretrained() barred; first run `del model.save_pretrained`"
-    )
+    raise RuntimeError("this model was pickled with save_pretrained() barred; first run `del model.save_pretrained`")
 
 
 class _FormerModule(ModuleType):

@@ -186,6 +186,8 @@ class Fp8WeightOnly(_WeightOnly):
     def scales(self, held: Held) -> Tensor:
         form = held.form
         words = words_of("fp8", held.codes, *form.shape[-2:]).view(torch.float32)
+        if not words.numel():
+            return words.new_ones(form.scales_shape, dtype=form.scales_dtype)
         if list(form.scales_shape) == block_shape(torch.empty(form.shape, device="meta")):
             return words[..., ::SCALE_BLOCK, :].to(form.scales_dtype, copy=True)
         count = torch.Size(form.scales_shape).numel()

@@ -1,4 +1,4 @@
-"""These GEMMs, as the cost model sees them. They have MXFP4's mainloop, and take its rates."""
+"""These GEMMs, as the cost model sees them. Their rates are fitted on INT4."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from warpsmith._families.weight_only.codings import LAYOUTS
 
 def gemm_of(call: Any, m: int, n: int, k: int) -> cost.Gemm:
     layout = LAYOUTS[call.coding]
-    return mx4_cost.gemm_of(call, m, n, k)._replace(b_bytes=layout.code_bytes + layout.scale_bytes)
+    return mx4_cost.gemm_of(call, m, n, k)._replace(math="weight_only", b_bytes=layout.code_bytes + layout.scale_bytes)
 
 
 def ragged(call: Any) -> float:
