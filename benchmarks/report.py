@@ -8,7 +8,7 @@ from benchmarks.timing import OURS, PARTS
 
 Results = dict[str, Any]
 
-_MOST_ROWS, _WORST = 20, 5
+_MOST_ROWS, _WORST = 10, 3
 _ON_THE_WALL_TOO = ("train step", "blocks", "fused BF16 GEMMs")
 _FP8_TERAFLOPS = 1979  # by the H100's data sheet
 _HEAD = """<!-- Written by python -m benchmarks. Do not edit. -->
@@ -113,6 +113,6 @@ def _figure(value: float) -> str:
 
 
 def _table(rows: Sequence[dict[str, str]]) -> str:
-    columns = [name for name in rows[0] if any(row[name] for row in rows)]
+    columns = [name for name in rows[0] if any(row[name].strip("0 /") for row in rows)]
     lines = [columns, ["---"] * len(columns), *([row[name] for name in columns] for row in rows)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)

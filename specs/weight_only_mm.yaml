@@ -37,5 +37,5 @@ axes:
   gated:  {bind: module, values: [false, true]}
 tile_set: PackedTiles
 require:
-  - {rule: "tile_m != 16 or smem_tier == 74KiB or (smem_tier == 56KiB and coding == int4)", why: the mainloop would spill}
+  - {rule: "(tile_m != 16 or smem_tier != 112KiB) and (smem_tier != 56KiB or coding == int4)", why: the mainloop would spill}
   - {rule: "not gated or engine != wgmma_swapped or tile_m in [16, 64, 128]", why: the other tiles gain a gated layer too little}

@@ -33,6 +33,6 @@ axes:
   coding: {bind: module, values: [int4, int4_g64, int4_g32, nvfp4, fp8]}
 tile_set: PackedTiles
 require:
-  - {rule: "tile_m != 16 or smem_tier == 74KiB or (smem_tier == 56KiB and coding == int4)", why: the mainloop would spill}
+  - {rule: "smem_tier not in [56KiB, 112KiB]", why: those tiles spill or gain experts nothing}
   - {rule: "engine != wgmma_swapped or tile_m in [16, 64] or tile_n == 256", why: the other tiles gain experts too little}
   - {rule: "splits == 1 or engine in [wgmma, wgmma_swapped]", why: a second pass would cost more launches than it saves}

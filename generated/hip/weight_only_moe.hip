@@ -90,6 +90,28 @@ const ws::Entry kEntries[] = {
     WS_VARIANT("false float16 int4_g32 mma 128 128 48KiB 1 1 1", Call<false, ws::float16, Coding::int4_g32, Engine::mma, 128, 128, 49152, 1, 1, 1>),
     WS_VARIANT("false float16 nvfp4 mma 128 128 48KiB 1 1 1", Call<false, ws::float16, Coding::nvfp4, Engine::mma, 128, 128, 49152, 1, 1, 1>),
     WS_VARIANT("false float16 fp8 mma 128 128 48KiB 1 1 1", Call<false, ws::float16, Coding::fp8, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("true float16 int4 mma 16 128 24KiB 1 1 1", Call<true, ws::float16, Coding::int4, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("true float16 int4_g64 mma 16 128 24KiB 1 1 1", Call<true, ws::float16, Coding::int4_g64, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("true float16 int4_g32 mma 16 128 24KiB 1 1 1", Call<true, ws::float16, Coding::int4_g32, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("true float16 nvfp4 mma 16 128 24KiB 1 1 1", Call<true, ws::float16, Coding::nvfp4, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("true float16 fp8 mma 16 128 24KiB 1 1 1", Call<true, ws::float16, Coding::fp8, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false float16 int4 mma 16 128 24KiB 1 1 1", Call<false, ws::float16, Coding::int4, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false float16 int4_g64 mma 16 128 24KiB 1 1 1", Call<false, ws::float16, Coding::int4_g64, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false float16 int4_g32 mma 16 128 24KiB 1 1 1", Call<false, ws::float16, Coding::int4_g32, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false float16 nvfp4 mma 16 128 24KiB 1 1 1", Call<false, ws::float16, Coding::nvfp4, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false float16 fp8 mma 16 128 24KiB 1 1 1", Call<false, ws::float16, Coding::fp8, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+#endif
+#if defined(WS_TARGET_GFX942) || defined(WS_TARGET_GFX950)
+    WS_VARIANT("true bfloat16 int4 mma 16 128 24KiB 1 1 1", Call<true, ws::bfloat16, Coding::int4, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("true bfloat16 int4_g64 mma 16 128 24KiB 1 1 1", Call<true, ws::bfloat16, Coding::int4_g64, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("true bfloat16 int4_g32 mma 16 128 24KiB 1 1 1", Call<true, ws::bfloat16, Coding::int4_g32, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("true bfloat16 nvfp4 mma 16 128 24KiB 1 1 1", Call<true, ws::bfloat16, Coding::nvfp4, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("true bfloat16 fp8 mma 16 128 24KiB 1 1 1", Call<true, ws::bfloat16, Coding::fp8, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false bfloat16 int4 mma 16 128 24KiB 1 1 1", Call<false, ws::bfloat16, Coding::int4, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false bfloat16 int4_g64 mma 16 128 24KiB 1 1 1", Call<false, ws::bfloat16, Coding::int4_g64, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false bfloat16 int4_g32 mma 16 128 24KiB 1 1 1", Call<false, ws::bfloat16, Coding::int4_g32, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false bfloat16 nvfp4 mma 16 128 24KiB 1 1 1", Call<false, ws::bfloat16, Coding::nvfp4, Engine::mma, 16, 128, 24576, 1, 1, 1>),
+    WS_VARIANT("false bfloat16 fp8 mma 16 128 24KiB 1 1 1", Call<false, ws::bfloat16, Coding::fp8, Engine::mma, 16, 128, 24576, 1, 1, 1>),
 #endif
 #if defined(WS_TARGET_GFX90A) || defined(WS_TARGET_GFX906) || defined(WS_TARGET_GFX1100)
     WS_VARIANT("true bfloat16 int4 plain 64 64 24KiB 1 1 1", Call<true, ws::bfloat16, Coding::int4, Engine::plain, 64, 64, 24576, 1, 1, 1>),

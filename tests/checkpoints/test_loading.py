@@ -77,6 +77,14 @@ def test_partial_blocks_and_groups(layout, family, tmp_path):
     check_same(model, load(tmp_path / "saved"))
 
 
+@pytest.mark.parametrize("layout", ["gptq", "gptq_rows", "gptq_v2_ordered", "awq"])
+def test_experts_as_narrow_as_one_group(layout, tmp_path):
+    checkpoint = Checkpoint(tmp_path, "mixtral", *LAYOUTS[layout][1], intermediate_size=64)
+    check_against(model := checkpoint.load(), checkpoint.twin(), "int4", 5)
+    model.save_pretrained(tmp_path / "saved")
+    check_same(model, load(tmp_path / "saved"))
+
+
 @pytest.mark.parametrize("dtype", [FP16, FP32], ids=str)
 def test_skipped_layers_stay_in_floats_of_the_dtype_asked_for(dtype, tmp_path):
     config, encode = awq()

@@ -55,7 +55,7 @@ def experts_of(model):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", [*FORMATS, "int4"])
 @pytest.mark.parametrize("where", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
 @torch.no_grad()
 def test_the_experts_compute_what_they_replaced(family, format, where):
@@ -72,7 +72,7 @@ def test_the_experts_compute_what_they_replaced(family, format, where):
         for values, weight in [(up, layer.up), (twin.down_proj, layer.down)]:
             values.copy_(weight.dequantize().mT if family == "llama4_text" else weight.dequantize())
         expected = twin(*(each.float() if each.is_floating_point() else each for each in arguments))
-        assert relative_error(result, expected) < (0.01 if format == "mxfp4" else 0.07)
+        assert relative_error(result, expected) < (0.07 if "fp8" in format else 0.01)
 
 
 @pytest.mark.parametrize("family", FAMILIES)

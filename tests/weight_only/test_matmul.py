@@ -24,12 +24,13 @@ def check_guarded(product):
 
 
 def cases_of(op, simulated, **settled):
-    """`simulated` has the targets of each coding and dtype. An H100 runs them all."""
+    """`simulated` has the targets of each coding and dtype. An H100 runs every tile, and in one kernel every split."""
     return [
         pytest.param(*case.values, coding, dtype, id=f"{case.id}-{coding}-{dtype}", marks=case.marks)
         for coding in CODINGS
         for dtype in (BF16, FP16)
         for case in tile_cases(op, simulated.get((coding, dtype), []), 1, coding=coding, dtype=dtype, **settled)
+        if case.values[1]["splits"] <= 2 or (coding, dtype) == ("int4", BF16)
     ]
 
 

@@ -1,4 +1,4 @@
-"""How each public layout stores a weight. docs/checkpoints.md has the formulas.
+"""How each public layout stores a weight.
 
 A weight goes by the key that it would have in floats, such as `q_proj.weight`. A layout names its tensors after that.
 """

@@ -11,7 +11,7 @@ from torch.nn.functional import pad
 from warpsmith._families.fp8.scales import block_shape, spread
 from warpsmith._families.linear.held import Held, hold
 from warpsmith._families.linear.weight import QuantizedWeight, wrapped
-from warpsmith._families.linear.weight_only_formats import GROUP_SIZES, SYMMETRIC_ZERO
+from warpsmith._families.linear.weight_only_formats import GROUP_SIZES, SYMMETRIC_ZERO, kernel_group_size
 from warpsmith.generated.shared.gemm import SCALE_BLOCK
 
 
@@ -110,13 +110,10 @@ def joined(gate: Standard, up: Standard, interleaves: bool) -> Standard:
 
 
 def in_common_groups(weights: list[Standard]) -> list[Standard]:
-    """One kernel serves both GEMMs of a layer. Whole rows go with groups of 128."""
-    if weights[0].format != "int4":
+    """One kernel serves both GEMMs of a layer."""
+    if weights[0].format != "int4" or len({kernel_group_size(each.group_size) for each in weights}) == 1:
         return weights
-    size = gcd(GROUP_SIZES[0], *(each.group_size for each in weights if each.scales.shape[-1] > 1))
-    if size == GROUP_SIZES[0]:
-        return weights
-    size = gcd(size, *(each.group_size for each in weights))
+    size = gcd(GROUP_SIZES[0], *(each.group_size for each in weights))
     return [each.regrouped(each.group_size, size) for each in weights]
 
 

@@ -147,9 +147,9 @@ def _described(
             raise ValueError(
                 "a model with GPTQ's activation order can be saved only if all its quantised layers are INT4"
             )
-        size = gcd(*(each.group_size for each in standards if each.scales.shape[-1] > 1)) or None
+        size = gcd(*(each.group_size for each in standards))
         is_symmetric = all(each.zeros is None for each in standards)
-        config = {"quant_method": "gptq", "checkpoint_format": "gptq_v2", "bits": 4, "group_size": size or -1}
+        config = {"quant_method": "gptq", "checkpoint_format": "gptq_v2", "bits": 4, "group_size": size}
         return config | {"desc_act": True, "sym": is_symmetric}, [layouts.Gptq(size, 0)] * len(weights)
     # Transformers decodes experts' blocks only under its own method, and there only if they are whole.
     has_experts = any(type(each) is QuantizedExperts for each in layers.values())

@@ -28,6 +28,11 @@ GROUP_SIZES = tuple(INT4_CODINGS)  # largest first. A group may also be a whole 
 SYMMETRIC_ZERO = 8
 
 
+def kernel_group_size(size: int) -> int:
+    """A whole row of any other length repeats its scale in each panel."""
+    return size if size in GROUP_SIZES else PANEL_DEPTH
+
+
 class _WeightOnly(Format):
     @abstractmethod
     def coding(self, form: Form) -> str: ...
@@ -65,7 +70,7 @@ class Int4(_WeightOnly):
     name, bits, data_dtypes, extras, k_multiple = "int4", 4.6, (torch.int32,), ("zeros",), GROUP_SIZES[-1]
 
     def coding(self, form: Form) -> str:
-        return INT4_CODINGS[PANEL_DEPTH if form.group_size == form.shape[-1] else form.group_size]
+        return INT4_CODINGS[kernel_group_size(form.group_size)]
 
     def hold(self, data: Tensor, scales: Tensor, zeros: Tensor | None = None) -> Held:
         check_rank(data)
@@ -77,7 +82,7 @@ class Int4(_WeightOnly):
         extras = () if zeros is None else ("zeros",)
         form = Form(self.name, shape, data.dtype, scales.dtype, sizes[scales.shape], scales.shape, extras)
         words = scales.float().view(torch.int32) & ~ZERO_BITS | _checked_zeros(zeros, scales)
-        return self._held(form, data, words.expand(*rows, ceil_div(k, PANEL_DEPTH)) if form.group_size == k else words)
+        return self._held(form, data, words.expand(*rows, ceil_div(k, kernel_group_size(form.group_size))))
 
     def scales(self, held: Held) -> Tensor:
         return (self._words(held) & ~ZERO_BITS).view(torch.float32).to(held.form.scales_dtype)
