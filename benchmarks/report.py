@@ -9,7 +9,8 @@ from benchmarks.timing import OURS, PARTS
 Results = dict[str, Any]
 
 _MOST_ROWS, _WORST = 10, 3
-_ON_THE_WALL_TOO = ("train step", "blocks", "fused BF16 GEMMs")
+_NOTABLE_SCRATCH = 2**20
+_ON_THE_WALL_TOO = ("train step", "blocks", "fused BF16 GEMMs", "INT4 GEMMs")
 _FP8_TERAFLOPS = 1979  # by the H100's data sheet
 _HEAD = """<!-- Written by python -m benchmarks. Do not edit. -->
 # Results
@@ -75,6 +76,8 @@ def _series(rows: Sequence[Results], results: Results) -> Iterator[str]:
     if len(peers := {each["peer"] for each in cells}) == 1 and cells[0]["peer"]:
         yield f"Beside {peers.pop()}."
         cells = [each | {"peer": ""} for each in cells]
+    if all((row["timings"][OURS]["scratch_bytes"] or 0) < _NOTABLE_SCRATCH for row in rows):
+        cells = [each | {"scratch, MiB": ""} for each in cells]
     yield _table(cells)
 
 
@@ -113,6 +116,6 @@ def _figure(value: float) -> str:
 
 
 def _table(rows: Sequence[dict[str, str]]) -> str:
-    columns = [name for name in rows[0] if any(row[name].strip("0 /") for row in rows)]
+    columns = [name for name in rows[0] if any(row[name] for row in rows)]
     lines = [columns, ["---"] * len(columns), *([row[name] for name in columns] for row in rows)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)

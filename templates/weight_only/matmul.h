@@ -11,10 +11,12 @@
 namespace ws::weight_only {
 
 template <Coding kCoding, class T>
-using DecoderOf = Decoder<std::conditional_t<
-    kCoding == Coding::nvfp4, Nvfp4<T>,
-    std::conditional_t<kCoding == Coding::fp8, Fp8<T>,
-                       Int4<T, kCoding == Coding::int4_g32 ? 32 : kCoding == Coding::int4_g64 ? 64 : 128>>>>;
+using DecoderOf =
+    Decoder<std::conditional_t<kCoding == Coding::nvfp4, Nvfp4<T>,
+                               std::conditional_t<kCoding == Coding::fp8, Fp8<T>,
+                                                  Int4<T, kCoding == Coding::int4_g32   ? 32
+                                                          : kCoding == Coding::int4_g64 ? 64
+                                                                                        : 128>>>>;
 
 struct ScaleAndBias {
   template <class Value>
@@ -41,7 +43,8 @@ struct Weight : moe::PackedExperts<T, DecoderOf<kCoding, T>> {
   }
 
   template <class Chain>
-  auto start(const Chain& chain, const moe::PlainRows<T>&, const gemm::Shape& shape, gemm::PerColumn bias) const {
+  auto start(const Chain& chain, const moe::PlainRows<T>&, const gemm::Shape& shape,
+             gemm::PerColumn bias) const {
     return start(chain, shape.groups, shape.n, bias);
   }
 };
@@ -50,10 +53,11 @@ template <class Call>
 void matmul(const Call& call, Launcher& launcher, Arena& arena) {
   using T = typename Call::dtype;
   const Weight<Call::coding, T> weight{{{}, call.weight}, call.global_scale, call.global_count};
-  const auto result =
-      gemm::linear_result(call, [&](auto chain) { return weight.start(chain, call.E, call.N, {call.bias, call.N}); });
+  const auto result = gemm::linear_result(
+      call, [&](auto chain) { return weight.start(chain, call.E, call.N, {call.bias, call.N}); });
   gemm::multiply(call, gemm::ragged(call.offsets, call.E),
-                 gemm::packed<DecoderOf<Call::coding, T>>(call.x, call.weight, call.N, call.K), result, launcher, arena);
+                 gemm::packed<DecoderOf<Call::coding, T>>(call.x, call.weight, call.N, call.K), result,
+                 launcher, arena);
 }
 
 template <class Call>

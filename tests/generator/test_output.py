@@ -275,7 +275,10 @@ def test_a_target_is_a_one_line_edit_that_changes_few_files(checkout):
         "  gfx1201: {backend: hip, warp_size: 32, smem_per_block: 64KiB}\n  gfx906: ",
     )
     written = int(re.search(r"(\d+) written", run_python(checkout / "build.py"))[1])
-    assert written <= 6 and set(checkout.glob("generated/*/*")) == before
+    with_tiles = [
+        spec for spec in checkout.glob("specs/*.yaml") if re.search(r"^tile(s|_set):", spec.read_text(), re.M)
+    ]
+    assert written <= 1 + len(with_tiles) and set(checkout.glob("generated/*/*")) == before
 
 
 @pytest.mark.slow

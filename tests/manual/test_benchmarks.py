@@ -37,6 +37,6 @@ def test_ratios_are_to_the_fastest_peer_and_floors_to_the_tightest_limit(tmp_pat
 
 
 def test_the_manuals_figures_are_those_of_the_committed_runs():
-    runs = [json.loads((ROOT / f"benchmarks/{gpu}.json").read_text()) for gpu in ("h200", "h100")]
+    runs = [json.loads((ROOT / f"benchmarks/{gpu}.json").read_text()) for gpu in ("h100", "h200")]
     assert (ROOT / "docs/results.md").read_text() == report.page(runs)
     assert not any(row["verdicts"]["mismatches"] for results in runs for row in results["rows"])
