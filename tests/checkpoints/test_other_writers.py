@@ -1,5 +1,8 @@
 """Checkpoints that compressed-tensors and AutoRound write."""
 
+import importlib
+import os
+
 import pytest
 import torch
 import transformers
@@ -21,10 +24,14 @@ SCHEMES = {
 }
 
 
+def writer(name):
+    return (importlib.import_module if os.environ.get("CI") else pytest.importorskip)(name)
+
+
 @torch.no_grad()
 def compress(model, scheme, folder, weight_only=False):
     """With random scales, which no reader can guess. Returns the values that the library says each weight has."""
-    library = pytest.importorskip("compressed_tensors")
+    library = writer("compressed_tensors")
     quantization = library.quantization
     own = quantization.preset_name_to_scheme(scheme, ["Linear"])
     if weight_only:
@@ -69,7 +76,7 @@ def test_compressed_tensors(scheme, format, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize(("format", "is_symmetric"), [("auto_gptq", True), ("auto_awq", False)])
 def test_auto_round(format, is_symmetric, tmp_path):
-    library, tokenizers = pytest.importorskip("auto_round"), pytest.importorskip("tokenizers")
+    library, tokenizers = writer("auto_round"), writer("tokenizers")
     wst.disable()
     words = tokenizers.Tokenizer(tokenizers.models.WordLevel({"word": 0}, "word"))
     model, tokenizer = random_model("llama"), transformers.PreTrainedTokenizerFast(tokenizer_object=words)

@@ -46,7 +46,7 @@ def test_the_tutorial(tmp_path, monkeypatch):
 def test_the_readmes_loop(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     run_command("warpsmith new scale")
-    _, (_, _, imports), (file, _, diff), (_, _, command), (_, _, call), _ = blocks("../README.md")
+    _, (_, _, imports), (file, _, diff), (_, _, command), (_, _, call), *_ = blocks("../README.md")
     apply_diff(Path(file), diff)
     run_command(command)
     assert command.split('"')[1] in capsys.readouterr().out
