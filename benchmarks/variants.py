@@ -133,11 +133,11 @@ def candidates(math: Math, shape: Shape) -> tuple[Choice, list[Any], list[Kernel
     choice = choice_for(OPERATORS[math.op], arguments)
     assert choice
     estimates = {kernel: choice.estimate(kernel) for kernel in choice.allowed()}
-    bound, is_small = _HOPELESS * min(estimates.values()), shape.groups * shape.m * shape.n * shape.k < 2e10
+    least, is_small = min(estimates.values()), shape.groups * shape.m * shape.n * shape.k < 2e10
     timed = [
         each
         for each, own in estimates.items()
-        if (own < bound if each.variant["engine"] in cost.KERNELS else is_small or own == min(estimates.values()))
+        if (own < _HOPELESS * least if each.variant["engine"] in cost.KERNELS else is_small or own == least)
     ]
     return choice, arguments, timed
 

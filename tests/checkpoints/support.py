@@ -9,7 +9,7 @@ from safetensors.torch import load_file, save_file
 
 import warpsmith as ws
 from gemm.support import relative_error
-from linear.support import BF16, FP16, FP32, mxfp4_values, same_bits
+from linear.support import BF16, FP16, FP32, mxfp4_values, quantised_layers, same_bits
 
 FP8 = torch.float8_e4m3fn
 SIZES = {
@@ -44,11 +44,6 @@ def random_model(family, dtype=BF16, **options):
 
 def load(folder, **options):
     return transformers.AutoModelForCausalLM.from_pretrained(folder, **options)
-
-
-def quantised_layers(model):
-    kinds = (ws.nn.QuantizedLinear, ws.nn.QuantizedExperts)
-    return {name: each for name, each in model.named_modules() if isinstance(each, kinds)}
 
 
 def write(folder, tensors, config, quantization=None):

@@ -18,9 +18,8 @@ from checkpoints.support import (
     gpt_oss_mxfp4,
     gptq,
     load,
-    quantised_layers,
 )
-from linear.support import BF16, FP16, FP32
+from linear.support import BF16, FP16, FP32, quantised_layers
 from warpsmith._checkpoints.files import Stored
 
 LAYOUTS = {

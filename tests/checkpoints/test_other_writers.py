@@ -8,9 +8,9 @@ import torch
 import transformers
 
 import warpsmith.transformers as wst
-from checkpoints.support import TOKENS, check_against, load, quantised_layers, random_model
+from checkpoints.support import TOKENS, check_against, load, random_model
 from gemm.support import relative_error
-from linear.support import FP32
+from linear.support import FP32, quantised_layers
 
 SCHEMES = {
     "FP8": "fp8_row",

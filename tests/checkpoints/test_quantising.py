@@ -9,8 +9,8 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 import warpsmith as ws
 import warpsmith.transformers as wst
-from checkpoints.support import FAMILIES, check_same, load, quantised_layers, random_model, write
-from linear.support import FORMATS, WEIGHT_ONLY
+from checkpoints.support import FAMILIES, check_same, load, random_model, write
+from linear.support import FORMATS, WEIGHT_ONLY, quantised_layers
 
 ALL_FORMATS = [*FORMATS, *WEIGHT_ONLY]
 

@@ -9,9 +9,9 @@ import torch
 
 import warpsmith as ws
 import warpsmith.transformers as wst
-from checkpoints.support import FAMILIES, TOKENS, check_same, load, quantised_layers, random_model, weights_of
+from checkpoints.support import FAMILIES, TOKENS, check_same, load, random_model, weights_of
 from gemm.support import relative_error
-from linear.support import FORMATS, WEIGHT_ONLY, same_bits
+from linear.support import FORMATS, WEIGHT_ONLY, quantised_layers, same_bits
 
 ALL = [*FORMATS, *WEIGHT_ONLY]
 BEYOND_TRANSFORMERS = {

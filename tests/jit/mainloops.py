@@ -33,9 +33,9 @@ def faults_of(recipe, folder):
     assert kernels
     faults = [
         f"a mainloop {fault}: {kernel.partition(':')[0]}"
-        for kernel in kernels
+        for kernel, mainloops in zip(kernels, map(_mainloops, kernels), strict=True)
         for fault, sign in FAULTS.items()
-        if re.search(sign, _mainloops(kernel))
+        if re.search(sign, mainloops)
     ]
     return faults + [
         f"wgmma is serialised: {reason}" for reason in serialised_wgmma(cubin.with_name("log").read_text())

@@ -146,6 +146,11 @@ class Product:
         assert ((y - expected).abs() <= allowed).all(), float(((y - expected).abs() / allowed).nan_to_num(0).max())
 
 
+def quantised_layers(model):
+    kinds = (ws.nn.QuantizedLinear, ws.nn.QuantizedExperts)
+    return {name: each for name, each in model.named_modules() if isinstance(each, kinds)}
+
+
 def same_bits(a, b):
     as_bytes = [each.cpu().flatten().view(torch.uint8) for each in (a, b)]
     return (a.shape, a.dtype) == (b.shape, b.dtype) and torch.equal(*as_bytes)

@@ -13,7 +13,7 @@ from torch import nn
 
 import warpsmith as ws
 from gemm.support import relative_error
-from linear.support import BF16, FORMATS, WEIGHT_ONLY, same_bits
+from linear.support import BF16, FORMATS, WEIGHT_ONLY, quantised_layers, same_bits
 
 pytestmark = pytest.mark.filterwarnings("error:quantize_")
 
@@ -44,11 +44,6 @@ def random_model(family, **options):
         if name.endswith("bias") and parameter.device.type != "meta":
             nn.init.normal_(parameter, std=0.5)
     return model
-
-
-def quantised_layers(model):
-    kinds = (ws.nn.QuantizedLinear, ws.nn.QuantizedExperts)
-    return {name: each for name, each in model.named_modules() if isinstance(each, kinds)}
 
 
 @each_family

@@ -22,7 +22,7 @@ from warpsmith._checkpoints import reading
 from warpsmith._checkpoints.files import Stored, open_files
 from warpsmith._checkpoints.methods import read_method
 from warpsmith._checkpoints.places import Places
-from warpsmith._checkpoints.plan import Layer, Plan, plan_floats, plan_quantised
+from warpsmith._checkpoints.plan import Layer, Plan, plan_floats, plan_quantised, tied_once_loaded
 from warpsmith._families.linear.held import FORMATS
 from warpsmith._quantize.convert import convertible_layers, warn_of
 from warpsmith._quantize.layers import FloatLayer, put
@@ -142,7 +142,7 @@ class LoadTimeQuantizer(_Quantizer):
                 "this folder's config.json has a WarpsmithConfig, which only from_pretrained() takes; remove it"
             )
         config = self.quantization_config
-        tied = {name.rpartition(".")[0] for pair in model.all_tied_weights_keys.items() for name in pair}
+        tied = tied_once_loaded(model)
         layers, self._left = convertible_layers(model, config.format, config.skip, config.head, config.group_size, tied)
         plan = plan_floats(model, places, {each.names[0]: each for each in layers if not each.names[1:]}, files)
         self._later = [each for each in layers if each.names[0] not in plan.layers]

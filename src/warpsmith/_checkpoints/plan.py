@@ -56,7 +56,7 @@ class _Dequantised:
 
 
 def plan_quantised(model: Any, places: Places, method: Method, files: Mapping[str, Stored]) -> Plan:
-    by_module, plan, tied = _by_module(quantised_pieces(model, places, method, files)), Plan(), _tied(model)
+    by_module, plan, tied = _by_module(quantised_pieces(model, places, method, files)), Plan(), tied_once_loaded(model)
     rest = _without(files, (piece for pieces in by_module.values() for piece in pieces))
     in_floats = _by_module(_float_pieces(model, places, rest))
     for name, pieces in by_module.items():
@@ -90,7 +90,7 @@ def plan_floats(model: Any, places: Places, layers: Mapping[str, FloatLayer], fi
     return plan
 
 
-def _tied(model: Any) -> set[str]:
+def tied_once_loaded(model: Any) -> set[str]:
     """Transformers ties them only after loading."""
     names = {name.rpartition(".")[0] for pair in model.all_tied_weights_keys.items() for name in pair}
     return names | tied_modules(model)

@@ -16,6 +16,8 @@ from warpsmith._families.weight_only.codings import (
     LAYOUTS,
     NVFP4_BLOCK,
     ZERO_BITS,
+    data_of,
+    nvfp4_scales_of,
     values_of,
     viewed,
     words_of,
@@ -38,8 +40,7 @@ class _WeightOnly(Format):
     def coding(self, form: Form) -> str: ...
 
     def data(self, held: Held) -> Tensor:
-        layout, (n, k) = LAYOUTS[self.coding(held.form)], held.form.shape[-2:]
-        return viewed(layout.data_of(held.codes, n, k * layout.code_bytes // PANEL_DEPTH), held.form.data_dtype)
+        return viewed(data_of(self.coding(held.form), held.codes, *held.form.shape[-2:]), held.form.data_dtype)
 
     def dequantize(self, held: Held, dtype: torch.dtype) -> Tensor:
         values = values_of(self.coding(held.form), held.codes, *held.form.shape[-2:])
@@ -143,8 +144,7 @@ class Nvfp4(_WeightOnly):
         return self._held(form, data, scales, factors.float().clone(memory_format=torch.contiguous_format))
 
     def scales(self, held: Held) -> Tensor:
-        n, k = held.form.shape[-2:]
-        return LAYOUTS[self.name].scales_of(held.codes, n, k // NVFP4_BLOCK).view(torch.float8_e4m3fn)
+        return nvfp4_scales_of(held.codes, *held.form.shape[-2:])
 
     def global_scale(self, held: Held) -> Tensor:
         return self.source_of(held, "global_scale").detach()

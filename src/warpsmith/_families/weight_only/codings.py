@@ -22,6 +22,16 @@ LAYOUTS = {
 }
 
 
+def data_of(coding: str, panels: Tensor, n: int, k: int) -> Tensor:
+    """The bytes of the codes, in the standard layout."""
+    layout = LAYOUTS[coding]
+    return layout.data_of(panels, n, k * layout.code_bytes // PANEL_DEPTH)
+
+
+def nvfp4_scales_of(panels: Tensor, n: int, k: int) -> Tensor:
+    return LAYOUTS["nvfp4"].scales_of(panels, n, k // NVFP4_BLOCK).view(torch.float8_e4m3fn)
+
+
 def words_of(coding: str, panels: Tensor, n: int, k: int) -> Tensor:
     """The int32 words of INT4's groups or of FP8's scales, as [..., N, words]."""
     count = ceil_div(k, _depth_of(coding))
@@ -40,10 +50,9 @@ def viewed(tensor: Tensor, dtype: torch.dtype) -> Tensor:
 
 def values_of(coding: str, panels: Tensor, n: int, k: int) -> Tensor:
     """In float32, before any global scale."""
-    layout = LAYOUTS[coding]
-    data = layout.data_of(panels, n, k * layout.code_bytes // PANEL_DEPTH)
+    data = data_of(coding, panels, n, k)
     if coding == "nvfp4":
-        scales = layout.scales_of(panels, n, k // NVFP4_BLOCK).view(torch.float8_e4m3fn).float()
+        scales = nvfp4_scales_of(panels, n, k).float()
         return e2m1_values(data, torch.float32).mul_(scales.repeat_interleave(NVFP4_BLOCK, -1))
     words = words_of(coding, panels, n, k).repeat_interleave(_depth_of(coding), -1)[..., :k]
     if coding == "fp8":
