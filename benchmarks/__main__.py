@@ -23,6 +23,7 @@ from benchmarks import (
     int4,
     llm,
     llm_examples,
+    llm_training,
     loading,
     mx4,
     report,
@@ -58,6 +59,9 @@ SUITES = {
     "int4": int4.rows,
     "formats": int4.format_rows,
     "loading": loading.rows,
+    "fp8_training": llm_training.linear_rows,
+    "moe_training": llm_training.moe_rows,
+    "lora": llm_training.lora_rows,
     "decoding": decoding.rows,
     "mm": tf32.rows,
     "shapes": shapes.rows,
@@ -65,7 +69,7 @@ SUITES = {
     "fused": fused.rows,
     "llm_examples": llm_examples.rows,
 }
-ERRORS = {"fp8": fp8.errors, "mm": tf32.errors}
+ERRORS = {"fp8": fp8.errors, "fp8_training": llm_training.linear_errors, "mm": tf32.errors}
 ON_REQUEST = {"oversize", "planner"}  # one pins more host memory than the GPU has, and the other times every variant
 
 

@@ -43,7 +43,7 @@ def _residual(x: Tensor, weight: Tensor, residual: Tensor) -> Tensor:
 
 
 @cache
-def _quack() -> Any:
+def quack() -> Any:
     """Left to itself, it compiles and times 44 tiles for each workload."""
     interface = import_module("quack.gemm_interface")
 
@@ -51,13 +51,18 @@ def _quack() -> Any:
         is_listed = (config.tile_m, config.tile_n, config.pingpong) in _QUACK_TILES
         return is_listed and (config.device_capacity, config.cluster_m, config.swap_ab) == (9, 2, False)
 
-    for tuner in (interface.gemm_tuned, interface.gemm_act_tuned, interface.gemm_gated_tuned):
+    for tuner in (
+        interface.gemm_tuned,
+        interface.gemm_act_tuned,
+        interface.gemm_gated_tuned,
+        interface.gemm_dgated_tuned,
+    ):
         tuner.configs = [each for each in tuner.configs if is_kept(each.kwargs["config"])]
     return interface
 
 
 def _quack_activation(x: Tensor, weight: Tensor, **options: Any) -> Any:
-    return _quack().gemm_act(x, weight.T, store_preact=False, **options)[1]
+    return quack().gemm_act(x, weight.T, store_preact=False, **options)[1]
 
 
 def _sides(epilogue: str, x: Tensor, weight: Tensor) -> tuple[Call, dict[str, Call]]:
@@ -86,7 +91,7 @@ def _sides(epilogue: str, x: Tensor, weight: Tensor) -> tuple[Call, dict[str, Ca
         peers = {
             "cuBLASLt": partial(torch.addmm, residual, x, transposed),
             "torch.compile": partial(compiled(_residual), x, weight, residual),
-            "QuACK": lambda: _quack().gemm_add(x, transposed, residual),
+            "QuACK": lambda: quack().gemm_add(x, transposed, residual),
         }
     return ours, {name: call for name, call in peers.items() if name != "QuACK" or find_spec("quack")}
 

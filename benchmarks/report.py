@@ -85,7 +85,7 @@ def _cells(row: Results, results: Results) -> dict[str, str]:
     peer, floor = fastest_peer(row), floor_us(row, results)
 
     def pair(field: str, unit: int = 1) -> str:
-        figures = [row["timings"][side][field] for side in (OURS, peer) if side]
+        figures = [row["timings"][side].get(field) for side in (OURS, peer) if side]
         return " / ".join(_figure(each / unit) for each in figures if each is not None)
 
     # Where the host may set the pace, the wall clock counts as well.
@@ -97,6 +97,7 @@ def _cells(row: Results, results: Results) -> dict[str, str]:
         "device": pair("device_us"),
         "wall": pair("wall_us"),
         "scratch, MiB": pair("scratch_bytes", 2**20),
+        "saved, MiB": pair("saved_bytes", 2**20),
         "peer": peer or "",
         "speed-up": ratios.get("device_us", ""),
         "speed-up on the wall": ratios.get("wall_us", ""),

@@ -24,6 +24,7 @@ class Timing:
     wall_us: float
     device_us: float | None = None
     scratch_bytes: int | None = None
+    saved_bytes: int | None = None  # by a forward pass, for the backward one
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 # Generated from specs/ by build.py. Do not edit.
 """One binding for each spec. Importing this package registers them with PyTorch."""
 
+from .activate import activate
+from .activation_gradient import activation_gradient
 from .dense_linear import dense_linear
 from .dense_moe import dense_moe
 from .dequantize_rows import dequantize_rows
@@ -9,6 +11,11 @@ from .f8f8bf16_rowwise_batched import f8f8bf16_rowwise_batched
 from .fp8_linear import fp8_linear
 from .fp8_mm import fp8_mm
 from .fp8_moe import fp8_moe
+from .input_gradient import input_gradient
+from .moe_combine import moe_combine
+from .moe_gathered_linear import moe_gathered_linear
+from .moe_route import moe_route
+from .moe_weight_gradient import moe_weight_gradient
 from .mx4_dequantize import mx4_dequantize
 from .mx4_quantize import mx4_quantize
 from .mxfp4_dequantize import mxfp4_dequantize
@@ -17,6 +24,7 @@ from .mxfp4_moe import mxfp4_moe
 from .mxfp4_quantize import mxfp4_quantize
 from .packed_lookup import packed_lookup
 from .quantize_fp8_blocks import quantize_fp8_blocks
+from .quantize_fp8_both_ways import quantize_fp8_both_ways
 from .quantize_fp8_per_row import quantize_fp8_per_row
 from .quantize_rows import quantize_rows
 from .tbe_backward import tbe_backward
@@ -35,6 +43,8 @@ from .weight_only_mm import weight_only_mm
 from .weight_only_moe import weight_only_moe
 
 __all__ = [
+    "activate",
+    "activation_gradient",
     "dense_linear",
     "dense_moe",
     "dequantize_rows",
@@ -43,6 +53,11 @@ __all__ = [
     "fp8_linear",
     "fp8_mm",
     "fp8_moe",
+    "input_gradient",
+    "moe_combine",
+    "moe_gathered_linear",
+    "moe_route",
+    "moe_weight_gradient",
     "mx4_dequantize",
     "mx4_quantize",
     "mxfp4_dequantize",
@@ -51,6 +66,7 @@ __all__ = [
     "mxfp4_quantize",
     "packed_lookup",
     "quantize_fp8_blocks",
+    "quantize_fp8_both_ways",
     "quantize_fp8_per_row",
     "quantize_rows",
     "tbe_backward",

@@ -5,6 +5,6 @@
 
 namespace ws::weight_only {
 
-enum class Coding { int4, int4_g64, int4_g32, nvfp4, fp8 };
+enum class Coding { int4, int4_g64, int4_g32, nvfp4, fp8, mxfp4, e4m3fn, e4m3fnuz };
 
 }  // namespace ws::weight_only

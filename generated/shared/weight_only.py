@@ -10,3 +10,6 @@ class Coding(_enum.IntEnum):
     INT4_G32 = 2
     NVFP4 = 3
     FP8 = 4
+    MXFP4 = 5
+    E4M3FN = 6
+    E4M3FNUZ = 7

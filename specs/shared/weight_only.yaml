@@ -8,3 +8,7 @@ enums:
     - int4_g32
     - nvfp4
     - fp8
+    # The other formats, which only an input's gradient takes with 16 bits.
+    - mxfp4
+    - e4m3fn  # rows as they lie, and not panels
+    - e4m3fnuz

@@ -23,7 +23,9 @@ from warpsmith._families.tbe.memory import MemoryEstimate
 from warpsmith._families.tbe.module import TableBatchedEmbedding
 from warpsmith._families.tf32.interface import mm
 from warpsmith._families.tf32.precision import mm_precision
+from warpsmith._peft import teach_peft as _teach_peft
 from warpsmith._quantize.convert import quantize_
+from warpsmith._quantize.fp8_training import convert_to_fp8_training
 from warpsmith.generated.ops import (
     dequantize_rows,
     embedding_dense_backward,
@@ -49,6 +51,7 @@ __all__ = [
     "__version__",
     "autotune",
     "compat",
+    "convert_to_fp8_training",
     "dequantize_rows",
     "distributed",
     "embedding_dense_backward",
@@ -81,4 +84,4 @@ __all__ = [
 ]
 
 _admit_former_names()
-_OBSERVERS.append(_teach_transformers)
+_OBSERVERS.extend([_teach_transformers, _teach_peft])

@@ -6,8 +6,9 @@ from torch.nn import functional
 from warpsmith._families.embedding.interface import Lookup, is_ordinary_training
 from warpsmith._families.linear.module import QuantizedLinear
 from warpsmith._families.moe.module import QuantizedExperts
+from warpsmith._families.training.fp8_linear import Fp8Linear
 
-__all__ = ["Embedding", "QuantizedExperts", "QuantizedLinear"]
+__all__ = ["Embedding", "Fp8Linear", "QuantizedExperts", "QuantizedLinear"]
 
 
 class Embedding(torch.nn.Embedding):

@@ -44,11 +44,7 @@ struct MainloopOf<kEngine, Tile, fp8::Operands<T, kAccumulation>, IfUnswapped<kE
 
 namespace ws::fp8 {
 
-// Unless they cover blocks, their count says whether they cover rows, groups or everything.
-inline gemm::Scales weight_scales(const float* data, int64_t count, int64_t groups, int64_t k, bool blocks) {
-  const int64_t in_group = count / groups;
-  return {data, in_group, blocks ? ceil_div(k, gemm::kScaleBlock) : in_group > 1, 1};
-}
+using gemm::weight_scales;
 
 template <class Fp8>
 struct Scaled {

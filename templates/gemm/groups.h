@@ -85,6 +85,17 @@ struct RaggedGroups {
   }
 };
 
+// Each group has a whole output, and sums over a part of k of its own, as a weight's gradient does.
+struct DepthGroups : PaddedGroups {
+  const int32_t* offsets;  // where each part ends
+  int k;
+
+  WS_DEVICE Range depth_of(int group) const {
+    const int begin = group ? min(max(offsets[group - 1], 0), k) : 0;
+    return {begin, min(max(offsets[group], begin), k)};
+  }
+};
+
 /// `count` GEMMs of one shape. A batch's rows from its `valid_rows` on come out as zeros.
 inline PaddedGroups batched(int64_t count, const int32_t* valid_rows = nullptr) {
   return {valid_rows, static_cast<int>(count)};
@@ -93,6 +104,10 @@ inline PaddedGroups batched(int64_t count, const int32_t* valid_rows = nullptr) 
 /// One A, whose rows up to each of `count` offsets go with the next B. Rows past the last come out as zeros.
 inline RaggedGroups ragged(const int32_t* offsets, int64_t count) {
   return {offsets, static_cast<int>(count)};
+}
+
+inline DepthGroups ragged_in_depth(const int32_t* offsets, int64_t count, int64_t k) {
+  return {batched(count), offsets, static_cast<int>(k)};
 }
 
 }  // namespace ws::gemm

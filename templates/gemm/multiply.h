@@ -75,6 +75,8 @@ template <class Call, class Operands, class Groups, class Result>
 void launch_tiles(Shape shape, const Groups& groups, const Operands& operands, const Result& result,
                   Launcher& launcher) {
   using Mainloop = MainloopFor<Call, Operands, Result::Epilogue::kPaired>;
+  static_assert(!kSame<Groups, DepthGroups> || (Call::splits == 1 && Mainloop::Tile::kTeams == 1),
+                "split-K and ping-pong need one depth for all tiles");
   shape.splits = Call::splits, shape.cluster = cluster_of<Call, Mainloop>();
   KernelOf<Call::engine, Mainloop, Groups, Result>::Type::launch(shape, groups, operands, result, launcher);
 }

@@ -95,6 +95,12 @@ struct Scales {
   WS_DEVICE float along(int64_t start, int block) const { return data ? *address(start, block) : 1; }
 };
 
+// Unless they cover blocks, their count says whether they cover rows, groups or everything.
+inline Scales weight_scales(const float* data, int64_t count, int64_t groups, int64_t k, bool blocks) {
+  const int64_t in_group = count / groups;
+  return {data, in_group, blocks ? ceil_div(k, kScaleBlock) : in_group > 1, 1};
+}
+
 // A has a scale for each 1 x 128 elements, and B for each 128 x 128. They weigh each 128 terms of the sum.
 template <class Element>
 struct BlockScaledOperands : Operands<Element> {

@@ -24,6 +24,8 @@ class Scheduler {
   using Groups = GroupLayout;
   using Tile = typename Mainloop::Tile;
 
+  static constexpr bool kHasDepths = kSame<Groups, DepthGroups>;
+
   struct Params {
     Groups groups;
     Divisor cluster_size, slabs, across, down, group_units;  // the last two, if the groups are full
@@ -170,6 +172,10 @@ class Scheduler {
     const int split = cluster.splits > 1 ? params_.cluster_size.divide(block_index()).remainder : slab;
     work.steps.begin = split * params_.split_steps + min(split, params_.spare_steps);
     work.steps.end = work.steps.begin + params_.split_steps + (split < params_.spare_steps);
+    if constexpr (kHasDepths) {  // an empty group takes one step, of zeros
+      const int depth = groups_.depth_of(work.group).size();
+      work.steps = {0, max((depth + Mainloop::kDepth - 1) / Mainloop::kDepth, 1)};
+    }
   }
 
   const Shape& shape_;

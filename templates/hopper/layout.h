@@ -28,6 +28,7 @@ WS_DEVICE int swizzled(int row, int line) { return row * kRowLines + (line ^ row
 
 struct TensorExtent {
   int64_t columns, pitch, rows, slabs;
+  int64_t slab_stride = rows;  // in rows. Slabs may overlap
 };
 
 struct Corner {

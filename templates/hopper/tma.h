@@ -21,7 +21,7 @@ TensorMap map_of(const void* data, TensorExtent extent, int box_rows, Launcher& 
                          : sizeof(T) == 2   ? CU_TENSOR_MAP_DATA_TYPE_UINT16
                                             : CU_TENSOR_MAP_DATA_TYPE_UINT8;
   const cuuint64_t sizes[] = {cuuint64_t(extent.columns), cuuint64_t(extent.rows), cuuint64_t(extent.slabs)};
-  const cuuint64_t strides[] = {extent.pitch * sizeof(T), extent.rows * extent.pitch * sizeof(T)};
+  const cuuint64_t strides[] = {extent.pitch * sizeof(T), extent.slab_stride * extent.pitch * sizeof(T)};
   const cuuint32_t box[] = {kRowBytes / sizeof(T), cuuint32_t(box_rows), 1}, steps[] = {1, 1, 1};
   TensorMap map{};
   const auto attempt = [&] {
@@ -78,6 +78,18 @@ WS_DEVICE void load_bulk(T& to, const T* from, Barrier& done, uint64_t policy) {
       "[%0], [%1], %2, [%3], %4;" ::"r"(shared_address(&to)),
       "l"(__cvta_generic_to_global(from)), "n"(sizeof(T)), "r"(shared_address(&done)), "l"(policy)
       : "memory");
+}
+
+// By cp.async, for rows that lie too far apart for a box. A line that does not exist comes as zeros.
+WS_DEVICE void load_line(Line* to, const void* from, bool exists) {
+  asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(shared_address(to)),
+               "l"(__cvta_generic_to_global(from)), "r"(exists ? 16 : 0)
+               : "memory");
+}
+
+// The barrier's phase then also waits for the lines that this thread has asked for.
+WS_DEVICE void expect_lines(Barrier& done) {
+  asm volatile("cp.async.mbarrier.arrive.shared::cta.b64 [%0];" ::"r"(shared_address(&done)) : "memory");
 }
 
 // Each thread that wrote a box calls this before another thread stores it.

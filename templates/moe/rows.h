@@ -13,6 +13,7 @@
 namespace ws::moe {
 
 constexpr int kRowThreads = 128, kWidth = 8;
+using Values = Array<float, kWidth>;
 
 template <class T>
 struct Matrix {
@@ -33,6 +34,19 @@ struct Matrix {
     return line;
   }
 
+  static WS_DEVICE Values values_of(const Line& line) { return unpack<std::remove_const_t<T>>(line); }
+
+  // The elements from `end` on are dropped.
+  WS_DEVICE void store(int row, int first, int end, const Values& values) const {
+    T* const to = data + int64_t{row} * columns + first;
+    if (first + kWidth <= end && is_line_aligned(to))
+      return void(*reinterpret_cast<Line*>(to) = pack<T>(values));
+    WS_UNROLL
+    for (int i = 0; i < kWidth; ++i) {
+      if (first + i < end) to[i] = narrow<T>(values[i]);
+    }
+  }
+
   // By a whole block.
   WS_DEVICE void prefetch_row(int row) const {
     constexpr int kStride = 128 / sizeof(T);
@@ -47,18 +61,58 @@ struct Matrix<float> {
   float* data;
   int columns;
 
-  WS_DEVICE Array<float, kWidth> line_at(int row, int first, int end) const {
+  WS_DEVICE Values line_at(int row, int first, int end) const {
     const float* const from = data + int64_t{row} * columns + first;
     if (first + kWidth <= end && is_line_aligned(from)) {
       const auto* const lines = reinterpret_cast<const Line*>(from);
-      return bit_cast<Array<float, kWidth>>(Array<Line, 2>{{load_global(lines), load_global(lines + 1)}});
+      return bit_cast<Values>(Array<Line, 2>{{load_global(lines), load_global(lines + 1)}});
     }
-    Array<float, kWidth> values{};
+    Values values{};
     WS_UNROLL
     for (int i = 0; i < kWidth; ++i) {
       if (first + i < end) values[i] = from[i];
     }
     return values;
+  }
+
+  static WS_DEVICE Values values_of(const Values& line) { return line; }
+};
+
+// The two columns that make each of a line's gated values. `first` is counted among those.
+struct PairedLines {
+  bool in_halves;
+  int first, columns;
+
+  WS_DEVICE int start(int line) const {
+    return in_halves ? first + line * (columns / 2) : 2 * first + line * kWidth;
+  }
+  WS_DEVICE int end(int line) const { return in_halves && line == 0 ? columns / 2 : columns; }
+
+  template <class T>
+  WS_DEVICE Array<gemm::Pair, kWidth> load(const Matrix<T>& from, int row) const {
+    const Values both[] = {from.values_of(from.line_at(row, start(0), end(0))),
+                           from.values_of(from.line_at(row, start(1), end(1)))};
+    Array<gemm::Pair, kWidth> pairs;
+    WS_UNROLL
+    for (int i = 0; i < kWidth; ++i)
+      pairs[i] = in_halves ? gemm::Pair{both[0][i], both[1][i]}
+                           : gemm::Pair{both[i / 4][i % 4 * 2], both[i / 4][i % 4 * 2 + 1]};
+    return pairs;
+  }
+
+  template <class T>
+  WS_DEVICE void store(const Matrix<T>& to, int row, const Array<gemm::Pair, kWidth>& pairs) const {
+    WS_UNROLL
+    for (int line = 0; line < 2; ++line) {
+      Values values;
+      WS_UNROLL
+      for (int i = 0; i < kWidth; ++i) {
+        const gemm::Pair own = pairs[i], neighbours = pairs[line * kWidth / 2 + i / 2];
+        values[i] =
+            in_halves ? (line ? own.second : own.first) : (i % 2 ? neighbours.second : neighbours.first);
+      }
+      to.store(row, start(line), end(line), values);
+    }
   }
 };
 
@@ -68,9 +122,6 @@ constexpr bool kHasNarrowRange = std::is_same_v<T, float16>;
 // The element of the GEMMs' results.
 template <class T>
 using Intermediate = std::conditional_t<kHasNarrowRange<T>, float, T>;
-
-WS_DEVICE Array<float, kWidth> values_of(const Line& line) { return unpack<bfloat16>(line); }
-WS_DEVICE Array<float, kWidth> values_of(const Array<float, kWidth>& values) { return values; }
 
 // The rows that get the same values. A negative one gets nothing.
 template <int kCount>
@@ -143,16 +194,9 @@ WS_KERNEL(kRowThreads) activate_rows(Routes routes, Matrix<Intermediate<T>> proj
     const int first = line * kWidth;
     Array<typename Chain::Accumulator, kWidth> given;
     if constexpr (Chain::kPaired) {
-      const bool in_halves = chain.pairing() == gemm::Pairing::halves;
-      const Array<Array<float, kWidth>, 2> both{
-          {values_of(projected.line_at(row, in_halves ? first : 2 * first, in_halves ? half : end)),
-           values_of(projected.line_at(row, in_halves ? half + first : 2 * first + kWidth, end))}};
-      WS_UNROLL
-      for (int i = 0; i < kWidth; ++i)
-        given[i] = in_halves ? gemm::Pair{both[0][i], both[1][i]}
-                             : gemm::Pair{both[i / 4][i % 4 * 2], both[i / 4][i % 4 * 2 + 1]};
+      given = PairedLines{chain.pairing() == gemm::Pairing::halves, first, end}.load(projected, row);
     } else {
-      given = values_of(projected.line_at(row, first, end));
+      given = projected.values_of(projected.line_at(row, first, end));
     }
     return chain.template apply<false, Tile>({}, {}, {}, given, [](int) { return gemm::Cell{}; });
   };
@@ -186,8 +230,8 @@ struct Gained {
 WS_HOST_DEVICE uint32_t blocks_across(int columns) { return ceil_div(columns, kRowThreads * kWidth); }
 
 // Adds each token's rows, times their gates, in the order of its slots.
-template <class T>
-WS_KERNEL(kRowThreads) combine(Routes routes, gemm::Vectors gates, Matrix<Intermediate<T>> results, Gained gained, T* y) {
+template <class T, class Result = Intermediate<T>>
+WS_KERNEL(kRowThreads) combine(Routes routes, gemm::Vectors gates, Matrix<Result> results, Gained gained, T* y) {
   using Loaded = decltype(results.line_at(0, 0, 0));
   constexpr int kAtOnce = 8 * sizeof(Line) / sizeof(Loaded);
   const int end = results.columns;
@@ -197,7 +241,7 @@ WS_KERNEL(kRowThreads) combine(Routes routes, gemm::Vectors gates, Matrix<Interm
   gates.prefetch(token);
   gemm::await_earlier_kernels();
   if (first >= end) return;
-  Array<float, kWidth> sums{};
+  Values sums{};
   for (int done = 0; done < routes.top_k; done += kAtOnce) {
     int rows[kAtOnce];
     float weights[kAtOnce];
@@ -212,7 +256,7 @@ WS_KERNEL(kRowThreads) combine(Routes routes, gemm::Vectors gates, Matrix<Interm
       lines[j] = rows[j] < 0 ? Loaded{} : results.line_at(rows[j], first, end);
     WS_UNROLL
     for (int j = 0; j < kAtOnce; ++j) {
-      auto values = values_of(lines[j]);
+      auto values = results.values_of(lines[j]);
       if (kHasNarrowRange<T> && gained.gains && rows[j] >= 0) {
         const int expert = routes.expert_of(token * routes.top_k + done + j);
         const float gain = gained.gains[rows[j]];
@@ -224,15 +268,7 @@ WS_KERNEL(kRowThreads) combine(Routes routes, gemm::Vectors gates, Matrix<Interm
       for (int i = 0; i < kWidth; ++i) sums[i] = fmaf(rows[j] < 0 ? 0 : weights[j], values[i], sums[i]);
     }
   }
-  T* const to = y + int64_t{token} * end + first;
-  if (end % kWidth == 0) {
-    *reinterpret_cast<Line*>(to) = pack<T>(sums);
-  } else {
-    WS_UNROLL
-    for (int i = 0; i < kWidth; ++i) {
-      if (first + i < end) to[i] = narrow<T>(sums[i]);
-    }
-  }
+  Matrix<T>{y, end}.store(token, first, end, sums);
 }
 
 }  // namespace ws::moe

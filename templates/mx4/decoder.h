@@ -17,21 +17,21 @@ struct Decoder {
   template <class T>
   using Stored = std::conditional_t<kSame<T, bfloat16>, bfloat16, tfloat32>;
 
-  struct Slice {
-    Words<4> words{};
+  struct Share {
+    uint32_t codes = 0;
     Words<2> scales{};
 
-    Slice() = default;
-    WS_DEVICE Slice(const Panel& panel, int pair, int slice) {
-      WS_UNROLL
-      for (int i = 0; i < 4; ++i) words[i] = panel.word(pair, i, slice);
+    Share() = default;
+    WS_DEVICE Share(const Panel& panel, int pair, int slice, int thread)
+        : codes(panel.word(pair, thread, slice)) {
       WS_UNROLL
       for (int row = 0; row < 2; ++row) scales[row] = panel.scale(pair, row, slice);
     }
 
-    template <class Stored>
-    WS_DEVICE Words<sizeof(Stored) / 2> word(int thread, int i) const {
-      const uint32_t two = decode_pair(words[thread], i, factors_of(scales[i % 2], 0));
+    template <class Stored, bool kUnusual>
+    WS_DEVICE Words<sizeof(Stored) / 2> word(int i) const {
+      const uint32_t two = kUnusual ? decode_pair(codes, i, factors_of(scales[i % 2], 0))
+                                    : times(spread<bfloat16>(codes, i), factors_with_unit(scales[i % 2], 0));
       if constexpr (sizeof(Stored) == 2) {
         return {{{two}}};
       } else {

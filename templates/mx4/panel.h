@@ -18,11 +18,11 @@ struct Panel {
   Line codes[kPanelSlices / 4][kPanelRows / 2][4];
   Words<2> scales[kPanelRows / 2];  // a word for each row, with a byte for each group
 
-  WS_DEVICE uint32_t word(int pair, int thread, int slice) const {
+  WS_DEVICE uint32_t word(int pair, int thread, uint32_t slice) const {
     return codes[slice / 4][pair][thread].words[slice % 4];
   }
 
-  WS_DEVICE uint32_t scale(int pair, int row, int slice) const {
+  WS_DEVICE uint32_t scale(int pair, int row, uint32_t slice) const {
     return reinterpret_cast<const uint8_t*>(&scales[pair][row])[slice / kGroupSlices];
   }
 };

@@ -40,22 +40,23 @@ struct Decoder {
     Scales scales[kPairs];
   };
 
-  struct Slice {
-    Codes codes[4]{};
+  struct Share {
+    Codes codes{};
     uint32_t scales[2]{};
     int slice = 0;
 
-    Slice() = default;
-    WS_DEVICE Slice(const Panel& panel, int pair, int index) : slice(index % kScaleSlices) {
+    Share() = default;
+    WS_DEVICE Share(const Panel& panel, int pair, int index, int thread)
+        : codes(panel.codes[index / unsigned{kLineSlices}][pair][thread][index & (kLineSlices - 1)]),
+          slice(index & (kScaleSlices - 1)) {
       WS_UNROLL
-      for (int i = 0; i < 4; ++i) codes[i] = panel.codes[index / kLineSlices][pair][i][index % kLineSlices];
-      WS_UNROLL
-      for (int row = 0; row < 2; ++row) scales[row] = panel.scales[pair].of_row[row][index / kScaleSlices];
+      for (int row = 0; row < 2; ++row)
+        scales[row] = panel.scales[pair].of_row[row][index / unsigned{kScaleSlices}];
     }
 
-    template <class Stored>
-    WS_DEVICE Words<sizeof(Stored) / 2> word(int thread, int i) const {
-      uint32_t two = Coding::template decode<true>(codes[thread], i, scales[i % 2], slice);
+    template <class Stored, bool kUnusual>
+    WS_DEVICE Words<sizeof(Stored) / 2> word(int i) const {
+      uint32_t two = Coding::template decode<kUnusual>(codes, i, scales[i % 2], slice);
       if constexpr (Coding::kUnit != 1) two = multiply_add<T>(two, twice<T>(Coding::kUnit));
       if constexpr (sizeof(Stored) == 2) {
         return {{{two}}};

@@ -196,3 +196,16 @@ def test_disable_gives_the_methods_back(tmp_path):
     assert quantised_layers(checkpoint.load()) and not quantised_layers(checkpoint.twin())
     wst.disable()
     assert before == AUTO_QUANTIZER_MAPPING and not quantised_layers(checkpoint.load())
+
+
+def test_awqs_scales_of_an_activation_are_refused(tmp_path):
+    checkpoint = Checkpoint(tmp_path, "llama", *awq())
+    checkpoint.tensors["model.layers.0.mlp.act.scales"] = torch.rand(128)
+    with pytest.raises(ValueError, match=r"mlp\.act\.scales scales an activation"):
+        checkpoint.load()
+
+
+@pytest.mark.parametrize("writer", [gptq(), fp8_blocks()])
+def test_codes_without_a_quantization_config_are_refused(writer, tmp_path):
+    with pytest.raises(ValueError, match="is quantised, but the model's config has no quantization_config"):
+        Checkpoint(tmp_path, "llama", None, writer[1]).load()

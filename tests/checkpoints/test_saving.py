@@ -110,3 +110,34 @@ def test_a_model_that_was_pickled_with_the_guard_of_f844827(tmp_path):
     del opened.save_pretrained
     opened.save_pretrained(tmp_path)
     check_same(model, load(tmp_path))
+
+
+def test_the_state_dict_of_another_model_is_refused(tmp_path):
+    model, other = (ws.quantize_(random_model("llama"), "int4") for _ in range(2))
+    with pytest.raises(ValueError, match=r"state_dict has another .*q_proj\.weight\.data"):
+        model.save_pretrained(tmp_path, state_dict=other.state_dict())
+    assert not any(tmp_path.iterdir())
+
+
+def test_shards_replace_the_single_file_of_the_float_model(tmp_path):
+    random_model("llama").save_pretrained(tmp_path)
+    model = load(tmp_path, quantization_config=wst.WarpsmithConfig("int4"))
+    model.save_pretrained(tmp_path, max_shard_size="100KB")
+    check_same(model, loaded := load(tmp_path))
+    check_same(model, load(tmp_path, config=loaded.config))
+
+
+@pytest.mark.parametrize("format", ["int4", "fp8_row"])
+def test_a_config_that_does_not_describe_the_files_is_refused(format, tmp_path):
+    (model := ws.quantize_(random_model("llama"), format)).save_pretrained(tmp_path)
+    with pytest.raises(ValueError, match="has no quantization_config"):
+        load(tmp_path, config=model.config)
+
+
+def test_transformers_alone_does_not_draw_llama_4s_float_experts_at_random(tmp_path):
+    pytest.importorskip("compressed_tensors")
+    (model := ws.quantize_(random_model("llama4_text"), "mxfp4", skip=["experts"])).save_pretrained(tmp_path)
+    check_same(model, load(tmp_path))
+    wst.disable()
+    with pytest.raises(RuntimeError):
+        load(tmp_path)(TOKENS)

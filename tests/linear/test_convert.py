@@ -88,14 +88,14 @@ def test_it_generates_and_survives_safetensors(family, where, tmp_path):
 
 @pytest.mark.parametrize(("family", "format"), [("qwen3_moe", "fp8_block"), ("gpt_oss", "mxfp4"), ("mixtral", "int4")])
 @pytest.mark.parametrize("where", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
-def test_it_compiles_whole_and_refuses_to_train(family, format, where):
+def test_it_compiles_whole_and_passes_gradients_on(family, format, where):
     torch.compiler.reset()
     model, tokens = ws.quantize_(random_model(family).to(where), format), torch.randint(96, (2, 5), device=where)
     compiled = torch.compile(model, fullgraph=True, backend="aot_eager" if where == "cpu" else "inductor")
     logits = compiled(tokens, use_cache=False).logits
     assert relative_error(logits, model(tokens).logits.double()) < (1e-6 if where == "cpu" else 0.1)
-    with pytest.raises(RuntimeError, match="for inference"):
-        logits.sum().backward()
+    logits.sum().backward()
+    assert model.get_input_embeddings().weight.grad[tokens].any(-1).all()
 
 
 @pytest.mark.parametrize("format", [*FORMATS, *WEIGHT_ONLY])

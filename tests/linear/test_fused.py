@@ -120,9 +120,7 @@ def test_mistakes_are_named(format, n, options, error, message):
         Product(format, 3, n, 32, "cpu").run(**options)
 
 
-def test_a_plain_weight_has_the_dtype_of_x_and_no_gradient_yet():
+def test_a_plain_weight_has_the_dtype_of_x():
     product = Product("plain", 3, 8, 32, "cpu")
     with pytest.raises(TypeError, match="weight is float16; expected bfloat16"):
         ws.linear(product.x, product.weight.half())
-    with pytest.raises(RuntimeError, match="gradient"):
-        ws.linear(product.x, product.weight.requires_grad_()).sum().backward()

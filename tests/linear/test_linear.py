@@ -84,22 +84,6 @@ def test_mismatched_offsets_raise(format):
             product.run()
 
 
-@each_format
-@pytest.mark.parametrize("compiled", [False, True])
-@pytest.mark.parametrize("source", ["x", "bias"])
-def test_a_gradient_is_an_error_once_it_is_asked_for(format, compiled, source):
-    torch.compiler.reset()
-    product = Product(format, 4, 32, 32, "cpu", bias=FP32)
-    expected = product.run()
-    tracked = getattr(product, source).requires_grad_()
-    y = product.run(torch.compile(ws.linear, fullgraph=True, backend="aot_eager") if compiled else ws.linear)
-    assert torch.equal(y, expected)
-    with pytest.raises(RuntimeError, match="for inference, and have no gradient"):
-        y.add_(tracked).sum().backward()
-    with pytest.raises(ValueError, match="out is given and a tensor requires grad"):
-        product.run(out=expected)
-
-
 def test_a_tangent_is_an_error():
     product = Product("mxfp4", 4, 8, 32, "cpu")
     with forward_ad.dual_level(), pytest.raises(NotImplementedError, match="forward-mode"):

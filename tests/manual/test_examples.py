@@ -25,13 +25,31 @@ def test_the_dlrm_learns_plots_and_is_served_in_a_sixth_of_the_memory(tmp_path):
     assert trained > 0.7 and served == pytest.approx(trained, abs=0.01) and after < before / 6
 
 
-def test_a_small_random_model_is_quantised_and_compared(tmp_path):
+def save_byte_tokenizer(folder):
     from tokenizers import Tokenizer, models, pre_tokenizers
-    from transformers import MixtralConfig, MixtralForCausalLM, PreTrainedTokenizerFast
+    from transformers import PreTrainedTokenizerFast
 
     by_bytes = Tokenizer(models.BPE({byte: i for i, byte in enumerate(pre_tokenizers.ByteLevel.alphabet())}, []))
     by_bytes.pre_tokenizer = pre_tokenizers.ByteLevel()
-    PreTrainedTokenizerFast(tokenizer_object=by_bytes).save_pretrained(tmp_path)
+    PreTrainedTokenizerFast(tokenizer_object=by_bytes).save_pretrained(folder)
+
+
+def test_a_small_random_model_is_fine_tuned_in_three_ways(tmp_path):
+    from transformers import LlamaConfig, LlamaForCausalLM
+
+    save_byte_tokenizer(tmp_path)
+    sizes = {"hidden_size": 64, "intermediate_size": 64, "num_attention_heads": 2, "num_hidden_layers": 1}
+    LlamaForCausalLM(LlamaConfig(vocab_size=256, **sizes)).save_pretrained(tmp_path)
+    report = run_python(ROOT / "examples/finetune.py", tmp_path, "--steps", 40, "--window", 32, OMP_NUM_THREADS=1)
+    curves = [list(map(float, line.split()[2:12])) for line in re.findall(r"(?m)^(?:lora|moe|fp8) .*", report)]
+    assert len(curves) == 6 and all(curve[-1] < curve[0] - 0.03 for curve in curves)
+    assert all(ours == pytest.approx(plain, rel=0.01) for plain, ours in zip(curves[::2], curves[1::2], strict=True))
+
+
+def test_a_small_random_model_is_quantised_and_compared(tmp_path):
+    from transformers import MixtralConfig, MixtralForCausalLM
+
+    save_byte_tokenizer(tmp_path)
     sizes = {"hidden_size": 128, "intermediate_size": 128, "num_attention_heads": 2, "num_key_value_heads": 2}
     MixtralForCausalLM(MixtralConfig(vocab_size=256, num_hidden_layers=1, **sizes)).save_pretrained(tmp_path)
     report = run_python(ROOT / "examples/moe.py", tmp_path, "--new-tokens", 3, "--scored-tokens", 1025)

@@ -202,15 +202,6 @@ def test_mismatched_arguments_raise(change, error, message):
         layer.run()
 
 
-@pytest.mark.parametrize("source", ["x", "gates", "up_bias", "down_bias"])
-def test_a_gradient_is_an_error(source):
-    layer = Layer("fp8_row", "cpu", bias=BF16)
-    getattr(layer, source).requires_grad_()
-    y = layer.run()
-    with pytest.raises(RuntimeError, match="for inference"):
-        y.sum().backward()
-
-
 @each_format
 def test_one_compiled_graph_serves_any_count_of_tokens(device, format):
     torch.compiler.reset()

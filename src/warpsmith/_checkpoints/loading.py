@@ -19,7 +19,7 @@ from transformers.integrations.accelerate import get_device
 from transformers.quantizers.base import HfQuantizer
 
 from warpsmith._checkpoints import reading
-from warpsmith._checkpoints.files import Stored, open_files
+from warpsmith._checkpoints.files import Stored, check_floats, open_files
 from warpsmith._checkpoints.methods import read_method
 from warpsmith._checkpoints.places import Places
 from warpsmith._checkpoints.plan import Layer, Plan, plan_floats, plan_quantised, tied_once_loaded
@@ -45,7 +45,8 @@ class _Quantizer(HfQuantizer):
 
     @property
     def is_trainable(self) -> bool:
-        return False
+        """With adapters."""
+        return True
 
     @property
     def is_compileable(self) -> bool:
@@ -63,7 +64,7 @@ class _Quantizer(HfQuantizer):
         self._files = open_files(given["checkpoint_files"], self.backend)
         self._places = Places(model)
         self._plan = self.plan_for(model, self._places, self._files)
-        _wrap_loading()
+        wrap_loading()
 
     def param_element_size(self, model: Any, param_name: str, param: torch.Tensor) -> float:
         module, _, own = param_name.rpartition(".")
@@ -170,8 +171,8 @@ class LoadTimeQuantizer(_Quantizer):
 
 
 @functools.cache
-def _wrap_loading() -> None:
-    """A quantizer has no other way to keep tensors from Transformers' loader. Any other model loads as before."""
+def wrap_loading() -> None:
+    """A quantizer has no other way to keep tensors from Transformers' loader. A float model loads as before."""
     load = PreTrainedModel._load_pretrained_model
 
     @functools.wraps(load)
@@ -181,6 +182,10 @@ def _wrap_loading() -> None:
         quantizer = load_config.hf_quantizer
         if isinstance(quantizer, _Quantizer) and hasattr(quantizer, "_plan"):  # or else it is for an adapter
             return quantizer.load_floats(load, model, checkpoint_files, load_config)
+        if quantizer is None and not getattr(model, "hf_quantizer", None):
+            paths = [each for each in checkpoint_files or () if str(each).endswith(".safetensors")]
+            keys = {key.removeprefix(f"{model.base_model_prefix}.") for key in model.state_dict()}
+            check_floats(open_files(paths, "pread"), keys | {f"{model.base_model_prefix}.{key}" for key in keys})
         return load(model, state_dict, checkpoint_files, load_config, *args, **kwargs)
 
     PreTrainedModel._load_pretrained_model = staticmethod(load_model)  # type: ignore[method-assign]
@@ -219,7 +224,7 @@ def _check_complete(model: Any, info: Any) -> None:
 
     def is_needed(key: str) -> bool:
         owner = model.get_submodule(key.rpartition(".")[0])
-        is_new_head = owner not in base and head is None
+        is_new_head = (owner not in base or "pooler" in key.split(".")) and head is None
         return not (is_new_head or sources.get(key) in filled or any(re.search(each, key) for each in ignored))
 
     if missing := sorted(filter(is_needed, info.missing_keys)):

@@ -126,6 +126,9 @@ def _check_strays(rest: Mapping[str, Stored], places: Places) -> None:
     for key in rest:
         if (found := _STRAY.fullmatch(key)) and places.of(weight := found[1] or f"{found[3]}.weight"):
             raise ValueError(f"the checkpoint has {key}, but no codes for {weight}")
+        # AWQ has such scales for Falcon, StarCoder2 and their kin.
+        if key.endswith(".scales") and not (places.of(key) or places.of(key.removesuffix("scales") + "weight")):
+            raise ValueError(f"Warpsmith cannot load this checkpoint: {key} scales an activation")
 
 
 def _dequantise(plan: Plan, model: Any, pieces: list[Piece], reason: str) -> None:

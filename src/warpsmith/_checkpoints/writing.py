@@ -20,6 +20,7 @@ from warpsmith._families.linear.holder import WeightHolder
 from warpsmith._families.linear.weight_only_formats import GROUP_SIZES
 from warpsmith._families.moe.module import QuantizedExperts, StackedExperts
 from warpsmith._families.weight_only.codings import NVFP4_BLOCK
+from warpsmith._quantize.experts import STACKED
 from warpsmith.generated.shared.gemm import SCALE_BLOCK
 from warpsmith.generated.shared.mx4 import SCALE_GROUP
 
@@ -28,6 +29,7 @@ class Checkpoint(NamedTuple):
     tensors: dict[str, dict[str, Tensor]]  # by layer
     config: dict[str, Any] | None
     keeps_model_names: bool  # since Transformers' way back to a file's names would rearrange our tensors
+    barred: tuple[str, ...] = ()  # float experts, which Transformers alone would draw at random
 
 
 class _Weight(NamedTuple):
@@ -74,7 +76,9 @@ def written(model: Any, layers: Mapping[str, WeightHolder]) -> Checkpoint:
             key = key_of(f".{weight.key}", name).removeprefix(".")
             tensors[weight.layer][key] = tensor.clone(memory_format=torch.contiguous_format)
     _bar_conv1d(model, layers, tensors)
-    return Checkpoint(tensors, config, keeps_names)
+    barred = [name for name in in_floats if type(model.get_submodule(name)).__name__ == STACKED and "ignore" in config]
+    in_floats += [rf"re:{re.escape(name)}\..*" for name in barred]
+    return Checkpoint(tensors, config, keeps_names, tuple(barred))
 
 
 def _bar_conv1d(model: Any, layers: Mapping[str, WeightHolder], tensors: dict[str, dict[str, Tensor]]) -> None:

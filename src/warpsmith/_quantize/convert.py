@@ -12,7 +12,7 @@ from warpsmith._families.linear.holder import WeightHolder
 from warpsmith._families.linear.weight import check_format, check_group_size
 from warpsmith._families.linear.weight_only_formats import GROUP_SIZES
 from warpsmith._quantize.layers import FloatLayer, Unconvertible, put
-from warpsmith._quantize.survey import heads_of, is_inside, layers_of, skipped_by, tied_modules
+from warpsmith._quantize.survey import adapter_modules, heads_of, is_inside, layers_of, skipped_by, tied_modules
 
 Model = TypeVar("Model", bound=nn.Module)
 
@@ -20,9 +20,9 @@ Model = TypeVar("Model", bound=nn.Module)
 def quantize_(
     model: Model, format: str, *, skip: Iterable[str] = (), head: bool = False, group_size: int | None = None
 ) -> Model:
-    """Replace each linear layer and each Transformers experts module with a quantised one, for inference.
+    """Replace each linear layer and each Transformers experts module with a quantised one, whose weight is frozen.
 
-    Routers stay as they are. So does what cannot be converted, such as a tied layer, which one warning names.
+    Routers and PEFT's adapters stay. So does what cannot be converted, such as a tied layer, which one warning names.
 
     Args:
         model: It is changed in place, a layer at a time, on whichever device each is.
@@ -48,6 +48,10 @@ def checked_options(format: str, skip: Iterable[str], head: bool, group_size: in
     expect("head", head, bool)
     if group_size is not None and expect("group_size", group_size, int) not in GROUP_SIZES:
         raise ValueError(f"group_size is {group_size}; expected 32, 64 or 128")
+    return entries_of(skip)
+
+
+def entries_of(skip: Iterable[str]) -> list[str]:
     if not isinstance(skip, Iterable):
         raise TypeError(f"skip is of type {type(skip).__name__}; expected names, or () to skip nothing")
     return [expect("an item of skip", each, str) for each in ([skip] if isinstance(skip, str) else skip)]
@@ -57,7 +61,7 @@ def convertible_layers(
     model: nn.Module, format: str, skip: list[str], head: bool, group_size: int | None, also_tied: Iterable[str] = ()
 ) -> tuple[list[FloatLayer], dict[str, list[str]]]:
     """And the names of those that should be but are not, by the reason."""
-    staying = skipped_by(model, skip) | (set() if head else heads_of(model))
+    staying = skipped_by(model, skip) | adapter_modules(model) | (set() if head else heads_of(model))
     _check_formats(model, format, staying)
     layers, tied = [], tied_modules(model).union(also_tied)
     left: dict[str, list[str]] = defaultdict(list)

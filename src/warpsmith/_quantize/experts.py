@@ -1,15 +1,18 @@
-"""Reading Transformers' experts, by the attributes that its ExpertsInterface gives them. Nothing here imports it."""
+"""Reading and running Transformers' experts, by their ExpertsInterface's attributes. Nothing here imports it."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor
 
 from warpsmith._families.gemm.activations import CODES, nonlinearity
+from warpsmith._families.moe.interface import moe
 
-_STACKED = "Llama4TextExperts"  # which has no interface
+STACKED = "Llama4TextExperts"  # which has no interface
 _HUGE, _TINY = 2.0**40, 2.0**-20
+_NONLINEARITIES: WeakKeyDictionary[Any, tuple[Any, ...]] = WeakKeyDictionary()  # by module
 
 
 class Experts(NamedTuple):
@@ -25,25 +28,55 @@ def looks_like_experts(module: torch.nn.Module) -> bool:
 
 def are_transposed(module: torch.nn.Module) -> bool:
     """It has experts, whose weights are [E, K, N]."""
-    return type(module).__name__ == _STACKED or (_has_interface(module) and bool(module.is_transposed))
+    return type(module).__name__ == STACKED or (_has_interface(module) and bool(module.is_transposed))
 
 
 def read_experts(module: Any) -> Experts:
     """Raises ValueError unless ws.moe computes the same."""
-    if type(module).__name__ == _STACKED:
+    if type(module).__name__ == STACKED:
         _check_tensors(module, ["gate_up_proj", "down_proj"])
         found = _nonlinearity_of(lambda both: module.act_fn(both.chunk(2, -1)[0]) * both.chunk(2, -1)[1], 2, gated=True)
         return Experts(["gate_up_proj", "down_proj"], found, are_stacked=True)
     if not _has_interface(module):
         raise ValueError("it is no torch.nn.Linear, and does not follow Transformers' ExpertsInterface")
+    weights = _weight_names(module)
+    found = _nonlinearity_in(module)
+    _check_tensors(module, weights + [f"{name}_bias" for name in weights if module.has_bias])
+    return Experts(weights, found)
+
+
+def run_experts(self: Any, hidden_states: Tensor, top_k_index: Tensor, top_k_weights: Tensor) -> Tensor:
+    """The forward method of float experts, under experts_implementation="warpsmith"."""
+    names = _weight_names(self)
+    up, down = (getattr(self, name).mT if self.is_transposed else getattr(self, name) for name in names)
+    up_bias, down_bias = (getattr(self, f"{name}_bias") if self.has_bias else None for name in names)
+    activation, gated, limit = _known_nonlinearity(self)
+    options = {"up_bias": up_bias, "down_bias": down_bias, "activation": activation, "gated": gated, "limit": limit}
+    return moe(hidden_states, up, down, top_k_index, top_k_weights, **options).to(hidden_states.dtype)
+
+
+@torch.compiler.assume_constant_result  # type: ignore[untyped-decorator]
+def _known_nonlinearity(module: Any) -> tuple[Any, ...]:
+    if module not in _NONLINEARITIES:
+        try:
+            _NONLINEARITIES[module] = tuple(_nonlinearity_in(module).values())
+        except ValueError as reason:
+            raise ValueError(
+                f"ws.moe cannot run {type(module).__name__}, as {reason}; expected another experts_implementation"
+            ) from None
+    return _NONLINEARITIES[module]
+
+
+def _weight_names(module: Any) -> list[str]:
+    return ["gate_up_proj" if module.has_gate else "up_proj", "down_proj"]
+
+
+def _nonlinearity_in(module: Any) -> dict[str, Any]:
     if getattr(module, "has_post_expert_norm", False):
         raise ValueError("a norm follows each expert")
-    weights = ["gate_up_proj" if module.has_gate else "up_proj", "down_proj"]
-    _check_tensors(module, weights + [f"{name}_bias" for name in weights if module.has_bias])
-    width = getattr(module, weights[0]).shape[2 if module.is_transposed else 1]
-    return Experts(
-        weights, _nonlinearity_of(module._apply_gate if module.has_gate else module.act_fn, width, module.has_gate)
-    )
+    function = module._apply_gate if module.has_gate else module.act_fn
+    width = getattr(module, _weight_names(module)[0]).shape[2 if module.is_transposed else 1]
+    return _nonlinearity_of(function, width, module.has_gate)
 
 
 def _check_tensors(module: torch.nn.Module, expected: list[str]) -> None:

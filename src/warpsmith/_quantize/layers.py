@@ -14,7 +14,7 @@ from warpsmith._families.linear.weight import QuantizedWeight, check_quantizable
 from warpsmith._families.linear.weight_only_formats import GROUP_SIZES
 from warpsmith._families.moe import module as moe
 from warpsmith._quantize.experts import Experts, are_transposed, looks_like_experts, read_experts
-from warpsmith._quantize.survey import parent_reads_weight
+from warpsmith._quantize.survey import parent_reads_weight, wrappers_of
 
 _LINEAR_CLASSES = ("FalconLinear", "Conv1D")  # of Transformers, which compute what torch.nn.Linear does
 
@@ -40,6 +40,9 @@ class FloatLayer:
         if any(parent_reads_weight(model, name) for name in names):
             raise Unconvertible("its parent reads its weight")
         _check_hooks(model, names[0])
+        for wrapper in wrappers_of(model, names[0]):
+            if reason := import_module("warpsmith._peft.layers").obstacle_in(wrapper):
+                raise Unconvertible(reason)
         self.experts: Experts | None = None
         if looks_like_experts(module):
             try:
@@ -108,6 +111,7 @@ class FloatLayer:
                 )
             else:
                 layer = (moe.StackedExperts if stacked else moe.QuantizedExperts)(up, down, **options)
+            layer.was_transposed = is_transposed(self.module)
         return layer.train(self.module.training)
 
     def _weights(self) -> list[Tensor]:
@@ -126,6 +130,8 @@ def put(model: nn.Module, names: Sequence[str], layer: nn.Module) -> None:
         import_module("accelerate.hooks").add_hook_to_module(layer, hook)
     for name in names:
         model.set_submodule(name, layer)
+        for wrapper in wrappers_of(model, name):
+            import_module("warpsmith._peft.layers").adopt(wrapper)
 
 
 def _name_in_transformers(module: nn.Module) -> str:

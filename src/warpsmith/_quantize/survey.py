@@ -79,6 +79,34 @@ def layers_of(model: nn.Module, staying: set[str]) -> list[list[str]]:
     ]
 
 
+def adapter_modules(model: nn.Module) -> set[str]:
+    """The names of PEFT's adapters, and of the layers that it trains whole."""
+    return {
+        f"{name}.{child}"
+        for name, module in model.named_modules()
+        if is_adapted(module)
+        for child, _ in module.named_children()
+        if child != "base_layer"
+    }
+
+
+def is_adapted(module: nn.Module) -> bool:
+    """It is one of PEFT's wrappers."""
+    return hasattr(type(module), "adapter_layer_names")
+
+
+def outermost(model: nn.Module, name: str) -> str:
+    """The name that a layer had before PEFT wrapped it."""
+    while name.endswith(".base_layer") and is_adapted(model.get_submodule(name.removesuffix(".base_layer"))):
+        name = name.removesuffix(".base_layer")
+    return name
+
+
+def wrappers_of(model: nn.Module, name: str) -> list[nn.Module]:
+    outer = outermost(model, name)
+    return [model.get_submodule(outer + ".base_layer" * depth) for depth in range(name.count(".") - outer.count("."))]
+
+
 def tied_modules(model: nn.Module) -> set[str]:
     """The names of those that share a parameter, or its memory, with another module."""
     owners = defaultdict(set)
@@ -96,6 +124,7 @@ def _memory_of(parameter: Tensor) -> object:
 def _routes(model: nn.Module, name: str) -> bool:
     """It is a router, or the layer that a router wraps."""
     is_linear = isinstance(model.get_submodule(name), nn.Linear)
+    name = outermost(model, name)
     return is_linear and (_is_router(model, name) or _is_router(model, name.rpartition(".")[0]))
 
 
@@ -106,7 +135,7 @@ def _is_router(model: nn.Module, name: str) -> bool:
 
 
 def parent_reads_weight(model: nn.Module, name: str) -> bool:
-    parent, _, own = name.rpartition(".")
+    parent, _, own = outermost(model, name).rpartition(".")
     return any(own in _children_whose_weight_is_read(kind) for kind in type(model.get_submodule(parent)).__mro__)
 
 

@@ -5,9 +5,9 @@
 // Four threads share it, and word i of thread t has columns 2t + 8 * (i / 2) and the next, of row i % 2.
 //
 //   Panel                                 its bytes, a multiple of 128
-//   Slice(panel, pair, slice)             for the tiled kernel: all four threads' share
-//     word<Stored>(thread, i)             two values, as bfloat16 or float16, or as two floats
-//   Held(panel, pair)                     for Hopper: this thread's share of all eight slices
+//   Share(panel, pair, slice, thread)     one thread's four words
+//     word<Stored, kUnusual>(i)           two values, as bfloat16 or float16, or as two floats
+//   Held(panel, pair)                     for Hopper's forward pass: this thread's share of all eight slices
 //     is_unusual()                        the warp needs the slower of two ways to decode
 //     fragment<T, kUnusual>(slice)        the four words, as T
 //     factor(row, slice)                  what the products of kScaledDepth<T> columns are worth
@@ -23,8 +23,9 @@ namespace ws::gemm {
 constexpr int kSliceDepth = 16, kPanelSlices = kPanelDepth / kSliceDepth;
 
 // [groups][down][across], padded with zeros.
-template <class Decoder>
+template <class Format>
 struct Panels {
+  using Decoder = Format;
   using Panel = typename Decoder::Panel;
   const Panel* data;
   int down, across;
@@ -38,6 +39,12 @@ struct Panels {
   // accumulators.
   WS_DEVICE const Panel* with_row(int group, uint32_t row) const {
     return data + (int64_t{group} * down + min<int>(row / kPanelRows, down - 1)) * across;
+  }
+
+  // Of the pair of rows and the slice that start there.
+  WS_DEVICE typename Decoder::Share share_at(int group, uint32_t row, uint32_t left, int thread) const {
+    return {with_row(group, row)[left / kPanelDepth], static_cast<int>(row % kPanelRows / 2),
+            static_cast<int>(left % kPanelDepth / kSliceDepth), thread};
   }
 };
 

@@ -32,9 +32,11 @@ class TileLoader<Math, kRows, Panels<Decoder>> {
       : panels_(weights.with_row(slab, rows.begin + 2 * pair())) {}
 
   WS_DEVICE void fetch(uint32_t step) {
-    if (pair() < kRows / 2)
-      slice_ = {panels_[step * kSlices / kPanelSlices], static_cast<int>(pair() % (kPanelRows / 2)),
-                static_cast<int>(step * kSlices % kPanelSlices | own_slice())};
+    if (pair() >= kRows / 2) return;
+    WS_UNROLL
+    for (int thread = 0; thread < 4; ++thread)
+      shares_[thread] = {panels_[step * kSlices / kPanelSlices], static_cast<int>(pair() % (kPanelRows / 2)),
+                         static_cast<int>(step * kSlices % kPanelSlices | own_slice()), thread};
   }
 
   WS_DEVICE void store(Line* tile) const {
@@ -44,7 +46,7 @@ class TileLoader<Math, kRows, Panels<Decoder>> {
       Array<Words<kWidening>, 4> values;
       WS_UNROLL
       for (int thread = 0; thread < 4; ++thread)
-        values[thread] = slice_.template word<typename Math::Stored>(thread, i);
+        values[thread] = shares_[thread].template word<typename Math::Stored, true>(i);
       Line* const to = tile + (2 * pair() + i % 2) * (kPitch / 4) + (2 * own_slice() + i / 2) * kWidening;
       WS_UNROLL
       for (int j = 0; j < kWidening; ++j) to[j] = bit_cast<Array<Line, kWidening>>(values)[j];
@@ -61,7 +63,7 @@ class TileLoader<Math, kRows, Panels<Decoder>> {
   static WS_DEVICE uint32_t own_slice() { return static_cast<uint32_t>(thread_index()) % kSlices; }
 
   const typename Decoder::Panel* panels_;
-  typename Decoder::Slice slice_;
+  typename Decoder::Share shares_[4];
 };
 
 }  // namespace ws::gemm::tiled

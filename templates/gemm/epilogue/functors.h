@@ -35,9 +35,10 @@ struct Swish {
       : linear(-kLog2E * slope), cubic(-kLog2E * cubic) {}
   static WS_HOST_DEVICE constexpr Swish of_gelu() { return {1.59576912f, 0.0713548163f}; }
 
-  WS_DEVICE float operator()(float x) const {
-    return x * quick_reciprocal(1 + quick_exp2(x * fmaf(cubic * x, x, linear)));
+  WS_DEVICE float sigmoid(float x) const {
+    return quick_reciprocal(1 + quick_exp2(x * fmaf(cubic * x, x, linear)));
   }
+  WS_DEVICE float operator()(float x) const { return x * sigmoid(x); }
 };
 
 /// x * sigmoid(x).
@@ -46,8 +47,7 @@ WS_DEVICE float silu(float x) { return x * quick_reciprocal(1 + quick_exp2(-kLog
 /// GELU's approximation by tanh.
 WS_DEVICE float gelu_tanh(float x) { return Swish::of_gelu()(x); }
 
-/// x times the normal distribution's CDF, within about a millionth of its value.
-WS_DEVICE float gelu(float x) {
+WS_DEVICE float normal_cdf(float x) {
   // A minimax fit of log2(tail / t) + x^2 / 2 * log2(e), for |x| up to 13.5, where the tail underflows.
   constexpr float kFit[] = {-0.268401933f,  1.0913832f,   -1.48770081f, 0.555633727f,
                             -0.0656142814f, 0.574384786f, 1.44059845f,  -2.84028392f};
@@ -56,8 +56,11 @@ WS_DEVICE float gelu(float x) {
   WS_UNROLL
   for (int i = 1; i < 8; ++i) fitted = fmaf(fitted, t, kFit[i]);
   const float tail = t * quick_exp2(fmaf(x * (-kLog2E / 2), x, fitted));
-  return x * (x < 0 ? tail : 1 - tail);
+  return x < 0 ? tail : 1 - tail;
 }
+
+/// x times the normal distribution's CDF, within about a millionth of its value.
+WS_DEVICE float gelu(float x) { return x * normal_cdf(x); }
 
 struct Gelu {
   WS_DEVICE float operator()(float x) const { return gelu(x); }
@@ -120,8 +123,23 @@ struct Nonlinearity {
     return {activation, activation == Activation::gpt_oss ? 7 : static_cast<float>(call.limit)};
   }
 
-  Pairing pairing() const {
+  WS_HOST_DEVICE Pairing pairing() const {
     return activation == Activation::gpt_oss ? Pairing::neighbours : Pairing::halves;
+  }
+
+  WS_HOST_DEVICE bool is_rectifier() const {
+    return activation == Activation::relu || activation == Activation::relu2;
+  }
+  WS_HOST_DEVICE bool is_swish() const {
+    return activation == Activation::silu || activation == Activation::gelu_tanh ||
+           activation == Activation::gpt_oss;
+  }
+
+  WS_HOST_DEVICE Rectifier rectifier() const { return {activation == Activation::relu2}; }
+  WS_HOST_DEVICE Gate gate() const { return {activation == Activation::gpt_oss ? 1.f : 0.f}; }
+  WS_HOST_DEVICE Swish swish() const {
+    return activation == Activation::gelu_tanh ? Swish::of_gelu()
+                                               : Swish(activation == Activation::gpt_oss ? 1.702f : 1, 0);
   }
 
   template <bool kGated>
@@ -137,8 +155,7 @@ struct Nonlinearity {
   template <class Chain>
   auto after(const Chain& chain) const {
     if constexpr (Chain::kPaired) {
-      return on_gate(chain.then_if(limit < INFINITY, Clamp{limit}))
-          .then(Gate{activation == Activation::gpt_oss ? 1.f : 0.f});
+      return on_gate(chain.then_if(limit < INFINITY, Clamp{limit})).then(gate());
     } else {
       return on_gate(chain);
     }
@@ -147,11 +164,8 @@ struct Nonlinearity {
  private:
   template <class Chain>
   auto on_gate(const Chain& chain) const {
-    const bool squares = activation == Activation::relu2, is_tanh = activation == Activation::gelu_tanh,
-               is_steeper = activation == Activation::gpt_oss;
-    const Swish swish = is_tanh ? Swish::of_gelu() : Swish(is_steeper ? 1.702f : 1, 0);
-    return chain.then_if(activation == Activation::relu || squares, OnGate<Rectifier>{{squares}})
-        .then_if(activation == Activation::silu || is_tanh || is_steeper, OnGate<Swish>{swish})
+    return chain.then_if(is_rectifier(), OnGate<Rectifier>{rectifier()})
+        .then_if(is_swish(), OnGate<Swish>{swish()})
         .then_if(activation == Activation::gelu, OnGate<Gelu>{});
   }
 };

@@ -156,12 +156,15 @@ struct TransposedLoader {
     int top;
 
     WS_DEVICE void load(Line* to, int step, int slab, Barrier& full, uint64_t policy) const {
+      load_from(to, step * kDepth, slab, full, policy);
+    }
+
+    WS_DEVICE void load_from(Line* to, int k, int slab, Barrier& full, uint64_t policy) const {
       const int deeper = share.half * (kDepth / 2);
       WS_UNROLL
       for (int row = 0; row < kRows; row += kDepth) {
         const int own = kPaired && row >= kHalf ? top + loader.second_half + row - kHalf : top + row;
-        share.load(to + (row + deeper) * kRowLines, loader.map, {own, step * kDepth + deeper, slab}, full,
-                   policy);
+        share.load(to + (row + deeper) * kRowLines, loader.map, {own, k + deeper, slab}, full, policy);
       }
     }
   };

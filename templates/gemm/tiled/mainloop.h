@@ -88,8 +88,8 @@ class Mainloop {
 
   static WS_DEVICE auto multiply(const Arguments& operands, const Shape& shape, const Work& work,
                                  Shared& stages) {
-    TileLoader<Math, Tile::kM> from_a(operands.a, work.batch, shape.m, {work.top, work.rows.end}, shape.k,
-                                      false);
+    TileLoader<Math, Tile::kM, decltype(operands.a)> from_a(operands.a, work.batch, shape.m,
+                                                            {work.top, work.rows.end}, shape.k, false);
     TileLoader<Math, Tile::kN, decltype(operands.b)> from_b(
         operands.b, work.group, shape.n, {work.left, shape.n}, shape.k,
         Tile::kPaired && shape.pairing == Pairing::halves);

@@ -50,7 +50,7 @@ struct BoxCopy {
   }
 
   WS_UNWATCHED uint8_t* in_tensor(int row) const {
-    const int64_t rows = corner.slab * map.extent.rows + corner.row + row;
+    const int64_t rows = corner.slab * map.extent.slab_stride + corner.row + row;
     return map.data + (rows * map.extent.pitch + corner.column) * map.element_bytes;
   }
 
@@ -132,6 +132,13 @@ WS_REPORTS_ACCESS void load_bulk(T& to, const T* from, Barrier& done, uint64_t) 
   (box_loads.add() = {map, {}, reinterpret_cast<uint8_t*>(&to), &mbarriers.at(&done), false})
       .begin_load(WS_CALLER);
 }
+
+// Unlike a box, a line lands at once.
+inline void load_line(Line* to, const void* from, bool exists) {
+  *to = exists ? *static_cast<const Line*>(from) : Line{};
+}
+
+inline void expect_lines(Barrier& done) { simulator::mbarriers.at(&done).release(0); }
 
 WS_REPORTS_ACCESS inline void store_box(const TensorMap& map, Corner corner, const Line* from) {
   auto* const box = reinterpret_cast<uint8_t*>(const_cast<Line*>(from));

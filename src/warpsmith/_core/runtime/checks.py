@@ -78,6 +78,12 @@ def check_no_grad(out: str, *tensors: torch.Tensor | None) -> None:
         raise ValueError(f"{out} is given and a tensor requires grad; expected none to, as autograd cannot follow it")
 
 
+def check_first_derivative(name: str) -> None:
+    """For a backward function. Its results would otherwise count as constants in a second derivative."""
+    if torch.is_grad_enabled():
+        raise RuntimeError(f"{name} has no second derivative; expected a backward pass without create_graph=True")
+
+
 def check_no_tangent(*tensors: torch.Tensor | None) -> None:
     """PyTorch would give a custom operator a tangent of zero."""
     if in_forward_mode():

@@ -60,6 +60,7 @@ allocators = {
 count_dispatch_modes = _find("_C._len_torch_dispatch_stack", _maybe)
 is_transforming = _find("_C._are_functorch_transforms_active", _maybe)
 is_tracing = _find("_C._is_tracing", torch.jit.is_tracing)
+_get_tracing_state, _set_tracing_state = _find("_C._get_tracing_state"), _find("_C._set_tracing_state")
 _has_function_mode = _find("_C._is_torch_function_mode_enabled", _maybe)
 _count_function_modes = _find("_C._len_torch_function_stack", int)
 _function_mode_at = _find("_C._get_function_stack_at")
@@ -190,3 +191,15 @@ def is_dynamo_imported() -> bool:
 def extension_path() -> str:
     """The library through which the GPU runtime that torch is linked with can be reached."""
     return torch._C.__file__
+
+
+def view_as_dtype(tensor: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
+    """torch.jit.trace cannot record such a view, so there it is a constant that shares the memory."""
+    if not torch.jit.is_tracing():
+        return tensor.view(dtype)
+    state = _get_tracing_state()
+    _set_tracing_state(None)
+    try:
+        return tensor.view(dtype)
+    finally:
+        _set_tracing_state(state)

@@ -59,6 +59,9 @@ class _Fp8(Format):
     def moe(self, up: Held, down: Held) -> Bound:
         return fp8_moe, (down.form.shape[1], up.codes, down.codes, up.factors, down.factors, self.accumulation)
 
+    def coding_of(self, held: Held) -> str:
+        return "e4m3fn" if held.codes.dtype == torch.float8_e4m3fn else "e4m3fnuz"
+
     def empty_like(self, weight: Tensor, group_size: int | None) -> dict[str, Tensor]:
         shape = block_shape(weight) if self.rows_per_scale > 1 else weight.shape[:-1]
         data = weight.new_empty(weight.shape, dtype=native_format(weight.device))

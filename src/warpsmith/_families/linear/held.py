@@ -109,6 +109,10 @@ class Format(ABC):
     def moe(self, up: Held, down: Held) -> Bound:
         """A Layer follows."""
 
+    def coding_of(self, held: Held) -> str:
+        """As the spec of input_gradient names it."""
+        return self.name
+
     def native(self, held: Held) -> Held:
         """For the matrix units of the device that it is on."""
         return held

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from warpsmith._core.runtime.checks import check_tensor, expect
+from warpsmith._core.torch_private import view_as_dtype
 from warpsmith._families.fp8.scales import FLOATS, widened
 from warpsmith._families.linear.entries import entry_of
 from warpsmith._families.linear.held import Form, Held, hold
@@ -27,6 +28,7 @@ class WeightHolder(torch.nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self._forms: dict[str, Form] = {}
+        self._code_dtypes: dict[str, torch.dtype] = {}
         for observer in OBSERVERS:
             observer()
 
@@ -36,12 +38,17 @@ class WeightHolder(torch.nn.Module):
 
     def _hold(self, name: str, held: Held) -> None:
         self._forms = self._forms | {name: held.form}
-        for buffer, tensor in zip(_buffers_of(name), held[1:], strict=True):
+        self._code_dtypes = self._code_dtypes | {name: held.codes.dtype}
+        with torch.inference_mode(False):  # as bytes, since gloo cannot broadcast FP8 for DDP
+            codes = held.codes if held.codes.dtype is torch.uint8 else held.codes.view(torch.uint8)
+        for buffer, tensor in zip(_buffers_of(name), (codes, held.factors), strict=True):
             self.register_buffer(buffer, tensor, persistent=False)
 
     def _held(self, name: str) -> Held:
-        codes, factors = _buffers_of(name)
-        return Held(self._forms[name], self._buffers[codes], self._buffers[factors])  # type: ignore[arg-type]
+        buffers: dict[str, Any] = self._buffers
+        (codes, factors), dtype = _buffers_of(name), self._code_dtypes[name]
+        typed = buffers[codes] if dtype is torch.uint8 else view_as_dtype(buffers[codes], dtype)
+        return Held(self._forms[name], typed, buffers[factors])
 
     def _hold_bias(self, name: str, bias: Tensor | None, weight: Held) -> None:
         if bias is not None:
@@ -51,7 +58,7 @@ class WeightHolder(torch.nn.Module):
 
     def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> "WeightHolder":
         """The weights follow a move, but no cast. As integers, .half() and its kin pass them by."""
-        exact = {id(tensor) for name in self._forms for tensor in self._held(name)[1:]}
+        exact = {id(self._buffers[buffer]) for name in self._forms for buffer in _buffers_of(name)}
 
         def keeping_bits(tensor: Tensor) -> Tensor:
             if id(tensor) not in exact:
@@ -100,6 +107,9 @@ class WeightHolder(torch.nn.Module):
         unexpected_keys += [prefix + key for key in unexpected]
         if len(missing) == len(expected):
             return
+        has_only_biases = set(stored) <= set(biases)  # as an adapter's checkpoint may
+        if has_only_biases:
+            missing, biases, others = [], list(stored), []
         assign, weights = local_metadata.get("assign_to_params_buffers", False), {}
         problems = [f"{key} is missing" for key in missing]
         problems += [
@@ -107,7 +117,7 @@ class WeightHolder(torch.nn.Module):
             for key in unexpected
             if key in self._parameters or key.partition(".")[0] in self._forms or key.endswith("_order")
         ]
-        for name in [*self._forms, *biases, *others] if not problems else ():
+        for name in [*(() if has_only_biases else self._forms), *biases, *others] if not problems else ():
             try:
                 if name in self._forms:
                     weights[name] = self._fitting(
@@ -147,6 +157,7 @@ class WeightHolder(torch.nn.Module):
 
     def __getstate__(self) -> dict[str, Any]:
         state: dict[str, Any] = super().__getstate__()  # type: ignore[no-untyped-call]
+        del state["_code_dtypes"]
         ours = {buffer for name in state.pop("_forms") for buffer in _buffers_of(name)}
         return state | {
             "_buffers": {name: buffer for name, buffer in self._buffers.items() if name not in ours},
@@ -156,7 +167,7 @@ class WeightHolder(torch.nn.Module):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         weights = (state := dict(state)).pop("_weights")
-        super().__setstate__(state | {"_forms": {}})  # type: ignore[no-untyped-call]
+        super().__setstate__(state | {"_forms": {}, "_code_dtypes": {}})  # type: ignore[no-untyped-call]
         for name, weight in weights.items():
             self._hold(name, held_by(name, weight))
         for observer in OBSERVERS:

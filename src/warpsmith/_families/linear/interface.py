@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+import torch
 from torch import Tensor
 
 from warpsmith._core.runtime.checks import check_rank, expect
 from warpsmith._core.runtime.explain import EXPLAINERS, Explanation, explain_operator
 from warpsmith._families.gemm.activations import nonlinearity
-from warpsmith._families.linear.held import Bound
-from warpsmith._families.linear.weight import QuantizedWeight, held_or_plain, is_transposed
-from warpsmith.generated.ops import dense_linear
+from warpsmith._families.linear.autograd import tracked_linear, wants_gradient
+from warpsmith._families.linear.held import FORMATS
+from warpsmith._families.linear.projection import Weight, operator_of, shape_of, under_autocast
+from warpsmith._families.linear.weight import QuantizedWeight, held_or_plain
 
 
 def linear(
@@ -40,19 +42,28 @@ def linear(
         out: Where to write the result.
 
     Returns:
-        [..., N] or [..., N / 2] of x's dtype. Asking it for a gradient is an error.
+        [..., N] or [..., N / 2] of x's dtype. It is differentiable in x, bias, residual and a plain weight.
     """
-    operator, arguments = _operator_for(x, weight, offsets)
-    return operator(x, *arguments, bias, offsets, *nonlinearity(activation, gated, limit), residual, out=out)
+    is_bare = activation is None and gated is False and limit is None and residual is None and offsets is None
+    # A decoding step's GEMM is shorter than the host's side of its call, so that skips what follows.
+    if is_bare and type(weight) is QuantizedWeight and type(x) is Tensor and x.dtype is not torch.float32:
+        form, codes, factors = weight._held
+        if len(form.shape) == 2 and not x.requires_grad and (bias is None or not wants_gradient(bias)):
+            operator, arguments = FORMATS[form.format].linear(form, codes, factors)
+            return operator(x, *arguments, bias, out=out)
+    x, held = _checked(x, weight, offsets)
+    chosen = nonlinearity(activation, gated, limit)
+    if out is None and wants_gradient(x, held, bias, residual):
+        return tracked_linear(x, held, bias, offsets, chosen, residual)
+    operator, arguments = operator_of(held)
+    return operator(x, *arguments, bias, offsets, *chosen, residual, out=out)
 
 
-def _operator_for(x: Tensor, weight: QuantizedWeight | Tensor, offsets: Tensor | None) -> Bound:
+def _checked(x: Tensor, weight: QuantizedWeight | Tensor, offsets: Tensor | None) -> tuple[Tensor, Weight]:
     held = held_or_plain("weight", weight)
-    if isinstance(held, Tensor):
-        _check_ranks(x, held.shape, offsets)
-        return dense_linear, (held.mT, "n_major") if is_transposed(held) else (held, "k_major")
-    _check_ranks(x, held.form.shape, offsets)
-    return held.format.linear(*held)
+    _check_ranks(expect("x", x, Tensor), shape_of(held), offsets)
+    has_float32 = x.dtype is torch.float32 or (isinstance(held, Tensor) and held.dtype is torch.float32)
+    return under_autocast(x, held) if has_float32 else (x, held)
 
 
 def _check_ranks(x: Tensor, shape: Sequence[int], offsets: Tensor | None) -> None:
@@ -61,7 +72,7 @@ def _check_ranks(x: Tensor, shape: Sequence[int], offsets: Tensor | None) -> Non
         expected = "[N, K], or offsets to go with [E, N, K]" if offsets is None else "[E, N, K], as there are offsets"
         raise ValueError(f"weight has shape {list(shape)}; expected {expected}")
     if offsets is not None:
-        check_rank("x", expect("x", x, Tensor), "[M, K], as there are offsets", exactly=2)
+        check_rank("x", x, "[M, K], as there are offsets", exactly=2)
         check_rank("offsets", expect("offsets", offsets, Tensor), "[E]", exactly=1)
 
 
@@ -77,7 +88,8 @@ def _explain(
     offsets: Tensor | None = None,
     out: Any = None,
 ) -> Explanation:
-    operator, arguments = _operator_for(x, weight, offsets)
+    x, held = _checked(x, weight, offsets)
+    operator, arguments = operator_of(held)
     return explain_operator(
         operator.__name__, x, *arguments, bias, offsets, *nonlinearity(activation, gated, limit), residual
     )

@@ -1,14 +1,19 @@
 """nn.QuantizedLinear."""
 
+from typing import Any
+
+import torch
 from torch import Tensor
 
+from warpsmith._core.torch_private import view_as_dtype
 from warpsmith._families.linear.held import FORMATS
 from warpsmith._families.linear.holder import WeightHolder, in_16_bits, is_ready
+from warpsmith._families.linear.interface import linear
 from warpsmith._families.linear.weight import QuantizedWeight, held_by, wrapped
 
 
 class QuantizedLinear(WeightHolder):
-    """ws.linear in place of torch.nn.Linear, for inference. A float32 input is rounded to bfloat16.
+    """ws.linear in place of torch.nn.Linear, with a frozen weight. A float32 input is rounded to bfloat16.
 
     Args:
         weight: [out_features, in_features].
@@ -31,14 +36,16 @@ class QuantizedLinear(WeightHolder):
         return wrapped(self._held("weight"))
 
     def forward(self, input: Tensor) -> Tensor:
-        buffers, parameters = self._buffers, self._parameters  # the module's own lookup takes a microsecond for each
+        buffers: dict[str, Any] = self._buffers  # the module's own lookup takes a microsecond for each
+        parameters = self._parameters
         bias = parameters["bias"] if "bias" in parameters else self.bias  # noqa: SIM401
-        form = self._forms["weight"]
-        operator, weight = FORMATS[form.format].linear(form, buffers["_weight_codes"], buffers["_weight_factors"])  # type: ignore[arg-type]
-        if is_ready(input):
+        if is_ready(input) and not (input.requires_grad or (bias is not None and bias.requires_grad)):
+            form, codes, dtype = self._forms["weight"], buffers["_weight_codes"], self._code_dtypes["weight"]
+            codes = codes if dtype is torch.uint8 else view_as_dtype(codes, dtype)
+            operator, weight = FORMATS[form.format].linear(form, codes, buffers["_weight_factors"])
             return operator(input, *weight, bias)
         x, dtype = in_16_bits(input)
-        return operator(x, *weight, bias).to(dtype)
+        return linear(x, self.weight, bias).to(dtype)
 
     def extra_repr(self) -> str:
         sizes = f"in_features={self.in_features}, out_features={self.out_features}"

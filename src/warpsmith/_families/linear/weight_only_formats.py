@@ -39,6 +39,9 @@ class _WeightOnly(Format):
     @abstractmethod
     def coding(self, form: Form) -> str: ...
 
+    def coding_of(self, held: Held) -> str:
+        return self.coding(held.form)
+
     def data(self, held: Held) -> Tensor:
         return viewed(data_of(self.coding(held.form), held.codes, *held.form.shape[-2:]), held.form.data_dtype)
 
@@ -71,7 +74,7 @@ class Int4(_WeightOnly):
     name, bits, data_dtypes, extras, k_multiple = "int4", 4.6, (torch.int32,), ("zeros",), GROUP_SIZES[-1]
 
     def coding(self, form: Form) -> str:
-        return INT4_CODINGS[kernel_group_size(form.group_size)]
+        return INT4_CODINGS.get(form.group_size) or INT4_CODINGS[PANEL_DEPTH]
 
     def hold(self, data: Tensor, scales: Tensor, zeros: Tensor | None = None) -> Held:
         check_rank(data)

@@ -6,9 +6,11 @@ from torch import Tensor
 
 from warpsmith._core.runtime.explain import EXPLAINERS, Explanation, explain_operator
 from warpsmith._families.gemm.activations import Nonlinearity, nonlinearity
-from warpsmith._families.linear.held import Bound, Held
-from warpsmith._families.linear.weight import QuantizedWeight, held_or_plain, is_transposed
-from warpsmith.generated.ops import dense_moe
+from warpsmith._families.linear.autograd import wants_gradient
+from warpsmith._families.linear.held import Held
+from warpsmith._families.linear.projection import Weight, shape_of, under_autocast
+from warpsmith._families.linear.weight import QuantizedWeight, held_or_plain
+from warpsmith._families.moe.autograd import fused_operator, tracked_moe
 from warpsmith.generated.shared.moe import Layer
 
 
@@ -42,11 +44,23 @@ def moe(
         out: Where to write the result.
 
     Returns:
-        [tokens, H] of x's dtype. Asking it for a gradient is an error.
+        [tokens, H] of x's dtype. It is differentiable in x, gates, the biases and plain weights.
     """
     chosen = experts_nonlinearity(activation, gated, limit)
-    operator, weights = operator_for(up, down, chosen.gated)
-    return operator(x, *weights, Layer(expert_ids, gates, up_bias, down_bias, *chosen), out=out)
+    weights = checked_weights(up, down, chosen.gated)
+    return run_layer(*_cast(x, *weights), Layer(expert_ids, gates, up_bias, down_bias, *chosen), out)
+
+
+def run_layer(x: Tensor, up: Weight, down: Weight, layer: Layer, out: Tensor | None = None) -> Tensor:
+    if out is None and wants_gradient(x, up, down, layer.gates, layer.up_bias, layer.down_bias):
+        return tracked_moe(x, up, down, layer)
+    operator, weights = fused_operator(up, down)
+    return operator(x, *weights, layer, out=out)
+
+
+def _cast(x: Tensor, up: Weight, down: Weight) -> tuple[Tensor, Weight, Weight]:
+    x, up = under_autocast(x, up)
+    return x, up, under_autocast(x, down)[1]
 
 
 def experts_nonlinearity(activation: str | None, gated: bool, limit: float | None) -> Nonlinearity:
@@ -56,19 +70,15 @@ def experts_nonlinearity(activation: str | None, gated: bool, limit: float | Non
     return chosen
 
 
-def operator_for(up_weight: QuantizedWeight | Tensor, down_weight: QuantizedWeight | Tensor, gated: bool) -> Bound:
-    """It checks the weights' own shapes and formats, which the specs do not see."""
+def checked_weights(
+    up_weight: QuantizedWeight | Tensor, down_weight: QuantizedWeight | Tensor, gated: bool
+) -> tuple[Weight, Weight]:
+    """The specs do not see the weights' own shapes and formats."""
     up, down = held_or_plain("up", up_weight), held_or_plain("down", down_weight)
     if _format_of(down) != _format_of(up):
         raise ValueError(f"down is in {_format_of(down)}; expected {_format_of(up)}, like up")
-    if isinstance(up, Held) and isinstance(down, Held):
-        _check_shapes(up.form.shape, down.form.shape, gated)
-        return up.format.moe(up, down)
-    assert isinstance(up, Tensor) and isinstance(down, Tensor)
-    _check_shapes(up.shape, down.shape, gated)
-    if is_transposed(up):
-        return dense_moe, (*down.shape[1:], up.mT, down.mT, "n_major")
-    return dense_moe, (*down.shape[1:], up, down, "k_major")
+    _check_shapes(shape_of(up), shape_of(down), gated)
+    return up, down
 
 
 def _format_of(weight: Held | Tensor) -> str:
@@ -98,7 +108,8 @@ def _explain(
     out: Tensor | None = None,
 ) -> Explanation:
     chosen = experts_nonlinearity(activation, gated, limit)
-    operator, weights = operator_for(up, down, chosen.gated)
+    x, *both = _cast(x, *checked_weights(up, down, chosen.gated))
+    operator, weights = fused_operator(*both)
     layer = Layer(expert_ids, gates, up_bias, down_bias, *chosen)
     return explain_operator(operator.__name__, x, *weights, layer)
 

@@ -1,7 +1,7 @@
 """nn.QuantizedExperts."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -9,12 +9,23 @@ from torch import Tensor
 from warpsmith._families.linear.holder import WeightHolder, in_16_bits, is_ready
 from warpsmith._families.linear.interface import linear
 from warpsmith._families.linear.weight import QuantizedWeight, held_by, wrapped
-from warpsmith._families.moe.interface import experts_nonlinearity, operator_for
+from warpsmith._families.moe.autograd import fused_operator
+from warpsmith._families.moe.interface import checked_weights, experts_nonlinearity, run_layer
+from warpsmith._families.moe.unfused import activated, around_experts
 from warpsmith.generated.shared.moe import Layer
 
 
+class Adapter(NamedTuple):
+    """Adds scale * second @ first to each expert's up or down weight."""
+
+    weight: str
+    first: Tensor  # [E, r, K]
+    second: Tensor  # [E, N, r]
+    scale: float
+
+
 class QuantizedExperts(WeightHolder):
-    """ws.moe, for inference, called as Transformers calls its experts. A float32 input is rounded to bfloat16.
+    """ws.moe on frozen weights, called as Transformers calls its experts. A float32 input is rounded to bfloat16.
 
     The arguments are those of ws.moe.
     """
@@ -24,6 +35,7 @@ class QuantizedExperts(WeightHolder):
     gated: bool = True  # a pickle that lacks these two has these values
     limit: float | None = None
     unpadded_inner: int | None = None  # if a checkpoint's experts were widened with zeros, to whole blocks
+    was_transposed: bool = False  # the float weights were [E, K, N], and so are PEFT's adapters
 
     def __init__(
         self,
@@ -38,7 +50,7 @@ class QuantizedExperts(WeightHolder):
     ) -> None:
         super().__init__()
         self.num_experts = held_by("up", up).form.shape[0]
-        operator_for(up, down, experts_nonlinearity(activation, gated, limit).gated)
+        fused_operator(*checked_weights(up, down, experts_nonlinearity(activation, gated, limit).gated))
         self.activation, self.gated, self.limit = activation, gated, limit
         for name, weight, bias in [("up", up, up_bias), ("down", down, down_bias)]:
             self._hold(name, held_by(name, weight))
@@ -52,15 +64,39 @@ class QuantizedExperts(WeightHolder):
     def down(self) -> QuantizedWeight:
         return wrapped(self._held("down"))
 
-    def forward(self, hidden_states: Tensor, top_k_index: Tensor, top_k_weights: Tensor) -> Tensor:
+    def forward(
+        self, hidden_states: Tensor, top_k_index: Tensor, top_k_weights: Tensor, adapters: Sequence[Adapter] = ()
+    ) -> Tensor:
         """[tokens, H], and each token's k experts and their gates. The result has the input's dtype."""
-        up = self._held("up")
-        operator, weights = up.format.moe(up, self._held("down"))
         chosen = experts_nonlinearity(self.activation, self.gated, self.limit)
         layer = Layer(top_k_index, top_k_weights, self.up_bias, self.down_bias, *chosen)
         if is_ready(hidden_states):
-            return operator(hidden_states, *weights, layer)
-        return operator(in_16_bits(hidden_states)[0], *weights, layer).to(hidden_states.dtype)
+            return self._run(hidden_states, layer, adapters)
+        return self._run(in_16_bits(hidden_states)[0], layer, adapters).to(hidden_states.dtype)
+
+    def _run(self, x: Tensor, layer: Layer, adapters: Sequence[Adapter]) -> Tensor:
+        if adapters:
+            return self._run_unfused(x, layer, adapters)
+        return run_layer(x, self._held("up"), self._held("down"), layer)
+
+    def _run_unfused(self, x: Tensor, layer: Layer, adapters: Sequence[Adapter]) -> Tensor:
+        def project(name: str, rows: Tensor, offsets: Tensor) -> Tensor:
+            added = None
+            for each in adapters:
+                if each.weight == name:
+                    first, second = each.first.to(rows.dtype), (each.second * each.scale).to(rows.dtype)
+                    added = linear(linear(rows, first, offsets=offsets), second, offsets=offsets, residual=added)
+            weight, bias = wrapped(self._held(name)), getattr(self, f"{name}_bias")
+            return linear(self._prepared(name, rows, offsets), weight, bias, offsets=offsets, residual=added)
+
+        def experts(rows: Tensor, offsets: Tensor) -> Tensor:
+            nonlinearity = experts_nonlinearity(self.activation, self.gated, self.limit)
+            return project("down", activated(project("up", rows, offsets), nonlinearity), offsets)
+
+        return around_experts(x, self._held("down"), layer, experts)
+
+    def _prepared(self, name: str, rows: Tensor, offsets: Tensor) -> Tensor:
+        return rows
 
     def extra_repr(self) -> str:
         experts, hidden, inner = self.down.shape
@@ -69,7 +105,7 @@ class QuantizedExperts(WeightHolder):
 
 
 class PreparingExperts(QuantizedExperts):
-    """As PreparingLinear, for the input of each GEMM. The fused layer has no such step, so this has two calls."""
+    """As PreparingLinear, for the input of each GEMM. The fused layer has no such step."""
 
     up_order: Tensor | None  # [E, K]
     down_order: Tensor | None
@@ -87,22 +123,14 @@ class PreparingExperts(QuantizedExperts):
         for name, order in zip(("up_order", "down_order"), orders, strict=True):
             self.register_buffer(name, order)
 
-    def forward(self, hidden_states: Tensor, top_k_index: Tensor, top_k_weights: Tensor) -> Tensor:
-        count, is_routed = self.num_experts, (top_k_index >= 0) & (top_k_index < self.num_experts)
-        experts, slots = top_k_index.where(is_routed, count).flatten().sort(stable=True)
-        offsets = torch.searchsorted(experts, torch.arange(count, device=experts.device), right=True, out_int32=True)
+    def _run(self, x: Tensor, layer: Layer, adapters: Sequence[Adapter]) -> Tensor:
+        return self._run_unfused(x, layer, adapters)
 
-        def prepared(rows: Tensor, order: Tensor | None) -> Tensor:
-            rows = rows if order is None else rows.gather(1, order[experts.clamp(max=count - 1)].long())
-            return rows if self.bound is None else rows.clamp(-self.bound, self.bound)
-
-        rows = prepared(in_16_bits(hidden_states)[0][slots // top_k_index.shape[1]], self.up_order)
-        rows = linear(
-            rows, self.up, self.up_bias, activation=self.activation, gated=self.gated, limit=self.limit, offsets=offsets
-        )
-        rows = linear(prepared(rows, self.down_order), self.down, self.down_bias, offsets=offsets)
-        results = rows[slots.argsort()].view(*top_k_index.shape, rows.shape[1])
-        return (results * top_k_weights.float().where(is_routed, 0)[..., None]).sum(1).to(hidden_states.dtype)
+    def _prepared(self, name: str, rows: Tensor, offsets: Tensor) -> Tensor:
+        if (order := getattr(self, f"{name}_order")) is not None:
+            experts = torch.searchsorted(offsets[:-1], torch.arange(rows.shape[0], device=rows.device), right=True)
+            rows = rows.gather(1, order[experts].long())
+        return rows if self.bound is None else rows.clamp(-self.bound, self.bound)
 
 
 class StackedExperts(QuantizedExperts):
@@ -111,12 +139,12 @@ class StackedExperts(QuantizedExperts):
     Most of those rows are zeros. Without biases so are their results, so they go to no expert.
     """
 
-    def forward(self, hidden_states: Tensor) -> Tensor:  # type: ignore[override]
+    def forward(self, hidden_states: Tensor, adapters: Sequence[Adapter] = ()) -> Tensor:  # type: ignore[override]
         rows = hidden_states.reshape(self.num_experts, -1, hidden_states.shape[-1])
         experts = torch.arange(self.num_experts, device=rows.device)[:, None]
         ids = experts.where(rows.any(2), -1).view(-1, 1)
-        return super().forward(rows.flatten(0, 1), ids, torch.ones_like(ids, dtype=torch.float32))
+        return super().forward(rows.flatten(0, 1), ids, torch.ones_like(ids, dtype=torch.float32), adapters)
 
 
-class StackedPreparingExperts(StackedExperts, PreparingExperts):  # type: ignore[misc]
+class StackedPreparingExperts(StackedExperts, PreparingExperts):
     pass

@@ -42,6 +42,10 @@ def dequantize_planar(
     return _dequantize(groups, scales.view(torch.uint8).unsqueeze(-1), dtype, columns)
 
 
+def values_of(panels: torch.Tensor, n: int, k: int) -> torch.Tensor:
+    return dequantize_planar(data_of(panels, n, k), scales_of(panels, n, k), torch.float64, None)
+
+
 def product(
     x: torch.Tensor,
     n: int,
@@ -51,8 +55,7 @@ def product(
     offsets: torch.Tensor | None,
 ) -> torch.Tensor:
     def weight_of(group: int) -> torch.Tensor:
-        own = panels.reshape(panels.shape[:-3].numel(), *panels.shape[-3:])[group]
-        return dequantize_planar(data_of(own, n, k), scales_of(own, n, k), torch.float64, None)
+        return values_of(panels.reshape(panels.shape[:-3].numel(), *panels.shape[-3:])[group], n, k)
 
     return ragged_product(x.double(), weight_of, n, bias, offsets)
 

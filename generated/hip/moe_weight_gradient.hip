@@ -1,0 +1,78 @@
+// Generated from specs/moe_weight_gradient.yaml by build.py. Do not edit.
+// moe_weight_gradient: For each group, the transpose of its rows of a times its rows of b. A group without rows gets zeros.
+// The JIT defines the target, its warp size, and which of the variants below it compiles.
+
+#define WS_CUDA_WARPS
+#include "primitives/launcher.h"
+#include "shared/gemm.h"
+#include "gemm/gathered.h"
+#include "primitives/library.h"
+
+namespace generated {
+
+using namespace ws::gemm;
+
+// One variant as constants, and one call's arguments as fields, in the order that the binding packs.
+template <class kDtype, ALayout kALayout, BLayout kBLayout, Gathered kGathered, Engine kEngine, int kTileM, int kTileN, int kSmemTier, int kClusterM, int kClusterN, int kSplits>
+struct Call {
+  static constexpr int warp_size = ws::kWarpSize;
+  using dtype = kDtype;
+  static constexpr ALayout a_layout = kALayout;
+  static constexpr BLayout b_layout = kBLayout;
+  static constexpr Gathered gathered = kGathered;
+  static constexpr Engine engine = kEngine;
+  static constexpr int tile_m = kTileM;
+  static constexpr int tile_n = kTileN;
+  static constexpr int smem_tier = kSmemTier;
+  static constexpr int cluster_m = kClusterM;
+  static constexpr int cluster_n = kClusterN;
+  static constexpr int splits = kSplits;
+
+  const dtype* a;  // [a_rows, M]
+  const dtype* b;  // [b_rows, N]
+  const int32_t* offsets;  // [E]
+  const int32_t* picks;  // [pick_count], or null
+  dtype* y;  // [E, M, N]
+  int64_t a_rows;
+  int64_t M;
+  int64_t b_rows;
+  int64_t N;
+  int64_t E;
+  int64_t pick_count;
+  int64_t K;
+  int64_t straddled;
+};
+
+WS_HOST_FUNCTION(ws::gemm::weight_gradients);
+
+const ws::Entry kEntries[] = {
+#if defined(WS_TARGET_GFX950)
+    WS_VARIANT("bfloat16 m_major n_major neither mma 128 128 96KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+    WS_VARIANT("bfloat16 m_major n_major a mma 128 128 96KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::a, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+    WS_VARIANT("bfloat16 m_major n_major b mma 128 128 96KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::b, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+    WS_VARIANT("float16 m_major n_major neither mma 128 128 96KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+    WS_VARIANT("float16 m_major n_major a mma 128 128 96KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::a, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+    WS_VARIANT("float16 m_major n_major b mma 128 128 96KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::b, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+#endif
+#if defined(WS_TARGET_GFX942) || defined(WS_TARGET_GFX90A)
+    WS_VARIANT("bfloat16 m_major n_major neither mma 128 128 48KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("bfloat16 m_major n_major a mma 128 128 48KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::a, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("bfloat16 m_major n_major b mma 128 128 48KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::b, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("float16 m_major n_major neither mma 128 128 48KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("float16 m_major n_major a mma 128 128 48KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::a, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+    WS_VARIANT("float16 m_major n_major b mma 128 128 48KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::b, Engine::mma, 128, 128, 49152, 1, 1, 1>),
+#endif
+#if defined(WS_TARGET_GFX906) || defined(WS_TARGET_GFX1100)
+    WS_VARIANT("bfloat16 m_major n_major neither plain 64 64 24KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 m_major n_major a plain 64 64 24KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::a, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("bfloat16 m_major n_major b plain 64 64 24KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::b, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 m_major n_major neither plain 64 64 24KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 m_major n_major a plain 64 64 24KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::a, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+    WS_VARIANT("float16 m_major n_major b plain 64 64 24KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::b, Engine::plain, 64, 64, 24576, 1, 1, 1>),
+#endif
+    {},
+};
+
+}  // namespace generated
+
+const ws::Entry* ws::entries() { return generated::kEntries; }

@@ -1,0 +1,1 @@
+"""The operators that only training needs, and nn.Fp8Linear."""

@@ -1,0 +1,110 @@
+"""The operators of a backward pass, in float64."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import pad
+
+from warpsmith._families.fp8 import reference as fp8
+from warpsmith._families.fp8.scales import spread
+from warpsmith._families.gemm import reference as dense
+from warpsmith._families.gemm.activations import Nonlinearity
+from warpsmith._families.mx4 import reference as mx4
+from warpsmith._families.weight_only.codings import values_of
+from warpsmith.codegen.expressions import ceil_div
+from warpsmith.generated.shared.gemm import PANEL_DEPTH, PANEL_ROWS
+from warpsmith.generated.shared.moe import Layer
+
+
+def input_gradient(
+    grad: Tensor, n: int, coding: str, weight: Tensor, scales: Tensor | None, in_blocks: bool, offsets: Tensor | None
+) -> Tensor:
+    """The weight's values are rounded to the gradient's dtype."""
+    k, count = grad.shape[-1], 1 if offsets is None else max(len(offsets), 1)
+    if not weight.numel():
+        return grad.new_zeros(*grad.shape[:-1], n)
+
+    def transposed(group: int) -> Tensor:
+        values = _decoded(coding, weight.reshape(count, -1)[group], k, n)
+        if scales is not None and scales.numel() and coding in ("nvfp4", "e4m3fn", "e4m3fnuz"):
+            own = scales if scales.numel() == 1 else scales.reshape(count, -1)[group]
+            values *= spread(own.reshape(ceil_div(k, 128), -1) if in_blocks else own, values, in_blocks)
+        return values.to(grad.dtype).double().T
+
+    ends = offsets if offsets is not None and len(offsets) else None
+    return dense.ragged_product(grad.double(), transposed, n, None, ends).to(grad.dtype)
+
+
+def _decoded(coding: str, matrix: Tensor, rows: int, columns: int) -> Tensor:
+    if coding.startswith("e4m3"):
+        return matrix.view(getattr(torch, f"float8_{coding}")).view(rows, columns).float()
+    panels = matrix.view(ceil_div(rows, PANEL_ROWS), ceil_div(columns, PANEL_DEPTH), -1)
+    whole = panels.shape[1] * PANEL_DEPTH
+    values = mx4.values_of(panels, rows, whole) if coding == "mxfp4" else values_of(coding, panels, rows, whole)
+    return values[:, :columns].float()
+
+
+def _picked(x: Tensor, picks: Tensor | None) -> Tensor:
+    return x if picks is None else x[picks.where((picks >= 0) & (picks < len(x)), len(x) - 1)]
+
+
+def gathered_linear(
+    x: Tensor, picks: Tensor, offsets: Tensor, weight: Tensor, b_layout: str, bias: Tensor | None
+) -> Tensor:
+    return dense.product(_picked(x, picks), weight, b_layout, bias, offsets).to(x.dtype)
+
+
+def weight_gradient(a: Tensor, b: Tensor, offsets: Tensor, gathered: str, picks: Tensor | None) -> Tensor:
+    a, b = _picked(a, picks if gathered == "a" else None), _picked(b, picks if gathered == "b" else None)
+    ends = offsets.clamp(min=0).tolist()
+    groups = map(slice, [0, *ends], ends)
+    return torch.stack([(a[rows].double().T @ b[rows].double()).to(a.dtype) for rows in groups])
+
+
+def route(x: Tensor, experts: int, hidden: int, inner: int, layer: Layer) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    ids = layer.expert_ids.flatten().long()
+    routed = (ids >= 0) & (ids < experts)
+    sorted_ids, slots = ids.where(routed, experts).sort(stable=True)
+    offsets = sorted_ids.bincount(minlength=experts)[:experts].cumsum(0)
+    rows, picks = slots.argsort().where(routed, -1), slots // max(layer.expert_ids.shape[1], 1)
+    gates = layer.gates.flatten().float().where(routed, 0)[slots]
+    return offsets.int(), rows.view(layer.expert_ids.shape).int(), picks.int(), gates
+
+
+def combine(results: Tensor, rows: Tensor, gates: Tensor | None) -> Tensor:
+    terms = results[rows].double() * (1 if gates is None else gates[..., None])
+    return terms.where(rows[..., None] >= 0, 0).sum(1).to(results.dtype)
+
+
+def activate(projected: Tensor, activation: int, gated: bool, limit: float) -> Tensor:
+    return Nonlinearity(activation, gated, limit)(projected.double()).to(projected.dtype).contiguous()
+
+
+def activation_gradient(
+    projected: Tensor,
+    grad: Tensor,
+    activation: int,
+    gated: bool,
+    limit: float,
+    gates: Tensor | None,
+    with_product: bool,
+) -> tuple[Tensor, Tensor, Tensor | None]:
+    nonlinearity, factors = Nonlinearity(activation, gated, limit), 1 if gates is None else gates[..., None].double()
+    activated, incoming = nonlinearity(projected.double()), grad.double()
+    return (
+        nonlinearity.gradient(projected.double(), incoming * factors).to(grad.dtype).contiguous(),
+        (incoming * activated).sum(-1).float(),
+        (activated * factors).to(grad.dtype).contiguous() if with_product else None,
+    )
+
+
+def quantize_both_ways(
+    x: Tensor, by_row: bool, multiple: int, fp8_dtype: torch.dtype
+) -> tuple[Tensor, Tensor, Tensor | None, Tensor | None]:
+    """The scales are quantize_fp8_per_row's. Elements are multiplied by their reciprocals."""
+
+    def quantized(rows: Tensor) -> tuple[Tensor, Tensor]:
+        scales, limit = fp8.scales_of_rows(rows, None, fp8_dtype), torch.finfo(fp8_dtype).max
+        return (rows.float() * scales.reciprocal()[:, None]).clamp(-limit, limit).to(fp8_dtype).contiguous(), scales
+
+    rows, row_scales = quantized(x) if by_row else (None, None)
+    return *quantized(pad(x.T, (0, -len(x) % multiple))), rows, row_scales
