@@ -45,7 +45,7 @@ void ws::bind(ws::Frame& _call) {
   _call.require(N < 2147483648 && offset_count < 2147483648);
   _call.expect(on_device, {ws::Word::uint8}, {}, {device_bytes});
   _call.expect(on_host, {ws::Word::uint8}, {}, {host_bytes});
-  _call.expect(by_feature, {ws::Word::int64}, {}, {T, 6});
+  _call.expect(by_feature, {ws::Word::int64}, {}, {T, 8});
   _call.expect(indices, {index_dtype}, {}, {N});
   _call.expect(offsets, {offset_dtype}, {}, {offset_count});
   _call.expect(per_sample_weights, {ws::Word::float32}, {}, {N});

@@ -27,16 +27,21 @@ from .quantize_fp8_blocks import quantize_fp8_blocks
 from .quantize_fp8_both_ways import quantize_fp8_both_ways
 from .quantize_fp8_per_row import quantize_fp8_per_row
 from .quantize_rows import quantize_rows
+from .tbe_admit_keys import tbe_admit_keys
 from .tbe_backward import tbe_backward
 from .tbe_cached_forward import tbe_cached_forward
 from .tbe_distinct_rows import tbe_distinct_rows
 from .tbe_fill import tbe_fill
+from .tbe_find_keys import tbe_find_keys
 from .tbe_flush import tbe_flush
 from .tbe_forward import tbe_forward
 from .tbe_group import tbe_group
+from .tbe_index_keys import tbe_index_keys
+from .tbe_move_states import tbe_move_states
 from .tbe_read_rows import tbe_read_rows
 from .tbe_row_gradients import tbe_row_gradients
 from .tbe_sample_gradient import tbe_sample_gradient
+from .tbe_start_rows import tbe_start_rows
 from .tbe_write_rows import tbe_write_rows
 from .tf32_mm import tf32_mm
 from .weight_only_mm import weight_only_mm
@@ -69,16 +74,21 @@ __all__ = [
     "quantize_fp8_both_ways",
     "quantize_fp8_per_row",
     "quantize_rows",
+    "tbe_admit_keys",
     "tbe_backward",
     "tbe_cached_forward",
     "tbe_distinct_rows",
     "tbe_fill",
+    "tbe_find_keys",
     "tbe_flush",
     "tbe_forward",
     "tbe_group",
+    "tbe_index_keys",
+    "tbe_move_states",
     "tbe_read_rows",
     "tbe_row_gradients",
     "tbe_sample_gradient",
+    "tbe_start_rows",
     "tbe_write_rows",
     "tf32_mm",
     "weight_only_mm",

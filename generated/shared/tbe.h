@@ -41,6 +41,8 @@ struct PackedTable {
   Location location;
   int64_t first_byte;  // In device memory, or else in host memory. It is a multiple of 16.
   int64_t column;  // The feature's first, in the output.
+  int64_t pitch;  // In bytes.
+  int64_t first_code;  // The byte of a row at which its codes start. It is 4 if the scale and the bias come first, as in FBGEMM.
 };
 
 // The bags of one feature on one rank, in a variable batch.
@@ -122,7 +124,7 @@ template <bool kMutated = false>
 struct PackedTables {
   ::ws::WritableIf<kMutated, uint8_t>* on_device;  // [device_bytes]
   ::ws::WritableIf<kMutated, uint8_t>* on_host;  // [host_bytes]
-  ::ws::WritableIf<kMutated, ::ws::tbe::PackedTable>* by_feature;  // [T, 6]
+  ::ws::WritableIf<kMutated, ::ws::tbe::PackedTable>* by_feature;  // [T, 8]
   int64_t columns;
   int64_t max_dim;
 };

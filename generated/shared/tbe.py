@@ -68,6 +68,9 @@ class PackedTable(_typing.NamedTuple):
     location: int
     first_byte: int  # In device memory, or else in host memory. It is a multiple of 16.
     column: int  # The feature's first, in the output.
+    pitch: int  # In bytes.
+    # The byte of a row at which its codes start. It is 4 if the scale and the bias come first, as in FBGEMM.
+    first_code: int
 
 
 class Span(_typing.NamedTuple):

@@ -37,6 +37,8 @@ records:
       location: {type: Location}
       first_byte: {doc: "In device memory, or else in host memory. It is a multiple of 16."}
       column: {doc: "The feature's first, in the output."}
+      pitch: {doc: In bytes.}
+      first_code: {doc: "The byte of a row at which its codes start. It is 4 if the scale and the bias come first, as in FBGEMM."}
   Span:
     doc: The bags of one feature on one rank, in a variable batch.
     fields: {first_bag: {}, first_output: {doc: An element of the flat output.}}

@@ -18,7 +18,9 @@ from warpsmith._families.moe.interface import moe
 from warpsmith._families.mx4.interface import mx4_quantized_size, mxfp4_dequantize
 from warpsmith._families.packed.module import QuantizedTableBatchedEmbedding
 from warpsmith._families.tbe.cache import CacheStats
-from warpsmith._families.tbe.layout import Table
+from warpsmith._families.tbe.exports import Rows
+from warpsmith._families.tbe.key_map import KeyStats
+from warpsmith._families.tbe.layout import Keys, Table
 from warpsmith._families.tbe.memory import MemoryEstimate
 from warpsmith._families.tbe.module import TableBatchedEmbedding
 from warpsmith._families.tf32.interface import mm
@@ -40,10 +42,13 @@ __all__ = [
     "BuildError",
     "CacheStats",
     "Explanation",
+    "KeyStats",
+    "Keys",
     "LaunchError",
     "MemoryEstimate",
     "QuantizedTableBatchedEmbedding",
     "QuantizedWeight",
+    "Rows",
     "SharedMemoryError",
     "SimulationError",
     "Table",

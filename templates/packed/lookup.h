@@ -1,6 +1,7 @@
 // The lookup of packed tables (tbe/pooling.h). A lane takes 16 columns whatever their bits, so one launch
 // mixes widths. It adds codes times scales, and the biases apart, once for each row. A code is turned into a
-// float where it lies in its word, and the sums are scaled back at the end.
+// float where it lies in its word, and the sums are scaled back at the end. A row of 16 bits is float16
+// values alone.
 #pragma once
 
 #include "packed/format.h"
@@ -14,8 +15,9 @@ using Sums = tbe::Floats<uint8_t>;
 constexpr int kColumns = kPerLine<uint8_t>;
 
 struct Source {
-  const uint8_t* first_row;
-  uint32_t rows, dim, bits;
+  const uint8_t* first_row;  // its codes
+  uint32_t rows, dim, bits, pitch;
+  int trailer;  // from a row's codes
 
   WS_DEVICE int lines() const { return tbe::lines_for<uint8_t>(dim); }
 };
@@ -33,13 +35,19 @@ struct Rows {
   const float* per_sample_weights;
 
   WS_DEVICE Source source_of(const Feature& table) const {
-    return {(table.location == tbe::Location::device ? on_device : on_host) + table.first_byte,
-            static_cast<uint32_t>(table.rows), static_cast<uint32_t>(table.dim),
-            static_cast<uint32_t>(table.bits)};
+    const int64_t code_bytes = (table.dim * table.bits + 7) >> 3;
+    return {
+        (table.location == tbe::Location::device ? on_device : on_host) + table.first_byte + table.first_code,
+        static_cast<uint32_t>(table.rows),
+        static_cast<uint32_t>(table.dim),
+        static_cast<uint32_t>(table.bits),
+        static_cast<uint32_t>(table.pitch),
+        static_cast<int>(table.first_code ? -table.first_code : code_bytes)};
   }
 };
 
-// Tables begin and end on whole words, so the two words that hold these four bytes are a table's own.
+// Tables begin on a whole word and end with spare ones, so the two words that hold these four bytes are a
+// table's own.
 template <bool kAligned>
 WS_DEVICE uint32_t word_at(const uint8_t* bytes) {
   if constexpr (kAligned) return *reinterpret_cast<const uint32_t*>(bytes);
@@ -65,8 +73,8 @@ WS_DEVICE Sums sum_codes(const Rows<Index, kWholeLines>& rows, const Source& tab
                          uint32_t end, uint32_t& bad) {
   using Codes = Widening<(!kWeighted && kBits < 8)>;  // rows of 8 bits wait for memory, and gain nothing
   constexpr int kWords = kColumns * kBits / 32;
-  constexpr uint32_t kMask = (1 << kBits) - 1;
-  const uint32_t code_bytes = (table.dim * kBits + 7) / 8, pitch = code_bytes + kTrailerBytes;
+  constexpr uint32_t kMask = (1 << kBits) - 1, kUnscaled = 0x3C00;  // a scale of 1 and a bias of 0
+  const uint32_t code_bytes = (table.dim * kBits + 7) / 8;
 
   Index indices[kInFlight];
   const auto look_ahead = [&](uint32_t first) {
@@ -87,14 +95,18 @@ WS_DEVICE Sums sum_codes(const Rows<Index, kWholeLines>& rows, const Source& tab
       // Where nothing is to be added, the first row's codes are, with a scale and a bias of zero.
       const bool present = first + i < end, adds = present && static_cast<uint64_t>(indices[i]) < table.rows;
       const uint8_t* const row =
-          table.first_row + uint64_t{pitch} * (adds ? static_cast<uint32_t>(indices[i]) : 0);
+          table.first_row + uint64_t{table.pitch} * (adds ? static_cast<uint32_t>(indices[i]) : 0);
       WS_UNROLL
       for (int word = 0; word < kWords; ++word) {
-        const uint32_t byte =
-            (line * kWords + word) * 4;  // past the codes, the trailer keeps the load in the row
+        const uint32_t byte = (line * kWords + word) * 4;  // what lies past the codes is dropped
         words[i][word] = word_at<kWholeLines>(row + (kWholeLines ? byte : min(byte, code_bytes)));
       }
-      trailers[i] = {adds ? word_at<kWholeLines>(row + code_bytes) : 0};
+      if constexpr (kBits == 16) {
+        WS_UNROLL
+        for (int word = 0; word < kWords; ++word)
+          words[i][word] = adds ? words[i][word] : 0;  // it may be infinite
+      }
+      trailers[i] = {kBits == 16 ? kUnscaled : adds ? word_at<kWholeLines>(row + table.trailer) : 0};
       weights[i] = !kWeighted ? 1 : adds ? rows.per_sample_weights[first + i] : 0;
       bad += present && !adds;
     }
@@ -107,7 +119,9 @@ WS_DEVICE Sums sum_codes(const Rows<Index, kWholeLines>& rows, const Source& tab
       for (int column = 0; column < kColumns; ++column) {
         const int bit = column * kBits;
         const uint32_t half = words[i][bit / 32] >> (bit & 16);
-        sums[column] = fmaf(scale, Codes::as_float(half & kMask << bit % 16), sums[column]);
+        const float value = kBits == 16 ? widen(float16{static_cast<uint16_t>(half)})
+                                        : Codes::as_float(half & kMask << bit % 16);
+        sums[column] = fmaf(scale, value, sums[column]);
       }
     }
   }
@@ -121,6 +135,8 @@ template <bool kWeighted, CacheHitRate, int kInFlight, class Index, bool kWholeL
 WS_DEVICE Sums sum_rows(const Rows<Index, kWholeLines>& rows, const Source& table, int line, uint32_t begin,
                         uint32_t end, uint32_t& bad) {
   constexpr int kRows = kWholeLines ? kInFlight : min(kInFlight, 2);
+  if (table.bits == 16)
+    return sum_codes<16, kWeighted, max(kRows / 2, 1)>(rows, table, line, begin, end, bad);
   if (table.bits == 8) return sum_codes<8, kWeighted, kRows>(rows, table, line, begin, end, bad);
   if (table.bits == 4) return sum_codes<4, kWeighted, kRows>(rows, table, line, begin, end, bad);
   return sum_codes<2, kWeighted, kRows>(rows, table, line, begin, end, bad);

@@ -174,7 +174,7 @@ WS_DEVICE void visit_positions(const Bags& bags, const Index* all_indices, int64
 }
 
 template <class Call>
-Bags bags_of(const Call& call) {
+Bags bags_of(const Call& call, int64_t columns) {
   static_assert(kHasIndices<Call>, "tables take indices and offsets of int32 or int64");
   return {call.batch.offsets,
           call.batch.spans,
@@ -185,7 +185,12 @@ Bags bags_of(const Call& call) {
           static_cast<uint32_t>(call.batch.ranks),
           static_cast<uint32_t>(call.offset_count - 1),
           static_cast<uint32_t>(call.N),
-          static_cast<uint32_t>(call.tables.columns)};
+          static_cast<uint32_t>(columns)};
+}
+
+template <class Call>
+Bags bags_of(const Call& call) {
+  return bags_of(call, call.tables.columns);
 }
 
 }  // namespace ws::tbe

@@ -75,6 +75,33 @@ WS_KERNEL(kThreads) write_rows_kernel(Access<T> access, Overwrite<T> with) {
   if (with.cleared_row_states) with.cleared_row_states[table.first_key + row] = 0;
 }
 
+template <class T>
+WS_KERNEL(kThreads) move_states_kernel(Access<T> access, States all, int count, float* values, uint32_t* marks,
+                        bool writes) {
+  const Table& table = *access.table;
+  const int64_t i = access.own();
+  if (i >= access.count || !access.is_good(access.ids[i])) return;
+  const auto row = static_cast<uint32_t>(access.ids[i]);
+  const int slot = access.directory.find(table, row);
+  const RowStates states = all.beside(access.stores.row_at(table, row, slot), access.stores, slot >= 0,
+                                      table.location != Location::device);
+  for (int s = 0; s < count; ++s) {
+    float *const held = states.first + s * states.stride, *const given =
+                                                              values + (s * access.count + i) * table.dim;
+    for (int column = lane_index(); column < table.dim; column += kWarpSize)
+      (writes ? held : given)[column] = (writes ? given : held)[column];
+  }
+  if (writes && slot >= 0 && lane_index() == 0) marks[slot] |= Mark::kDirty;
+}
+
+template <class Call>
+void move_states(const Call& call, Launcher& launcher) {
+  using T = typename Call::dtype;
+  launcher.launch<move_states_kernel<T>>(
+      {ceil_div(call.count, kRowsPerBlock), kThreads}, access_of<T>(call), states_of(call), call.states,
+      call.values, reinterpret_cast<uint32_t*>(call.cache_index.marks), call.writes != 0);
+}
+
 template <class Call>
 void read_rows(const Call& call, Launcher& launcher) {
   using T = typename Call::dtype;

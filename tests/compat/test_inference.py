@@ -39,6 +39,22 @@ def test_serving_matches(theirs, pooling, weighted):
     torch.testing.assert_close(script(ours), script(theirs))
 
 
+@pytest.mark.parametrize("row_alignment", [None, 16])
+def test_whole_rows_float16_and_pruned_tables_match(theirs, row_alignment):
+    def script(fb):
+        torch.manual_seed(1)
+        remappings = [torch.randint(-1, 30, (50,), dtype=torch.int32) for _ in range(3)]
+        options = {"index_remapping": remappings, "row_alignment": row_alignment, "output_dtype": fb.SparseType.FP32}
+        module = serving(fb, ["FP16", "INT8", "INT2"], **options)
+        module.initialize_weights()
+        whole = [views[0] for views in module.split_embedding_weights_with_scale_bias(0)]
+        for rows in whole:
+            rows.random_(60)  # as either byte of a float16, that is finite
+        return module(*(each.int() for each in random_batch([50] * 3, 6, 5))), whole, module.split_embedding_weights()
+
+    torch.testing.assert_close(script(ours), script(theirs))
+
+
 def test_random_weights_are_codes_alone():
     module = serving(ours)
     module.fill_random_weights()
@@ -56,13 +72,11 @@ def test_a_training_module_converts_and_keeps_its_holes():
 @pytest.mark.parametrize(
     ("error", "message", "call"),
     [
-        (NotImplementedError, "is FP16", lambda: serving(ours, ["FP16"])),
+        (NotImplementedError, "is FP32", lambda: serving(ours, ["FP32"])),
         (NotImplementedError, "is MANAGED_CACHING", lambda: serving(ours, location="MANAGED_CACHING")),
-        (NotImplementedError, "index_remapping", lambda: serving(ours, index_remapping=[torch.arange(30)] * 3)),
         (NotImplementedError, "reverse_qparam", lambda: serving(ours, reverse_qparam=True)),
         (NotImplementedError, "scale_bias_size_in_bytes", lambda: serving(ours, scale_bias_size_in_bytes=8)),
         (NotImplementedError, "output_dtype is INT8", lambda: serving(ours, output_dtype=ours.SparseType.INT8)),
-        (NotImplementedError, "split_scale_shifts", lambda: serving(ours).split_embedding_weights(False)),
         (ValueError, "q_weight_list has", lambda: serving(ours, weight_lists=[(torch.ones(30, 16),) * 2] * 3)),
     ],
 )

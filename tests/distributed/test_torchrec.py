@@ -12,6 +12,7 @@ from support import run_python
 
 RANKS = {
     "torchrec_checks": [2],
+    "torchrec_keyed_checks": [1, 2, 4],
     "torchrec_module_checks": [2],
     "torchrec_one_rank_checks": [1],
     "torchrec_sharding_checks": [2, 4],
@@ -39,6 +40,13 @@ def test_on_gloo_ranks(runner_for, module, check, ranks):
 def test_on_one_nccl_rank(nccl, check):
     pytest.importorskip("torchrec")
     getattr(importlib.import_module("distributed.torchrec_gpu_checks"), check)()
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("check", checks_in("torchrec_keyed_checks"))
+def test_keys_on_one_nccl_rank(nccl, check):
+    pytest.importorskip("torchrec")
+    getattr(importlib.import_module("distributed.torchrec_keyed_checks"), check)(0, 1)
 
 
 def test_the_peers_are_imported_only_on_request():

@@ -120,6 +120,17 @@ def check_an_eviction_resets_weights_and_state_in_the_cache_too(rank, ranks):
         assert not tables.optimizer_states()[0]["s"][7].any()
 
 
+def check_an_eviction_leaves_other_rows_in_the_cache(rank, ranks):
+    model = shard_with(default_sharders(dict(ROWWISE)), ["rows"], Hashed(pooled=True), "fused_uvm_caching")
+    train(model, hashed_batches(rank, 5))
+    [tables], batch = our_tables(model), (torch.arange(7), torch.tensor([0, 7]))
+    tables(*batch)
+    before = tables.cache_stats()
+    model.module.sparse._evict({"t": torch.tensor([7])})
+    tables(*batch)
+    assert tables.cache_stats() == before._replace(hits=before.hits + 7)
+
+
 def check_the_delta_tracker(rank, ranks):
     def tracked(sharder, model, mode):
         sharded = shard(sharder, [0, 1, 1], model)

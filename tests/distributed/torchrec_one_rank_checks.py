@@ -2,11 +2,14 @@
 
 import pytest
 import torch
+import torchrec
 from torchrec import KeyedJaggedTensor
 from torchrec.distributed import embedding
 from torchrec.distributed.model_tracker.model_delta_tracker import ModelDeltaTrackerTrec
 from torchrec.distributed.planner import EmbeddingShardingPlanner, Topology
+from torchrec.quant import embedding_modules as quantised
 
+import warpsmith as ws
 from distributed.torchrec_support import (
     ROWS,
     ROWWISE,
@@ -87,3 +90,24 @@ def check_the_planner_has_all_of_stocks_choices(rank, ranks):
         for sharders in (default_sharders(), [Stock()])
     ]
     assert str(plans[0]) == str(plans[1])
+
+
+def check_torchrecs_own_quantised_collections_run_on_our_module(rank, ranks):
+    """As they make it, and as they copy a state_dict into it."""
+    batch, results = random_batch(), []
+    floats = torchrec.EmbeddingBagCollection(Model().sparse.embedding_bag_configs())
+    for kind in (
+        quantised.IntNBitTableBatchedEmbeddingBagsCodegen,
+        ws.compat.fbgemm.IntNBitTableBatchedEmbeddingBagsCodegen,
+    ):
+        quantised.IntNBitTableBatchedEmbeddingBagsCodegen = kind
+        for dtype in (torch.qint8, torch.quint4x2, torch.float16):
+            observer = torch.ao.quantization.PlaceholderObserver.with_args
+            floats.qconfig = torch.ao.quantization.QConfig(observer(dtype=torch.float32), observer(dtype=dtype))
+            served = quantised.EmbeddingBagCollection.from_float(floats)
+            loaded = quantised.EmbeddingBagCollection(served.embedding_bag_configs(), False, torch.device("cpu"))
+            loaded.load_state_dict(served.state_dict())
+            assert all(type(each) is kind for each in loaded._emb_modules)
+            entries = {name: getattr(each, "elem", each) for name, each in served.state_dict().items()}
+            results.append((served(batch).values(), loaded(batch).values(), entries))
+    torch.testing.assert_close(results[:3], results[3:])

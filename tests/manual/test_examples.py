@@ -34,6 +34,11 @@ def save_byte_tokenizer(folder):
     PreTrainedTokenizerFast(tokenizer_object=by_bytes).save_pretrained(folder)
 
 
+def test_a_served_copy_keeps_up_with_an_endless_stream():
+    *_, evictions, own, stale, updated = run_python(ROOT / "examples/stream.py", "--steps", 75).split()
+    assert int(evictions) and float(updated) == pytest.approx(float(own), abs=0.01) and float(own) < float(stale) - 0.1
+
+
 def test_a_small_random_model_is_fine_tuned_in_three_ways(tmp_path):
     from transformers import LlamaConfig, LlamaForCausalLM
 

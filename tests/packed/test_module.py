@@ -132,7 +132,7 @@ class LargestFloat(TorchDispatchMode):
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16], ids=str)
 def test_conversion_sees_the_cache_and_takes_a_few_rows_at_a_time(device, dtype, monkeypatch):
-    monkeypatch.setattr(implementation, "_ELEMENTS_AT_ONCE", 256)
+    monkeypatch.setattr(implementation, "ELEMENTS_AT_ONCE", 256)
     options = {"feature_table_map": [1, 0, 1], "pooling": "mean", "on_bad_index": "raise", "dtype": dtype}
     trained = ws.TableBatchedEmbedding([ws.Table(300, 7), ws.Table(200, 16, "cached")], device=device, **options)
     inputs = [each.to(device) for each in random_batch([200, 300, 200], 9, 4)]

@@ -5,7 +5,7 @@ import torch
 _WORD = 0xFFFFFFFF
 
 
-def philox(seed: int, counters: torch.Tensor) -> torch.Tensor:
+def philox(seed: int | torch.Tensor, counters: torch.Tensor) -> torch.Tensor:
     """Four 32-bit words for each int64 counter, along a new last dimension."""
     key0, key1 = seed & _WORD, seed >> 32 & _WORD
     zero = torch.zeros_like(counters)

@@ -1,7 +1,8 @@
 """One rank's group of table shards, on one TableBatchedEmbedding."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import torch
@@ -11,7 +12,7 @@ from torchrec.modules.embedding_configs import data_type_to_sparse_type
 from torchrec.sparse.jagged_tensor import KeyedJaggedTensor
 
 from warpsmith._core.live_views import Keeper, call_in_step, current
-from warpsmith._families.tbe.row_access import Rows
+from warpsmith._families.tbe.row_access import SomeRows
 from warpsmith.compat.fbgemm import ComputeDevice, PoolingMode
 from warpsmith.compat.fbgemm._batches import as_ids
 from warpsmith.compat.fbgemm._controls import TableControls
@@ -26,10 +27,37 @@ class Weight(torch.nn.Parameter):
     frozen: set[str]
     shards: list[torch.Tensor]
     keeper: Keeper | None  # of shards in host memory
+    rows_of: Callable[[torch.Tensor], SomeRows] | None = None  # if it is one such shard
 
     @classmethod
     def __torch_function__(cls, function: Any, types: object, args: Any = (), kwargs: Any = None) -> Any:
         return call_in_step(function, args, kwargs or {})
+
+    def __getitem__(self, index: Any) -> torch.Tensor:
+        """An eviction reads and writes rows like this, and must not flush the cache as any other use does."""
+        rows = self._rows_at(index)
+        return rows.read().to(index.device) if rows else super().__getitem__(index)
+
+    def __setitem__(self, index: Any, values: Any) -> None:
+        rows = self._rows_at(index)
+        if rows and isinstance(values, torch.Tensor) and values.shape == (len(index), self.shape[1]):
+            return rows.write(values)
+        return super().__setitem__(index, values)
+
+    @property
+    def data(self) -> torch.Tensor:
+        """Autograd never sees this in any case."""
+        return self if self.rows_of else torch.Tensor.data.__get__(self)  # type: ignore[attr-defined]
+
+    @data.setter
+    def data(self, data: torch.Tensor) -> None:
+        torch.Tensor.data.__set__(self, data)  # type: ignore[attr-defined]
+
+    def _rows_at(self, index: Any) -> SomeRows | None:
+        is_listed = isinstance(index, torch.Tensor) and index.dim() == 1 and index.dtype in (torch.int32, torch.int64)
+        if not (self.rows_of and is_listed and ((index >= 0) & (index < len(self))).all()):
+            return None
+        return self.rows_of(index)
 
     @property
     def requires_grad(self) -> bool:
@@ -103,7 +131,12 @@ class Shards(TableControls, fbgemm.SplitTableBatchedEmbeddingBagsCodegen):  # ty
             weight = Weight(current(_spanning(views)), requires_grad=False)
             weight.keeper = getattr(views[0], "keeper", None)
             weight.table, weight.frozen, weight.shards = name, self._frozen, views
+            if weight.keeper and len(views) == 1:
+                weight.rows_of = partial(self._some_rows, self.table_names.index(name))
             yield weight
+
+    def _some_rows(self, table: int, rows: torch.Tensor) -> SomeRows:
+        return SomeRows(self.tables._passes, table, rows)
 
     def reset_embedding_weight_momentum(
         self,
@@ -112,12 +145,11 @@ class Shards(TableControls, fbgemm.SplitTableBatchedEmbeddingBagsCodegen):  # ty
         logical_table_ids: torch.Tensor,
         buffer_ids: torch.Tensor,
     ) -> None:
-        """Managed collisions call this for evicted rows, and then draw their weights through a view."""
-        self.flush()
+        """Managed collisions call this for evicted rows, and then draw their weights through a Weight."""
         bounds = itertools.pairwise(pruned_indices_offsets.tolist())
         for table, (begin, end) in zip(logical_table_ids.tolist(), bounds, strict=True):
             zeros = torch.zeros(end - begin, self.embedding_specs[table][1], device=self.current_device)
-            Rows(self.tables._passes, table, pruned_indices[begin:end]).write(zeros, clears_state=True)
+            self._some_rows(table, pruned_indices[begin:end]).write(zeros, clears_state=True)
 
     @property
     def momentum1_dev(self) -> torch.Tensor:

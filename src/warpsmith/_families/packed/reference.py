@@ -12,12 +12,19 @@ TRAILER_BYTES = 4  # the scale and the bias
 
 
 def row_bytes(dim: int, bits: int) -> int:
-    return ceil_div(dim * bits, 8) + TRAILER_BYTES
+    return ceil_div(dim * bits, 8) + TRAILER_BYTES * (bits < 16)
 
 
-def rows_of(table: PackedTable, on_device: Tensor, on_host: Tensor) -> Tensor:
-    flat, width = on_device if table.location == DEVICE else on_host, row_bytes(table.dim, table.bits)
-    return flat[table.first_byte : table.first_byte + table.rows * width].view(-1, width)
+def stored_rows_of(table: PackedTable, on_device: Tensor, on_host: Tensor) -> Tensor:
+    """As they lie, with any padding."""
+    flat = on_device if table.location == DEVICE else on_host
+    return flat[table.first_byte : table.first_byte + table.rows * table.pitch].view(-1, table.pitch)
+
+
+def as_packed(table: PackedTable, stored: Tensor) -> Tensor:
+    """As quantize_rows gives them. That is a view, unless they lie as FBGEMM's do."""
+    rows = stored[:, : row_bytes(table.dim, table.bits)]
+    return rows.roll(-table.first_code, 1) if table.first_code else rows
 
 
 def quantize(x: Tensor, bits: int) -> Tensor:
@@ -43,7 +50,9 @@ def dequantize(packed: Tensor, bits: int, dtype: torch.dtype, columns: int | Non
 
 def lookup(tables: PackedTables, batch: Batch, output_dtype: torch.dtype, bad: BadIndices) -> Tensor:
     def read(table: PackedTable, positions: Tensor) -> Tensor:
-        rows = rows_of(table, tables.on_device, tables.on_host)[batch.indices[positions]]
+        rows = as_packed(table, stored_rows_of(table, tables.on_device, tables.on_host)[batch.indices[positions]])
+        if table.bits == 16:
+            return rows.new_empty(rows.shape).copy_(rows).view(torch.float16).float()
         return dequantize(rows, table.bits, torch.float32, table.dim)
 
     features = [PackedTable(*fields) for fields in tables.by_feature.tolist()]

@@ -11,6 +11,7 @@ import torch
 from warpsmith._core.torch_private import is_transforming, running_ddp
 from warpsmith._families.tbe.carrier import Carrier
 from warpsmith._families.tbe.gradient import TableGradient
+from warpsmith._families.tbe.keyed import KeyedTables
 from warpsmith._families.tbe.passes import Passes
 from warpsmith._families.tbe.trainer import Request, Trainer
 from warpsmith._families.tbe.variable import Sizes
@@ -29,6 +30,7 @@ class Lookups:
         self.passes, self.trainer = passes, trainer
         self.carrier = None if trainer else Carrier(leaves)
         self.gives_dense_gradients = False
+        self.keyed: KeyedTables | None = None
 
     def forward(self, batch: Batch, trains: bool = False) -> Tensor:
         self.passes.build_for(batch, trains, False, self.trainer)
@@ -82,6 +84,8 @@ class Lookup(torch.autograd.Function):
         trains, to_samples = True in needs[_INPUTS:], needs[3]
         passes.build_for(batch, trains, to_samples, lookups.trainer)
         ctx.state = lookups, batch[4:], leaves[0]
+        if lookups.keyed:  # a hook may take saved tensors away, and these rows are pending for as long as they live
+            ctx.rows = indices
         if to_samples:  # whose gradient reads the rows again. Autograd itself notices a change of parameters
             ticket, watched = lookups.ticket_for(batch), () if lookups.trainer else leaves
             ctx.save_for_backward(indices, offsets, sample_weights, ticket, *watched)
@@ -104,6 +108,8 @@ def _backward(ctx: Any, grad: Tensor) -> Gradients:
     (lookups, shape, leaf), needs = ctx.state, ctx.needs_input_grad
     indices, offsets, sample_weights, ticket, *_ = ctx.saved_tensors
     passes, trainer = lookups.passes, lookups.trainer
+    if lookups.keyed:
+        ctx.rows = None
     batch = Batch(indices, offsets, passes.settings.pooling, sample_weights, *shape)
     of_inputs = None, None, None, lookups.sample_gradient(ticket, batch, grad) if needs[3] else None, None
     if True not in needs[_INPUTS:]:

@@ -13,7 +13,10 @@ MODES = ("raise_later", "raise", "warn", "ignore")
 
 # Never freed: a kernel that is still queued may outlive its module.
 _FLAGS: list[torch.Tensor] = []
-_EARLIER = "an earlier batch had indices out of range, or bad offsets, which added nothing and trained nothing"
+_EARLIER = (
+    "an earlier batch had indices out of range, keys that were refused a row, or bad offsets, which added nothing and "
+    "trained nothing"
+)
 
 
 def check_mode(on_bad_index: str) -> None:
@@ -46,6 +49,10 @@ class Alarm:
         """Reports an earlier batch. If this one is to be checked at once, it gives the count so far."""
         if self.raises_at_once:
             return int(self._total)
+        self.report_earlier()
+        return None
+
+    def report_earlier(self) -> None:
         if self._is_read_later and self._flag[0]:
             self._flag[0] = 0
             advice = "bad_index_count() counts them, and on_bad_index='raise' finds them"
@@ -53,7 +60,6 @@ class Alarm:
                 warnings.warn(f"{_EARLIER}. {advice}", RuntimeWarning, stacklevel=2)
             else:
                 raise IndexError(f"{_EARLIER}. This lookup has not run, and may be repeated. {advice}")
-        return None
 
     def after_lookup(self, count_before: int, layout: Layout, batch: Batch) -> None:
         if int(self._total) != count_before:
@@ -78,6 +84,11 @@ def _raise_for(layout: Layout, batch: Batch, allows_holes: bool) -> None:
 
 def raise_among(name: str, ids: torch.Tensor, positions: torch.Tensor, layout: Layout, table: int) -> None:
     for at in positions[~bags.in_range(layout.tables[table], ids[positions])][:1].tolist():
+        if layout.keys[table]:
+            raise IndexError(f"{name}[{at}] is a key that is due a row, and table {table} has none to give")
+        if (count := layout.pruned_from[table]) and name == "indices":
+            raise IndexError(f"{name}[{at}] has no row; expected 0 to {count - 1}, an id of table {table}'s remapping")
+        index = bags.HOLE if ids[at].long() == bags.BAD_HOLE else int(ids[at])
         raise IndexError(
-            f"{name}[{at}] is {int(ids[at])}; expected 0 to {layout.tables[table].rows - 1}, a row of table {table}"
+            f"{name}[{at}] is {index}; expected 0 to {layout.tables[table].rows - 1}, a row of table {table}"
         )

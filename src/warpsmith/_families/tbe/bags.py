@@ -9,6 +9,8 @@ from warpsmith._families.tbe.layout import PlacedTable
 from warpsmith.generated.shared.tbe import Batch, PackedTable
 
 HOLE = -1
+# What keys/index.h gives for a key that was refused a row or an id past a remapping, and for a -1 that is no hole.
+REFUSED, BAD_HOLE = -2, -(2**63)
 
 Feature = TypeVar("Feature", PlacedTable, PackedTable)
 
@@ -40,15 +42,23 @@ def first_bags(batch: Batch, features: int) -> torch.Tensor:
     return torch.arange(features + 1, device=batch.offsets.device) * ((batch.offsets.shape[0] - 1) // features)
 
 
+def features_of(batch: Batch, features: int) -> torch.Tensor:
+    """Of each position, or -1 if no bag holds it."""
+    offsets = batch.offsets.long().clamp(0, len(batch.indices))
+    at = torch.arange(len(batch.indices), device=offsets.device)
+    owners = _bisect(offsets[first_bags(batch, features)], at, torch.zeros_like(at), torch.full_like(at, features))
+    return owners.where((offsets[0] <= at) & (at < offsets[-1]), -1)
+
+
 def lookups(features: Sequence[Feature], batch: Batch, *, training: bool) -> Iterator[Lookups]:
     """Offsets that go back make bags overlap. Pooling reads each bag in full; anything else gives a position one."""
     count, firsts = len(batch.indices), first_bags(batch, len(features))
     offsets = batch.offsets.long().clamp(0, count)
     lengths = offsets.diff().clamp(min=0)
     if batch.pooling == "none" or training:
-        at = torch.arange(count, device=offsets.device)
-        at = at[(offsets[0] <= at) & (at < offsets[-1])]
-        owners = _bisect(offsets[firsts], at, torch.zeros_like(at), torch.full_like(at, len(features)))
+        owners = features_of(batch, len(features))
+        at = (owners >= 0).nonzero()[:, 0]
+        owners = owners[at]
         bags = _bisect(offsets, at, firsts[owners], firsts[owners + 1])
     else:
         bags = torch.repeat_interleave(lengths)

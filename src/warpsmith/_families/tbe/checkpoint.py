@@ -63,7 +63,7 @@ def getters(storage: Storage, exposed: bool = False) -> Getters:
             "seed": lambda: shown(storage.progress[SEED]),
             "learning_rate": lambda: shown(storage.learning_rate[0]),
         }
-    return found
+    return found | (storage.key_map.getters(exposed) if storage.key_map else {})
 
 
 def entries(storage: Storage) -> dict[str, torch.Tensor]:

@@ -4,7 +4,8 @@ import bisect
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from typing import Any
 
 import torch
 
@@ -19,15 +20,36 @@ _LINE_BYTES = 16
 
 
 @dataclass(frozen=True)
+class Keys:
+    """Makes a table's indices keys: any int64, each of which is given a row of its own.
+
+    Args:
+        admit_after: A key gets its row once lookups that can train have seen it this many times, up to 255.
+        evict: A full table gives up the rows that are least recently ("lru") or least frequently ("lfu") used, or none.
+    """
+
+    admit_after: int = 1
+    evict: str | None = "lru"
+
+    def __post_init__(self) -> None:
+        if not 1 <= expect("admit_after", self.admit_after, int) <= 255:
+            raise ValueError(f"admit_after is {self.admit_after}; expected 1 to 255")
+        if self.evict not in ("lru", "lfu", None):
+            raise ValueError(f"evict is {self.evict!r}; expected 'lru', 'lfu' or None")
+
+
+@dataclass(frozen=True)
 class Table:
     """One embedding table of `rows` rows of `dim` elements.
 
     `location` is "device", "host", or "cached": in host memory, with the rows in use cached on the device.
+    With `keys`, its indices are any int64, and `rows` is its capacity.
     """
 
     rows: int
     dim: int
     location: str = "device"
+    keys: Keys | None = None
 
     def __post_init__(self) -> None:
         if expect("rows", self.rows, int) < 1:
@@ -36,6 +58,18 @@ class Table:
             raise ValueError(f"dim is {self.dim}; expected 1 to {WIDEST_ROW}")
         if self.location not in tuple(LOCATIONS):
             raise ValueError(f"location is {self.location!r}; expected 'device', 'host' or 'cached'")
+        if self.keys is not None and expect("keys", self.keys, Keys) and self.rows >= 2**31:
+            raise ValueError(f"rows is {self.rows}; expected fewer than 2^31 in a table with keys")
+
+
+def stored(table: Table) -> tuple[Any, ...]:
+    """As a pickle holds it."""
+    plain = int(table.rows), int(table.dim), table.location
+    return plain if table.keys is None else (*plain, astuple(table.keys))
+
+
+def restored(fields: Sequence[Any]) -> Table:
+    return Table(fields[0], fields[1], fields[2], Keys(*fields[3]) if fields[3:] else None)
 
 
 class PlacedTable(records.Table):
@@ -88,18 +122,21 @@ class Layout:
         self, tables: Sequence[Table], table_of_feature: Sequence[int], dtype: torch.dtype, pooled: bool, slots: int
     ) -> None:
         self.tables: list[PlacedTable] = []
+        self.keys = [table.keys for table in tables]
+        self.has_keys = any(self.keys)
+        self.pruned_from = [0] * len(tables)  # how many ids a pruned table's remapping has
         device_lines = host_lines = lines = self.rows = self.cached_rows = self.slot_width = 0
         by_table = sorted(range(len(table_of_feature)), key=table_of_feature.__getitem__)
         for index, table in enumerate(tables):
             location = HOST if table.location == "cached" and not slots else LOCATIONS[table.location]
-            stored, rows = device_lines if location == DEVICE else host_lines, int(table.rows)
+            first, rows = device_lines if location == DEVICE else host_lines, int(table.rows)
             placed = PlacedTable(
                 first_line=lines,
                 first_key=self.rows,
                 rows=rows,
                 dim=int(table.dim),
                 location=location,
-                stored_line=stored,
+                stored_line=first,
                 first_tag=self.cached_rows,
                 column=0,
                 place=bisect.bisect_left(by_table, index, key=table_of_feature.__getitem__),

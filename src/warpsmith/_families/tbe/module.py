@@ -4,6 +4,7 @@ import copy
 import math
 import weakref
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -15,14 +16,18 @@ from warpsmith._core.torch_private import is_exporting, subclasses_as_plain
 from warpsmith._families.tbe import bad_indices, checkpoint, optimizers, pickling, tracing
 from warpsmith._families.tbe.autograd import Lookups
 from warpsmith._families.tbe.cache import CacheStats
+from warpsmith._families.tbe.exports import Rows
 from warpsmith._families.tbe.exposure import ExposedForTraining
-from warpsmith._families.tbe.layout import Layout, Table, cache_slots, checked_map
+from warpsmith._families.tbe.key_map import KeyStats, checked_keyed
+from warpsmith._families.tbe.keyed import KeyedTables
+from warpsmith._families.tbe.layout import Layout, Table, cache_slots, checked_map, restored, stored
 from warpsmith._families.tbe.memory import MemoryEstimate
 from warpsmith._families.tbe.opaque import Handle
 from warpsmith._families.tbe.parameter import TablesParameter
 from warpsmith._families.tbe.passes import Passes, Settings
 from warpsmith._families.tbe.rate import LearningRate
-from warpsmith._families.tbe.row_access import RowIds, Rows
+from warpsmith._families.tbe.resizing import resized
+from warpsmith._families.tbe.row_access import RowIds, SomeRows, rows_of_keys
 from warpsmith._families.tbe.seen_rows import SeenRows
 from warpsmith._families.tbe.storage import Storage
 from warpsmith._families.tbe.table_optimizer import SteppedTables
@@ -120,6 +125,10 @@ class TableBatchedEmbedding(ExposedForTraining):
         tables = [expect("an item of tables", table, Table) for table in tables]
         if optimizer is None and any(table.location != "device" for table in tables):
             raise ValueError("optimizer is None; expected one of warpsmith.optim, as only device tables are parameters")
+        if optimizer is None and any(table.keys for table in tables):
+            raise ValueError(
+                "optimizer is None; expected one of warpsmith.optim, whose state a row's new key can reset"
+            )
         features, slots = checked_map(feature_table_map, len(tables)), cache_slots(tables, cache_fraction, cache_rows)
         self._layout = Layout(tables, features, dtype, pooling != "none", slots)
         self._optimizer = optimizer
@@ -128,7 +137,7 @@ class TableBatchedEmbedding(ExposedForTraining):
         stochastic = expect("stochastic_rounding", stochastic_rounding, bool)
         self._settings = Settings(pooling, output_dtype, limit, stochastic, cache_policy)
         self._arguments: dict[str, Any] = vars(self._settings) | {
-            "tables": [(int(table.rows), int(table.dim), table.location) for table in tables],
+            "tables": [stored(table) for table in tables],
             "feature_table_map": features,
             "dtype": dtype,
             "optimizer": optimizer,
@@ -175,6 +184,8 @@ class TableBatchedEmbedding(ExposedForTraining):
 
         With `batch_sizes`, feature t has batch_sizes[t][r] bags on rank r. Bags go by feature and then by rank. The
         pooled result is flat, and goes by rank, then by feature, then by bag.
+
+        In eval(), a module with keyed tables admits no key and trains no table.
         """
         weights, passes = per_sample_weights, self._passes
         if weights is not None and expect("per_sample_weights", weights, torch.Tensor).is_floating_point():
@@ -185,6 +196,12 @@ class TableBatchedEmbedding(ExposedForTraining):
             if not self._trainer and any(self._parameters.get(name) is not own for name, own in self._own_parameters):
                 raise RuntimeError(_REPLACED)
             return tracing.compiled_lookup(self, indices, offsets, weights, batch_sizes)
+        if keyed := self._lookups.keyed:
+            leaf = self._leaves()[0] if self.training else self._leaves()[0].detach()
+            batch = passes.batch_of(indices, offsets, weights, batch_sizes)
+            indices = keyed.rows_for(batch, torch.is_grad_enabled() and leaf.requires_grad)
+            if torch.is_grad_enabled():
+                return self._lookups.tracked(indices, offsets, weights, batch_sizes, leaf)
         if not torch.is_grad_enabled():
             if not self._trainer:
                 self._leaves()
@@ -192,16 +209,55 @@ class TableBatchedEmbedding(ExposedForTraining):
         return self._lookups.tracked(indices, offsets, weights, batch_sizes, *self._leaves())
 
     def read_rows(self, table: int, rows: RowIds) -> torch.Tensor:
-        """A copy of these rows, [len(rows), dim]. The three row methods keep the cache, and do not synchronise."""
-        return Rows(self._passes, table, rows).read()
+        """A copy of these rows, [len(rows), dim]. The three row methods keep the cache, and do not synchronise.
+
+        For a keyed table they take keys. One without a row reads as zeros, and writing to it is a bad index.
+        """
+        if not (keyed := self._keyed_if(table)):
+            return SomeRows(self._passes, table, rows).read()
+        found = rows_of_keys(keyed.map, self._layout, table, rows, raises=False)[1]
+        return SomeRows(self._passes, table, found, checks=False).read(reports=False)
 
     def write_rows(self, table: int, rows: RowIds, values: torch.Tensor) -> None:
         """Their optimizer state stays. Of a row that is named twice, the last values count."""
-        self._rows_to_change(table, rows).write(values)
+        self._rows_to_change(table, rows)[0].write(values)
 
     def reset_rows(self, table: int, rows: RowIds) -> None:
-        """Draw new first weights for these rows, and zero their optimizer state."""
-        self._rows_to_change(table, rows).reset()
+        """Draw new first weights for these rows, or give keys their own again, and zero their optimizer state."""
+        some, of_keys = self._rows_to_change(table, rows)
+        some.reset(draws=of_keys is None)
+        if of_keys and (keyed := self._lookups.keyed):
+            keyed.restart(table, *of_keys)
+
+    def export_rows(self, table: int, since: torch.Tensor | None = None) -> Rows:
+        """A copy of a keyed table's rows, or of those changed since the export of this token. This synchronises."""
+        return self._keyed_for(table, "export_rows").export_rows(table, since)
+
+    def import_rows(self, table: int, rows: Rows) -> None:
+        """Remove some keys of a keyed table, and add or overwrite others, whole or not at all. This synchronises."""
+        self._keyed_for(table, "import_rows").import_rows(table, rows)
+
+    def resize(self, table: int, rows: int) -> None:
+        """Give a keyed table another capacity that holds its keys. Like a move, this outdates views and CUDA graphs."""
+        checked_keyed(self._layout, table, "resize")
+        tables = [restored(each) for each in self._arguments["tables"]]
+        keyed, trainer = self._lookups.keyed, self._trainer
+        tables[table] = replace(tables[table], rows=rows)
+        assert keyed and trainer
+        if keyed.pending.count():
+            raise RuntimeError("a lookup still awaits its backward pass or its step; expected resize() after those")
+        old = self._layout
+        layout = Layout(tables, old.table_of_feature, old.dtype, self._settings.pooling != "none", old.slots)
+        with torch.inference_mode(False):
+            vars(self._storage).update(vars(resized(self._storage, layout, table)))
+            self._layout = layout
+            self._arguments["tables"] = [stored(each) for each in tables]
+            trainer.parameter.grad = None  # it has been spent, on rows that have moved
+            self._connect()
+
+    def key_stats(self, table: int) -> KeyStats:
+        """A keyed table's count of keys, and its inserts, evictions and refusals so far. This synchronises."""
+        return self._keyed_for(table, "key_stats").map.stats(table)
 
     def table_weights(self) -> list[torch.Tensor]:
         """A live [rows, dim] view of each table. Those in host memory are CPU tensors."""
@@ -227,7 +283,10 @@ class TableBatchedEmbedding(ExposedForTraining):
         """Start to bring a later batch's rows into the cache, on another stream. No result depends on it."""
         indices, offsets = expect("indices", indices, torch.Tensor), expect("offsets", offsets, torch.Tensor)
         if not torch.compiler.is_compiling():
-            self._passes.prefetch(self._passes.batch_of(indices, offsets, None, batch_sizes))
+            batch, keyed = self._passes.batch_of(indices, offsets, None, batch_sizes), self._lookups.keyed
+            self._passes.prefetch(
+                batch._replace(indices=keyed.map.find(batch)) if keyed and self._layout.slots else batch
+            )
 
     def flush(self) -> None:
         """Write the cache back and empty it. If any table is in host memory, this synchronises."""
@@ -264,7 +323,22 @@ class TableBatchedEmbedding(ExposedForTraining):
         self._passes.alarm = self._new_alarm()
 
     def _new_alarm(self) -> bad_indices.Alarm:
-        return bad_indices.Alarm(self._storage.bad, self._arguments["on_bad_index"], self._allows_holes)
+        return bad_indices.Alarm(self._storage.bad, self._arguments["on_bad_index"], self._skips_holes)
+
+    @property
+    def _skips_holes(self) -> bool:
+        """A key without a row reaches the kernels as a hole."""
+        return self._allows_holes or self._layout.has_keys
+
+    def _keyed_if(self, table: int) -> KeyedTables | None:
+        is_keyed = 0 <= expect("table", table, int) < len(self._layout.keys) and self._layout.keys[table]
+        return self._lookups.keyed if is_keyed else None
+
+    def _keyed_for(self, table: int, method: str) -> KeyedTables:
+        keyed = self._keyed_if(checked_keyed(self._layout, table, method))
+        if keyed is None or self._storage.weights.is_meta:
+            raise ValueError(f"the module is on the meta device; expected one that has rows, for {method}()")
+        return keyed
 
     def _is_parameter(self, name: str) -> bool:
         return self._optimizer is None and name.startswith("weight_")
@@ -291,14 +365,21 @@ class TableBatchedEmbedding(ExposedForTraining):
             self._trainer.before_change()
         super()._load_from_state_dict(*arguments)
         self._rate.known = None
+        if key_map := self._storage.key_map:
+            key_map.refresh()  # now, as a CUDA graph's replay would not
 
-    def _rows_to_change(self, table: int, rows: RowIds) -> Rows:
-        checked = Rows(self._passes, table, rows)
+    def _rows_to_change(self, table: int, rows: RowIds) -> tuple[SomeRows, tuple[torch.Tensor, torch.Tensor] | None]:
+        """And for a keyed table, the keys and their rows."""
+        of_keys = None
+        if keyed := self._keyed_if(table):
+            of_keys = rows_of_keys(keyed.map, self._layout, table, rows, self._passes.alarm.raises_at_once)
+            keyed.stamp(table, rows := of_keys[1])
+        checked = SomeRows(self._passes, table, rows, checks=keyed is None)
         if self._trainer:
             self._trainer.before_change()
         else:
             torch.autograd.graph.increment_version(getattr(self, f"weight_{table}"))
-        return checked
+        return checked, of_keys
 
     def _follow_parameter(self) -> None:
         """fully_shard registers a DTensor, and for the length of each pass a plain parameter in its place."""
@@ -336,7 +417,10 @@ class TableBatchedEmbedding(ExposedForTraining):
         if trainer:
             plain, keeper = self._getters["learning_rate"], Keeper(after_write=self._rate.note_write)
             self._getters["learning_rate"] = lambda: live(plain(), keeper)
+        earlier: KeyedTables | None = getattr(vars(self).get("_lookups"), "keyed", None)
         self._lookups = Lookups(passes, trainer, [own for _, own in self._own_parameters])
+        if trainer and storage.key_map:
+            self._lookups.keyed = KeyedTables(storage, passes, trainer, earlier)
         dims = self._layout.feature_dims
         self._handle = Handle(
             self._lookups, passes.batch_of, dims, settings.pooling, settings.output_dtype, passes.device
@@ -371,12 +455,12 @@ class TableBatchedEmbedding(ExposedForTraining):
         return state | {pickling.KEY: pickling.pickled(self._arguments, self._storage)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        stored = pickling.take_from(state := dict(state))
-        arguments = stored["arguments"] | {"tables": [Table(*table) for table in stored["arguments"]["tables"]]}
+        pickled = pickling.take_from(state := dict(state))
+        arguments = pickled["arguments"] | {"tables": [restored(table) for table in pickled["arguments"]["tables"]]}
         vars(self).update(vars(TableBatchedEmbedding(**arguments, device="meta")))
         super().__setstate__(state)  # type: ignore[no-untyped-call]
         with torch.inference_mode(False):
-            pickling.restore(self._storage, stored)
+            pickling.restore(self._storage, pickled)
             self._connect()
         self._rate.known = None
 

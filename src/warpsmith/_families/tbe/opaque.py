@@ -59,6 +59,12 @@ class Handle:
         output: Tensor = _OPS.tbe_opaque_forward(self.looked_up, *batch, shape, self._dtype, trains)
         return output
 
+    def rows_for(self, indices: Tensor, offsets: Tensor, sizes: Sizes | None, trains: bool) -> Tensor:
+        rows: Tensor = _OPS.tbe_opaque_rows(
+            self.looked_up, self.key, indices, offsets, None, self.flattened(sizes), trains
+        )
+        return rows
+
     def flattened(self, sizes: Sizes | None) -> list[int]:
         if sizes is None:
             return []
@@ -111,6 +117,16 @@ def _forward(token: Tensor, *arguments: Any) -> Tensor:
     return output
 
 
+def _rows(token: Tensor, *arguments: Any) -> Tensor:
+    handle, batch = _found(*arguments[:5])
+    rows: Tensor = handle.lookups.keyed.rows_for(batch, arguments[-1])
+    return rows
+
+
+def _fake_rows(token: Tensor, key: Tensor, indices: Tensor, *_: Any) -> Tensor:
+    return token.new_empty(indices.shape, dtype=torch.int64)
+
+
 def _backward(token: Tensor, *arguments: Any) -> Tensor:
     (handle, batch), (grad, to_samples, is_absent, ticket) = _found(*arguments[:5]), arguments[5:]
     lookups, trainer, carrier = handle.lookups, handle.lookups.trainer, handle.lookups.carrier
@@ -156,5 +172,6 @@ _FORWARD = [_BATCH, "SymInt[] shape, ScalarType dtype, bool trains"]
 _BACKWARD = [_BATCH, "Tensor grad, bool to_samples, Tensor? is_absent, Tensor? ticket"]
 define("tbe_opaque_forward", _FORWARD, ["Tensor"], _forward, _fake_forward, runs_python=True, known_as="these tables")
 define("tbe_opaque_backward", _BACKWARD, ["Tensor"], _backward, _fake_backward, runs_python=True)
+define("tbe_opaque_rows", [_BATCH, "bool trains"], ["Tensor"], _rows, _fake_rows, runs_python=True)
 define("tbe_opaque_ticket", [_BATCH], ["Tensor"], _ticket, _blank_ticket, runs_python=True)
 _OPS = torch.ops.warpsmith

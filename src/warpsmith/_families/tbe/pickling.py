@@ -1,4 +1,4 @@
-"""What a pickled TableBatchedEmbedding holds: its constructor's arguments, its checkpoint and two counters."""
+"""What a pickled TableBatchedEmbedding holds: its constructor's arguments, its checkpoint and its counters."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -18,7 +18,11 @@ Pickled = dict[str, Any]
 
 def pickled(arguments: Mapping[str, Any], storage: Storage) -> Pickled:
     storage.flush()
-    counts = {} if storage.weights.is_meta else {"bad": int(storage.bad), **storage.cache_stats()._asdict()}
+    counts: dict[str, Any] = (
+        {} if storage.weights.is_meta else {"bad": int(storage.bad), **storage.cache_stats()._asdict()}
+    )
+    if storage.key_map and counts:
+        counts["keys"] = storage.key_map.operands.ledgers.tolist()
     return {"layout": LAYOUT, "arguments": dict(arguments), "counts": counts, **_packed(checkpoint.entries(storage))}
 
 
@@ -53,6 +57,10 @@ def restore(storage: Storage, stored: Pickled) -> None:
         checkpoint.load(checkpoint.entries(storage), views, "")
         storage.bad.fill_(stored["counts"]["bad"])
         storage.ledger.copy_(torch.tensor([stored["counts"].get(name, 0) for name in Ledger._fields], device="cpu"))
+        if key_map := storage.key_map:
+            key_map.operands.ledgers.copy_(torch.tensor(stored["counts"]["keys"], device="cpu"))
+            for table in key_map.keyed:
+                key_map.note_overwrite(table)
 
 
 def _packed(entries: Mapping[str, torch.Tensor]) -> Pickled:

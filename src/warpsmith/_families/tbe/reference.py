@@ -205,6 +205,29 @@ def write_rows(
             table.row_states_in(state.row_states)[rows] = 0
 
 
+def move_states(
+    weights: Weights,
+    state: OptimizerState,
+    cache_index: CacheIndex,
+    tables: Tables,
+    bad: BadIndices,
+    index: int,
+    ids: Tensor,
+    values: Tensor,
+    writes: bool,
+) -> None:
+    table = PlacedTable(*tables.by_table[index].tolist())
+    good = bags.in_range(table, ids)
+    _report(bad, int((~good).sum()))
+    slots = slots_of(cache_index.tags, table, ids[good])
+    for store, own in zip(_all_stores(weights, state)[1:], values, strict=True):
+        if writes:
+            store.write(table, ids[good], slots, own[good])
+            cache_index.marks[slots[slots >= 0]] |= DIRTY
+        else:
+            own[good] = store.read(table, ids[good], slots)
+
+
 def _report(bad: BadIndices, count: int) -> None:
     if count and bad.total is not None:
         bad.total.add_(count)

@@ -27,14 +27,14 @@ class SeenRows:
         self._open: dict[int, _Seen] = {}  # by the address of the ticket
 
     def ticket_for(self, batch: Batch) -> Tensor:
-        self._forget_finished()
+        self.forget_finished()
         ticket = torch.empty(1, dtype=torch.int32, device="cpu")
         self._open[ticket.data_ptr()] = _Seen(ticket, batch)
         return ticket
 
     def before_change(self) -> None:
         if self._open:
-            self._forget_finished()
+            self.forget_finished()
             for seen in list(self._open.values()):
                 seen.copies = seen.copies or self._copies(seen.batch)
 
@@ -49,7 +49,7 @@ class SeenRows:
                 result[positions] = (terms * rows).sum(1) * shares
         return result
 
-    def _forget_finished(self) -> None:
+    def forget_finished(self) -> None:
         for address, seen in list(self._open.items()):
             if seen.ticket.expired():
                 self._open.pop(address, None)

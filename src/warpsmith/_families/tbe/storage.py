@@ -4,7 +4,8 @@ They are not registered as buffers: DistributedDataParallel would overwrite thos
 """
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import torch
 
@@ -13,6 +14,7 @@ from warpsmith._families.tbe import optimizers
 from warpsmith._families.tbe.aliases import movable
 from warpsmith._families.tbe.cache import Cache, CacheStats
 from warpsmith._families.tbe.host_memory import HostTensor
+from warpsmith._families.tbe.key_map import key_map_for
 from warpsmith._families.tbe.layout import DEVICE, Layout, PlacedTable
 from warpsmith._families.tbe.memory import MemoryEstimate, allocating
 from warpsmith.generated.ops import tbe_flush
@@ -55,6 +57,7 @@ class Storage:
 
     def estimate(self) -> MemoryEstimate:
         on_device = sum(getattr(self, name).nbytes for name in (*_TRAINED, *_COUNTERS, "tables", "features"))
+        on_device += self.key_map.nbytes if self.key_map else 0
         return MemoryEstimate(on_device + self.cache.nbytes, self.host.cpu.nbytes + self.host_states.cpu.nbytes)
 
     def operands(self) -> Operands:
@@ -88,8 +91,18 @@ class Storage:
         return states | {name: table.row_states_in(self.row_states) for name in self.optimizer._row_states}
 
     def kept(self, table: PlacedTable, view: torch.Tensor) -> torch.Tensor:
-        """A view of rows in host memory flushes before each use, so it is as live as one of rows on the device."""
-        return view if table.location == DEVICE or view.dim() == 1 else live(view, Keeper(before_use=self.flush))
+        """A view of rows in host memory flushes before each use, so it is as live as one of rows on the device. A write
+        to a keyed table's puts all its rows in the next export."""
+        actions: dict[str, Any] = {} if table.location == DEVICE or view.dim() == 1 else {"before_use": self.flush}
+        if self.key_map and self.layout.keys[index := self.layout.tables.index(table)]:
+            actions["after_write"] = partial(self.key_map.note_overwrite, index, of_keys=False)
+        return live(view, Keeper(**actions)) if actions else view
+
+    def plain_views(self, index: int) -> list[torch.Tensor]:
+        """Of a table's weights and states, which are current after a flush."""
+        table = self.layout.tables[index]
+        weights = table.rows_in(self.weights, self.host.cpu, self.layout.dtype)
+        return [weights, *self.states_of(table, self.host_states.cpu).values()]
 
     def flush(self) -> None:
         """Afterwards the CPU may read and write host memory, and the cache holds nothing that could go stale."""
@@ -112,15 +125,20 @@ class Storage:
             getattr(self, name).zero_()
         self.host_states.cpu.zero_()
         # The device draws every table, so that a seed gives the same weights in any location.
-        for table in self.layout.tables:
-            table.rows_in(self.weights, host, self.layout.dtype).normal_()
+        for table, keys in zip(self.layout.tables, self.layout.keys, strict=True):
+            rows = table.rows_in(self.weights, host, self.layout.dtype)
+            rows.zero_() if keys else rows.normal_()
+        if self.key_map:
+            self.key_map.clear()
         self.progress[SEED : SEED + 1].random_(2**62)
         self.learning_rate.fill_(self.optimizer.lr if self.optimizer else 0)
         self._wait_for_host_memory()
 
     def follow(self, convert: Callable[[torch.Tensor], torch.Tensor]) -> bool:
         """Follow a module's move, but not its cast, which would break the layout. Says whether anything moved."""
-        sample = convert(self.progress)
+        sample = convert(self.progress.clone() if self.key_map else self.progress)
+        if self.key_map and sample.is_cpu and sample.is_shared():
+            raise ValueError("a table has keys; expected none, as processes that share it would race for its rows")
         if self.layout.host_elements and sample.is_cpu and sample.is_shared():
             raise ValueError("a table's location is not 'device'; expected only those, as no others can be shared")
         if sample.device == self.device:
@@ -148,7 +166,10 @@ class Storage:
                 self.reset()
         else:
             vars(self).update({name: getattr(self, name).to(self.device) for name in _COUNTERS})
+            earlier = self.key_map
             self._furnish()
+            if earlier and self.key_map:
+                self.key_map.take_from(earlier)
         return True
 
     def trained(self) -> dict[str, torch.Tensor]:
@@ -174,10 +195,11 @@ class Storage:
         self._furnish()
 
     def _furnish(self) -> None:
-        """Make what follows from the layout and the device alone."""
+        """Make what follows from the layout and the device alone, and a map without keys."""
         self.tables = torch.tensor(self.layout.tables, device=self.device)
         self.features = torch.tensor(self.layout.features, device=self.device)
         self.cache = Cache(self.layout, len(self.element_states), self.device)
+        self.key_map = key_map_for(self.layout, self.device)
 
     def _wait_for_host_memory(self) -> None:
         if self.layout.host_elements and self.weights.is_cuda:

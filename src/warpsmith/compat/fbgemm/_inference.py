@@ -2,15 +2,16 @@
 
 import enum
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 
 from warpsmith._core.runtime.checks import expect
 from warpsmith._families.packed.module import QuantizedTableBatchedEmbedding
-from warpsmith._families.packed.reference import TRAILER_BYTES
+from warpsmith._families.packed.reference import TRAILER_BYTES, as_packed, row_bytes
 from warpsmith._families.tbe.layout import Table
 from warpsmith.compat.fbgemm import _options
-from warpsmith.compat.fbgemm._arguments import lacking, member, require, translated
+from warpsmith.compat.fbgemm._arguments import member, require, translated
 from warpsmith.compat.fbgemm._batches import as_ids, check_last_offset
 from warpsmith.compat.fbgemm._enums import (
     DTYPES,
@@ -24,12 +25,12 @@ from warpsmith.compat.fbgemm._enums import (
 Tensor = torch.Tensor
 Spec = tuple[str, int, int, enum.Enum, enum.Enum | int]
 
-_BITS = {SparseType.INT8: 8, SparseType.INT4: 4, SparseType.INT2: 2}
+_BITS = {SparseType.FP16: 16, SparseType.INT8: 8, SparseType.INT4: 4, SparseType.INT2: 2}
 _LOCATIONS = {EmbeddingLocation.DEVICE: "device", EmbeddingLocation.MANAGED: "host", EmbeddingLocation.HOST: "device"}
 
 
 class IntNBitTableBatchedEmbeddingBagsCodegen(torch.nn.Module):
-    """FBGEMM's module of this name, for INT8, INT4 and INT2. `tables` is the module that does the work.
+    """FBGEMM's module of this name, for FP16, INT8, INT4 and INT2. `tables` is the module that does the work.
 
     An option that Warpsmith lacks raises NotImplementedError, unless it would do nothing in FBGEMM either.
     """
@@ -42,7 +43,7 @@ class IntNBitTableBatchedEmbeddingBagsCodegen(torch.nn.Module):
         pooling_mode: enum.Enum = PoolingMode.SUM,
         device: str | int | torch.device | None = None,
         bounds_check_mode: enum.Enum = BoundsCheckMode.WARNING,
-        weight_lists: Sequence[tuple[Tensor, Tensor]] | None = None,
+        weight_lists: Sequence[tuple[Tensor, Tensor | None]] | None = None,
         pruning_hash_load_factor: float = 0.5,
         use_array_for_index_remapping: bool = True,
         output_dtype: enum.Enum = SparseType.FP16,
@@ -65,13 +66,16 @@ class IntNBitTableBatchedEmbeddingBagsCodegen(torch.nn.Module):
         indices_dtype: torch.dtype = torch.int32,
     ) -> None:
         super().__init__()
-        if any(each is not None for each in index_remapping or ()):
-            raise lacking("index_remapping", "given", "None")
+        if row_alignment is not None and not (
+            expect("row_alignment", row_alignment, int) > 0 and row_alignment.bit_count() == 1
+        ):
+            raise ValueError(f"row_alignment is {row_alignment}; expected a power of two")
         require(TRAILER_BYTES, scale_bias_size_in_bytes=scale_bias_size_in_bytes)
         require(False, reverse_qparam=reverse_qparam)
         self.embedding_specs, self.feature_names_per_table = list(embedding_specs), feature_names_per_table
         self.pooling_mode = member("pooling_mode", pooling_mode, PoolingMode)
         read = [_read_spec(f"embedding_specs[{i}]", spec, enforce_hbm) for i, spec in enumerate(self.embedding_specs)]
+        place = torch.device("cuda" if device is None else device)
         self.tables = QuantizedTableBatchedEmbedding(
             [table for table, _ in read],
             bits=[bits for _, bits in read],
@@ -79,12 +83,23 @@ class IntNBitTableBatchedEmbeddingBagsCodegen(torch.nn.Module):
             pooling=_options.POOLINGS[self.pooling_mode],
             output_dtype=translated("output_dtype", output_dtype, DTYPES),
             on_bad_index=translated("bounds_check_mode", bounds_check_mode, _options.ON_BAD_INDEX),
-            device="cuda" if device is None else device,
+            device="meta",
+            index_remapping=index_remapping or None,
         )
+        self.tables._lay_out_as_fbgemm(row_alignment or _default_alignment(place), place)
+        for table, remapping in enumerate(index_remapping or ()):
+            if remapping is not None:
+                getattr(self.tables, f"remapping_{table}").copy_(remapping)
         self.tables._allow_holes()
         self.feature_table_map = list(self.tables._layout.table_of_feature)
         if weight_lists:
             self.assign_embedding_weights(weight_lists)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """In an earlier release's pickle, the rows lie as ours do."""
+        super().__setstate__(state)  # type: ignore[no-untyped-call]
+        if self.tables._row_alignment is None:
+            self.tables._lay_out_as_fbgemm(_default_alignment(self.current_device), self.current_device)
 
     @property
     def current_device(self) -> torch.device:
@@ -108,27 +123,41 @@ class IntNBitTableBatchedEmbeddingBagsCodegen(torch.nn.Module):
         for codes, _ in self.split_embedding_weights():
             codes.random_(255)
 
-    def split_embedding_weights(self, split_scale_shifts: bool = True) -> list[tuple[Tensor, Tensor]]:
-        """For each table, live views of its codes and of the four bytes of its scales and biases."""
-        require(True, split_scale_shifts=split_scale_shifts)  # no view has scale and bias first
-        tables = (self.tables._storage.rows_of(table, on_device=True) for table in range(len(self.embedding_specs)))
-        return [(rows[:, :-TRAILER_BYTES], rows[:, -TRAILER_BYTES:]) for rows in tables]
+    def split_embedding_weights(self, split_scale_shifts: bool = True) -> list[tuple[Tensor, Tensor | None]]:
+        """The first two views of split_embedding_weights_with_scale_bias(), in its mode 1 or else 0."""
+        return [views[:2] for views in self.split_embedding_weights_with_scale_bias(int(split_scale_shifts))]
 
     def split_embedding_weights_with_scale_bias(
         self, split_scale_bias_mode: int = 1
-    ) -> list[tuple[Tensor, Tensor, Tensor | None]]:
-        """Mode 1 gives those views and None. Mode 2 gives the codes, and the scales and the biases as float16."""
-        if split_scale_bias_mode not in (1, 2):
-            raise lacking("split_scale_bias_mode", repr(split_scale_bias_mode), "1 or 2")
-        views = self.split_embedding_weights()
-        if split_scale_bias_mode == 1:
-            return [(codes, both, None) for codes, both in views]
-        return [(codes, both[:, :2].view(torch.float16), both[:, 2:].view(torch.float16)) for codes, both in views]
+    ) -> list[tuple[Tensor, Tensor | None, Tensor | None]]:
+        """For each table, live views.
 
-    def assign_embedding_weights(self, q_weight_list: Sequence[tuple[Tensor, Tensor]]) -> None:
+        Mode 0 gives whole rows with their padding. Mode 1 gives the codes, and the four bytes of the scales and the
+        biases. Mode 2 gives the codes, and the scales and the biases as float16. FP16 has neither.
+        """
+        if split_scale_bias_mode not in (0, 1, 2):
+            raise ValueError(f"split_scale_bias_mode is {split_scale_bias_mode!r}; expected 0, 1 or 2")
+        storage, views = self.tables._storage, list[tuple[Tensor, Tensor | None, Tensor | None]]()
+        for index, table in enumerate(storage.tables):
+            rows = storage.stored_rows_of(index, on_device=True)
+            codes = rows[:, table.first_code : row_bytes(table.dim, table.bits)]
+            if split_scale_bias_mode == 0 or not table.first_code:
+                views.append((codes if split_scale_bias_mode else rows, None, None))
+            elif split_scale_bias_mode == 1:
+                views.append((codes, rows[:, :TRAILER_BYTES], None))
+            else:
+                views.append((codes, rows[:, :2].view(torch.float16), rows[:, 2:TRAILER_BYTES].view(torch.float16)))
+        return views
+
+    def assign_embedding_weights(self, q_weight_list: Sequence[tuple[Tensor, Tensor | None]]) -> None:
         """For each table, bytes in the shapes of split_embedding_weights()."""
-        targets = [view for pair in self.split_embedding_weights() for view in pair]
-        sources = [expect("an item of q_weight_list", part, Tensor) for pair in q_weight_list for part in pair]
+        targets = [view for pair in self.split_embedding_weights() for view in pair if view is not None]
+        sources = [
+            expect("an item of q_weight_list", part, Tensor)
+            for pair in q_weight_list
+            for part in pair
+            if part is not None
+        ]
         given, wanted = ([(list(each.shape), each.dtype) for each in side] for side in (sources, targets))
         if given != wanted:
             raise ValueError(f"q_weight_list has {given}; expected {wanted}")
@@ -144,8 +173,11 @@ class IntNBitTableBatchedEmbeddingBagsCodegen(torch.nn.Module):
         """Rows as FBGEMM's module holds them: the scale and the bias, the codes, and any padding."""
         for table, rows, stored in zip(update_table_indices, update_row_indices, update_weights, strict=True):
             if len(rows):
-                end = self.tables._storage.rows_of(table).shape[1]
-                self.tables.write_rows(table, rows, stored[:, :end].roll(-TRAILER_BYTES, 1))
+                self.tables.write_rows(table, rows, as_packed(self.tables._storage.tables[table], stored))
+
+
+def _default_alignment(device: torch.device) -> int:
+    return 1 if device.type == "cpu" else 16
 
 
 def _read_spec(name: str, spec: Spec, enforce_hbm: bool) -> tuple[Table, int]:
