@@ -31,7 +31,7 @@ struct Patch {
   static WS_DEVICE int down() { return static_cast<uint32_t>(thread_index()) / kAcross % kDown; }
 
   WS_DEVICE Patch(const Call& call, uint32_t square) {
-    const uint32_t squares_across = (call.K + kSquare - 1) / kSquare,
+    const uint32_t squares_across = static_cast<uint32_t>(ceil_div(call.K, kSquare)),
                    team = thread_index() / (kAcross * kDown);
     top = square / squares_across * kSquare + (team / 4 * kDown + down()) * kPatch;
     left = square % squares_across * kSquare + (team % 4 * kAcross + across()) * kPatch;

@@ -227,7 +227,9 @@ struct Gained {
   gemm::Vectors bias;
 };
 
-WS_HOST_DEVICE uint32_t blocks_across(int columns) { return ceil_div(columns, kRowThreads * kWidth); }
+WS_HOST_DEVICE uint32_t blocks_across(int columns) {
+  return static_cast<uint32_t>(ceil_div(columns, kRowThreads * kWidth));
+}
 
 // Adds each token's rows, times their gates, in the order of its slots.
 template <class T, class Result = Intermediate<T>>
