@@ -6,6 +6,8 @@ import pytest
 import torch
 import torch.distributed as dist
 import torchrec
+from torchrec.distributed import DistributedModelParallel
+from torchrec.distributed.sharding_plan import get_default_sharders
 from torchrec.modules.mc_embedding_modules import (
     ManagedCollisionEmbeddingBagCollection,
     ManagedCollisionEmbeddingCollection,
@@ -120,11 +122,37 @@ def check_served_collections_give_what_the_trained_ones_do(rank, ranks):
         assert any(isinstance(each, ws.QuantizedTableBatchedEmbedding) for each in model.modules()) and expected.any()
 
 
-def check_unsharded_collections(rank, ranks):
-    model, batch = Keyed(True, 8, own_device(), admit_after=1).to(own_device()), singly(ids_of_ranks(1)[0])
-    model(batch)[0].sum().backward()
-    torch.optim.SGD(model.parameters(), lr=0.1).step()
-    every = singly(torch.arange(-3, 27) << 50)
-    expected = model.eval()(every)[0]
-    assert expected.any(1).sum() == len(batch.values().unique())
-    torch.testing.assert_close(quantize_embeddings(copy.deepcopy(model))(every)[0], expected, rtol=0, atol=2e-3)
+def check_lookups_keep_their_rows_until_their_backward_pass(rank, ranks):
+    model, ids = sharded(True, 16 * ranks), torch.arange(80 * ranks).view(5, ranks, 16)[:, rank]
+    with torch.inference_mode():
+        model(singly(ids[0]))
+    outputs = [model(singly(own))[0] for own in ids[:4]]
+    outputs[0].sum().backward()
+    with torch.no_grad():
+        later = model(singly(ids[1:4].flatten()))[0]
+    assert set(later.unique().tolist()) <= {0, 0.5} and not outputs[3].any()
+    del outputs
+    assert model(singly(ids[4, :4]))[0].all()
+
+
+def check_the_planner_shards_it_and_what_would_be_wrong_is_refused(rank, ranks):
+    batch, options = singly(torch.arange(3)), {"device": own_device(), "sharders": default_sharders()}
+    assert DistributedModelParallel(Keyed(True, 64).sparse, **options)(batch)[0].values().all()
+    weighted = Keyed(True, 64)
+    weighted.sparse._embedding_module._is_weighted = True
+    with pytest.raises(NotImplementedError, match="drop a batch's weights"):
+        shard_with(default_sharders(), ["rows"], weighted)(batch)
+    stock = shard_with(get_default_sharders(), ["rows"], Keyed(True, 64))
+    with pytest.raises(RuntimeError, match=r"expected warpsmith\.torchrec\.default_sharders"):
+        stock(batch), stock(batch)
+
+
+def check_an_unsharded_collection_trains_until_it_is_full_and_then_serves(rank, ranks):
+    torch.use_deterministic_algorithms(own_device().type == "cpu")  # which fills empty tensors
+    model, batch = Keyed(True, 8).to_empty(device=own_device()), singly(torch.arange(8) << 50)
+    torch.nn.init.normal_(next(model.parameters()))
+    expected = model(batch)[0]
+    with pytest.raises(IndexError, match="an id has no row"):
+        model(singly(torch.tensor([5])))
+    served = quantize_embeddings(copy.deepcopy(model), bits=16)(singly(torch.arange(9) << 50))[0]
+    torch.testing.assert_close(served, torch.cat([expected, expected[:1] * 0]), rtol=1e-3, atol=1e-3)

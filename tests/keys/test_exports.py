@@ -118,6 +118,35 @@ def test_the_keys_of_a_pending_step_are_neither_removed_nor_moved():
     module.resize(0, 20)
 
 
+def test_after_a_restart_a_whole_export_replaces_a_copys_keys():
+    earlier, later = trained("cpu"), trained("cpu", steps=9)
+    served, every = ws.QuantizedTableBatchedEmbedding.from_float(earlier), earlier.export_rows(0).keys
+    for each in (served, earlier):
+        with pytest.raises(ValueError, match="replace=True"):
+            each.import_rows(0, later.export_rows(0))
+        each.import_rows(0, later.export_rows(0), replace=True)
+    assert_same_rows(earlier.export_rows(0), later.export_rows(0))
+    assert torch.equal(served(*singly("cpu", every)).any(1), later.read_rows(0, every).any(1))
+
+
+def test_frequent_keys_stay_frequent_after_a_move():
+    module, moved = (keyed("cpu", 2, evict="lfu") for _ in range(2))
+    for keys in ([1], [1], [2]):
+        train(module, "cpu", keys)
+    moved.import_rows(0, module.export_rows(0).shard(0, 1))
+    train(moved, "cpu", [3])
+    assert keys_of(moved) == {1, 3}
+
+
+def test_a_first_export_may_be_in_inference_mode():
+    module = keyed("cpu", 1)
+    train(module, "cpu", [1])
+    with torch.inference_mode():
+        token = module.export_rows(0).token
+    train(module, "cpu", [2])
+    assert module.export_rows(0, token).removed.tolist() == [1]
+
+
 def test_a_token_of_another_table_is_refused():
     with pytest.raises(ValueError, match="not from an export of this module's table 0"):
         keyed("cpu").export_rows(0, keyed("cpu").export_rows(0).token)

@@ -153,6 +153,17 @@ def test_the_rows_of_a_pending_step_stay(device, update):
     assert keys_of(module) == {3, 4, 5, 6}
 
 
+@pytest.mark.parametrize("compiles", [False, True])
+def test_an_output_that_is_kept_holds_only_its_own_rows(device, compiles):
+    module = keyed(device, 6, on_bad_index="raise")
+    kept = torch.compile(module, backend="aot_eager", disable=not compiles)(*singly(device, [1, 2]))
+    for key in range(10, 22, 2):
+        train(module, device, [key, key + 1])
+    assert keys_of(module) == {1, 2, 18, 19, 20, 21}
+    kept.sum().backward()
+    assert (module.read_rows(0, [1, 2]) < kept).all()
+
+
 def test_a_lookup_that_is_dropped_holds_no_rows(device):
     module = keyed(device, 2, on_bad_index="raise")
     for key in range(0, 8, 2):

@@ -116,6 +116,21 @@ def test_two_adapters_trained_biases_and_a_trained_head(tmp_path):
     assert not same_bits(model(TOKENS).logits, before)
 
 
+def test_a_second_adapter_on_experts_from_a_subclass_of_the_config():
+    class Config(peft.LoraConfig):
+        pass
+
+    floats = routed_evenly("qwen3_moe")
+    quantised = ws.quantize_(copy.deepcopy(floats), "int4")
+    models = [adapted(each, "qwen3_moe") for each in (twin_of(floats, quantised), quantised)]
+    for model in models:
+        torch.manual_seed(2)
+        model.add_adapter("other", Config(r=8, init_lora_weights=False, **ON_EXPERTS))
+        model.set_adapter("other")
+    assert step(models[0]).keys() == step(models[1]).keys()
+    assert relative_error(models[1](TOKENS).logits, models[0](TOKENS).logits) < 0.03
+
+
 def test_transformers_own_way_to_add_an_adapter_with_checkpointing():
     model = ws.quantize_(routed_evenly("qwen3_moe"), "mxfp4").train()
     model.add_adapter(peft.LoraConfig(init_lora_weights=False, **ON_EXPERTS))
@@ -152,6 +167,7 @@ def test_merging_that_would_lose_the_adapters_changes_nothing():
     [
         ({"use_dora": True}, "use_dora=True reads float weights"),
         ({"init_lora_weights": "pissa"}, "'pissa' reads float weights"),
+        ({"layer_replication": [(0, 1), (0, 1)]}, "layer_replication copies float layers"),
         ({"modules_to_save": ["o_proj"]}, "modules_to_save names a quantised layer"),
     ],
 )

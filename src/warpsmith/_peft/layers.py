@@ -42,8 +42,11 @@ class QuantizedLoraLinear(OnQuantizedLayer, lora.Linear):  # type: ignore[misc]
     pass
 
 
-class QuantizedParamWrapper(OnQuantizedLayer, lora.ParamWrapper):  # type: ignore[misc]
-    """PEFT would add the adapter to the whole weight at each call. Here each routed row meets its expert's factors."""
+class ParamWrapper(OnQuantizedLayer, lora.ParamWrapper):  # type: ignore[misc]
+    """PEFT would add the adapter to the whole weight at each call. Here each routed row meets its expert's factors.
+
+    PEFT knows such a wrapper by its class's name.
+    """
 
     def adapter(self, name: str) -> Adapter:
         base: Any = self.get_base_layer()
@@ -72,7 +75,7 @@ class QuantizedParamWrapper(OnQuantizedLayer, lora.ParamWrapper):  # type: ignor
         return (y + sum(x.to(each.first.dtype) @ each.first.T @ each.second.T * each.scale for each in own)).to(y.dtype)
 
 
-_OURS: dict[type, type] = {lora.Linear: QuantizedLoraLinear, lora.ParamWrapper: QuantizedParamWrapper}
+_OURS: dict[type, type] = {lora.Linear: QuantizedLoraLinear, lora.ParamWrapper: ParamWrapper}
 
 
 def obstacle_in(wrapper: Any) -> str | None:

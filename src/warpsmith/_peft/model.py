@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from peft import LoraConfig, LoraModel
+from peft import LoraConfig, LoraModel, PeftType
 
 from warpsmith._families.linear.holder import WeightHolder
 from warpsmith._peft.layers import adopt, stand_in_for
@@ -22,7 +22,7 @@ def wrap_lora_model() -> None:
     def inject_adapter(self: Any, model: Any, adapter_name: str, *args: Any, **kwargs: Any) -> Any:
         config = self.peft_config[adapter_name]
         call = functools.partial(inject, self, model, adapter_name, *args, **kwargs)
-        if type(config) is not LoraConfig or not any(isinstance(each, WeightHolder) for each in model.modules()):
+        if config.peft_type != PeftType.LORA or not any(isinstance(each, WeightHolder) for each in model.modules()):
             return call()
         _check(config)
         return _with_stand_ins(model, call)
@@ -36,6 +36,10 @@ def wrap_lora_model() -> None:
 
 
 def _check(config: LoraConfig) -> None:
+    if config.layer_replication:
+        raise ValueError(
+            "layer_replication copies float layers, and this model's are quantised; quantise it afterwards"
+        )
     if config.use_dora or config.init_lora_weights not in _INITS:
         setting = "use_dora=True" if config.use_dora else f"init_lora_weights={config.init_lora_weights!r}"
         raise ValueError(f"{setting} reads float weights, and this model's are quantised; expected plain LoRA")

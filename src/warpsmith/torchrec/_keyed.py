@@ -9,17 +9,17 @@ from torchrec.sparse.jagged_tensor import JaggedTensor
 
 from warpsmith._core.runtime.checks import expect
 from warpsmith._core.torch_private import version_of
-from warpsmith._families.tbe.bags import REFUSED
 from warpsmith._families.tbe.key_map import KeyMap, KeyStats, one_bag
 from warpsmith._families.tbe.key_reference import hash_of
 from warpsmith._families.tbe.layout import Keys, Layout, Table
 from warpsmith.generated.shared.keys import SET_WAYS
+from warpsmith.torchrec._remaps import Remaps
 
 Features = dict[str, JaggedTensor]
 
 _DEFAULT_KEYS = Keys()
 _SET_WORDS = 2 * SET_WAYS  # of 32 bits. TorchRec shards every buffer by rows, so the sightings have a word for each
-_SPARED_LOOKUPS = 1  # before this one, whose backward pass a pipeline may not have run yet
+_ALL_LOOKUPS = 2**32 - 1
 
 
 class KeyedCollisionModule(ManagedCollisionModule):  # type: ignore[misc]
@@ -37,14 +37,21 @@ class KeyedCollisionModule(ManagedCollisionModule):  # type: ignore[misc]
             raise ValueError(f"capacity is {capacity}; expected at least {_SET_WORDS} on each rank, with admit_after")
         super().__init__(torch.device(device), output_segments=[0, capacity])
         self.capacity, self.keys, self._first_row = capacity, keys, 0
-        self._ranks = 0  # until it is sharded
+        self._segments: list[int] = []  # where each rank's rows start, and the end. It has none until it is sharded
         for name, dtype in [("_keys", torch.int64), ("_stamps", torch.int32), ("_uses", torch.uint8)]:
             self.register_buffer(name, torch.zeros(capacity, dtype=dtype, device=device))
         if keys.admit_after > 1:
             self.register_buffer("_sightings", torch.zeros(capacity, dtype=torch.int32, device=device))
         self._map: KeyMap | None = None
         self._mapped: list[tuple[int, int]] = []
-        self._granted: list[Tensor] = []
+        self._granted: Tensor | None = None
+        self._remaps = Remaps()
+
+    def reset_parameters(self) -> None:
+        """Forget every id."""
+        for name in self._buffers.keys() - {"_output_segments_tensor"}:
+            getattr(self, name).zero_()
+        self._write_segments(self._segments or [0, self.capacity])
 
     def preprocess(self, features: Features) -> Features:
         """TorchRec deals ids out by their lowest bits, so this mixes them, one to one."""
@@ -57,21 +64,26 @@ class KeyedCollisionModule(ManagedCollisionModule):  # type: ignore[misc]
         return features
 
     def remap(self, features: Features, mutate_miss_lengths: bool = True, write_weights: Any = None) -> Features:
-        """On a shard, an id without a row becomes -1, which our tables skip. Unsharded, it leaves its bag."""
+        """An id without a row becomes -1, which our tables skip."""
         ids = torch.cat([each.values().long() for each in features.values()])
-        rows = self._rows_for(ids).split([len(each.values()) for each in features.values()])
+        rows = self._rows_for(ids)
+        if not self._segments and (rows < 0).any():
+            raise IndexError(
+                "an id has no row, and unsharded tables can neither read zeros for it nor start an evicted row afresh; "
+                "expected a collection that default_sharders() has sharded, if only on one rank, or a quantised one"
+            )
+        parts = (rows + self._first_row).split([len(each.values()) for each in features.values()])
         return {
-            name: JaggedTensor(own + self._first_row, lengths=each.lengths()) if self._ranks else _found(each, own)
-            for (name, each), own in zip(features.items(), rows, strict=True)
+            name: JaggedTensor(own, lengths=each.lengths())
+            for (name, each), own in zip(features.items(), parts, strict=True)
         }
 
     def forward(self, features: Features, mutate_miss_lengths: bool = True) -> Features:
         return self.remap(self.preprocess(features))
 
     def evict(self) -> Tensor | None:
-        """The rows that have had a new id since the last call, which TorchRec then starts afresh."""
-        granted, self._granted = self._granted, []
-        rows = torch.cat(granted) if granted else None
+        """The rows that the last lookup gave to new ids, which TorchRec then starts afresh."""
+        rows, self._granted = self._granted, None
         return rows + self._first_row if rows is not None and len(rows) else None
 
     def key_stats(self) -> KeyStats:
@@ -86,7 +98,8 @@ class KeyedCollisionModule(ManagedCollisionModule):  # type: ignore[misc]
         return 0
 
     def buckets(self) -> int:
-        return self._ranks or 1
+        """One for each rank. Before sharding it has none, which the planner can divide among any number."""
+        return len(self._segments[1:])
 
     def validate_state(self) -> None:
         pass
@@ -99,22 +112,36 @@ class KeyedCollisionModule(ManagedCollisionModule):  # type: ignore[misc]
     ) -> "KeyedCollisionModule":
         first, end = output_id_range
         shard = type(self)(end - first, device or self.device, self.keys)
-        shard._first_row, shard._ranks = first, len(output_segments) - 1
-        shard._output_segments_tensor[: len(output_segments)] = torch.tensor(output_segments)
+        shard._first_row, shard._segments = first, list(output_segments)
+        shard._write_segments(output_segments)
         return shard
 
     def _rows_for(self, ids: Tensor) -> Tensor:
-        key_map = self._key_map()
-        if not (self.training and torch.is_grad_enabled()):
+        key_map, trains, spared = self._key_map(), self.training and torch.is_grad_enabled(), _ALL_LOOKUPS
+        if self._segments:
+            spared = self._remaps.awaiting()
+            self._remaps.add(trains)
+        if not trains:
             return key_map.find(one_bag(ids))
-        rows, grants, count = key_map.admit(one_bag(ids), _SPARED_LOOKUPS)
+        rows, grants, count = key_map.admit(one_bag(ids), spared)
         granted, self._mapped = grants[: int(count), 1], self._state()
-        self._granted = [*self._granted[-_SPARED_LOOKUPS:], granted[granted >= 0]]
+        self._granted = granted[granted >= 0]
         return rows
+
+    def _write_segments(self, segments: list[int]) -> None:
+        self._output_segments_tensor.fill_(-1)[: len(segments)] = torch.tensor(segments)
+
+    def _apply(self, fn: Any, recurse: bool = True) -> Any:
+        """to_empty() would leave rubbish for keys."""
+        was_meta, module = self._keys.is_meta, super()._apply(fn, recurse)
+        if was_meta:
+            self.reset_parameters()
+        return module
 
     def _state(self) -> list[tuple[int, int]]:
         return [(each.data_ptr(), version_of(each)) for each in (self._keys, self._stamps, self._uses)]
 
+    @torch.inference_mode(False)
     def _key_map(self) -> KeyMap:
         """It works on the buffers, and is made anew once anything else has moved or written them."""
         if self._map is None or self._mapped != self._state():
@@ -133,21 +160,12 @@ class KeyedCollisionModule(ManagedCollisionModule):  # type: ignore[misc]
         own, name = self._output_segments_tensor, f"{prefix}_output_segments_tensor"
         segments: Any = state_dict.get(name, own)
         ranks = int((segments >= 0).sum()) - 1
-        if self.buckets() not in (1, ranks):
+        if self.buckets() not in (0, 1, ranks):
             raise RuntimeError(f"the checkpoint's ids were dealt out to {ranks} ranks; expected {self.buckets()}")
         super()._load_from_state_dict(state_dict, prefix, *arguments)
         self._mapped = []
-        if self.buckets() == 1:
-            own.fill_(-1)[:2] = torch.tensor([0, self.capacity])
+        if self.buckets() <= 1:
+            self._write_segments([0, self.capacity])
 
     def __getstate__(self) -> dict[str, Any]:
         return dict(super().__getstate__()) | {"_map": None}
-
-
-def _found(ids: JaggedTensor, rows: Tensor) -> JaggedTensor:
-    """PyTorch's own tables take no holes."""
-    if (rows == REFUSED).any():
-        raise IndexError("an id is due a row, and its table has none to give")
-    lengths, found = ids.lengths(), rows >= 0
-    kept = torch.zeros_like(lengths).index_add_(0, torch.repeat_interleave(lengths.long()), found.to(lengths.dtype))
-    return JaggedTensor(rows[found], lengths=kept)

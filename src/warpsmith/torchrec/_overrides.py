@@ -202,6 +202,8 @@ class ShardedBags(OnOurTables, embeddingbag.ShardedEmbeddingBagCollection):  # t
         self._output_dists: list[torch.nn.Module] = known[kind]
 
     def _with_means(self, ctx: embeddingbag.EmbeddingBagCollectionContext, pending: Any) -> Any:
+        if self._is_weighted and hasattr(ctx, "evictions_per_table"):
+            raise NotImplementedError("managed collisions drop a batch's weights; expected an unweighted collection")
         if self._feature_of_mean:
             if ctx.divisor is None:
                 raise NotImplementedError("managed collisions hide the lengths that a MEAN table needs; use SUM")

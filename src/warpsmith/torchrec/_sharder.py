@@ -103,6 +103,21 @@ class _FusedBagsSharder(_OurKernels, fused_embeddingbag.FusedEmbeddingBagCollect
         return ShardedFusedBags(module, params, env, device, self.qcomm_codecs_registry).following(module, False)
 
 
+class _InnerKernels:
+    def compute_kernels(self, sharding_type: str, compute_device_type: str) -> list[str]:
+        """TorchRec's sharders of managed collisions offer all of FBGEMM's, whatever shards their tables."""
+        kernels: list[str] = self._e_sharder.compute_kernels(sharding_type, compute_device_type)  # type: ignore[attr-defined]
+        return kernels
+
+
+class _ManagedBagsSharder(_InnerKernels, ManagedCollisionEmbeddingBagCollectionSharder):  # type: ignore[misc]
+    pass
+
+
+class _ManagedSequencesSharder(_InnerKernels, ManagedCollisionEmbeddingCollectionSharder):  # type: ignore[misc]
+    pass
+
+
 def default_sharders(fused_params: dict[str, Any] | None = None, *, replicate: bool = False) -> list[ModuleSharder]:
     """TorchRec's default sharders, with ours for every module whose tables train.
 
@@ -115,8 +130,8 @@ def default_sharders(fused_params: dict[str, Any] | None = None, *, replicate: b
         sequences,
         _FusedBagsSharder(),
         FeatureProcessedEmbeddingBagCollectionSharder(bags),
-        ManagedCollisionEmbeddingBagCollectionSharder(bags),
-        ManagedCollisionEmbeddingCollectionSharder(sequences),
+        _ManagedBagsSharder(bags),
+        _ManagedSequencesSharder(sequences),
     ]
     ours = {sharder.module_type: sharder for sharder in sharders}
     return [ours.get(sharder.module_type, sharder) for sharder in get_default_sharders()]

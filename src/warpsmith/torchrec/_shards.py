@@ -18,6 +18,7 @@ from warpsmith.compat.fbgemm._batches import as_ids
 from warpsmith.compat.fbgemm._controls import TableControls
 from warpsmith.compat.fbgemm._module import options_from
 from warpsmith.torchrec._checks import check_frozen_together
+from warpsmith.torchrec._remaps import claim, hold_until_backward
 
 
 class Weight(torch.nn.Parameter):
@@ -113,6 +114,7 @@ class Shards(TableControls, fbgemm.SplitTableBatchedEmbeddingBagsCodegen):  # ty
         self._frozen: set[str] = set()
 
     def forward(self, features: KeyedJaggedTensor) -> torch.Tensor:
+        remaps = claim()
         weights = None if self.pooling_mode == PoolingMode.NONE else features.weights_or_none()
         weights = weights if weights is not None and weights.is_floating_point() else None  # or they are not weights
         sizes = features.stride_per_key_per_rank() if features.variable_stride_per_key() else None
@@ -120,6 +122,7 @@ class Shards(TableControls, fbgemm.SplitTableBatchedEmbeddingBagsCodegen):  # ty
             check_frozen_together({name: name not in self._frozen for name in self.table_names})
         self.tables._trainable.requires_grad = not self._frozen
         output = self._look_up(features.values(), as_ids(features.offsets()), weights, sizes)
+        hold_until_backward(remaps, output)
         # Every rank must take part in the backward pass's collectives, whichever tables it holds.
         return output.requires_grad_() if self._frozen and torch.is_grad_enabled() else output
 

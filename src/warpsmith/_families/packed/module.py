@@ -1,8 +1,8 @@
 """QuantizedTableBatchedEmbedding."""
 
+import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -72,7 +72,9 @@ class QuantizedTableBatchedEmbedding(Exposed):
         tables = [expect("an item of tables", table, Table) for table in tables]
         if any(table.location == "cached" for table in tables):
             raise ValueError("a table's location is 'cached'; expected 'device' or 'host', which need no cache")
-        tables = [replace(table, keys=table.keys and Keys()) for table in tables]  # it admits and evicts none
+        tables = [
+            dataclasses.replace(table, keys=table.keys and Keys()) for table in tables
+        ]  # it admits and evicts none
         features = checked_map(feature_table_map, len(tables))
         self._layout = Layout(tables, features, torch.uint8, pooling != "none", slots=0)
         self._arguments: dict[str, Any] = {
@@ -110,7 +112,8 @@ class QuantizedTableBatchedEmbedding(Exposed):
             raise ValueError("module is on the meta device; expected one that has weights")
         given = source._arguments
         tables = [
-            replace(each, location=each.location.replace("cached", "host")) for each in map(restored, given["tables"])
+            dataclasses.replace(each, location=each.location.replace("cached", "host"))
+            for each in map(restored, given["tables"])
         ]
         kept = {name: given[name] for name in ("feature_table_map", "pooling", "on_bad_index")}
         place = source._storage.device if device is None else device
@@ -160,10 +163,11 @@ class QuantizedTableBatchedEmbedding(Exposed):
                 ids = rows_of_keys(storage.key_map, layout, table, ids, alarm.raises_at_once)[1]
             alarm.count(storage.write(table, ids, copy_on(storage.device, packed, torch.uint8)))
 
-    def import_rows(self, table: int, rows: Rows) -> None:
+    def import_rows(self, table: int, rows: Rows, *, replace: bool = False) -> None:
         """Apply a trainer's export to a keyed table, whole or not at all. Each lookup sees all of it or none.
 
         Other threads and streams go on with lookups while it is checked and quantised. This thread waits for its own.
+        With `replace`, every key that `rows` lacks is removed.
         """
         storage, turns = self._storage, self._lookups.turns
         own = storage.tables[checked_keyed(self._layout, table, "import_rows")]
@@ -171,7 +175,7 @@ class QuantizedTableBatchedEmbedding(Exposed):
         with self._importing:
             with turns:  # which makes this stream wait for the last import
                 storage.key_map.refresh()
-            placement = Placement.of(storage.key_map, table, own.dim, rows)
+            placement = Placement.of(storage.key_map, table, own.dim, rows, replace)
             count = ELEMENTS_AT_ONCE // own.dim
             pieces = [
                 storage.as_stored(table, packed_rows(piece, own.bits, storage.device, table, index * count))

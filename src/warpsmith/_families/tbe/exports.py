@@ -12,7 +12,7 @@ from warpsmith._core.runtime.model import spelled
 from warpsmith._families.tbe.key_map import KeyMap
 
 _STATE = "state."  # before the name of a state, among an export's tensors
-_FIELDS = ("keys", "weights", "removed", "token", "steps")
+_FIELDS = ("keys", "weights", "removed", "token", "steps", "uses")
 
 
 def _no_integers() -> Tensor:
@@ -30,6 +30,7 @@ class Rows:
         removed: The keys that have left the table since the earlier export.
         token: For `since`, in the next export.
         steps: How many steps the optimizer has taken.
+        uses: [n] of uint8: the batches that "lfu" has counted. It may be empty.
     """
 
     keys: Tensor
@@ -38,6 +39,7 @@ class Rows:
     removed: Tensor = field(default_factory=_no_integers)
     token: Tensor = field(default_factory=_no_integers)
     steps: Tensor = field(default_factory=lambda: torch.zeros((), dtype=torch.int64, device="cpu"))
+    uses: Tensor = field(default_factory=lambda: _no_integers().byte())
 
     def __post_init__(self) -> None:
         for name in ("keys", "removed"):
@@ -47,6 +49,8 @@ class Rows:
             raise TypeError(f"the dtype of weights is {spelled(self.weights.dtype)}; expected a floating-point one")
         if self.weights.dim() != 2 or len(self.weights) != len(self.keys):
             raise ValueError(f"weights has shape {list(self.weights.shape)}; expected [{len(self.keys)}, dim]")
+        if expect("uses", self.uses, Tensor).numel():
+            check_tensor("uses", self.uses, (len(self.keys),), torch.uint8, self.uses.device)
 
     def shard(self, rank: int, ranks: int) -> "Rows":
         """The rows and the removals of the keys for which key % ranks is `rank`."""
@@ -58,6 +62,7 @@ class Rows:
             keys=self.keys[own],
             weights=self.weights[own],
             state={name: each[own] for name, each in state},
+            uses=self.uses[own] if len(self.uses) else self.uses,
             removed=self.removed[self.removed % ranks == rank],
         )
 
@@ -83,12 +88,13 @@ class Placement(NamedTuple):
     new_keys: Tensor
 
     @classmethod
-    def of(cls, key_map: KeyMap, table: int, dim: int, given: Rows) -> "Placement":
+    def of(cls, key_map: KeyMap, table: int, dim: int, given: Rows, replaces: bool) -> "Placement":
         """It changes nothing, and raises ValueError unless all of the import fits."""
         if expect("rows", given, Rows).weights.shape[1] != dim:
             raise ValueError(f"the rows have a dim of {given.weights.shape[1]}; expected {dim}, as table {table} has")
-        uses = key_map.by_row(table)[2]
-        keys, removed = given.keys.to(uses.device), given.removed.to(uses.device).unique()
+        held, _, uses = key_map.by_row(table)
+        keys = given.keys.to(uses.device)
+        removed = held[uses > 0] if expect("replace", replaces, bool) else given.removed.to(uses.device).unique()
         if len(keys.unique()) != len(keys):
             raise ValueError("the rows have a key twice; expected distinct ones")
         rows, freed = key_map.rows_of(table, keys), key_map.rows_of(table, removed[~torch.isin(removed, keys)])
@@ -97,7 +103,7 @@ class Placement(NamedTuple):
         if len(new) > len(free):
             raise ValueError(
                 f"table {table} would have {len(uses) - len(free) + len(new)} keys; expected at most its {len(uses)} "
-                "rows. Nothing was imported"
+                "rows. Nothing was imported; replace=True removes the keys that a whole export lacks"
             )
         new_rows = free[: len(new)].clone()
         return cls(table, freed, rows.index_copy_(0, new, new_rows), new_rows, keys[new])

@@ -12,6 +12,7 @@ from warpsmith._core.live_views import Keeper, live
 from warpsmith._core.runtime import overrides
 from warpsmith._core.runtime.checks import expect
 from warpsmith._families.tbe.aliases import apart, movable
+from warpsmith._families.tbe.bags import features_of
 from warpsmith._families.tbe.layout import Layout
 from warpsmith.codegen.expressions import ceil_div
 from warpsmith.generated.ops import tbe_admit_keys, tbe_find_keys, tbe_index_keys
@@ -107,7 +108,18 @@ class KeyMap:
     def stamp(self, table: int, rows: Tensor) -> None:
         """Marks them as changed, at a tick of their own. A negative row is passed over."""
         self.operands.tick.add_(1)
-        stamps, now, rows = self.by_row(table)[1], self.operands.tick.int(), rows.sort().values
+        self._stamp(self.by_row(table)[1], rows)
+
+    def stamp_batch(self, of_rows: Batch) -> None:
+        """With the last tick."""
+        own, rows = self.operands, of_rows.indices
+        features = features_of(of_rows, len(own.table_of_feature))
+        tables = MappedTable(*own.mapped[own.table_of_feature[features]].T)
+        is_keyed = (features >= 0) & (tables.ids == Ids.KEYS) & (rows >= 0) & (rows < tables.rows)
+        self._stamp(own.stamps, (rows + tables.first_row).where(is_keyed, -1))
+
+    def _stamp(self, stamps: Tensor, rows: Tensor) -> None:
+        now, rows = self.operands.tick.int(), rows.sort().values
         if len(rows):  # without synchronising: a negative row repeats the last, which may itself be one
             targets = rows.where(rows >= 0, rows[-1].clamp(min=0))
             stamps[targets] = now.where(rows[-1] >= 0, stamps[:1])

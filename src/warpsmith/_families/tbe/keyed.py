@@ -1,59 +1,22 @@
 """The keyed tables of a TableBatchedEmbedding: its lookups' rows, and its methods that take keys."""
 
-from collections import deque
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from warpsmith._core.locks import Lock
-from warpsmith._core.torch_private import running_backward, saved_tensor_hooks, weak_storage
+from warpsmith._core.torch_private import running_backward
 from warpsmith._families.tbe.exports import Placement, Rows
 from warpsmith._families.tbe.key_history import History
 from warpsmith._families.tbe.passes import Passes
+from warpsmith._families.tbe.pending import Pending
 from warpsmith._families.tbe.row_access import SomeRows
 from warpsmith._families.tbe.storage import STEPS, Storage
 from warpsmith._families.tbe.trainer import Trainer
 from warpsmith.generated.ops import tbe_move_states, tbe_start_rows
+from warpsmith.generated.shared.keys import MOST_USES
 from warpsmith.generated.shared.tbe import BadIndices, Batch
-
-
-class Pending:
-    """Which lookups may yet change their rows: those that await a backward pass, or whose gradient awaits a step.
-
-    Autograd holds a lookup's rows until its backward pass, so the life of that tensor tells. The host counts back
-    from the present, which a CUDA graph can do again at each replay.
-    """
-
-    def __init__(self, trainer: Trainer) -> None:
-        self._trainer, self._ticks, self._oldest = trainer, 0, 1
-        self._open: deque[tuple[int, Any]] = deque()
-
-    def count(self, with_replays: bool = False) -> int:
-        """Of the last ticks, back to the oldest such lookup."""
-        self._trainer.seen_rows.forget_finished()
-        self._open = deque(each for each in self._open if not each[1].expired())
-        gradient = self._trainer.accumulator
-        if not (gradient and gradient.passes and (not gradient.is_spent or (with_replays and gradient.is_replayed))):
-            self._oldest = self._open[0][0] if self._open else self._ticks + 1
-        return self._ticks + 1 - self._oldest
-
-    def add(self, rows: Tensor | None = None) -> None:
-        self._ticks += 1
-        if rows is not None and rows.numel():
-            self._open.append((self._ticks, weak_storage(rows.untyped_storage())))
-
-    def check_recomputation(self, has_sightings: bool) -> None:
-        if not saved_tensor_hooks(True):
-            raise RuntimeError(
-                "reentrant activation checkpointing runs a lookup without gradients first, in which new keys get no "
-                "rows; expected use_reentrant=False"
-            )
-        if has_sightings and sum(not rows.expired() for _, rows in self._open) > 1:
-            raise RuntimeError(
-                "a later lookup may have admitted keys that this one read as zeros; expected lookups outside "
-                "activation checkpointing, or admit_after=1"
-            )
 
 
 class KeyedTables:
@@ -74,9 +37,12 @@ class KeyedTables:
             return self.map.find(batch)
         passes.alarm.report_earlier()
         with self._lock, passes.turn():
+            if not (batch.indices.is_cuda and torch.cuda.is_current_stream_capturing()):
+                for each in self.pending.renew_left_behind():
+                    self.map.stamp_batch(each)
             rows, grants, count = self.map.admit(batch, self.pending.count())
             tbe_start_rows(*passes.operands, grants, count)
-            self.pending.add(rows)
+            self.pending.add(batch._replace(indices=rows))
         return rows
 
     def stamp(self, table: int, rows: Tensor) -> None:
@@ -88,24 +54,28 @@ class KeyedTables:
         with self._passes.turn():
             tbe_start_rows(*self._passes.operands, grants, rows.new_full((1,), len(rows), dtype=torch.int32))
 
+    @torch.inference_mode(False)  # the history outlives the call
     def export_rows(self, table: int, since: Tensor | None) -> Rows:
         history = self._histories.setdefault(table, History(table))
         with self._lock:
             rows, removed, token = history.export(self.map, since, self.pending.count(with_replays=True))
             weights, state = self.read(table, rows)
             steps = self._storage.progress[STEPS].to("cpu", copy=True)
-            return Rows(self.map.by_row(table)[0][rows], weights, state, removed, token, steps)
+            keys, _, uses = self.map.by_row(table)
+            return Rows(keys[rows], weights, state, removed, token, steps, uses[rows])
 
-    def import_rows(self, table: int, given: Rows) -> None:
+    def import_rows(self, table: int, given: Rows, replaces: bool) -> None:
         storage, dim = self._storage, self._storage.layout.tables[table].dim
         with self._lock:
-            placement = Placement.of(self.map, table, dim, given)
+            placement = Placement.of(self.map, table, dim, given, replaces)
             self._check_state(table, given)
             ages = (self.map.operands.tick - self.map.by_row(table)[1][placement.freed]) % 2**32
             if (ages < self.pending.count()).any():
                 raise RuntimeError("the import removes keys that a pending step uses; expected it after that step")
             self._trainer.before_change()
             placement.apply(self.map)
+            if len(given.uses):
+                self.map.by_row(table)[2][placement.rows] = given.uses.to(storage.device).clamp(1, MOST_USES)
             self.stamp(table, torch.cat([placement.freed, placement.rows]))
             if not given.state:
                 self.restart(table, placement.new_keys, placement.new_rows)

@@ -1,10 +1,10 @@
 """TableBatchedEmbedding."""
 
 import copy
+import dataclasses
 import math
 import weakref
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any
 
 import torch
@@ -233,16 +233,19 @@ class TableBatchedEmbedding(ExposedForTraining):
         """A copy of a keyed table's rows, or of those changed since the export of this token. This synchronises."""
         return self._keyed_for(table, "export_rows").export_rows(table, since)
 
-    def import_rows(self, table: int, rows: Rows) -> None:
-        """Remove some keys of a keyed table, and add or overwrite others, whole or not at all. This synchronises."""
-        self._keyed_for(table, "import_rows").import_rows(table, rows)
+    def import_rows(self, table: int, rows: Rows, *, replace: bool = False) -> None:
+        """Remove some keys of a keyed table, and add or overwrite others, whole or not at all. This synchronises.
+
+        With `replace`, every key that `rows` lacks is removed.
+        """
+        self._keyed_for(table, "import_rows").import_rows(table, rows, replace)
 
     def resize(self, table: int, rows: int) -> None:
         """Give a keyed table another capacity that holds its keys. Like a move, this outdates views and CUDA graphs."""
         checked_keyed(self._layout, table, "resize")
         tables = [restored(each) for each in self._arguments["tables"]]
         keyed, trainer = self._lookups.keyed, self._trainer
-        tables[table] = replace(tables[table], rows=rows)
+        tables[table] = dataclasses.replace(tables[table], rows=rows)
         assert keyed and trainer
         if keyed.pending.count():
             raise RuntimeError("a lookup still awaits its backward pass or its step; expected resize() after those")
