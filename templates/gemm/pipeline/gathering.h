@@ -20,12 +20,13 @@ struct RowGather {
                        kBatchRows = 8 * kAtOnce;
   static_assert(kLanes * kAtOnce == kWarpSize, "a gathered tile is 64, 128 or 256 columns wide");
 
-  static WS_DEVICE Picks picks_of(const PickedRows<T>& from, Range rows) {
+  // The tile's first row is `top`, and any outside `rows` are zeros.
+  static WS_DEVICE Picks picks_of(const PickedRows<T>& from, int top, Range rows) {
     Picks picks;
     WS_UNROLL
     for (int i = 0; i < kRows / kWarpSize; ++i) {
-      const int index = rows.begin + i * kWarpSize + lane_index();
-      picks[i] = index < rows.end ? from.row_of(index) : -1;
+      const int index = top + i * kWarpSize + lane_index();
+      picks[i] = index >= rows.begin && index < rows.end ? from.row_of(index) : -1;
     }
     return picks;
   }
@@ -46,7 +47,7 @@ struct RowGather {
         for (int own = 0; own < kBatchRows; own += kAtOnce) {
           const int row = shuffle(picks[i], top + own + first) | inside;
           load_line(batch + own / 8 * 8 * kRowLines + swizzled(own % 8 + first, line % kRowLines),
-                    from.at(row, column), row >= 0);
+                    from.at(max(row, 0), column & ~inside), row >= 0);
         }
       }
     }
@@ -81,7 +82,9 @@ struct GatheringLoads : TmaLoads<Tile, T, T, 1, false, kBTransposed> {
     WS_DEVICE Loads(const Params& params, const Shape& shape, const Work& work)
         : params_(params), work_(work), b_(params.b.tile({work.left, shape.n}, Share::of_b(shape.cluster))) {}
 
-    WS_DEVICE auto picks_for(int) const { return Gather::picks_of(params_.a, {work_.top, work_.rows.end}); }
+    WS_DEVICE auto picks_for(int) const {
+      return Gather::picks_of(params_.a, work_.top, {0, work_.rows.end});
+    }
 
     WS_DEVICE void gather(Stage& stage, int step, const typename Gather::Picks& picks, Barrier& full) const {
       Gather::copy(stage.a, params_.a, picks, step * Boxes::kDepth, full);
@@ -102,10 +105,10 @@ struct GatheringLoads : TmaLoads<Tile, T, T, 1, false, kBTransposed> {
   static WS_DEVICE void prepare(const Params&, const Shape&, const Work&, int) {}
 };
 
-// Both operands are transposed, and a group's last step must end in zeros.
+// Both operands are transposed, and zeros must fill a group's last step.
 //
-// TMA gives zeros only past a tensor's end. So each operand is described as overlapping slabs of one step,
-// of which slab i ends before row i. A step's box starts so far down a slab that only its own rows remain.
+// TMA gives zeros only outside a tensor. So each operand is described as overlapping slabs of one step,
+// of which slab i starts at row i. A short step's box starts above its slab, and so ends with its own rows.
 template <class Tile, class T, Gathered kGathered>
 struct DepthLoads : TmaLoads<Tile, T, T, 1, true, true> {
   using Boxes = TmaLoads<Tile, T, T, 1, true, true>;
@@ -123,9 +126,7 @@ struct DepthLoads : TmaLoads<Tile, T, T, 1, true, true> {
   static Params describe(const Shape& shape, const Arguments& operands, Launcher& launcher) {
     const auto map_for = [&](const PickedRows<T>& rows, int sharers) {
       const int64_t columns = rows.columns;
-      const auto before = reinterpret_cast<uintptr_t>(rows.data) - kDepth * columns * sizeof(T);
-      return map_of<T>(reinterpret_cast<const void*>(before), {columns, columns, kDepth, rows.rows + 1, 1},
-                       kDepth / sharers, launcher);
+      return map_of<T>(rows.data, {columns, columns, kDepth, rows.rows, 1}, kDepth / sharers, launcher);
     };
     return {{{map_for(operands.a, shape.cluster.across)}, {map_for(operands.b, shape.cluster.down)}},
             kGathersB ? operands.b : operands.a};
@@ -140,7 +141,8 @@ struct DepthLoads : TmaLoads<Tile, T, T, 1, true, true> {
           b_(params.b.tile({work.left, shape.n}, Share::of_b(shape.cluster))) {}
 
     WS_DEVICE auto picks_for(int step) const {
-      return Gather::picks_of(params_.picked, {depth_.begin + step * kDepth, depth_.end});
+      const Range rows = rows_of(step);
+      return Gather::picks_of(params_.picked, rows.end - kDepth, rows);
     }
 
     WS_DEVICE void gather(Stage& stage, int, const typename Gather::Picks& picks, Barrier& full) const {
@@ -151,12 +153,17 @@ struct DepthLoads : TmaLoads<Tile, T, T, 1, true, true> {
     WS_DEVICE int bytes() const { return (kGathersA ? 0 : a_.bytes) + (kGathersB ? 0 : b_.bytes); }
 
     WS_DEVICE void start(Stage& stage, int step, Barrier& full) const {
-      const int whole = depth_.begin + (step + 1) * kDepth, end = min(whole, depth_.end);
-      if (!kGathersA) a_.load_from(stage.a, whole - end, end, full, cache_policy(false));
-      if (!kGathersB) b_.load_from(stage.b[0], whole - end, end, full, cache_policy(false));
+      const Range rows = rows_of(step);
+      if (!kGathersA) a_.load_from(stage.a, rows.size() - kDepth, rows.begin, full, cache_policy(false));
+      if (!kGathersB) b_.load_from(stage.b[0], rows.size() - kDepth, rows.begin, full, cache_policy(false));
     }
 
    private:
+    WS_DEVICE Range rows_of(int step) const {
+      const int begin = depth_.begin + step * kDepth;
+      return {begin, min(begin + kDepth, depth_.end)};
+    }
+
     const Params& params_;
     Range depth_;
     typename Boxes::A::Tile a_;

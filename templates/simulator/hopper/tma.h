@@ -45,7 +45,8 @@ struct BoxCopy {
   // How much of a row of the box lies inside the tensor.
   WS_UNWATCHED int bytes_inside(int row) const {
     const int64_t left = (map.extent.columns - corner.column) * map.element_bytes;
-    if (corner.row + row >= map.extent.rows || corner.slab >= map.extent.slabs || left < 0) return 0;
+    const int own = corner.row + row;
+    if (own < 0 || own >= map.extent.rows || corner.slab >= map.extent.slabs || left < 0) return 0;
     return left < hopper::kRowBytes ? static_cast<int>(left) : hopper::kRowBytes;
   }
 
@@ -58,7 +59,7 @@ struct BoxCopy {
     if (is_swizzled && reinterpret_cast<uintptr_t>(box) % hopper::kBoxAlignment)
       fail("a swizzled box at @0x%x is misaligned", code);
 #ifdef WS_SANITIZE
-    for (int row = 0; row < map.box_rows && bytes_inside(row); ++row)
+    for (int row = max(-corner.row, 0); row < map.box_rows && bytes_inside(row); ++row)
       check_access(in_tensor(row), bytes_inside(row), done ? Access::read : Access::write, code);
     if (!done) check_access(box, box_bytes(), Access::read, code);
 #endif
