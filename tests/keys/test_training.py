@@ -105,15 +105,14 @@ def test_the_row_methods_take_keys(device):
         module.write_rows(0, [9], first[:1])
 
 
-@pytest.mark.gpu
-def test_a_prefetch_brings_the_rows_of_known_keys():
-    module = keyed(device := "cuda", location="cached")
+def test_a_prefetch_brings_the_rows_of_known_keys(device):
+    module = keyed(device, location="cached")
     train(module, device, [70, 80])
     module.flush()
     module.prefetch(*singly(device, [70, 80, 90]))
-    before = module.cache_stats().hits
+    assert module.cache_stats().misses == 4
     train(module, device, [70, 80])
-    assert module.cache_stats().hits == before + 2 and keys_of(module) == {70, 80}
+    assert module.cache_stats().misses == 4 and keys_of(module) == {70, 80}
 
 
 @pytest.mark.parametrize("device", ["reference", pytest.param("cuda", marks=pytest.mark.gpu)], indirect=True)
