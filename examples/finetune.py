@@ -67,7 +67,9 @@ def upcycled(dense: Any) -> Any:
         raise SystemExit(f"moe needs a model with experts, or a Llama; this is a {dense.config.model_type}")
     settings = {name: value for name, value in dense.config.to_dict().items() if name != "model_type"}
     with dense.device:
-        model: Any = AutoModelForCausalLM.from_config(MixtralConfig(**settings, num_local_experts=EXPERTS), dtype=torch.float32)  # type: ignore[no-untyped-call, unused-ignore]
+        model: Any = AutoModelForCausalLM.from_config(
+            MixtralConfig(**settings, num_local_experts=EXPERTS), dtype=torch.float32
+        )  # type: ignore[no-untyped-call, unused-ignore]
     model.load_state_dict(dense.state_dict(), strict=False)
     for sparse, layer in zip(model.model.layers, dense.model.layers, strict=True):
         sparse.mlp.experts.gate_up_proj.copy_(torch.cat([layer.mlp.gate_proj.weight, layer.mlp.up_proj.weight]))

@@ -2,45 +2,36 @@
 // The binding of moe_weight_gradient. What it declines goes to the interpreter, which words every error.
 
 namespace ws {
-constexpr int kArguments = 5, kOutputs = 1, kFields = 13, kKeySize = 10;
+constexpr int kArguments = 3, kOutputs = 1, kFields = 9, kKeySize = 6;
 }
 
 #include "binding/entries.h"
 
-enum class ws::Word : int64_t { uint8, int32, bfloat16, float16, m_major, n_major, neither, a, b, wgmma_pingpong, wgmma,
-    mma, plain, k_major };
+enum class ws::Word : int64_t { uint8, int32, bfloat16, float16, m_major, n_major, wgmma_pingpong, wgmma, mma, plain,
+    k_major };
 
 void ws::bind(ws::Frame& _call) {
   auto& a = _call.tensor(0);
   auto& b = _call.tensor(1);
   auto& offsets = _call.tensor(2);
-  const auto gathered = _call.name(3);
-  auto& picks = _call.optional_tensor(4);
 
   // Sizes.
   const auto dtype = a.dtype;
-  const auto a_rows = a.size(-2);
+  const auto K = a.size(-2);
   const auto M = a.size(-1);
-  const auto b_rows = b.size(-2);
   const auto N = b.size(-1);
   const auto E = offsets.size(-1);
-  const auto pick_count = picks.size(-1);
-  const ws::Value K = ws::select(gathered == ws::Word::a, b_rows, a_rows);
   const ws::Value straddled = ws::select(K % 64 == 0, 0, ws::select(K % 16 == 0, 1, 2));
 
   // Checks.
   _call.require(ws::max(M, ws::max(N, K)) < 1073741824);
-  _call.require(ws::select(gathered == ws::Word::neither, a_rows == b_rows, pick_count == K && ws::min(a_rows, b_rows)
-      >= ws::min(K, 1)));
-  _call.require(E >= 1 && ws::max(E, ws::max(a_rows, b_rows)) < 1073741824);
-  _call.expect(a, {dtype}, {}, {a_rows, M});
-  _call.expect(b, {dtype}, {}, {b_rows, N});
+  _call.require(E >= 1 && E < 1073741824);
+  _call.expect(a, {dtype}, {}, {K, M});
+  _call.expect(b, {dtype}, {}, {K, N});
   _call.expect(offsets, {ws::Word::int32}, {}, {E});
-  _call.expect(picks, {ws::Word::int32}, {}, {pick_count});
 
   // The best kernel that the rules allow at these exact sizes.
-  if (!_call.plan({dtype, gathered, ws::bucket(a_rows), ws::bucket(M), ws::bucket(b_rows), ws::bucket(N), ws::bucket(E),
-      ws::bucket(pick_count), ws::bucket(K), ws::bucket(straddled)})) return;
+  if (!_call.plan({dtype, ws::bucket(K), ws::bucket(M), ws::bucket(N), ws::bucket(E), ws::bucket(straddled)})) return;
   while (_call.next_kernel()) {
     const auto engine = _call.variant(0);
     const auto a_layout = _call.variant(1);
@@ -54,9 +45,7 @@ void ws::bind(ws::Frame& _call) {
     _call.stage(a, 16);
     _call.stage(b, 16);
     _call.stage(offsets, 1);
-    _call.stage(picks, 1);
     auto& y = _call.output(0, dtype, {}, {E, M, N}, 16);
-    return _call.launch({a.address(), b.address(), offsets.address(), picks.address(), y.address(), a_rows, M, b_rows,
-        N, E, pick_count, K, straddled});
+    return _call.launch({a.address(), b.address(), offsets.address(), y.address(), K, M, N, E, straddled});
   }
 }

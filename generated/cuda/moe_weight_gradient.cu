@@ -5,21 +5,23 @@
 #define WS_CUDA_WARPS
 #include "primitives/launcher.h"
 #include "shared/gemm.h"
-#include "gemm/gathered.h"
+#include "training/weight_gradient.h"
 #include "primitives/library.h"
 
 namespace generated {
 
-using namespace ws::gemm;
+using namespace ws::training;
+using ws::gemm::ALayout;
+using ws::gemm::BLayout;
+using ws::gemm::Engine;
 
 // One variant as constants, and one call's arguments as fields, in the order that the binding packs.
-template <class kDtype, ALayout kALayout, BLayout kBLayout, Gathered kGathered, Engine kEngine, int kTileM, int kTileN, int kSmemTier, int kClusterM, int kClusterN, int kSplits>
+template <class kDtype, ALayout kALayout, BLayout kBLayout, Engine kEngine, int kTileM, int kTileN, int kSmemTier, int kClusterM, int kClusterN, int kSplits>
 struct Call {
   static constexpr int warp_size = ws::kWarpSize;
   using dtype = kDtype;
   static constexpr ALayout a_layout = kALayout;
   static constexpr BLayout b_layout = kBLayout;
-  static constexpr Gathered gathered = kGathered;
   static constexpr Engine engine = kEngine;
   static constexpr int tile_m = kTileM;
   static constexpr int tile_n = kTileN;
@@ -28,64 +30,40 @@ struct Call {
   static constexpr int cluster_n = kClusterN;
   static constexpr int splits = kSplits;
 
-  const dtype* a;  // [a_rows, M]
-  const dtype* b;  // [b_rows, N]
+  const dtype* a;  // [K, M]
+  const dtype* b;  // [K, N]
   const int32_t* offsets;  // [E]
-  const int32_t* picks;  // [pick_count], or null
   dtype* y;  // [E, M, N]
-  int64_t a_rows;
+  int64_t K;
   int64_t M;
-  int64_t b_rows;
   int64_t N;
   int64_t E;
-  int64_t pick_count;
-  int64_t K;
   int64_t straddled;
 };
 
-WS_HOST_FUNCTION(ws::gemm::weight_gradients);
+WS_HOST_FUNCTION(ws::training::weight_gradient);
 
 const ws::Entry kEntries[] = {
 #if defined(WS_TARGET_SM_90A)
-    WS_VARIANT("bfloat16 m_major n_major neither wgmma 128 256 227KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::wgmma, 128, 256, 232448, 1, 1, 1>),
-    WS_VARIANT("bfloat16 m_major n_major a wgmma 128 256 227KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::a, Engine::wgmma, 128, 256, 232448, 1, 1, 1>),
-    WS_VARIANT("bfloat16 m_major n_major b wgmma 128 256 227KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::b, Engine::wgmma, 128, 256, 232448, 1, 1, 1>),
-    WS_VARIANT("float16 m_major n_major neither wgmma 128 256 227KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::wgmma, 128, 256, 232448, 1, 1, 1>),
-    WS_VARIANT("float16 m_major n_major a wgmma 128 256 227KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::a, Engine::wgmma, 128, 256, 232448, 1, 1, 1>),
-    WS_VARIANT("float16 m_major n_major b wgmma 128 256 227KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::b, Engine::wgmma, 128, 256, 232448, 1, 1, 1>),
-    WS_VARIANT("bfloat16 m_major n_major neither wgmma 128 256 227KiB 1 2 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::wgmma, 128, 256, 232448, 1, 2, 1>),
-    WS_VARIANT("bfloat16 m_major n_major b wgmma 128 256 227KiB 1 2 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::b, Engine::wgmma, 128, 256, 232448, 1, 2, 1>),
-    WS_VARIANT("float16 m_major n_major neither wgmma 128 256 227KiB 1 2 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::wgmma, 128, 256, 232448, 1, 2, 1>),
-    WS_VARIANT("float16 m_major n_major b wgmma 128 256 227KiB 1 2 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::b, Engine::wgmma, 128, 256, 232448, 1, 2, 1>),
-    WS_VARIANT("bfloat16 m_major n_major neither wgmma 128 256 227KiB 2 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::wgmma, 128, 256, 232448, 2, 1, 1>),
-    WS_VARIANT("bfloat16 m_major n_major a wgmma 128 256 227KiB 2 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::a, Engine::wgmma, 128, 256, 232448, 2, 1, 1>),
-    WS_VARIANT("float16 m_major n_major neither wgmma 128 256 227KiB 2 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::wgmma, 128, 256, 232448, 2, 1, 1>),
-    WS_VARIANT("float16 m_major n_major a wgmma 128 256 227KiB 2 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::a, Engine::wgmma, 128, 256, 232448, 2, 1, 1>),
-    WS_VARIANT("bfloat16 m_major n_major neither wgmma 128 256 227KiB 2 2 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::wgmma, 128, 256, 232448, 2, 2, 1>),
-    WS_VARIANT("float16 m_major n_major neither wgmma 128 256 227KiB 2 2 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::wgmma, 128, 256, 232448, 2, 2, 1>),
-    WS_VARIANT("bfloat16 m_major n_major neither wgmma 128 128 227KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::wgmma, 128, 128, 232448, 1, 1, 1>),
-    WS_VARIANT("bfloat16 m_major n_major a wgmma 128 128 227KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::a, Engine::wgmma, 128, 128, 232448, 1, 1, 1>),
-    WS_VARIANT("bfloat16 m_major n_major b wgmma 128 128 227KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::b, Engine::wgmma, 128, 128, 232448, 1, 1, 1>),
-    WS_VARIANT("float16 m_major n_major neither wgmma 128 128 227KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::wgmma, 128, 128, 232448, 1, 1, 1>),
-    WS_VARIANT("float16 m_major n_major a wgmma 128 128 227KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::a, Engine::wgmma, 128, 128, 232448, 1, 1, 1>),
-    WS_VARIANT("float16 m_major n_major b wgmma 128 128 227KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::b, Engine::wgmma, 128, 128, 232448, 1, 1, 1>),
-    WS_VARIANT("bfloat16 m_major n_major neither wgmma 128 128 227KiB 1 2 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::wgmma, 128, 128, 232448, 1, 2, 1>),
-    WS_VARIANT("bfloat16 m_major n_major b wgmma 128 128 227KiB 1 2 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::b, Engine::wgmma, 128, 128, 232448, 1, 2, 1>),
-    WS_VARIANT("float16 m_major n_major neither wgmma 128 128 227KiB 1 2 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::wgmma, 128, 128, 232448, 1, 2, 1>),
-    WS_VARIANT("float16 m_major n_major b wgmma 128 128 227KiB 1 2 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::b, Engine::wgmma, 128, 128, 232448, 1, 2, 1>),
-    WS_VARIANT("bfloat16 m_major n_major neither wgmma 128 128 227KiB 2 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::wgmma, 128, 128, 232448, 2, 1, 1>),
-    WS_VARIANT("bfloat16 m_major n_major a wgmma 128 128 227KiB 2 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::a, Engine::wgmma, 128, 128, 232448, 2, 1, 1>),
-    WS_VARIANT("float16 m_major n_major neither wgmma 128 128 227KiB 2 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::wgmma, 128, 128, 232448, 2, 1, 1>),
-    WS_VARIANT("float16 m_major n_major a wgmma 128 128 227KiB 2 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::a, Engine::wgmma, 128, 128, 232448, 2, 1, 1>),
-    WS_VARIANT("bfloat16 m_major n_major neither wgmma 128 128 227KiB 2 2 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::wgmma, 128, 128, 232448, 2, 2, 1>),
-    WS_VARIANT("float16 m_major n_major neither wgmma 128 128 227KiB 2 2 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::wgmma, 128, 128, 232448, 2, 2, 1>),
+    WS_VARIANT("bfloat16 m_major n_major wgmma 128 256 227KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Engine::wgmma, 128, 256, 232448, 1, 1, 1>),
+    WS_VARIANT("float16 m_major n_major wgmma 128 256 227KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Engine::wgmma, 128, 256, 232448, 1, 1, 1>),
+    WS_VARIANT("bfloat16 m_major n_major wgmma 128 256 227KiB 1 2 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Engine::wgmma, 128, 256, 232448, 1, 2, 1>),
+    WS_VARIANT("float16 m_major n_major wgmma 128 256 227KiB 1 2 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Engine::wgmma, 128, 256, 232448, 1, 2, 1>),
+    WS_VARIANT("bfloat16 m_major n_major wgmma 128 256 227KiB 2 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Engine::wgmma, 128, 256, 232448, 2, 1, 1>),
+    WS_VARIANT("float16 m_major n_major wgmma 128 256 227KiB 2 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Engine::wgmma, 128, 256, 232448, 2, 1, 1>),
+    WS_VARIANT("bfloat16 m_major n_major wgmma 128 256 227KiB 2 2 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Engine::wgmma, 128, 256, 232448, 2, 2, 1>),
+    WS_VARIANT("float16 m_major n_major wgmma 128 256 227KiB 2 2 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Engine::wgmma, 128, 256, 232448, 2, 2, 1>),
+    WS_VARIANT("bfloat16 m_major n_major wgmma 128 128 227KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Engine::wgmma, 128, 128, 232448, 1, 1, 1>),
+    WS_VARIANT("float16 m_major n_major wgmma 128 128 227KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Engine::wgmma, 128, 128, 232448, 1, 1, 1>),
+    WS_VARIANT("bfloat16 m_major n_major wgmma 128 128 227KiB 1 2 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Engine::wgmma, 128, 128, 232448, 1, 2, 1>),
+    WS_VARIANT("float16 m_major n_major wgmma 128 128 227KiB 1 2 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Engine::wgmma, 128, 128, 232448, 1, 2, 1>),
+    WS_VARIANT("bfloat16 m_major n_major wgmma 128 128 227KiB 2 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Engine::wgmma, 128, 128, 232448, 2, 1, 1>),
+    WS_VARIANT("float16 m_major n_major wgmma 128 128 227KiB 2 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Engine::wgmma, 128, 128, 232448, 2, 1, 1>),
+    WS_VARIANT("bfloat16 m_major n_major wgmma 128 128 227KiB 2 2 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Engine::wgmma, 128, 128, 232448, 2, 2, 1>),
+    WS_VARIANT("float16 m_major n_major wgmma 128 128 227KiB 2 2 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Engine::wgmma, 128, 128, 232448, 2, 2, 1>),
 #endif
-    WS_VARIANT("bfloat16 m_major n_major neither mma 128 128 96KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::mma, 128, 128, 98304, 1, 1, 1>),
-    WS_VARIANT("bfloat16 m_major n_major a mma 128 128 96KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::a, Engine::mma, 128, 128, 98304, 1, 1, 1>),
-    WS_VARIANT("bfloat16 m_major n_major b mma 128 128 96KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Gathered::b, Engine::mma, 128, 128, 98304, 1, 1, 1>),
-    WS_VARIANT("float16 m_major n_major neither mma 128 128 96KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::neither, Engine::mma, 128, 128, 98304, 1, 1, 1>),
-    WS_VARIANT("float16 m_major n_major a mma 128 128 96KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::a, Engine::mma, 128, 128, 98304, 1, 1, 1>),
-    WS_VARIANT("float16 m_major n_major b mma 128 128 96KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Gathered::b, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+    WS_VARIANT("bfloat16 m_major n_major mma 128 128 96KiB 1 1 1", Call<ws::bfloat16, ALayout::m_major, BLayout::n_major, Engine::mma, 128, 128, 98304, 1, 1, 1>),
+    WS_VARIANT("float16 m_major n_major mma 128 128 96KiB 1 1 1", Call<ws::float16, ALayout::m_major, BLayout::n_major, Engine::mma, 128, 128, 98304, 1, 1, 1>),
     {},
 };
 

@@ -13,7 +13,7 @@ from .fp8_mm import fp8_mm
 from .fp8_moe import fp8_moe
 from .input_gradient import input_gradient
 from .moe_combine import moe_combine
-from .moe_gathered_linear import moe_gathered_linear
+from .moe_gather import moe_gather
 from .moe_route import moe_route
 from .moe_weight_gradient import moe_weight_gradient
 from .mx4_dequantize import mx4_dequantize
@@ -60,7 +60,7 @@ __all__ = [
     "fp8_moe",
     "input_gradient",
     "moe_combine",
-    "moe_gathered_linear",
+    "moe_gather",
     "moe_route",
     "moe_weight_gradient",
     "mx4_dequantize",

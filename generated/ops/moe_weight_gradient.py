@@ -10,26 +10,22 @@ def moe_weight_gradient(
     a: torch.Tensor,
     b: torch.Tensor,
     offsets: torch.Tensor,
-    gathered: str = "neither",
-    picks: torch.Tensor | None = None,
     *,
     out: torch.Tensor | None = None,
 ) -> torch.Tensor:
     """For each group, the transpose of its rows of a times its rows of b. A group without rows gets zeros.
 
     Args:
-        a: [a_rows, M].
-        b: [b_rows, N].
+        a: [K, M].
+        b: [K, N].
         offsets: [E].
-        gathered:
-        picks: [pick_count]. The gathered operand's row for each of the other's.
         out: Where to write the result.
 
     Returns:
         y: [E, M, N] of dtype.
     """
     _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
-    return _call(a, b, offsets, gathered, picks, out)
+    return _call(a, b, offsets, out)
 
 
 OPERATOR = _rt.define_operator(moe_weight_gradient)

@@ -16,8 +16,6 @@ enum class ALayout { k_major, m_major };
 
 enum class BLayout { k_major, n_major };
 
-enum class Gathered { neither, a, b };
-
 enum class Activation { none, relu, relu2, silu, gelu, gelu_tanh, gpt_oss };
 
 }  // namespace ws::gemm

@@ -28,12 +28,6 @@ class BLayout(_enum.IntEnum):
     N_MAJOR = 1
 
 
-class Gathered(_enum.IntEnum):
-    NEITHER = 0
-    A = 1
-    B = 2
-
-
 class Activation(_enum.IntEnum):
     NONE = 0
     RELU = 1

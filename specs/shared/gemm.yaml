@@ -17,7 +17,6 @@ enums:
     - wgmma_pingpong  # Hopper's pipeline, in which one warpgroup's epilogue runs beside the other's mainloop
   ALayout: [k_major, m_major]  # the dimension whose elements are neighbours in memory
   BLayout: [k_major, n_major]
-  Gathered: [neither, a, b]  # the operand whose rows an index picks
   Activation: [none, relu, relu2, silu, gelu, gelu_tanh, gpt_oss]
 
 tile_sets:

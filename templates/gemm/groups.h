@@ -96,6 +96,23 @@ struct DepthGroups : PaddedGroups {
   }
 };
 
+// A transposed operand, of which each of those groups has some rows.
+template <class T>
+struct RowsInDepth {
+  const T* data;
+  int columns;
+  DepthGroups groups;
+
+  WS_DEVICE T at(uint32_t row, int column) const {
+    return data[uint64_t{row} * static_cast<uint32_t>(columns) + column];
+  }
+};
+
+template <class T>
+struct DepthOperands {
+  RowsInDepth<T> a, b;
+};
+
 /// `count` GEMMs of one shape. A batch's rows from its `valid_rows` on come out as zeros.
 inline PaddedGroups batched(int64_t count, const int32_t* valid_rows = nullptr) {
   return {valid_rows, static_cast<int>(count)};

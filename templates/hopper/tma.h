@@ -80,18 +80,6 @@ WS_DEVICE void load_bulk(T& to, const T* from, Barrier& done, uint64_t policy) {
       : "memory");
 }
 
-// By cp.async, for rows that lie too far apart for a box. A line that does not exist comes as zeros.
-WS_DEVICE void load_line(Line* to, const void* from, bool exists) {
-  asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(shared_address(to)),
-               "l"(__cvta_generic_to_global(from)), "r"(exists ? 16 : 0)
-               : "memory");
-}
-
-// The barrier's phase then also waits for the lines that this thread has asked for.
-WS_DEVICE void expect_lines(Barrier& done) {
-  asm volatile("cp.async.mbarrier.arrive.shared::cta.b64 [%0];" ::"r"(shared_address(&done)) : "memory");
-}
-
 // Each thread that wrote a box calls this before another thread stores it.
 WS_DEVICE void publish_box() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 

@@ -23,10 +23,19 @@ struct Indices {
                     : static_cast<const int32_t*>(data)[position];
   }
 
-  // Or -1, if no bag holds the position.
+  // Or -1, if no bag holds the position. `nearby` is the feature that was found last, which saves a search.
+  WS_DEVICE int feature_of(uint32_t position, tbe::Bags::Range& nearby) const {
+    if (!nearby.holds(position)) {
+      const auto all = bags.all_features();
+      if (!all.holds(position)) return -1;
+      nearby = bags.positions_of(bags.feature_with(position, all).low);
+    }
+    return static_cast<int>(nearby.low);
+  }
+
   WS_DEVICE int feature_of(uint32_t position) const {
-    const auto all = bags.all_features();
-    return all.holds(position) ? static_cast<int>(bags.feature_with(position, all).low) : -1;
+    tbe::Bags::Range none{};
+    return feature_of(position, none);
   }
 
   WS_DEVICE int64_t row_of(const Map& map, const MappedTable& table, int64_t index) const {

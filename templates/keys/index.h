@@ -74,18 +74,26 @@ class Search {
         tag_(static_cast<uint32_t>(hash_of(key)) & ~row_mask_),
         at_(place_among(hash_of(key), table.buckets)) {}
 
+  // It branches only between loads, so that a warp's lanes wait for memory together.
   WS_DEVICE int64_t find() {
     for (uint32_t left = buckets_; left; --left, go_on()) {
       const Bucket bucket = *reinterpret_cast<const Bucket*>(words());
-      WS_UNROLL
-      for (int i = 0; i < kEntries; ++i) {
-        const uint32_t row = (bucket[i] & row_mask_) - 1;
-        if (bucket[i] && (bucket[i] & ~row_mask_) == tag_ && keys_[row] == key_) return row;
+      for (uint32_t below = row_mask_ + 1;;) {
+        // Tags may be alike, so the rows that have this one are tried from the highest down.
+        uint32_t highest = 0;
+        WS_UNROLL
+        for (int i = 0; i < kEntries; ++i)
+          highest = (bucket[i] ^ tag_) < below ? max(highest, bucket[i] ^ tag_) : highest;
+        if (!highest) break;
+        if (keys_[highest - 1] == key_) return highest - 1;
+        below = highest;
       }
       if (!bucket[kEntries]) break;
     }
     return kNoRow;
   }
+
+  WS_DEVICE void prefetch_home() const { prefetch(words()); }
 
   // Threads may enter keys together, or take them out together.
   WS_DEVICE void enter(uint32_t row) {

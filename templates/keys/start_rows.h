@@ -16,8 +16,10 @@ WS_DEVICE Array<float, kColumnsAtOnce> normals_of(Line bits) {
   WS_UNROLL
   for (int i = 0; i < kColumnsAtOnce; i += 2) {
     const float radius = sqrtf(-2 * logf(static_cast<float>((bits.words[i] >> 8) + 1) * 0x1p-24f));
-    const float angle = static_cast<float>(bits.words[i + 1] >> 8) * (6.28318531f * 0x1p-24f);
-    values[i] = radius * cosf(angle), values[i + 1] = radius * sinf(angle);
+    // The hardware's sine is exact to 2^-21 between -pi and pi.
+    const float angle =
+        static_cast<float>(static_cast<int32_t>(bits.words[i + 1]) >> 8) * (6.28318531f * 0x1p-24f);
+    values[i] = radius * __cosf(angle), values[i + 1] = radius * __sinf(angle);
   }
   return values;
 }

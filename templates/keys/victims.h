@@ -1,4 +1,4 @@
-// Chooses the rows that full tables give up: the most expendable, and among equals the lowest. Three kernels
+// Chooses the rows that full tables give up: the most expendable, and among equals the lowest. Two kernels
 // read the rows' stamps, and each returns at once for a table that needs none. A block takes a share of a
 // table.
 #pragma once
@@ -12,11 +12,11 @@ constexpr int kScanThreads = 1024, kRowsAtOnce = 4;
 
 // What one call asks of a table, and gets.
 struct Demand {
-  uint32_t due;                          // keys
-  uint32_t fresh;                        // of those, how many get rows that have never had a key
-  uint32_t filled;                       // where those rows start
-  uint32_t first_victim;                 // in the list of all tables'
-  uint32_t victims, lowest_grade, ties;  // every row above that grade goes, and so many of it
+  uint32_t due;           // keys
+  uint32_t fresh;         // of those, how many get rows that have never had a key
+  uint32_t filled;        // where those rows start
+  uint32_t first_victim;  // in the list of all tables'
+  uint32_t victims;
 
   WS_DEVICE uint32_t wanted() const { return due - fresh; }
 };
@@ -30,40 +30,45 @@ WS_DEVICE uint32_t coarse(uint32_t age) {
 }
 
 struct Victims {
+  static constexpr int kOwnGrades = kGrades / kScanThreads;
+
   Map map;
   Demand* demands;
   uint32_t* histograms;  // of each table's grades
-  uint64_t* tallies;     // of each share: its rows above the lowest grade, and in the high half those of it
+  uint32_t* at_least;    // for each share and grade, its rows of that grade or above
   uint32_t* rows;
   uint32_t shares, pending;
 
   WS_DEVICE uint32_t table_index() const { return static_cast<uint32_t>(block_index()) / shares; }
   WS_DEVICE uint32_t share() const { return static_cast<uint32_t>(block_index()) % shares; }
   WS_DEVICE Demand& demand() const { return demands[table_index()]; }
+  WS_DEVICE uint32_t* histogram() const { return histograms + int64_t{table_index()} * kGrades; }
+  static WS_DEVICE int highest_own_grade() { return kGrades - 1 - thread_index() * kOwnGrades; }
 
-  // By the whole block: visit(first row, grades), for each thread's rows in turn. A row of grade 0 stays.
+  // Each warp has a run of the share, and its lanes call visit(row, grade) together. A row of grade 0 stays.
   template <class Visit>
   WS_DEVICE void for_own_rows(Visit visit) const {
-    constexpr uint32_t kStride = kScanThreads * kRowsAtOnce;
+    constexpr uint32_t kWarps = kScanThreads / kWarpSize, kStride = kWarpSize * kRowsAtOnce;
     const MappedTable& table = map.tables[table_index()];
-    const uint32_t filled = demand().filled, tick = static_cast<uint32_t>(*map.tick) + 1;
-    const auto each = static_cast<uint32_t>(ceil_div(filled, shares * kStride)) * kStride;
+    const uint32_t filled = demand().filled, tick = static_cast<uint32_t>(*map.tick);
+    const uint32_t run = (filled + shares * kWarps * kStride - 1) / (shares * kWarps * kStride) * kStride;
+    const uint32_t begin = (share() * kWarps + warp_index()) * run, end = min(begin + run, filled);
     const Eviction eviction = table.eviction;
     const uint32_t* const stamps = map.stamps + table.first_row;
     const uint8_t* const uses = map.uses + table.first_row;
-    for (uint32_t start = share() * each; start < min(share() * each + each, filled); start += kStride) {
-      const uint32_t first = start + thread_index() * kRowsAtOnce;
-      Array<uint32_t, kRowsAtOnce> grades{};
+    for (uint32_t first = begin; first < end; first += kStride) {
+      uint32_t ages[kRowsAtOnce], counts[kRowsAtOnce];
       WS_UNROLL
       for (int i = 0; i < kRowsAtOnce; ++i) {
-        if (first + i < filled) grades[i] = grade_of(eviction, tick - stamps[first + i], uses[first + i]);
+        const uint32_t row = min(first + i * kWarpSize + lane_index(), end - 1);
+        ages[i] = tick - stamps[row], counts[i] = uses[row];
       }
-      visit(first, grades);
+      WS_UNROLL
+      for (int i = 0; i < kRowsAtOnce; ++i) {
+        const uint32_t row = first + i * kWarpSize + lane_index();
+        visit(row, row < end ? grade_of(eviction, ages[i], counts[i]) : 0);
+      }
     }
-  }
-
-  static WS_DEVICE uint64_t tally_of(uint32_t grade, uint32_t lowest) {
-    return grade == lowest ? uint64_t{1} << 32 : grade > lowest;
   }
 
  private:
@@ -80,73 +85,77 @@ WS_KERNEL(kScanThreads) count_grades(Victims victims) {
   auto& counts = static_shared<Array<uint32_t, kGrades>>();
   for (int grade = thread_index(); grade < kGrades; grade += kScanThreads) counts[grade] = 0;
   sync_block();
-  victims.for_own_rows([&](uint32_t, const auto& grades) {
-    WS_UNROLL
-    for (int i = 0; i < kRowsAtOnce; ++i) {
-      if (grades[i]) atomic_add(&counts[grades[i]], 1u);
-    }
+  victims.for_own_rows([&](uint32_t, uint32_t grade) {
+    if (grade) atomic_add(&counts[grade], 1u);
   });
   sync_block();
-  for (int grade = thread_index(); grade < kGrades; grade += kScanThreads) {
-    if (counts[grade])
-      atomic_add(victims.histograms + int64_t{victims.table_index()} * kGrades + grade, counts[grade]);
+  const int highest = Victims::highest_own_grade();
+  uint32_t own = 0;
+  for (int i = 0; i < Victims::kOwnGrades; ++i) own += counts[highest - i];
+  uint32_t passed = block_scan(own).before;
+  for (int grade = highest; grade > highest - Victims::kOwnGrades; --grade) {
+    victims.at_least[block_index() * kGrades + grade] = passed += counts[grade];
+    if (counts[grade]) atomic_add(victims.histogram() + grade, counts[grade]);
   }
 }
 
-WS_KERNEL(kScanThreads) tally_victims(Victims victims) {
-  constexpr int kOwn = kGrades / kScanThreads;
-  Demand& demand = victims.demand();
-  const uint32_t wanted = demand.wanted();
-  if (!wanted) return;
-  const uint32_t* const histogram = victims.histograms + int64_t{victims.table_index()} * kGrades;
-  const int highest = kGrades - 1 - thread_index() * kOwn;
-  uint32_t own = 0;
-  for (int i = 0; i < kOwn; ++i) own += histogram[highest - i];
-  const auto scan = block_scan(own);
-  const uint32_t taken = min(wanted, scan.total);
-  if (!taken) return;
-  uint32_t lowest = 0;
-  for (uint32_t i = 0, above = scan.before; i < kOwn; above += histogram[highest - i++]) {
-    if (above >= taken || above + histogram[highest - i] < taken) continue;
-    lowest = highest - i;
-    if (victims.share() == 0)
-      demand.victims = taken, demand.lowest_grade = lowest, demand.ties = taken - above;
+// Every row above the grade goes, and the first `ties` of those that have it.
+struct Threshold {
+  uint32_t grade, ties;
+
+  // By the whole block. The first share's also notes how many rows that makes.
+  static WS_DEVICE Threshold of(const Victims& victims) {
+    const uint32_t* const histogram = victims.histogram();
+    const int highest = Victims::highest_own_grade();
+    uint32_t own = 0;
+    for (int i = 0; i < Victims::kOwnGrades; ++i) own += histogram[highest - i];
+    const auto scan = block_scan(own);
+    const uint32_t taken = min(victims.demand().wanted(), scan.total);
+    if (victims.share() == 0 && thread_index() == 0) victims.demand().victims = taken;
+    Threshold found{};
+    for (uint32_t i = 0, above = scan.before; i < Victims::kOwnGrades; above += histogram[highest - i++]) {
+      if (above < taken && above + histogram[highest - i] >= taken) found = {highest - i, taken - above};
+    }
+    return bit_cast<Threshold>(block_sum(bit_cast<uint64_t>(found)));
   }
-  lowest = block_sum(lowest);
-  uint64_t tally = 0;
-  victims.for_own_rows([&](uint32_t, const auto& grades) {
-    WS_UNROLL
-    for (int i = 0; i < kRowsAtOnce; ++i) tally += Victims::tally_of(grades[i], lowest);
-  });
-  tally = block_sum(tally);
-  if (thread_index() == 0) victims.tallies[block_index()] = tally;
-}
+};
+
+// Some rows above a threshold's grade, and some of it. As one integer, two of these add up.
+struct Tally {
+  uint32_t above, equal;
+
+  WS_DEVICE uint32_t taken(Threshold threshold) const { return above + min(equal, threshold.ties); }
+};
 
 // They are listed in the order of their rows.
 WS_KERNEL(kScanThreads) list_victims(Victims victims) {
-  const Demand demand = victims.demand();
-  if (!demand.victims) return;
-  const auto taken_of = [&](uint64_t tally) {
-    return static_cast<uint32_t>(tally) + min(static_cast<uint32_t>(tally >> 32), demand.ties);
+  if (!victims.demand().wanted()) return;
+  const Threshold threshold = Threshold::of(victims);
+  if (!threshold.ties) return;
+  const auto tally_of = [&](uint32_t share) {
+    const uint32_t* const at_least = victims.at_least + (block_index() - victims.share() + share) * kGrades;
+    const uint32_t above = threshold.grade + 1 < kGrades ? at_least[threshold.grade + 1] : 0;
+    return bit_cast<uint64_t>(Tally{above, at_least[threshold.grade] - above});
   };
-  const uint64_t* const tallies = victims.tallies + victims.table_index() * victims.shares;
-  uint64_t passed =
-      block_sum(static_cast<uint32_t>(thread_index()) < victims.share() ? tallies[thread_index()] : 0);
-  if (taken_of(passed + tallies[victims.share()]) == taken_of(passed)) return;
-  victims.for_own_rows([&](uint32_t first, const auto& grades) {
-    uint64_t own = 0;
-    WS_UNROLL
-    for (int i = 0; i < kRowsAtOnce; ++i) own += Victims::tally_of(grades[i], demand.lowest_grade);
-    const auto scan = block_scan(own);
-    uint64_t before = passed + scan.before;
-    WS_UNROLL
-    for (int i = 0; i < kRowsAtOnce; ++i) {
-      const uint64_t through = before + Victims::tally_of(grades[i], demand.lowest_grade);
-      if (taken_of(through) != taken_of(before))
-        victims.rows[demand.first_victim + taken_of(before)] = first + i;
-      before = through;
-    }
-    passed += scan.total;
+  const uint32_t thread = thread_index();
+  const uint64_t earlier = block_sum(thread < victims.share() ? tally_of(thread) : 0);
+  if (bit_cast<Tally>(earlier + tally_of(victims.share())).taken(threshold) ==
+      bit_cast<Tally>(earlier).taken(threshold))
+    return;
+  Tally own{};
+  victims.for_own_rows([&](uint32_t, uint32_t grade) {
+    own.above += grade > threshold.grade, own.equal += grade == threshold.grade;
+  });
+  Tally passed = bit_cast<Tally>(earlier + block_scan(bit_cast<uint64_t>(own)).before);
+  passed = {shuffle(passed.above, 0), shuffle(passed.equal, 0)};
+  uint32_t* const rows = victims.rows + victims.demand().first_victim;
+  victims.for_own_rows([&](uint32_t row, uint32_t grade) {
+    const LaneMask above = ballot(grade > threshold.grade), equal = ballot(grade == threshold.grade);
+    const Tally before{passed.above + count_lanes(above & lanes_below()),
+                       passed.equal + count_lanes(equal & lanes_below())};
+    if (grade > threshold.grade || (grade == threshold.grade && before.equal < threshold.ties))
+      rows[before.taken(threshold)] = row;
+    passed.above += count_lanes(above), passed.equal += count_lanes(equal);
   });
 }
 

@@ -1,4 +1,4 @@
-// An MoE layer's routing and its weighted sum, as operators of their own.
+// An MoE layer's routing, its gather and its weighted sum, as operators of their own.
 //
 // A weight's gradient adds its expert's rows up, so unlike moe/routing.h this keeps them in the order of
 // their slots.
@@ -8,7 +8,7 @@
 
 namespace ws::training {
 
-constexpr int kSortThreads = 1024;
+constexpr int kSortThreads = 1024, kGatherThreads = 256;
 
 // A block for each expert, and one for the slots that name none. Each warp has a run of the slots.
 template <class Call>
@@ -60,6 +60,36 @@ void route(const Call& call, Launcher& launcher) {
                            call.rows};
   launcher.launch<sort_slots<Call>>({call.E + 1, kSortThreads}, call, routes,
                                     gemm::Vectors(call.layer.gates));
+}
+
+// A warp takes a row, and has several lines of it in flight.
+template <class Call, class T = typename Call::dtype>
+WS_KERNEL(kGatherThreads) gather_rows(Call call) {
+  constexpr int kAtOnce = 4, kStride = kWarpSize * moe::kWidth;
+  const int columns = static_cast<int>(call.H),
+            row = static_cast<int>(block_index()) * (kGatherThreads / kWarpSize) + warp_index();
+  gemm::await_earlier_kernels();
+  if (row >= call.slots) return;
+  const moe::Matrix<const T> from{call.x, columns};
+  const int token = min<uint32_t>(call.picks[row], static_cast<uint32_t>(call.tokens - 1));
+  for (int first = lane_index() * moe::kWidth; first < columns; first += kAtOnce * kStride) {
+    Line lines[kAtOnce];
+    WS_UNROLL
+    for (int i = 0; i < kAtOnce; ++i) {
+      if (first + i * kStride < columns) lines[i] = from.line_at(token, first + i * kStride, columns);
+    }
+    WS_UNROLL
+    for (int i = 0; i < kAtOnce; ++i) {
+      if (first + i * kStride < columns)
+        moe::Matrix<T>{call.y, columns}.store(row, first + i * kStride, columns, from.values_of(lines[i]));
+    }
+  }
+}
+
+template <class Call>
+void gather(const Call& call, Launcher& launcher) {
+  launcher.launch<gather_rows<Call>>(
+      gemm::as_dependent(Grid{ceil_div(call.slots, kGatherThreads / kWarpSize), kGatherThreads}), call);
 }
 
 template <class Call>

@@ -103,10 +103,11 @@ def check_a_checkpoint_resumes(rank, ranks):
 
 def check_served_collections_give_what_the_trained_ones_do(rank, ranks):
     places, ids = [0, "rows", ranks - 1], ids_of_ranks(ranks)
+    last = "copy" if own_device().type == "cpu" else 0  # a replica would train on FBGEMM's kernel
     cases = [
         (shard_with(default_sharders(), places, Model(tables=SUMS)), random_batch()),
         (
-            shard_with(default_sharders(), [[0, ranks - 1], 0, "copy"], Model(weighted=True)),
+            shard_with(default_sharders(), [[0, ranks - 1], 0, last], Model(weighted=True)),
             random_batch(weighted=True),
         ),
         (shard_with(default_sharders(), places, Sequences()), random_batch()),

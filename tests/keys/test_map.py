@@ -223,7 +223,7 @@ def test_a_hundred_million_rows(much_gpu_memory):
 def test_a_whole_step_replays_in_a_cuda_graph(location):
     batches = [ids[:12].clone() for ids, _ in itertools.islice(stream("cuda", 2), 20)]
     module, twin = (keyed("cuda", 24, location=location, admit_after=2) for _ in range(2))
-    (ids, offsets), graph = singly("cuda", batches[0]), torch.cuda.CUDAGraph()
+    (ids, offsets), graph = singly("cuda", batches[0].clone()), torch.cuda.CUDAGraph()
     with torch.cuda.stream(side := torch.cuda.Stream()):
         train(module, "cuda", batches[0])
     torch.cuda.synchronize()

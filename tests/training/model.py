@@ -16,7 +16,7 @@ class Experts(nn.Module):
         super().__init__()
         self.up = nn.Parameter(torch.randn(EXPERTS, 2 * WIDTH, WIDTH) / WIDTH**0.5)
         self.down = nn.Parameter(torch.randn(EXPERTS, WIDTH, WIDTH) / WIDTH**0.5)
-        self.router = nn.Linear(WIDTH, 2)
+        self.router = nn.Linear(WIDTH, 2, bias=False)  # a bias's gradient would be mostly rounding
 
     def forward(self, x, ids):
         gates = self.router(x).softmax(1)

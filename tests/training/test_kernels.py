@@ -82,35 +82,9 @@ def test_an_inputs_gradient_with_scales_that_take_the_slower_way(target):
 
 
 @pytest.mark.parametrize(
-    ("target", "tile", "layout"),
-    [
-        pytest.param(*case.values, layout, id=f"{case.id}-{layout}", marks=case.marks)
-        for layout, simulated in {"k_major": ["sm_90a", "gfx942"], "n_major": ["sm_80"]}.items()
-        for case in tile_cases("moe_gathered_linear", simulated, b_layout=layout)
-    ],
+    ("target", "tile"), tile_cases("moe_weight_gradient", ["sm_90a", "sm_80", "gfx942", "gfx1100"])
 )
-def test_gathered_rows_around_their_tile_boundaries(target, tile, layout):
-    with running(target, tile) as device:
-        for index, (m, n, k) in enumerate(boundary_shapes(tile, 64, device.type == "cuda")):
-            dtype, ends = FP16 if device.type == "cuda" and index % 2 else BF16, [0, 3, 3, m + 3]
-            x, picks = torch.randn(37, k, device=device).to(dtype), torch.randint(37, (m + 5,), device=device).int()
-            weight = torch.randn(4, n + -n % 8 * (layout == "n_major"), k, device=device).to(dtype)
-            arguments = x, picks, offsets_of(ends, device), weight if layout == "k_major" else weight.mT, layout
-            result = guarded(ops.moe_gathered_linear, (m + 5, weight.shape[1]), x, *arguments)
-            for group, rows in enumerate(map(slice, [0, *ends], ends)):
-                check_product(result[rows], x[picks[rows]].double(), weight[group].double().T)
-            assert not result[ends[-1] :].any()
-
-
-@pytest.mark.parametrize(
-    ("target", "tile", "gathered"),
-    [
-        pytest.param(*case.values, gathered, id=f"{case.id}-{gathered}", marks=case.marks)
-        for gathered, simulated in {"neither": ["gfx1100"], "a": ["sm_90a", "gfx942"], "b": ["sm_90a", "sm_80"]}.items()
-        for case in tile_cases("moe_weight_gradient", simulated, gathered=gathered)
-    ],
-)
-def test_a_weights_gradient_takes_only_its_groups_rows(target, tile, gathered):
+def test_a_weights_gradient_takes_only_its_groups_rows(target, tile):
     with running(target, tile) as device:
         on_gpu, multiple = device.type == "cuda", 8 if tile["engine"] == "wgmma" else 1
         for index, (m, n, _) in enumerate(boundary_shapes(tile, 64, on_gpu)[: None if on_gpu else 1]):
@@ -119,20 +93,20 @@ def test_a_weights_gradient_takes_only_its_groups_rows(target, tile, gathered):
             a, b = (torch.randn(ends[-1] + 9, columns, device=device).to(dtype) for columns in (m, n))
             for each in (a, b):  # the fifth group's row, and those that are in none
                 each[134], each[ends[-1] :] = torch.nan, torch.nan
-            picks = torch.randperm(len(a), device=device).int()
-            given = [each[picks.argsort()] if name == gathered else each for name, each in [("a", a), ("b", b)]]
-            arguments = *given, offsets_of(ends, device), gathered, None if gathered == "neither" else picks
-            result = guarded(ops.moe_weight_gradient, (len(ends), m, n), a, *arguments)
+            result = guarded(ops.moe_weight_gradient, (len(ends), m, n), a, a, b, offsets_of(ends, device))
             for group, rows in enumerate(map(slice, [0, *ends], ends)):
                 if group != 4:
                     check_product(result[group], a[rows].double().T, b[rows].double())
             assert result[4].isnan().all()
 
 
-def test_routing_and_the_weighted_sum(kernel_target):
+def test_routing_the_gather_and_the_weighted_sum(kernel_target):
     def layer(case):
         ids = torch.randint(-1, case["E"] + 1, (case["tokens"], case["top_k"]))
         return {"expert_ids": ids, "activation": 0}
+
+    def picks(case):
+        return {"picks": torch.randint(-1, case["tokens"] + 1, (case["slots"],), dtype=torch.int32)}
 
     def rows(case):
         return {"rows": (torch.randperm(case["slots"]) - 1).int().view(case["tokens"], case["top_k"])}
@@ -142,6 +116,8 @@ def test_routing_and_the_weighted_sum(kernel_target):
     ws.testing.check_operator(ops.moe_route, sizes=routed, make_inputs=layer, targets=[kernel_target])
     combined = [each | {"slots": each["tokens"] * each["top_k"]} for each in sizes]
     ws.testing.check_operator(ops.moe_combine, sizes=combined, make_inputs=rows, targets=[kernel_target])
+    gathered = [{name: each[name] for name in ("tokens", "slots", "H")} for each in combined]
+    ws.testing.check_operator(ops.moe_gather, sizes=gathered, make_inputs=picks, targets=[kernel_target])
 
 
 @pytest.mark.parametrize("operator", [ops.activate, ops.activation_gradient])

@@ -14,7 +14,6 @@
 //   Mainloop    has the types Tile, Stage and Accumulators, a team's kWarps, and a step's kDepth
 //     describe(shape, arguments, launcher)            makes its Params, which have prefetch()
 //     Loads(params, shape, work)                      a tile's copies: bytes() and start(stage, step, full)
-//                                                     With kGathers, also those of gathering.h
 //     is_idle(shape, work, warp)                      nothing of this warpgroup's would be kept
 //     prepare(params, shape, work, warp), and then
 //     multiply(consumer, steps, warp, accumulators)   of an object in each consumer warp
@@ -28,11 +27,6 @@
 #include "gemm/scheduler.h"
 
 namespace ws::gemm::pipeline {
-
-template <class Mainloop, class = void>
-constexpr bool kGathers = false;
-template <class Mainloop>
-constexpr bool kGathers<Mainloop, std::enable_if_t<Mainloop::kGathers>> = true;
 
 template <class Kernel>
 WS_CLUSTER_KERNEL(Kernel::kThreads, Kernel::kResident) multiply_tiles(const __grid_constant__ typename Kernel::Params params) {
@@ -163,13 +157,7 @@ class Kernel {
       const typename Mainloop::Loads loads(params.mainloop, params.shape, work);
       WS_UNROLL_BY(1)
       for (step += work.steps.begin; step < work.steps.end; step += kProducers, state.advance(kProducers)) {
-        if constexpr (kGathers<Mainloop>) {
-          const auto picks = loads.picks_for(step);
-          barriers_.empty[state.stage].wait(state.parity ^ 1);
-          loads.gather(stages_[state.stage], step, picks, barriers_.full[state.stage]);
-        } else {
-          barriers_.empty[state.stage].wait(state.parity ^ 1);
-        }
+        barriers_.empty[state.stage].wait(state.parity ^ 1);
         if (!elected()) continue;
         barriers_.full[state.stage].arrive_expecting(loads.bytes());
         loads.start(stages_[state.stage], step, barriers_.full[state.stage]);

@@ -62,13 +62,10 @@ struct TmaLoads {
         is_ragged ? min(shape.m / shape.groups / 8 * 16 + 16, Tile::kM / 2) : shape.m % Tile::kM;
     const Loadable<Element> a{operands.a, shape.m, shape.k, shape.batches, shape.cluster.across > 1,
                               last_rows};
-    return {A::describe(a, launcher), describe_b(shape, operands.b, launcher)};
-  }
-
-  static B describe_b(const Shape& shape, const Operand<Element>& b, Launcher& launcher) {
-    return B::describe(Loadable<Element>{b, shape.n, shape.k, int64_t{shape.groups} * kPlanes,
-                                         shape.cluster.down > 1, shape.n % Tile::kN, shape.pairing},
-                       launcher);
+    const Loadable<Element> b{
+        operands.b,         shape.n,      shape.k, int64_t{shape.groups} * kPlanes, shape.cluster.down > 1,
+        shape.n % Tile::kN, shape.pairing};
+    return {A::describe(a, launcher), B::describe(b, launcher)};
   }
 
   class Loads {

@@ -134,13 +134,6 @@ WS_REPORTS_ACCESS void load_bulk(T& to, const T* from, Barrier& done, uint64_t) 
       .begin_load(WS_CALLER);
 }
 
-// Unlike a box, a line lands at once.
-inline void load_line(Line* to, const void* from, bool exists) {
-  *to = exists ? *static_cast<const Line*>(from) : Line{};
-}
-
-inline void expect_lines(Barrier& done) { simulator::mbarriers.at(&done).release(0); }
-
 WS_REPORTS_ACCESS inline void store_box(const TensorMap& map, Corner corner, const Line* from) {
   auto* const box = reinterpret_cast<uint8_t*>(const_cast<Line*>(from));
   (simulator::box_stores[flat_thread_index()].add() = {map, corner, box, nullptr}).check(WS_CALLER);

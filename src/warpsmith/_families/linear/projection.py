@@ -7,7 +7,7 @@ from torch import Tensor
 
 from warpsmith._families.linear.held import Bound, Form, Held
 from warpsmith._families.linear.weight import is_transposed
-from warpsmith.generated.ops import dense_linear, input_gradient, moe_gathered_linear, moe_weight_gradient
+from warpsmith.generated.ops import dense_linear, input_gradient, moe_weight_gradient
 
 Weight = Held | Tensor
 
@@ -33,52 +33,39 @@ def put_together(form: Form | None, data: Tensor, factors: Tensor | None) -> Wei
     return data if form is None else Held(form, data, factors)
 
 
-def project(
-    x: Tensor, weight: Weight, bias: Tensor | None, offsets: Tensor | None, picks: Tensor | None = None
-) -> Tensor:
-    """x[picks] @ weight.T + bias."""
+def project(x: Tensor, weight: Weight, bias: Tensor | None, offsets: Tensor | None) -> Tensor:
+    """x @ weight.T + bias."""
     operator, arguments = operator_of(weight)
-    if picks is None:
-        return operator(x, *arguments, bias, offsets)
-    if isinstance(weight, Held):
-        return operator(x.index_select(0, picks), *arguments, bias, offsets)
-    assert offsets is not None
-    return moe_gathered_linear(x, picks, offsets, arguments[0], arguments[1], bias)
+    return operator(x, *arguments, bias, offsets)
 
 
-def project_back(grad: Tensor, weight: Weight, offsets: Tensor | None, picks: Tensor | None = None) -> Tensor:
-    """grad[picks] @ weight."""
+def project_back(grad: Tensor, weight: Weight, offsets: Tensor | None) -> Tensor:
+    """grad @ weight."""
     if not isinstance(weight, Held):
-        return project(grad, weight.mT, None, offsets, picks)
-    form, format, rows = weight.form, weight.format, grad if picks is None else grad.index_select(0, picks)
+        return project(grad, weight.mT, None, offsets)
+    form, format = weight.form, weight.format
     codes, in_blocks = weight.codes.view(torch.uint8), format.rows_per_scale > 1
-    return input_gradient(rows, form.shape[-1], format.coding_of(weight), codes, weight.factors, in_blocks, offsets)
+    return input_gradient(grad, form.shape[-1], format.coding_of(weight), codes, weight.factors, in_blocks, offsets)
 
 
-def weight_gradient(
-    grad: Tensor, x: Tensor, weight: Tensor, offsets: Tensor | None, picks: Tensor | None = None, of_x: bool = True
-) -> Tensor:
-    """grad.T @ x for each group, in the weight's own layout. `picks` are rows of x, or else of grad."""
-    if is_transposed(weight):
-        return _outer(x, grad, offsets, picks, "a" if of_x else "b").mT
-    return _outer(grad, x, offsets, picks, "b" if of_x else "a")
+def weight_gradient(grad: Tensor, x: Tensor, weight: Tensor, offsets: Tensor | None) -> Tensor:
+    """grad.T @ x for each group, in the weight's own layout."""
+    return _outer(x, grad, offsets).mT if is_transposed(weight) else _outer(grad, x, offsets)
 
 
-def _outer(a: Tensor, b: Tensor, offsets: Tensor | None, picks: Tensor | None, gathered: str) -> Tensor:
+def _outer(a: Tensor, b: Tensor, offsets: Tensor | None) -> Tensor:
     if offsets is not None:
-        return moe_weight_gradient(a, b, offsets, "neither" if picks is None else gathered, picks)
+        return moe_weight_gradient(a, b, offsets)
     with torch.autocast(a.device.type, enabled=False):
         return as_matrix(a).T @ as_matrix(b)
 
 
-def bias_gradient(
-    grad: Tensor, offsets: Tensor | None, picks: Tensor | None = None, gates: Tensor | None = None
-) -> Tensor:
-    """For each group, the sum of its rows of grad[picks], times their gates."""
+def bias_gradient(grad: Tensor, offsets: Tensor | None, gates: Tensor | None = None) -> Tensor:
+    """For each group, the sum of its rows of grad, times their gates."""
     if offsets is None:
         return as_matrix(grad).sum(0, dtype=torch.float32)
     factors = grad.new_ones(len(grad)) if gates is None else gates.to(grad.dtype)
-    return _outer(grad, factors[:, None].repeat(1, _NARROWEST), offsets, picks, "a")[..., 0]
+    return _outer(grad, factors[:, None].repeat(1, _NARROWEST), offsets)[..., 0]
 
 
 def as_matrix(x: Tensor) -> Tensor:

@@ -1,7 +1,9 @@
 """ws.moe under autograd.
 
 Beside its arguments, it saves only the first GEMM's result and the routes. The backward pass activates that again, and
-folds each gate into the activation, so it needs neither the gathered tokens nor the second GEMM's result.
+folds each gate into the activation, so it needs no result of the second GEMM. Tokens are gathered anew for each GEMM
+that reads them, and dropped at once: Hopper's TMA cannot gather, and a GEMM that does so itself loses more than a copy
+costs.
 """
 
 from typing import Any, NamedTuple
@@ -15,7 +17,7 @@ from warpsmith._families.linear import projection
 from warpsmith._families.linear.held import Bound, Form, Held
 from warpsmith._families.linear.projection import Weight
 from warpsmith._families.linear.weight import is_transposed
-from warpsmith.generated.ops import activate, activation_gradient, dense_moe, moe_combine, moe_route
+from warpsmith.generated.ops import activate, activation_gradient, dense_moe, moe_combine, moe_gather, moe_route
 from warpsmith.generated.shared.moe import Layer
 
 
@@ -78,7 +80,7 @@ class _Moe(torch.autograd.Function):
             operator, weights = fused_operator(up, down)
             projected, y = None, operator(x, *weights, layer)
         else:
-            projected = projection.project(x, up, up_bias, routes.offsets, routes.picks)
+            projected = projection.project(moe_gather(x, routes.picks), up, up_bias, routes.offsets)
             results = projection.project(activate(projected, *nonlinearity), down, down_bias, routes.offsets)
             y = moe_combine(results, routes.rows, gates)
         ctx.forms, ctx.nonlinearity, ctx.gates_dtype = (up_form, down_form), nonlinearity, gates.dtype
@@ -97,22 +99,23 @@ class _Moe(torch.autograd.Function):
         down = projection.put_together(ctx.forms[1], down_data, down_factors)
         grad, nonlinearity = grad.contiguous(), Nonlinearity(*ctx.nonlinearity)
         if projected is None:
-            projected = projection.project(x, up, up_bias, offsets, picks)
+            projected = projection.project(moe_gather(x, picks), up, up_bias, offsets)
+        grad_rows = moe_gather(grad, picks)
         grad_projected, grad_row_gates, weighted = activation_gradient(
-            projected, projection.project_back(grad, down, offsets, picks), *nonlinearity, row_gates, needs_down
+            projected, projection.project_back(grad_rows, down, offsets), *nonlinearity, row_gates, needs_down
         )
         grad_x = grad_gates = grad_up_bias = grad_down_bias = grad_up = grad_down = None
         if weighted is not None:
-            grad_down = projection.weight_gradient(grad, weighted, down_data, offsets, picks, of_x=False)
-            del weighted
+            grad_down = projection.weight_gradient(grad_rows, weighted, down_data, offsets)
+        if needs_down_bias:
+            grad_down_bias = projection.bias_gradient(grad_rows, offsets, row_gates).to(down_bias.dtype)
+        del grad_rows, weighted
         if needs_x:
             grad_x = moe_combine(projection.project_back(grad_projected, up, offsets), rows)
         if needs_up:
-            grad_up = projection.weight_gradient(grad_projected, x, up_data, offsets, picks)
+            grad_up = projection.weight_gradient(grad_projected, moe_gather(x, picks), up_data, offsets)
         if needs_up_bias:
             grad_up_bias = projection.bias_gradient(grad_projected, offsets).to(up_bias.dtype)
-        if needs_down_bias:
-            grad_down_bias = projection.bias_gradient(grad, offsets, picks, row_gates).to(down_bias.dtype)
         if needs_gates:
             grad_gates = routes.by_slot(grad_row_gates)
             if down_bias is not None:

@@ -10,7 +10,7 @@ from warpsmith._core.runtime.checks import check_first_derivative
 from warpsmith._families.gemm.activations import IDENTITY, Nonlinearity
 from warpsmith._families.linear.projection import Weight
 from warpsmith._families.moe.autograd import Routes
-from warpsmith.generated.ops import activate, activation_gradient, moe_combine
+from warpsmith.generated.ops import activate, activation_gradient, moe_combine, moe_gather
 from warpsmith.generated.shared.moe import Layer
 
 
@@ -31,7 +31,7 @@ class _Gather(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, x: Tensor, picks: Tensor, rows: Tensor) -> Tensor:
         ctx.save_for_backward(rows)
-        return x.index_select(0, picks)
+        return moe_gather(x, picks)
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None, None]:
@@ -65,6 +65,6 @@ class _Combine(torch.autograd.Function):
         saved = ctx.saved_tensors
         results, routes = saved[0], Routes(*saved[1:])
         grad_results, grad_row_gates, _ = activation_gradient(
-            results, grad.index_select(0, routes.picks), *IDENTITY, routes.row_gates
+            results, moe_gather(grad, routes.picks), *IDENTITY, routes.row_gates
         )
         return grad_results, routes.by_slot(grad_row_gates).to(ctx.gates_dtype), None, None, None, None

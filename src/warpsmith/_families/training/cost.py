@@ -14,10 +14,6 @@ def input_gradient(call: Any) -> float:
     )
 
 
-def gathered_linear(call: Any) -> float:
-    return cost.microseconds(call, cost.dense_gemm(call, call.M, call.N, call.K)._replace(activates=False))
-
-
 def weight_gradient(call: Any) -> float:
     gemm = cost.dense_gemm(call, call.E * call.M, call.N, ceil_div(call.K, call.E))
     return cost.microseconds(call, gemm._replace(is_ragged=False, activates=False))

@@ -43,18 +43,7 @@ def _decoded(coding: str, matrix: Tensor, rows: int, columns: int) -> Tensor:
     return values[:, :columns].float()
 
 
-def _picked(x: Tensor, picks: Tensor | None) -> Tensor:
-    return x if picks is None else x[picks.where((picks >= 0) & (picks < len(x)), len(x) - 1)]
-
-
-def gathered_linear(
-    x: Tensor, picks: Tensor, offsets: Tensor, weight: Tensor, b_layout: str, bias: Tensor | None
-) -> Tensor:
-    return dense.product(_picked(x, picks), weight, b_layout, bias, offsets).to(x.dtype)
-
-
-def weight_gradient(a: Tensor, b: Tensor, offsets: Tensor, gathered: str, picks: Tensor | None) -> Tensor:
-    a, b = _picked(a, picks if gathered == "a" else None), _picked(b, picks if gathered == "b" else None)
+def weight_gradient(a: Tensor, b: Tensor, offsets: Tensor) -> Tensor:
     ends = offsets.clamp(min=0).tolist()
     groups = map(slice, [0, *ends], ends)
     return torch.stack([(a[rows].double().T @ b[rows].double()).to(a.dtype) for rows in groups])
@@ -68,6 +57,10 @@ def route(x: Tensor, experts: int, hidden: int, inner: int, layer: Layer) -> tup
     rows, picks = slots.argsort().where(routed, -1), slots // max(layer.expert_ids.shape[1], 1)
     gates = layer.gates.flatten().float().where(routed, 0)[slots]
     return offsets.int(), rows.view(layer.expert_ids.shape).int(), picks.int(), gates
+
+
+def gather(x: Tensor, picks: Tensor) -> Tensor:
+    return x[picks.where((picks >= 0) & (picks < len(x)), len(x) - 1)]
 
 
 def combine(results: Tensor, rows: Tensor, gates: Tensor | None) -> Tensor:
