@@ -16,7 +16,6 @@ inputs:
 outputs:
   offsets: {dtype: int32, shape: [E], align: 1, doc: Where each expert's rows end.}
   rows: {dtype: int32, shape: [tokens, top_k], align: 1, doc: "Of each slot, or -1."}
-  picks: {dtype: int32, shape: [slots], align: 1, doc: Each row's token.}
   row_gates: {dtype: float32, shape: [slots], align: 1, differentiable: false}
 
 axes:

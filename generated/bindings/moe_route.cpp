@@ -2,7 +2,7 @@
 // The binding of moe_route. What it declines goes to the interpreter, which words every error.
 
 namespace ws {
-constexpr int kArguments = 11, kOutputs = 4, kFields = 29, kKeySize = 1;
+constexpr int kArguments = 11, kOutputs = 3, kFields = 28, kKeySize = 1;
 }
 
 #include "binding/entries.h"
@@ -55,12 +55,11 @@ void ws::bind(ws::Frame& _call) {
     _call.stage(down_bias, 1);
     auto& offsets = _call.output(0, ws::Word::int32, {}, {E}, 1);
     auto& rows = _call.output(1, ws::Word::int32, {}, {tokens, top_k}, 1);
-    auto& picks = _call.output(2, ws::Word::int32, {}, {slots}, 1);
-    auto& row_gates = _call.output(3, ws::Word::float32, {}, {slots}, 1);
+    auto& row_gates = _call.output(2, ws::Word::float32, {}, {slots}, 1);
     return _call.launch({expert_ids.address(), expert_ids.dtype_index, gates.address(), gates.dtype_index,
         up_bias.address(), up_bias.dtype_index, down_bias.address(), down_bias.dtype_index, activation,
         ws::select(ws::is_none(limit), 0.0, limit), x.address(), x.dtype_index, offsets.address(), rows.address(),
-        picks.address(), row_gates.address(), E, H, inner, x_strides[0], x_strides[1], tokens, top_k, slots, up_rows, M,
-        N, K, alignment});
+        row_gates.address(), E, H, inner, x_strides[0], x_strides[1], tokens, top_k, slots, up_rows, M, N, K,
+        alignment});
   }
 }

@@ -1,5 +1,5 @@
 // Generated from specs/moe_gather.yaml by build.py. Do not edit.
-// moe_gather: x[picks], at the speed of a copy.
+// moe_gather: Each token in the rows of its slots. The rows past the last expert's are zeros.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
 #define WS_CUDA_WARPS
@@ -20,10 +20,13 @@ struct Call {
   using dtype = kDtype;
 
   const dtype* x;  // [tokens, H]
-  const int32_t* picks;  // [slots]
+  const int32_t* offsets;  // [E]
+  const int32_t* rows;  // [tokens, top_k]
   dtype* y;  // [slots, H]
   int64_t tokens;
   int64_t H;
+  int64_t E;
+  int64_t top_k;
   int64_t slots;
 };
 

@@ -23,7 +23,6 @@ struct Call {
   ::ws::OneOf<false, ws::bfloat16, ws::float16> x;  // [tokens, H]
   int32_t* offsets;  // [E]
   int32_t* rows;  // [tokens, top_k]
-  int32_t* picks;  // [slots]
   float* row_gates;  // [slots]
   int64_t E;
   int64_t H;

@@ -8,22 +8,24 @@ import warpsmith._core.runtime as _rt
 
 def moe_gather(
     x: torch.Tensor,
-    picks: torch.Tensor,
+    offsets: torch.Tensor,
+    rows: torch.Tensor,
     *,
     out: torch.Tensor | None = None,
 ) -> torch.Tensor:
-    """x[picks], at the speed of a copy.
+    """Each token in the rows of its slots. The rows past the last expert's are zeros.
 
     Args:
         x: [tokens, H].
-        picks: [slots]. As moe_route gives them. One that names no token takes the last.
+        offsets: [E].
+        rows: [tokens, top_k]. These two are as moe_route gives them.
         out: Where to write the result.
 
     Returns:
         y: [slots, H] of dtype.
     """
     _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call
-    return _call(x, picks, out)
+    return _call(x, offsets, rows, out)
 
 
 OPERATOR = _rt.define_operator(moe_gather)

@@ -15,8 +15,8 @@ def moe_route(
     inner: int,
     layer: _moe_shared.Layer,
     *,
-    out: tuple[torch.Tensor, torch.Tensor, torch.Tensor, torch.Tensor] | None = None,
-) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor, torch.Tensor]:
+    out: tuple[torch.Tensor, torch.Tensor, torch.Tensor] | None = None,
+) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
     """Sort an MoE layer's slots by expert, and within an expert by their order. Those that name none come last.
 
     Args:
@@ -30,7 +30,6 @@ def moe_route(
     Returns:
         offsets: [E] of int32. Where each expert's rows end.
         rows: [tokens, top_k] of int32. Of each slot, or -1.
-        picks: [slots] of int32. Each row's token.
         row_gates: [slots] of float32.
     """
     _call = OPERATOR.interpret if _rt.is_traced() else OPERATOR.call

@@ -1,5 +1,5 @@
-// The first weights of a key, which depend only on the module's seed, the table and the key. A warp takes a
-// row, in the cache if it is there, and a lane four columns.
+// The first weights of a key, which depend only on the module's seed, the table and the key. Eight lanes take
+// a row, in the cache if it is there, so that a warp finds several rows with the same instructions.
 #pragma once
 
 #include "keys/index.h"
@@ -8,7 +8,7 @@
 
 namespace ws::keys {
 
-constexpr int kColumnsAtOnce = 4;
+constexpr int kColumnsAtOnce = 4, kRowLanes = 8, kRowsPerBlock = tbe::kThreads / kRowLanes;
 
 // By Box and Muller, from 24 bits of each word. key_reference.py has a twin.
 WS_DEVICE Array<float, kColumnsAtOnce> normals_of(Line bits) {
@@ -38,8 +38,10 @@ struct Start {
 
 template <class T>
 WS_KERNEL(tbe::kThreads) start_granted(Start<T> start, const Grant* grants, const int32_t* count) {
-  for (int64_t i = block_index() * tbe::kRowsPerBlock + warp_index(); i < *count;
-       i += block_count() * tbe::kRowsPerBlock) {
+  const int lane = thread_index() % kRowLanes;
+  const uint64_t module_seed = start.progress->seed;
+  for (int64_t i = block_index() * kRowsPerBlock + thread_index() / kRowLanes; i < *count;
+       i += block_count() * kRowsPerBlock) {
     const Grant grant = grants[i];
     const tbe::Table& table = start.tables[grant.table];
     if (!tbe::has_row(table, grant.row)) continue;
@@ -48,18 +50,20 @@ WS_KERNEL(tbe::kThreads) start_granted(Start<T> start, const Grant* grants, cons
     T* const to = start.stores.row_at(table, row, slot);
     const auto states =
         start.states.beside(to, start.stores, slot >= 0, table.location != tbe::Location::device);
-    for (int left = lane_index() * kColumnsAtOnce; left < dim; left += kWarpSize * kColumnsAtOnce) {
-      const uint64_t seed = hash_of(start.progress->seed ^ (grant.table * tbe::kWidestRow + left));
+    for (int left = lane * kColumnsAtOnce; left < dim; left += kRowLanes * kColumnsAtOnce) {
+      const uint64_t seed = hash_of(module_seed ^ (grant.table * tbe::kWidestRow + left));
       const auto values = normals_of(philox_inline(seed, grant.key));
       Array<T, kColumnsAtOnce> weights;
       WS_UNROLL
       for (int j = 0; j < kColumnsAtOnce; ++j) weights[j] = narrow<T>(values[j]);
       const int valid = min(dim - left, kColumnsAtOnce);
-      tbe::store_part<false>(to + left, bit_cast<tbe::Part<T, kColumnsAtOnce>>(weights), valid);
+      const auto part = bit_cast<tbe::Part<T, kColumnsAtOnce>>(weights);
+      dim % kColumnsAtOnce ? tbe::store_part<false>(to + left, part, valid)
+                           : tbe::store_part<true>(to + left, part, valid);
       for (int s = 0; s < start.state_count; ++s)
         tbe::store_part<false>(states.first + s * states.stride + left, Words<kColumnsAtOnce>{}, valid);
     }
-    if (lane_index() != 0) continue;
+    if (lane != 0) continue;
     if (slot >= 0) start.marks[slot] |= tbe::Mark::kDirty;
     if (start.row_states) start.row_states[table.first_key + row] = 0;
   }
@@ -76,7 +80,7 @@ void start_rows(const Call& call, Launcher& launcher) {
                        call.state.progress,
                        call.stateful_rows ? call.state.row_states : nullptr,
                        static_cast<int>(call.states)};
-  const int64_t blocks = min(ceil_div(call.most_grants, tbe::kRowsPerBlock), 8 * launcher.multiprocessors());
+  const int64_t blocks = min(ceil_div(call.most_grants, kRowsPerBlock), 8 * launcher.multiprocessors());
   launcher.launch<start_granted<T>>({blocks, tbe::kThreads}, start, call.grants, call.grant_count);
 }
 

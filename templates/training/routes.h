@@ -8,7 +8,7 @@
 
 namespace ws::training {
 
-constexpr int kSortThreads = 1024, kGatherThreads = 256;
+constexpr int kSortThreads = 1024;
 
 // A block for each expert, and one for the slots that name none. Each warp has a run of the slots.
 template <class Call>
@@ -42,7 +42,6 @@ WS_KERNEL(kSortThreads) sort_slots(Call call, moe::Routes routes, gemm::Vectors 
     const LaneMask equal = ballot(theirs == expert);
     if (const int row = next + count_lanes(equal & lanes_below()); theirs == expert) {
       routes.rows[slot] = is_routed ? row : -1;
-      call.picks[row] = slot / routes.top_k;
       call.row_gates[row] = is_routed ? gates.at(0, slot) : 0;
     }
     next += count_lanes(equal);
@@ -62,34 +61,29 @@ void route(const Call& call, Launcher& launcher) {
                                     gemm::Vectors(call.layer.gates));
 }
 
-// A warp takes a row, and has several lines of it in flight.
+// It reads each token once and scatters it, as the writes would push the tokens out of the L2 cache.
 template <class Call, class T = typename Call::dtype>
-WS_KERNEL(kGatherThreads) gather_rows(Call call) {
-  constexpr int kAtOnce = 4, kStride = kWarpSize * moe::kWidth;
-  const int columns = static_cast<int>(call.H),
-            row = static_cast<int>(block_index()) * (kGatherThreads / kWarpSize) + warp_index();
+WS_KERNEL(moe::kRowThreads) scatter_tokens(Call call) {
+  const int columns = static_cast<int>(call.H), top_k = static_cast<int>(call.top_k);
+  const auto block = static_cast<uint32_t>(block_index());
+  const int token = block / moe::blocks_across(columns),
+            first = (block % moe::blocks_across(columns) * moe::kRowThreads + thread_index()) * moe::kWidth;
   gemm::await_earlier_kernels();
-  if (row >= call.slots) return;
+  if (first >= columns) return;
   const moe::Matrix<const T> from{call.x, columns};
-  const int token = min<uint32_t>(call.picks[row], static_cast<uint32_t>(call.tokens - 1));
-  for (int first = lane_index() * moe::kWidth; first < columns; first += kAtOnce * kStride) {
-    Line lines[kAtOnce];
-    WS_UNROLL
-    for (int i = 0; i < kAtOnce; ++i) {
-      if (first + i * kStride < columns) lines[i] = from.line_at(token, first + i * kStride, columns);
-    }
-    WS_UNROLL
-    for (int i = 0; i < kAtOnce; ++i) {
-      if (first + i * kStride < columns)
-        moe::Matrix<T>{call.y, columns}.store(row, first + i * kStride, columns, from.values_of(lines[i]));
-    }
+  const moe::Matrix<T> to{call.y, columns};
+  const moe::Values values = from.values_of(from.line_at(token, first, columns));
+  const int routed = call.offsets[call.E - 1];
+  for (int slot = token * top_k; slot < (token + 1) * top_k; ++slot) {
+    if (const int row = call.rows[slot]; row >= 0 && row < call.slots) to.store(row, first, columns, values);
+    if (slot >= routed) to.store(slot, first, columns, {});
   }
 }
 
 template <class Call>
 void gather(const Call& call, Launcher& launcher) {
-  launcher.launch<gather_rows<Call>>(
-      gemm::as_dependent(Grid{ceil_div(call.slots, kGatherThreads / kWarpSize), kGatherThreads}), call);
+  const Grid grid{call.tokens * moe::blocks_across(static_cast<int>(call.H)), moe::kRowThreads};
+  launcher.launch<scatter_tokens<Call>>(gemm::as_dependent(grid), call);
 }
 
 template <class Call>

@@ -105,8 +105,9 @@ def test_routing_the_gather_and_the_weighted_sum(kernel_target):
         ids = torch.randint(-1, case["E"] + 1, (case["tokens"], case["top_k"]))
         return {"expert_ids": ids, "activation": 0}
 
-    def picks(case):
-        return {"picks": torch.randint(-1, case["tokens"] + 1, (case["slots"],), dtype=torch.int32)}
+    def routes(case):
+        slots = case["tokens"] * case["top_k"]
+        return rows(case | {"slots": slots}) | {"offsets": torch.full((case["E"],), slots - 1, dtype=torch.int32)}
 
     def rows(case):
         return {"rows": (torch.randperm(case["slots"]) - 1).int().view(case["tokens"], case["top_k"])}
@@ -116,8 +117,8 @@ def test_routing_the_gather_and_the_weighted_sum(kernel_target):
     ws.testing.check_operator(ops.moe_route, sizes=routed, make_inputs=layer, targets=[kernel_target])
     combined = [each | {"slots": each["tokens"] * each["top_k"]} for each in sizes]
     ws.testing.check_operator(ops.moe_combine, sizes=combined, make_inputs=rows, targets=[kernel_target])
-    gathered = [{name: each[name] for name in ("tokens", "slots", "H")} for each in combined]
-    ws.testing.check_operator(ops.moe_gather, sizes=gathered, make_inputs=picks, targets=[kernel_target])
+    gathered = [each | {"E": 3} for each in sizes]
+    ws.testing.check_operator(ops.moe_gather, sizes=gathered, make_inputs=routes, targets=[kernel_target])
 
 
 @pytest.mark.parametrize("operator", [ops.activate, ops.activation_gradient])

@@ -26,7 +26,6 @@ class Routes(NamedTuple):
 
     offsets: Tensor
     rows: Tensor
-    picks: Tensor
     row_gates: Tensor
 
     @staticmethod
@@ -34,6 +33,9 @@ class Routes(NamedTuple):
         """This also checks x and the layer."""
         experts, hidden, inner = projection.shape_of(down)
         return Routes(*moe_route(x, experts, hidden, inner, layer))
+
+    def gathered(self, by_token: Tensor) -> Tensor:
+        return moe_gather(by_token, self.offsets, self.rows)
 
     def by_slot(self, by_row: Tensor) -> Tensor:
         return by_row[self.rows].where(self.rows >= 0, 0)
@@ -80,7 +82,7 @@ class _Moe(torch.autograd.Function):
             operator, weights = fused_operator(up, down)
             projected, y = None, operator(x, *weights, layer)
         else:
-            projected = projection.project(moe_gather(x, routes.picks), up, up_bias, routes.offsets)
+            projected = projection.project(routes.gathered(x), up, up_bias, routes.offsets)
             results = projection.project(activate(projected, *nonlinearity), down, down_bias, routes.offsets)
             y = moe_combine(results, routes.rows, gates)
         ctx.forms, ctx.nonlinearity, ctx.gates_dtype = (up_form, down_form), nonlinearity, gates.dtype
@@ -94,13 +96,13 @@ class _Moe(torch.autograd.Function):
         saved = ctx.saved_tensors
         x, projected, expert_ids, up_bias, down_bias, up_data, up_factors, down_data, down_factors = saved[:9]
         needs_x, needs_gates, needs_up_bias, needs_down_bias, _, needs_up, _, _, needs_down = ctx.needs_input_grad[:9]
-        offsets, rows, picks, row_gates = routes = Routes(*saved[9:])
+        offsets, rows, row_gates = routes = Routes(*saved[9:])
         up = projection.put_together(ctx.forms[0], up_data, up_factors)
         down = projection.put_together(ctx.forms[1], down_data, down_factors)
         grad, nonlinearity = grad.contiguous(), Nonlinearity(*ctx.nonlinearity)
         if projected is None:
-            projected = projection.project(moe_gather(x, picks), up, up_bias, offsets)
-        grad_rows = moe_gather(grad, picks)
+            projected = projection.project(routes.gathered(x), up, up_bias, offsets)
+        grad_rows = routes.gathered(grad)
         grad_projected, grad_row_gates, weighted = activation_gradient(
             projected, projection.project_back(grad_rows, down, offsets), *nonlinearity, row_gates, needs_down
         )
@@ -113,7 +115,7 @@ class _Moe(torch.autograd.Function):
         if needs_x:
             grad_x = moe_combine(projection.project_back(grad_projected, up, offsets), rows)
         if needs_up:
-            grad_up = projection.weight_gradient(grad_projected, moe_gather(x, picks), up_data, offsets)
+            grad_up = projection.weight_gradient(grad_projected, routes.gathered(x), up_data, offsets)
         if needs_up_bias:
             grad_up_bias = projection.bias_gradient(grad_projected, offsets).to(up_bias.dtype)
         if needs_gates:

@@ -17,7 +17,7 @@ from warpsmith.generated.shared.moe import Layer
 def around_experts(x: Tensor, down: Weight, layer: Layer, experts: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
     """`experts` takes the tokens in the experts' order, and the offsets."""
     routes = Routes.of(x, down, layer)
-    results = experts(_Gather.apply(x, routes.picks, routes.rows), routes.offsets)  # type: ignore[no-untyped-call]
+    results = experts(_Gather.apply(x, routes.offsets, routes.rows), routes.offsets)  # type: ignore[no-untyped-call]
     y: Tensor = _Combine.apply(results, layer.gates, *routes)  # type: ignore[no-untyped-call]
     return y
 
@@ -29,9 +29,9 @@ def activated(projected: Tensor, nonlinearity: Nonlinearity) -> Tensor:
 
 class _Gather(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, x: Tensor, picks: Tensor, rows: Tensor) -> Tensor:
+    def forward(ctx: Any, x: Tensor, offsets: Tensor, rows: Tensor) -> Tensor:
         ctx.save_for_backward(rows)
-        return moe_gather(x, picks)
+        return moe_gather(x, offsets, rows)
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None, None]:
@@ -52,10 +52,8 @@ class _Activate(torch.autograd.Function):
 
 class _Combine(torch.autograd.Function):
     @staticmethod
-    def forward(
-        ctx: Any, results: Tensor, gates: Tensor, offsets: Tensor, rows: Tensor, picks: Tensor, row_gates: Tensor
-    ) -> Tensor:
-        ctx.save_for_backward(results, offsets, rows, picks, row_gates)
+    def forward(ctx: Any, results: Tensor, gates: Tensor, offsets: Tensor, rows: Tensor, row_gates: Tensor) -> Tensor:
+        ctx.save_for_backward(results, offsets, rows, row_gates)
         ctx.gates_dtype = gates.dtype
         return moe_combine(results, rows, gates)
 
@@ -65,6 +63,6 @@ class _Combine(torch.autograd.Function):
         saved = ctx.saved_tensors
         results, routes = saved[0], Routes(*saved[1:])
         grad_results, grad_row_gates, _ = activation_gradient(
-            results, moe_gather(grad, routes.picks), *IDENTITY, routes.row_gates
+            results, routes.gathered(grad), *IDENTITY, routes.row_gates
         )
-        return grad_results, routes.by_slot(grad_row_gates).to(ctx.gates_dtype), None, None, None, None
+        return grad_results, routes.by_slot(grad_row_gates).to(ctx.gates_dtype), None, None, None

@@ -45,11 +45,10 @@ def _by_row(x: Tensor, fp8: torch.dtype) -> _Scaled:
 
 def _both_ways(x: Tensor, by_row: bool, fp8: torch.dtype) -> tuple[_Scaled, Any]:
     """By column, over all its tokens, and if asked by row, in x's shape."""
-    columns, column_scales, rows, scales = quantize_fp8_both_ways(
-        x.reshape(-1, x.shape[-1]), by_row, _TOKEN_MULTIPLE, fp8
-    )
-    if rows is None or scales is None:
-        return (columns, column_scales), None
+    matrix = x if x.dim() == 2 else x.reshape(-1, x.shape[-1])  # a view costs the host as much as a launch
+    columns, column_scales, rows, scales = quantize_fp8_both_ways(matrix, by_row, _TOKEN_MULTIPLE, fp8)
+    if rows is None or scales is None or matrix is x:
+        return (columns, column_scales), (rows, scales)
     return (columns, column_scales), (rows.view(x.shape), scales.view(x.shape[:-1]))
 
 

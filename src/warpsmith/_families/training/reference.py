@@ -49,18 +49,19 @@ def weight_gradient(a: Tensor, b: Tensor, offsets: Tensor) -> Tensor:
     return torch.stack([(a[rows].double().T @ b[rows].double()).to(a.dtype) for rows in groups])
 
 
-def route(x: Tensor, experts: int, hidden: int, inner: int, layer: Layer) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+def route(x: Tensor, experts: int, hidden: int, inner: int, layer: Layer) -> tuple[Tensor, Tensor, Tensor]:
     ids = layer.expert_ids.flatten().long()
     routed = (ids >= 0) & (ids < experts)
     sorted_ids, slots = ids.where(routed, experts).sort(stable=True)
     offsets = sorted_ids.bincount(minlength=experts)[:experts].cumsum(0)
-    rows, picks = slots.argsort().where(routed, -1), slots // max(layer.expert_ids.shape[1], 1)
+    rows = slots.argsort().where(routed, -1)
     gates = layer.gates.flatten().float().where(routed, 0)[slots]
-    return offsets.int(), rows.view(layer.expert_ids.shape).int(), picks.int(), gates
+    return offsets.int(), rows.view(layer.expert_ids.shape).int(), gates
 
 
-def gather(x: Tensor, picks: Tensor) -> Tensor:
-    return x[picks.where((picks >= 0) & (picks < len(x)), len(x) - 1)]
+def gather(x: Tensor, offsets: Tensor, rows: Tensor) -> Tensor:
+    tokens, slots = (rows >= 0).nonzero(as_tuple=True)
+    return x.new_zeros(rows.numel(), x.shape[1]).index_put((rows[tokens, slots],), x[tokens])
 
 
 def combine(results: Tensor, rows: Tensor, gates: Tensor | None) -> Tensor:
