@@ -102,10 +102,6 @@ struct RowsInDepth {
   const T* data;
   int columns;
   DepthGroups groups;
-
-  WS_DEVICE T at(uint32_t row, int column) const {
-    return data[uint64_t{row} * static_cast<uint32_t>(columns) + column];
-  }
 };
 
 template <class T>

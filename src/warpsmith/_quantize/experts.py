@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 import torch
 from torch import Tensor
 
+from warpsmith._core.torch_private import constant_when_traced
 from warpsmith._families.gemm.activations import CODES, nonlinearity
 from warpsmith._families.moe.interface import moe
 
@@ -55,7 +56,7 @@ def run_experts(self: Any, hidden_states: Tensor, top_k_index: Tensor, top_k_wei
     return moe(hidden_states, up, down, top_k_index, top_k_weights, **options).to(hidden_states.dtype)
 
 
-@torch.compiler.assume_constant_result  # type: ignore[untyped-decorator]
+@constant_when_traced
 def _known_nonlinearity(module: Any) -> tuple[Any, ...]:
     if module not in _NONLINEARITIES:
         try:

@@ -20,12 +20,15 @@ class TileLoader<Math, kRows, RowsInDepth<T>> {
     WS_UNROLL
     for (int i = 0; i < kHeld; ++i) {
       const int first = depth_.begin + (step * kRowLines + cell_of(i).column) * kPer;
-      held_[i] = {};
+      const int count = depth_.end - first;
+      const T* const from = from_.data + column_ +
+                            uint64_t{static_cast<uint32_t>(first)} * static_cast<uint32_t>(from_.columns);
+      Words<kPer / 2> held{};
       WS_UNROLL
       for (int j = 0; j < kPer; ++j) {
-        if (first + j < depth_.end)
-          held_[i][j / 2] |= uint32_t{from_.at(first + j, column_).bits} << j % 2 * 16;
+        if (j < count) held[j / 2] |= uint32_t{from[int64_t{j} * from_.columns].bits} << j % 2 * 16;
       }
+      held_[i] = held;
     }
   }
 
