@@ -179,7 +179,10 @@ def is_compiling_ahead_of_time() -> bool:
     return inductor is not None and inductor.V.aot_compilation is True
 
 
-def constant_when_traced(function: Callable[[], bool]) -> Callable[[], bool]:
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def constant_when_traced(function: _Function) -> _Function:
     """As torch.compiler.assume_constant_result, which would import the compiler in programs that never use it."""
     vars(function)["_dynamo_marked_constant"] = True
     return function
