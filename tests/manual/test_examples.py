@@ -29,7 +29,8 @@ def save_byte_tokenizer(folder):
     from tokenizers import Tokenizer, models, pre_tokenizers
     from transformers import PreTrainedTokenizerFast
 
-    by_bytes = Tokenizer(models.BPE({byte: i for i, byte in enumerate(pre_tokenizers.ByteLevel.alphabet())}, []))
+    alphabet = sorted(pre_tokenizers.ByteLevel.alphabet())  # its order differs in each process
+    by_bytes = Tokenizer(models.BPE({byte: i for i, byte in enumerate(alphabet)}, []))
     by_bytes.pre_tokenizer = pre_tokenizers.ByteLevel()
     PreTrainedTokenizerFast(tokenizer_object=by_bytes).save_pretrained(folder)
 
@@ -45,7 +46,8 @@ def test_a_small_random_model_is_fine_tuned_in_three_ways(tmp_path):
     save_byte_tokenizer(tmp_path)
     sizes = {"hidden_size": 64, "intermediate_size": 64, "num_attention_heads": 2, "num_hidden_layers": 1}
     LlamaForCausalLM(LlamaConfig(vocab_size=256, **sizes)).save_pretrained(tmp_path)
-    report = run_python(ROOT / "examples/finetune.py", tmp_path, "--steps", 40, "--window", 32, OMP_NUM_THREADS=1)
+    options = "--steps", 100, "--window", 32, "--batch", 4
+    report = run_python(ROOT / "examples/finetune.py", tmp_path, *options, OMP_NUM_THREADS=1)
     curves = [list(map(float, line.split()[2:12])) for line in re.findall(r"(?m)^(?:lora|moe|fp8) .*", report)]
     assert len(curves) == 6 and all(curve[-1] < curve[0] - 0.03 for curve in curves)
     assert all(ours == pytest.approx(plain, rel=0.01) for plain, ours in zip(curves[::2], curves[1::2], strict=True))
