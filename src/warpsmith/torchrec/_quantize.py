@@ -15,12 +15,12 @@ from torchrec.modules.mc_embedding_modules import BaseManagedCollisionEmbeddingC
 
 from warpsmith._core.live_views import current
 from warpsmith._core.runtime.checks import expect
+from warpsmith._families.packed.conversion import ELEMENTS_AT_ONCE
 from warpsmith._families.packed.module import QuantizedTableBatchedEmbedding
 from warpsmith._families.tbe.key_reference import key_with_hash
 from warpsmith.torchrec._keyed import KeyedCollisionModule
 from warpsmith.torchrec._served import ServedBags, ServedCollection, ServedKeyed, ServedSequences
 
-_ELEMENTS_AT_ONCE = 2**22
 _BAGS = (EmbeddingBagCollection, ShardedEmbeddingBagCollection)
 _SEQUENCES = (EmbeddingCollection, ShardedEmbeddingCollection)
 _MANAGED = (BaseManagedCollisionEmbeddingCollection, BaseShardedManagedCollisionEmbeddingCollection)
@@ -99,7 +99,7 @@ def _served(module: Any, bits: int, output_dtype: torch.dtype) -> nn.Module:
 def _pieces_of(whole: Any, group: dist.ProcessGroup | None, device: torch.device) -> Iterator[Tensor]:
     """All its rows, in order. A shard's come from the rank that has it."""
     shape = whole.size()
-    count = max(_ELEMENTS_AT_ONCE // shape[1:].numel(), 1)
+    count = max(ELEMENTS_AT_ONCE // shape[1:].numel(), 1)
     if not isinstance(whole, ShardedTensor):
         yield from (whole.full_tensor() if hasattr(whole, "full_tensor") else current(whole)).split(count)
         return

@@ -23,7 +23,7 @@ from warpsmith._families.tbe import bad_indices, checkpoint, exported
 from warpsmith._families.tbe.aliases import apart
 from warpsmith._families.tbe.exports import Placement, Rows
 from warpsmith._families.tbe.exposure import Exposed
-from warpsmith._families.tbe.key_map import checked_keyed
+from warpsmith._families.tbe.key_map import checked_keyed, is_keyed
 from warpsmith._families.tbe.layout import DEVICE, Keys, Layout, Table, checked_map, restored, stored
 from warpsmith._families.tbe.module import TableBatchedEmbedding
 from warpsmith._families.tbe.opaque import Handle
@@ -154,12 +154,12 @@ class QuantizedTableBatchedEmbedding(Exposed):
         A keyed table takes keys, and a pruned one its own rows.
         """
         storage, alarm, layout = self._storage, self._lookups.alarm, self._layout
-        is_keyed = 0 <= expect("table", table, int) < len(layout.keys) and layout.keys[table]
-        ids = checked_ids(layout, table, rows, alarm.checks_at_once(rows) and not is_keyed, storage.device)
+        takes_keys = is_keyed(layout, table)
+        ids = checked_ids(layout, table, rows, alarm.checks_at_once(rows) and not takes_keys, storage.device)
         shape = len(ids), row_bytes(storage.tables[table].dim, storage.tables[table].bits)
         check_tensor("packed", expect("packed", packed, torch.Tensor), shape, torch.uint8, packed.device)
-        with self._lookups.turns.writing() if is_keyed else nullcontext():
-            if is_keyed and storage.key_map:
+        with self._lookups.turns.writing() if takes_keys else nullcontext():
+            if takes_keys and storage.key_map:
                 ids = rows_of_keys(storage.key_map, layout, table, ids, alarm.raises_at_once)[1]
             alarm.count(storage.write(table, ids, copy_on(storage.device, packed, torch.uint8)))
 

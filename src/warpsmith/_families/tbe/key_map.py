@@ -115,8 +115,8 @@ class KeyMap:
         own, rows = self.operands, of_rows.indices
         features = features_of(of_rows, len(own.table_of_feature))
         tables = MappedTable(*own.mapped[own.table_of_feature[features]].T)
-        is_keyed = (features >= 0) & (tables.ids == Ids.KEYS) & (rows >= 0) & (rows < tables.rows)
-        self._stamp(own.stamps, (rows + tables.first_row).where(is_keyed, -1))
+        has_key = (features >= 0) & (tables.ids == Ids.KEYS) & (rows >= 0) & (rows < tables.rows)
+        self._stamp(own.stamps, (rows + tables.first_row).where(has_key, -1))
 
     def _stamp(self, stamps: Tensor, rows: Tensor) -> None:
         now, rows = self.operands.tick.int(), rows.sort().values
@@ -211,6 +211,10 @@ def one_bag(keys: Tensor) -> Batch:
 
 def key_map_for(layout: Layout, device: torch.device) -> KeyMap | None:
     return KeyMap(layout, device) if layout.has_keys or any(layout.pruned_from) else None
+
+
+def is_keyed(layout: Layout, table: int) -> bool:
+    return 0 <= expect("table", table, int) < len(layout.keys) and layout.keys[table] is not None
 
 
 def checked_keyed(layout: Layout, table: int, method: str) -> int:

@@ -18,7 +18,7 @@ from warpsmith._families.tbe.autograd import Lookups
 from warpsmith._families.tbe.cache import CacheStats
 from warpsmith._families.tbe.exports import Rows
 from warpsmith._families.tbe.exposure import ExposedForTraining
-from warpsmith._families.tbe.key_map import KeyStats, checked_keyed
+from warpsmith._families.tbe.key_map import KeyStats, checked_keyed, is_keyed
 from warpsmith._families.tbe.keyed import KeyedTables
 from warpsmith._families.tbe.layout import Layout, Table, cache_slots, checked_map, restored, stored
 from warpsmith._families.tbe.memory import MemoryEstimate
@@ -334,8 +334,7 @@ class TableBatchedEmbedding(ExposedForTraining):
         return self._allows_holes or self._layout.has_keys
 
     def _keyed_if(self, table: int) -> KeyedTables | None:
-        is_keyed = 0 <= expect("table", table, int) < len(self._layout.keys) and self._layout.keys[table]
-        return self._lookups.keyed if is_keyed else None
+        return self._lookups.keyed if is_keyed(self._layout, table) else None
 
     def _keyed_for(self, table: int, method: str) -> KeyedTables:
         keyed = self._keyed_if(checked_keyed(self._layout, table, method))
