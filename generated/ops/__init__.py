@@ -11,6 +11,7 @@ from .f8f8bf16_rowwise_batched import f8f8bf16_rowwise_batched
 from .fp8_linear import fp8_linear
 from .fp8_mm import fp8_mm
 from .fp8_moe import fp8_moe
+from .fp8_training_mm import fp8_training_mm
 from .input_gradient import input_gradient
 from .moe_combine import moe_combine
 from .moe_gather import moe_gather
@@ -24,7 +25,6 @@ from .mxfp4_moe import mxfp4_moe
 from .mxfp4_quantize import mxfp4_quantize
 from .packed_lookup import packed_lookup
 from .quantize_fp8_blocks import quantize_fp8_blocks
-from .quantize_fp8_both_ways import quantize_fp8_both_ways
 from .quantize_fp8_per_row import quantize_fp8_per_row
 from .quantize_rows import quantize_rows
 from .tbe_admit_keys import tbe_admit_keys
@@ -58,6 +58,7 @@ __all__ = [
     "fp8_linear",
     "fp8_mm",
     "fp8_moe",
+    "fp8_training_mm",
     "input_gradient",
     "moe_combine",
     "moe_gather",
@@ -71,7 +72,6 @@ __all__ = [
     "mxfp4_quantize",
     "packed_lookup",
     "quantize_fp8_blocks",
-    "quantize_fp8_both_ways",
     "quantize_fp8_per_row",
     "quantize_rows",
     "tbe_admit_keys",

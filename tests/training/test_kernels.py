@@ -4,10 +4,12 @@ import pytest
 import torch
 
 import warpsmith as ws
-from gemm.support import boundary_shapes, running, tile_cases
+from gemm.support import boundary_shapes, relative_error, running, tile_cases
 from linear.support import BF16, FP16, FP32, random_weight
 from support import Guarded
+from warpsmith._families.fp8.quantize import native_format
 from warpsmith._families.linear.projection import project_back
+from warpsmith._families.training.reference import fp8_matmul
 from warpsmith.generated import ops
 
 FORMATS = {"fp8": ["fp8_weight_only"], "e4m3fn": ["fp8_row", "fp8_block"], "e4m3fnuz": ["fp8_row", "fp8_block"]}
@@ -130,7 +132,51 @@ def test_the_activations_as_passes(operator, kernel_target):
     ws.testing.check_operator(operator, sizes=sizes, targets=[kernel_target], rtol={FP32: 1e-4}, atol={FP32: 1e-4})
 
 
-def test_quantising_both_ways(kernel_target):
-    shapes = [(1, 1, 16), (130, 136, 16), (67, 131, 1), (256, 8, 1)]
-    sizes = [{"R": rows, "K": columns, "multiple": multiple} for rows, columns, multiple in shapes]
-    ws.testing.check_operator(ops.quantize_fp8_both_ways, sizes=sizes, targets=[kernel_target], rtol=0, atol=0)
+def check_fp8_pass(x, weight, bias, maxima, transposes, out_dtype):
+    """The codes, scales and maxima are the reference's bit for bit. Returns the maxima."""
+    arguments = x, weight, bias, maxima, transposes, native_format(x.device), out_dtype
+    expected = fp8_matmul(*(each.cpu() if torch.is_tensor(each) else each for each in arguments))
+    outs = [None if each is None else Guarded(each.shape, each.dtype, x.device) for each in expected]
+    y, *others = ops.fp8_training_mm(*arguments, out=tuple(each and each.tensor for each in outs))
+    assert all(each.guards_intact() for each in outs if each)
+    for ours, exact in zip(others, expected[1:], strict=True):
+        assert ours is exact or torch.equal(ours.cpu().float(), exact.float())
+    if y.numel():
+        assert relative_error(y.cpu(), expected[0].double()) < max(torch.finfo(out_dtype).eps / 2, 5e-4)
+    return others[0]
+
+
+def uneven(rows, columns, device, dtype):
+    """Each row and each column has a size of its own, and the rows lie apart."""
+    sizes = (torch.randn(rows, 1) + torch.randn(2 * columns)).exp() / 16
+    return (torch.randn(rows, 2 * columns) * sizes).to(device, dtype)[:, :columns]
+
+
+@pytest.mark.parametrize("target", ["sm_90a", "gfx942", pytest.param("H100", marks=pytest.mark.gpu)])
+@pytest.mark.parametrize(("x_dtype", "weight_dtype"), [(BF16, FP32), (FP32, FP16), (FP16, BF16)])
+def test_both_passes_of_an_fp8_layer_quantise_as_the_reference_does(target, x_dtype, weight_dtype):
+    with running(target) as device:
+        shapes = [(1, 1, 1), (130, 24, 264), (67, 131, 13), (5, 0, 40), *[(3000, 1100, 2056)] * (device.type == "cuda")]
+        for index, (m, n, k) in enumerate(shapes):
+            weight, bias = uneven(n, k, device, weight_dtype), torch.randn(n, device=device).to(weight_dtype)
+            maxima = check_fp8_pass(uneven(m, k, device, x_dtype), weight, bias, None, index != 2, FP32)
+            if n:
+                check_fp8_pass(uneven(m, n, device, x_dtype), weight, None, maxima, index != 1, FP32)
+
+
+@pytest.mark.parametrize(("target", "tile"), tile_cases("fp8_training_mm", [], dtype=torch.float8_e4m3fn))
+def test_an_fp8_layers_pass_around_its_tile_boundaries(target, tile):
+    with running(target, tile) as device:
+        for m, n, k in boundary_shapes(tile, 128, on_gpu=False):
+            check_fp8_pass(uneven(m, k, device, BF16), uneven(n, k, device, BF16), None, None, True, BF16)
+
+
+@pytest.mark.parametrize("target", ["sm_90a", pytest.param("H100", marks=pytest.mark.gpu)])
+@pytest.mark.parametrize("spoiled", [torch.nan, torch.inf])
+def test_what_is_not_finite_spoils_its_own_row_and_column_of_an_fp8_pass(target, spoiled):
+    with running(target) as device:
+        x, weight = (torch.randn(rows, 40, device=device) for rows in (20, 24))
+        x[3, 5] = spoiled
+        y, _, _, scales = ops.fp8_training_mm(x, weight, None, None, True, torch.float8_e4m3fn, FP32)
+        assert torch.equal(y.isfinite(), (torch.arange(20, device=device) != 3)[:, None].expand(20, 24))
+        assert (~scales.isfinite()).nonzero().tolist() == [[5, 0]]

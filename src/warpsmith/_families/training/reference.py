@@ -91,14 +91,28 @@ def activation_gradient(
     )
 
 
-def quantize_both_ways(
-    x: Tensor, by_row: bool, multiple: int, fp8_dtype: torch.dtype
-) -> tuple[Tensor, Tensor, Tensor | None, Tensor | None]:
+def fp8_matmul(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    known_maxima: Tensor | None,
+    transposes_x: bool,
+    dtype: torch.dtype,
+    out_dtype: torch.dtype,
+) -> tuple[Tensor, Tensor | None, Tensor | None, Tensor | None]:
     """The scales are quantize_fp8_per_row's. Elements are multiplied by their reciprocals."""
 
-    def quantized(rows: Tensor) -> tuple[Tensor, Tensor]:
-        scales, limit = fp8.scales_of_rows(rows, None, fp8_dtype), torch.finfo(fp8_dtype).max
-        return (rows.float() * scales.reciprocal()[:, None]).clamp(-limit, limit).to(fp8_dtype).contiguous(), scales
+    def quantized(rows: Tensor, maxima: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        scales = fp8.scales_of_rows(rows if maxima is None else maxima[:, None], None, dtype)[:, None]
+        limit = torch.finfo(dtype).max
+        return (rows.float() * scales.reciprocal()).clamp(-limit, limit).to(dtype).contiguous(), scales
 
-    rows, row_scales = quantized(x) if by_row else (None, None)
-    return *quantized(pad(x.T, (0, -len(x) % multiple))), rows, row_scales
+    tokens, is_backward = x.reshape(-1, x.shape[-1]), known_maxima is not None and len(known_maxima) > 0
+    (a, a_scales), (b, b_scales) = (
+        quantized(tokens),
+        quantized(*((weight.T, known_maxima) if is_backward else (weight,))),
+    )
+    y = (a.double() * a_scales) @ (b.double() * b_scales).T + (0 if bias is None else bias.double())
+    maxima = None if is_backward else pad(weight.abs(), (0, 0, 0, 1)).amax(0).float()
+    transposed, scales = quantized(pad(tokens.T, (0, -len(tokens) % 16))) if transposes_x else (None, None)
+    return y.to(out_dtype).view(*x.shape[:-1], len(b)), maxima, transposed, scales
