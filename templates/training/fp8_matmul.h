@@ -15,21 +15,22 @@ void fp8_matmul(const Call& call, Launcher& launcher, Arena& arena) {
   const int m = static_cast<int>(call.M), n = static_cast<int>(call.N), k = static_cast<int>(call.K),
             depth = static_cast<int>(call.depth);
   const bool is_backward = call.known != 0;
-  const int64_t maxima_count = int64_t{m} + depth + n;
-  float* const maxima = arena.take<float>(maxima_count);
-  const Quantized<Fp8> a{arena.take<Fp8>(n ? call.M * k : 0), arena.take<float>(m), k, maxima};
-  const Quantized<Fp8> b{arena.take<Fp8>(call.N * k), arena.take<float>(n), k,
-                         is_backward ? const_cast<float*>(call.known_maxima) : maxima + m + depth};
 
-  const Quantized<Fp8> transposed{call.x_transposed, call.x_scales, static_cast<int>(call.padded_tokens),
-                                  call.transposes_x ? maxima + m : nullptr};
-  const Matrix<Fp8> x{call.x, m, depth, call.x_strides[0], a, transposed};
+  float *const a_maxima = arena.take<float>(m), *const b_maxima = arena.take<float>(is_backward ? 0 : n);
+  const Quantized<Fp8> a{arena.take<Fp8>(n ? call.M * k : 0), k, arena.take<float>(m), a_maxima};
+  const Quantized<Fp8> b{arena.take<Fp8>(call.N * k), k, arena.take<float>(n),
+                         is_backward ? call.known_maxima : b_maxima};
+
+  float* const column_maxima = arena.take<float>(call.transposes_x ? depth : 0);
+  const Quantized<Fp8> transposed{call.x_transposed, static_cast<int>(call.padded_tokens), call.x_scales,
+                                  column_maxima};
+  const Matrix<Fp8> x{call.x, m, depth, call.x_strides[0], {a_maxima, column_maxima}, a, transposed};
   const int64_t pitch = call.weight_strides[0];
-  const Matrix<Fp8> weight =
-      is_backward ? Matrix<Fp8>{call.weight, depth, n, pitch, {}, b}
-                  : Matrix<Fp8>{call.weight, n, depth, pitch, b, {nullptr, nullptr, 0, call.weight_maxima}};
-  quantize_operands(x, weight, is_backward, {maxima, maxima_count},
-                    {call.weight_maxima, is_backward ? 0 : depth}, launcher);
+  if (is_backward) {
+    quantize_operands(x, {call.weight, depth, n, pitch, {}, {}, b}, launcher);
+  } else {
+    quantize_operands(x, {call.weight, n, depth, pitch, {b_maxima, call.weight_maxima}, b, {}}, launcher);
+  }
   if (n == 0) return;
 
   const fp8::Operands<Fp8, fp8::Accumulation::promoted> operands{{{a.codes, k}, {b.codes, k}}};

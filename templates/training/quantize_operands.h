@@ -1,8 +1,9 @@
 // Quantises both operands of a GEMM to FP8, each by row, by column or both. FP8 tensor cores take only
 // operands that lie along k, and training multiplies each tensor along both of its dimensions.
 //
-// Three kernels clear the maxima, find them, and convert. Each serves both operands and loads while the one
-// before it ends. A thread holds one line of each of 8 rows, and so transposes without shared memory.
+// Three kernels clear the maxima, find them, and convert. Each serves both operands. The last two load their
+// values before they wait for the kernel ahead, as the first has already waited for whatever wrote those.
+// A thread holds one line of each of 8 rows, and so transposes without shared memory.
 #pragma once
 
 #include "fp8/scale.h"
@@ -12,26 +13,30 @@
 
 namespace ws::training {
 
-using Floats = OneOf<false, bfloat16, float16, float>;
-
 // The codes of a matrix or of its transpose, with a scale for each of their rows.
 template <class Fp8>
 struct Quantized {
   Fp8* codes;  // null if they are not wanted
+  int pitch;   // whole lines, padded with zeros
   float* scales;
-  int pitch;      // whole lines, padded with zeros
-  float* maxima;  // each row's largest magnitude. Null if they are not wanted
+  const float* maxima;  // each row's largest magnitude
+};
+
+// Where the maxima go. Null for those that are known, or not wanted.
+struct Maxima {
+  float *of_rows, *of_columns;
 };
 
 template <class Fp8>
 struct Matrix {
-  Floats values;
+  OneOf<false, bfloat16, float16, float> values;
   int rows, columns;
   int64_t pitch;
+  Maxima sought;
   Quantized<Fp8> by_row, by_column;
 
   int64_t lines() const {
-    return ceil_div(columns, values.as<float>() ? kPerLine<float> : kPerLine<float16>);
+    return ceil_div(columns, values.template as<float>() ? kPerLine<float> : kPerLine<float16>);
   }
 };
 
@@ -97,17 +102,14 @@ struct Tiling {
   }
 };
 
-struct Span {
-  float* data;
-  int64_t count;
-};
-
 template <class Fp8>
-WS_KERNEL(kThreads) clear_maxima(Span first, Span second) {
+WS_KERNEL(kThreads) clear_maxima(Matrix<Fp8> x, Matrix<Fp8> weight) {
   gemm::await_earlier_kernels();
-  const int64_t index = block_index() * kThreads + thread_index();
-  if (index < first.count) first.data[index] = 0;
-  if (index < second.count) second.data[index] = 0;
+  const auto clear = [index = block_index() * kThreads + thread_index()](const Matrix<Fp8>& matrix) {
+    if (matrix.sought.of_rows && index < matrix.rows) matrix.sought.of_rows[index] = 0;
+    if (matrix.sought.of_columns && index < matrix.columns) matrix.sought.of_columns[index] = 0;
+  };
+  clear(x), clear(weight);
 }
 
 // As integers, magnitudes keep their order and a NaN beats them all.
@@ -153,10 +155,10 @@ WS_DEVICE void find_maxima_of(const T* values, const Matrix<Fp8>& matrix, int to
     WS_UNROLL
     for (int lanes = kPatchRows; lanes < kTeamLanes; lanes *= 2)
       of_rows[0] = max(of_rows[0], shuffle_xor(of_rows[0], lanes));
-    if (matrix.by_row.maxima && lane < kPatchRows && first + lane < matrix.rows)
-      raise_to(matrix.by_row.maxima + first + lane, of_rows[0]);
+    if (matrix.sought.of_rows && lane < kPatchRows && first + lane < matrix.rows)
+      raise_to(matrix.sought.of_rows + first + lane, of_rows[0]);
   }
-  if (!matrix.by_column.maxima) return;
+  if (!matrix.sought.of_columns) return;
   auto& of_teams = static_shared<Array<Array<uint32_t, kThreads>, kTeams>>();
   WS_UNROLL
   for (int j = 0; j < kColumns; ++j) of_teams[team][lane * kColumns + j] = bit_cast<uint32_t>(of_columns[j]);
@@ -165,7 +167,7 @@ WS_DEVICE void find_maxima_of(const T* values, const Matrix<Fp8>& matrix, int to
   uint32_t largest = 0;
   WS_UNROLL
   for (int i = 0; i < kTeams; ++i) largest = max(largest, of_teams[i][thread_index()]);
-  raise_to(matrix.by_column.maxima + left + thread_index(), largest);
+  raise_to(matrix.sought.of_columns + left + thread_index(), largest);
 }
 
 template <class Fp8>
@@ -229,15 +231,13 @@ WS_KERNEL(kThreads) convert(ConvertTiling<Fp8> tiling) {
   tiling.visit(block_count() - 1 - block_index(), [](auto... tile) { convert_square(tile...); });
 }
 
-// The maxima that are to be found lie in the two spans.
 template <class Fp8>
-void quantize_operands(const Matrix<Fp8>& x, const Matrix<Fp8>& weight, bool knows_weight, Span first,
-                       Span second, Launcher& launcher) {
+void quantize_operands(const Matrix<Fp8>& x, const Matrix<Fp8>& weight, Launcher& launcher) {
   using gemm::as_dependent;
-  const MaximaTiling<Fp8> stripes(weight, !knows_weight, x);
+  const MaximaTiling<Fp8> stripes(weight, weight.sought.of_rows || weight.sought.of_columns, x);
   const ConvertTiling<Fp8> squares(weight, true, x);
-  const int64_t blocks = ceil_div(max(first.count, second.count), kThreads);
-  launcher.launch<clear_maxima<Fp8>>(as_dependent({blocks, kThreads}), first, second);
+  const int longest = max(max(x.rows, x.columns), max(weight.rows, weight.columns));
+  launcher.launch<clear_maxima<Fp8>>(as_dependent({ceil_div(longest, kThreads), kThreads}), x, weight);
   launcher.launch<find_maxima<Fp8>>(as_dependent({stripes.tiles, kThreads}), stripes);
   launcher.launch<convert<Fp8>>(as_dependent({squares.tiles, kThreads}), squares);
 }

@@ -60,8 +60,8 @@ def test_what_is_frozen_gets_no_gradient_and_the_rest_is_as_before(device):
     y, grad_x, grad_weight, _ = results_of(layer, x, grad := torch.randn(40, 48, device=device))
     assert torch.equal(torch.autograd.grad(layer(x), layer.weight, grad)[0], grad_weight)
     frozen = layer.requires_grad_(False)(x.requires_grad_())
-    assert relative_error(frozen, y) < 0.005
-    assert relative_error(torch.autograd.grad(frozen, x, grad)[0], grad_x) < 0.005
+    assert torch.equal(frozen, y)
+    assert torch.equal(torch.autograd.grad(frozen, x, grad)[0], grad_x)
 
 
 @each_device
