@@ -110,14 +110,15 @@ def test_the_compilers_cache_on_disk_follows_an_edit_of_the_folder(tmp_path):
     script = """
 import torch, warpsmith as ws
 x, scale = torch.ones(1, requires_grad=True), ws.load_ops("scale").scale
-torch.compile(lambda x: scale(x), fullgraph=True)(x).backward()
-print("gradient", x.grad.item())
+for call in (lambda x: scale(x), lambda x: torch.ops.warpsmith_scale.scale(x)):
+    print("gradient", torch.autograd.grad(torch.compile(call, fullgraph=True)(x), x)[0].item())
 """
     assert main(["new", str(tmp_path / "scale")]) == 0
-    for old, new, gradient in [(GRADIENT, '{"x": grad_y}', 1), ('{"x": grad_y}', GRADIENT, 2)]:
+    tripled = '{"x": grad_y * 3}'  # a backward pass that computes nothing would not be cached
+    for old, new, gradient in [(GRADIENT, tripled, 3), (tripled, GRADIENT, 2)]:
         edit(tmp_path / "scale/reference.py", old, new)
         output = run_python("-c", script, cwd=tmp_path, TORCHINDUCTOR_CACHE_DIR=tmp_path / "graphs")
-        assert f"gradient {gradient}.0" in output
+        assert output.count(f"gradient {gradient}.0") == 2
 
 
 def test_a_reference_that_autograd_cannot_follow_fails_the_check(scale_with):

@@ -182,6 +182,35 @@ def test_new_hyper_parameters_train_as_if_they_had_been_given(name, mode):
 
 
 @pytest.mark.gpu
+def test_a_captured_step_follows_the_rate_and_refuses_other_new_settings():
+    module = Module(
+        [(9, 8, ours.EmbeddingLocation.DEVICE, ours.ComputeDevice.CUDA)], optimizer=ours.OptimType.EXACT_ADAGRAD
+    )
+    indices, offsets, graph = torch.arange(3, device="cuda"), torch.arange(4, device="cuda"), torch.cuda.CUDAGraph()
+
+    def capture():
+        graph.reset()
+        with torch.cuda.graph(graph):
+            module(indices, offsets).sum().backward()
+
+    def change_of_a_replay():
+        weights, [[state]] = module.split_embedding_weights()[0].zero_(), module.split_optimizer_states()
+        state.zero_()
+        graph.replay()
+        return -weights[0, 0].item()
+
+    module(indices, offsets).sum().backward()
+    capture()
+    module.update_hyper_parameters({"lr": 0.5, "eps": 1e-8})
+    assert change_of_a_replay() == pytest.approx(0.5)
+    module.update_hyper_parameters({"eps": 1.0})
+    with pytest.raises(RuntimeError, match="capture this CUDA graph again"):
+        change_of_a_replay()
+    capture()
+    assert change_of_a_replay() == pytest.approx(0.25)
+
+
+@pytest.mark.gpu
 def test_the_rate_and_the_step_never_synchronise():
     module = Module([(9, 8, ours.EmbeddingLocation.DEVICE, ours.ComputeDevice.CUDA)])
     torch.cuda.set_sync_debug_mode("error")

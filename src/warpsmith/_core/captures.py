@@ -1,13 +1,13 @@
 """The captures of CUDA graphs, on any thread. PyTorch has no hook for them, so two of its methods leave a note here."""
 
 import functools
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, NoReturn
 
 import torch
 from torch import Tensor
 
-_OPEN: set[int] = set()  # the graphs, by id
+_OPEN: set[torch.cuda.CUDAGraph] = set()
 _DEFERRED: list[Callable[[], None]] = []
 _begun = 0
 
@@ -19,6 +19,20 @@ def is_capturing(tensor: Tensor) -> bool:
 def capture_of(tensor: Tensor) -> int | None:
     """A number for the graph that the current stream is capturing, if any."""
     return _begun if is_capturing(tensor) else None
+
+
+def open_graphs() -> Iterable[torch.cuda.CUDAGraph]:
+    return _OPEN
+
+
+def refuse_replays(graphs: Iterable[torch.cuda.CUDAGraph], why: str) -> None:
+    """Until each is captured again. Other graphs' replays cost no more."""
+
+    def refuse() -> NoReturn:
+        raise RuntimeError(f"{why}; capture this CUDA graph again")
+
+    for graph in graphs:
+        vars(graph)["replay"] = refuse
 
 
 def outside_captures(action: Callable[[], None]) -> None:
@@ -35,11 +49,12 @@ def watch_captures() -> None:
     def capture_begin(graph: torch.cuda.CUDAGraph, *args: Any, **kwargs: Any) -> None:
         global _begun
         _begun += 1
-        _OPEN.add(id(graph))
+        vars(graph).pop("replay", None)  # as refuse_replays() left it
+        _OPEN.add(graph)
         try:
             begin(graph, *args, **kwargs)
         except BaseException:
-            _OPEN.discard(id(graph))
+            _OPEN.discard(graph)
             raise
 
     @functools.wraps(end)
@@ -47,7 +62,7 @@ def watch_captures() -> None:
         try:
             end(graph)
         finally:
-            _OPEN.discard(id(graph))
+            _OPEN.discard(graph)
             _run_deferred()
 
     for method in (capture_begin, capture_end):

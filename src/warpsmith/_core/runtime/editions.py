@@ -1,13 +1,19 @@
 """torch.compile keeps graphs on disk under their text, which says nothing of an operator's shapes or its gradient.
 
 So compiled code calls a twin of each overload, whose name changes with all that the operator is made from.
+Where a program names an overload in torch.ops itself, that digest enters the cache's key.
 """
 
 import hashlib
 import importlib.util
+import re
 import sys
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import Any
+
+import torch
 
 from warpsmith._core.runtime.operator import Operator
 from warpsmith._core.version import __version__
@@ -18,6 +24,19 @@ OF_FOLDERS: dict[str, str] = {}  # by namespace, a digest of a user's folder
 def twin_of(operator: Operator, overload: str) -> str:
     """No overload of the same operator, as PyTorch crashes at exit on several that have one signature."""
     return f"_{operator.name}_{overload}_{_digest(operator)}"
+
+
+def keying_the_cache(fake: Callable[..., Any], operator: Operator) -> Callable[..., Any]:
+    """The compiler runs a fake kernel before it looks for the graph on disk."""
+
+    def keyed(*given: Any) -> Any:
+        if torch.compiler.is_compiling():
+            config, name = torch.compiler.config, f"{operator.namespace}::{operator.name}"
+            others = re.sub(rf"\[{name} \w+\]", "", config.cache_key_tag)
+            config.cache_key_tag = f"{others}[{name} {_digest(operator)}]"
+        return fake(*given)
+
+    return keyed
 
 
 @cache

@@ -66,11 +66,11 @@ def register(operator: Operator) -> None:
 
     def add(name: str, parameters: list[str], returns: list[str], *functions: Callable[..., Any]) -> None:
         formula = operator.backward if name == "default" else None
-        whole_names = f"{operator.name}.{name}".removesuffix(".default"), editions.twin_of(operator, name)
-        forms = dict.fromkeys(whole_names, (parameters, functions))
+        plain, twin = f"{operator.name}.{name}".removesuffix(".default"), editions.twin_of(operator, name)
+        forms = dict.fromkeys((plain, twin), (parameters, functions))
         if named_dtypes.are_among(parameters):
             guarded = named_dtypes.refusing_old_aot_inductor(functions[1], operator.name)
-            forms[whole_names[0]] = parameters, (functions[0], guarded)
+            forms[plain] = parameters, (functions[0], guarded)
             taking_names = tuple(named_dtypes.taking_names(each, parameters) for each in functions)
             forms[f"{operator.name}.{name}{named_dtypes.SUFFIX}"] = named_dtypes.as_strings(parameters), taking_names
         for form, (schema, (real, fake)) in forms.items():
@@ -79,7 +79,7 @@ def register(operator: Operator) -> None:
                 schema,
                 returns,
                 real,
-                fake,
+                fake if form == twin else editions.keying_the_cache(fake, operator),
                 bool(formula),
                 library,
                 constants,

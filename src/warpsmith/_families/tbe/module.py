@@ -318,6 +318,8 @@ class TableBatchedEmbedding(ExposedForTraining):
 
     def _replace_optimizer(self, optimizer: optimizers.Optimizer) -> None:
         """By one of its kind with other settings. The learning rate stays."""
+        if self._optimizer and optimizer._hyper() != self._optimizer._hyper():
+            self._passes.outdate_graphs()
         self._optimizer = self._storage.optimizer = self._arguments["optimizer"] = optimizer
         self._passes.follow_optimizer(self._storage)
 

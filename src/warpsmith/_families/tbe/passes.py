@@ -1,11 +1,13 @@
 """The kernel calls of a forward pass, a backward pass and a step."""
 
+import weakref
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import torch
 
+from warpsmith._core.captures import is_capturing, open_graphs, refuse_replays
 from warpsmith._core.errors import LaunchError
 from warpsmith._core.runtime.checks import expect
 from warpsmith._core.runtime.devices import processor_for
@@ -44,6 +46,7 @@ class Passes:
         self.layout, self.settings, self.fused = layout, settings, optimizer is not None
         self.operands, self.alarm = storage.operands(), alarm
         self._shapes = Shapes(layout.feature_dims, self.device)
+        self._graphs: weakref.WeakSet[torch.cuda.CUDAGraph] = weakref.WeakSet()  # that have captured an update
         self.follow_optimizer(storage)
         self._no_batch = Batch(storage.bad.new_zeros(0), storage.bad.new_zeros(1), settings.pooling)
         self._built: set[object] = set()
@@ -56,6 +59,11 @@ class Passes:
         if optimizer := storage.optimizer:
             hyper, rounds = asdict(optimizer._hyper()), self.settings.stochastic_rounding
             self._update = UpdateRule(storage.learning_rate, optimizer._variant, rounds, **hyper)
+
+    def outdate_graphs(self) -> None:
+        """A captured kernel keeps the settings that it was launched with. Only the learning rate is on the device."""
+        refuse_replays(self._graphs, "the tables' optimizer has other settings than when their step was captured")
+        self._graphs.clear()
 
     def build_for(self, batch: Batch, trains: bool, to_samples: bool, trainer: Any) -> None:
         """At the first step of its kind, build its kernels side by side, and not as each is reached."""
@@ -137,6 +145,8 @@ class Passes:
     ) -> None:
         """Without a grouping, the kernel groups the batch."""
         arguments = *self.operands, self._update, gradient, grouping or _UNGROUPED, batch or self._no_batch, new_rate
+        if open_graphs() and is_capturing(self._update.learning_rate):
+            self._graphs.update(open_graphs())
         if self._cache is None:
             tbe_backward(*arguments)
         else:

@@ -114,7 +114,7 @@ class TableControls(torch.nn.Module):
         self.tables._storage.progress[STEPS].fill_(step)
 
     def update_hyper_parameters(self, params_dict: Mapping[str, float]) -> None:
-        """Any of lr, eps, beta1, beta2 and weight_decay. A captured CUDA graph follows only the first."""
+        """Any of lr, eps, beta1, beta2 and weight_decay. A change of any but lr needs a new CUDA graph."""
         self._check_fused()
         for name in params_dict.keys() - set(_HYPER_PARAMETERS):
             raise lacking("a key of params_dict", repr(name), f"one of {', '.join(_HYPER_PARAMETERS)}")
