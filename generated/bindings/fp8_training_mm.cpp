@@ -2,7 +2,7 @@
 // The binding of fp8_training_mm. What it declines goes to the interpreter, which words every error.
 
 namespace ws {
-constexpr int kArguments = 7, kOutputs = 4, kFields = 27, kKeySize = 14;
+constexpr int kArguments = 7, kOutputs = 4, kFields = 28, kKeySize = 15;
 }
 
 #include "binding/entries.h"
@@ -14,8 +14,8 @@ void ws::bind(ws::Frame& _call) {
   auto& x = _call.tensor(0);
   auto& weight = _call.tensor(1);
   auto& bias = _call.optional_tensor(2);
-  auto& known_maxima = _call.optional_tensor(3);
-  const auto transposes_x = _call.boolean(4);
+  auto& saved_maxima = _call.optional_tensor(3);
+  const auto with_transpose = _call.boolean(4);
   const auto dtype = _call.dtype(5);
   const auto out_dtype = _call.dtype(6);
 
@@ -25,8 +25,9 @@ void ws::bind(ws::Frame& _call) {
   const auto depth = x.size(-1);
   const auto out_features = weight.size(-2);
   const auto in_features = weight.size(-1);
-  const auto known = known_maxima.size(-1);
-  const ws::Value N = ws::select(known, in_features, out_features);
+  const auto saved_count = saved_maxima.size(-1);
+  const ws::Value is_backward = ws::select(saved_count, 1, 0);
+  const ws::Value N = ws::select(is_backward, in_features, out_features);
   const ws::Value n_blocks = ws::ceil_div(N, 128);
   const ws::Value K = ws::ceil_div(depth, 16) * 16;
   const ws::Value k_blocks = ws::ceil_div(K, 128);
@@ -35,18 +36,19 @@ void ws::bind(ws::Frame& _call) {
 
   // Checks.
   _call.require(ws::max(M, ws::max(N, K)) < 1073741824);
-  _call.require(depth == ws::select(known, out_features, in_features));
-  _call.require(known == 0 || known == in_features);
+  _call.require(depth == ws::select(is_backward, out_features, in_features));
+  _call.require(!is_backward || saved_count == in_features);
   _call.require(ws::min(M, depth) >= 1);
   _call.expect(x, {ws::Word::bfloat16, ws::Word::float16, ws::Word::float32}, _M_dims, {depth});
   _call.expect(weight, {ws::Word::bfloat16, ws::Word::float16, ws::Word::float32}, {}, {out_features, in_features});
   _call.expect(bias, {ws::Word::bfloat16, ws::Word::float16, ws::Word::float32}, {}, {N});
-  _call.expect(known_maxima, {ws::Word::float32}, {}, {known});
+  _call.expect(saved_maxima, {ws::Word::float32}, {}, {saved_count});
 
   // The best kernel that the rules allow at these exact sizes.
-  if (!_call.plan({dtype, out_dtype, ws::bucket(transposes_x), ws::bucket(M), ws::bucket(depth),
-      ws::bucket(out_features), ws::bucket(in_features), ws::bucket(known), ws::bucket(N), ws::bucket(n_blocks),
-      ws::bucket(K), ws::bucket(k_blocks), ws::bucket(straddled), ws::bucket(padded_tokens)})) return;
+  if (!_call.plan({dtype, out_dtype, ws::bucket(with_transpose), ws::bucket(M), ws::bucket(depth),
+      ws::bucket(out_features), ws::bucket(in_features), ws::bucket(saved_count), ws::bucket(is_backward),
+      ws::bucket(N), ws::bucket(n_blocks), ws::bucket(K), ws::bucket(k_blocks), ws::bucket(straddled),
+      ws::bucket(padded_tokens)})) return;
   while (_call.next_kernel()) {
     const auto engine = _call.variant(0);
     const auto splits = _call.variant(1);
@@ -59,14 +61,15 @@ void ws::bind(ws::Frame& _call) {
     int64_t weight_strides[2] = {};
     _call.stage(weight, 16, ws::Layout::rows, false, weight_strides, 2);
     _call.stage(bias, 1);
-    _call.stage(known_maxima, 1);
+    _call.stage(saved_maxima, 1);
     auto& y = _call.output(0, out_dtype, _M_dims, {N}, 16);
-    auto& weight_maxima = _call.output(1, ws::Word::float32, {}, {in_features}, 1, known == 0);
-    auto& x_transposed = _call.output(2, dtype, {}, {depth, padded_tokens}, 16, transposes_x);
-    auto& x_scales = _call.output(3, ws::Word::float32, {}, {depth, 1}, 1, transposes_x);
+    auto& column_maxima = _call.output(1, ws::Word::float32, {}, {in_features}, 1, !is_backward);
+    auto& transpose = _call.output(2, dtype, {}, {depth, padded_tokens}, 16, with_transpose);
+    auto& transpose_scales = _call.output(3, ws::Word::float32, {}, {depth, 1}, 1, with_transpose);
     return _call.launch({x.address(), x.dtype_index, weight.address(), weight.dtype_index, bias.address(),
-        bias.dtype_index, known_maxima.address(), y.address(), weight_maxima.address(), x_transposed.address(),
-        x_scales.address(), transposes_x, x_strides[0], x_strides[1], weight_strides[0], weight_strides[1], M, depth,
-        out_features, in_features, known, N, n_blocks, K, k_blocks, straddled, padded_tokens});
+        bias.dtype_index, saved_maxima.address(), y.address(), column_maxima.address(), transpose.address(),
+        transpose_scales.address(), with_transpose, x_strides[0], x_strides[1], weight_strides[0], weight_strides[1], M,
+        depth, out_features, in_features, saved_count, is_backward, N, n_blocks, K, k_blocks, straddled,
+        padded_tokens});
   }
 }

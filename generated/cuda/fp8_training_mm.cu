@@ -1,5 +1,5 @@
 // Generated from specs/fp8_training_mm.yaml by build.py. Do not edit.
-// fp8_training_mm: Quantise both operands to FP8 and multiply them, as nn.Fp8Linear does in each of its passes.
+// fp8_training_mm: Quantise both operands to the FP8 `dtype` and multiply them, as nn.Fp8Linear does in each of its passes.
 // The JIT defines the target, its warp size, and which of the variants below it compiles.
 
 #define WS_CUDA_WARPS
@@ -31,19 +31,20 @@ struct Call {
   ::ws::OneOf<false, ws::bfloat16, ws::float16, float> x;  // [M..., depth]
   ::ws::OneOf<false, ws::bfloat16, ws::float16, float> weight;  // [out_features, in_features]
   ::ws::OneOf<false, ws::bfloat16, ws::float16, float> bias;  // [N], or null
-  const float* known_maxima;  // [known], or null
+  const float* saved_maxima;  // [saved_count], or null
   out_dtype* y;  // [M..., N]
-  float* weight_maxima;  // [in_features], or null
-  dtype* x_transposed;  // [depth, padded_tokens], or null
-  float* x_scales;  // [depth, 1], or null
-  int64_t transposes_x;
+  float* column_maxima;  // [in_features], or null
+  dtype* transpose;  // [depth, padded_tokens], or null
+  float* transpose_scales;  // [depth, 1], or null
+  int64_t with_transpose;
   int64_t x_strides[2];  // in elements
   int64_t weight_strides[2];  // in elements
   int64_t M;
   int64_t depth;
   int64_t out_features;
   int64_t in_features;
-  int64_t known;
+  int64_t saved_count;
+  int64_t is_backward;
   int64_t N;
   int64_t n_blocks;
   int64_t K;

@@ -7,8 +7,8 @@ namespace ws::fp8 {
 
 // Takes this magnitude to the format's largest. A NaN stays one.
 template <class Fp8>
-WS_DEVICE float scale_for(float largest) {
-  return (largest < 1e-12f ? 1e-12f : largest) / (kSame<Fp8, float8_e4m3fnuz> ? 240 : 448);
+WS_DEVICE float scale_for(float largest, float least = 1e-12f) {
+  return (largest < least ? least : largest) / (kSame<Fp8, float8_e4m3fnuz> ? 240 : 448);
 }
 
 // One fused correction makes this the rounded quotient. It fails only where the guess or the scale is

@@ -7,7 +7,7 @@
 namespace ws::gemm {
 
 // For a kernel in which every thread calls await_earlier_kernels() before it touches global memory.
-// A prefetch may come first.
+// A prefetch may come first, and so may a load of what the kernel before has itself waited for.
 inline Grid as_dependent(Grid grid) {
 #ifdef WS_TARGET_SM_90A
   grid.starts_early = true;

@@ -14,24 +14,27 @@ void fp8_matmul(const Call& call, Launcher& launcher, Arena& arena) {
   using Fp8 = typename Call::dtype;
   const int m = static_cast<int>(call.M), n = static_cast<int>(call.N), k = static_cast<int>(call.K),
             depth = static_cast<int>(call.depth);
-  const bool is_backward = call.known != 0;
 
-  float *const a_maxima = arena.take<float>(m), *const b_maxima = arena.take<float>(is_backward ? 0 : n);
+  // A and B are the operands as the tensor cores take them.
+  float* const a_maxima = arena.take<float>(m);
+  float* const transpose_maxima = arena.take<float>(call.with_transpose ? depth : 0);
   const Quantized<Fp8> a{arena.take<Fp8>(n ? call.M * k : 0), k, arena.take<float>(m), a_maxima};
-  const Quantized<Fp8> b{arena.take<Fp8>(call.N * k), k, arena.take<float>(n),
-                         is_backward ? call.known_maxima : b_maxima};
+  const Quantized<Fp8> transpose{call.transpose, static_cast<int>(call.padded_tokens), call.transpose_scales,
+                                 transpose_maxima};
+  const Matrix<Fp8> x{call.x, m, depth, call.x_strides[0], {a_maxima, transpose_maxima}, a, transpose};
 
-  float* const column_maxima = arena.take<float>(call.transposes_x ? depth : 0);
-  const Quantized<Fp8> transposed{call.x_transposed, static_cast<int>(call.padded_tokens), call.x_scales,
-                                  column_maxima};
-  const Matrix<Fp8> x{call.x, m, depth, call.x_strides[0], {a_maxima, column_maxima}, a, transposed};
-  const int64_t pitch = call.weight_strides[0];
-  if (is_backward) {
-    quantize_operands(x, {call.weight, depth, n, pitch, {}, {}, b}, launcher);
+  Quantized<Fp8> b{arena.take<Fp8>(call.N * k), k, arena.take<float>(n), call.saved_maxima};
+  Matrix<Fp8> weight{call.weight, static_cast<int>(call.out_features), static_cast<int>(call.in_features),
+                     call.weight_strides[0]};
+  if (call.is_backward) {
+    weight.by_column = b;
   } else {
-    quantize_operands(x, {call.weight, n, depth, pitch, {b_maxima, call.weight_maxima}, b, {}}, launcher);
+    weight.sought = {arena.take<float>(n), call.column_maxima};
+    b.maxima = weight.sought.of_rows;
+    weight.by_row = b;
   }
-  if (n == 0) return;
+  quantize_operands(x, weight, launcher);
+  if (n == 0) return;  // only the transpose is wanted
 
   const fp8::Operands<Fp8, fp8::Accumulation::promoted> operands{{{a.codes, k}, {b.codes, k}}};
   const auto epilogue = gemm::with_scales(gemm::accumulators(), {a.scales}, {b.scales}, {call.bias});

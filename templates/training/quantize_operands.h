@@ -1,9 +1,8 @@
 // Quantises both operands of a GEMM to FP8, each by row, by column or both. FP8 tensor cores take only
 // operands that lie along k, and training multiplies each tensor along both of its dimensions.
 //
-// Three kernels clear the maxima, find them, and convert. Each serves both operands. The last two load their
-// values before they wait for the kernel ahead, as the first has already waited for whatever wrote those.
-// A thread holds one line of each of 8 rows, and so transposes without shared memory.
+// Three kernels clear the maxima, find them, and convert. Each serves both operands. A thread holds a Line,
+// of 16 bytes, from each of 8 rows, and so transposes without shared memory.
 #pragma once
 
 #include "fp8/scale.h"
@@ -32,8 +31,8 @@ struct Matrix {
   OneOf<false, bfloat16, float16, float> values;
   int rows, columns;
   int64_t pitch;
-  Maxima sought;
-  Quantized<Fp8> by_row, by_column;
+  Maxima sought{};
+  Quantized<Fp8> by_row{}, by_column{};
 
   int64_t lines() const {
     return ceil_div(columns, values.template as<float>() ? kPerLine<float> : kPerLine<float16>);
@@ -102,6 +101,8 @@ struct Tiling {
   }
 };
 
+// It also waits for whatever wrote the operands, so that the next two kernels may load them before their own
+// waits.
 template <class Fp8>
 WS_KERNEL(kThreads) clear_maxima(Matrix<Fp8> x, Matrix<Fp8> weight) {
   gemm::await_earlier_kernels();
@@ -175,10 +176,14 @@ WS_KERNEL(kThreads) find_maxima(MaximaTiling<Fp8> tiling) {
   tiling.visit(block_index(), [](auto... tile) { find_maxima_of(tile...); });
 }
 
-// 32 threads take 64 rows of 4 lines, so that they fill whole sectors in either layout.
-constexpr int kSquare = 128, kSquareLines = kSquare / kPatchRows;
+// A team takes 4 lines of 64 rows, so that it fills whole sectors in either layout.
+constexpr int kConvertRows = 128, kConvertLines = 16, kLanesAcross = 4,
+              kTeamsAcross = kConvertLines / kLanesAcross;
 template <class Fp8>
-using ConvertTiling = Tiling<Fp8, kSquare, kSquareLines>;
+using ConvertTiling = Tiling<Fp8, kConvertRows, kConvertLines>;
+
+// The least maximum whose scale is a normal float. Gradients can be far smaller than activations.
+constexpr float kLeastMaximum = 1e-35f;
 
 // Writes kRows rows of kCount codes, from row `first` and column `left` on.
 template <int kRows, int kCount, class Fp8, class ValueAt>
@@ -199,21 +204,22 @@ WS_DEVICE void write_codes(const Quantized<Fp8>& to, int rows, int first, int le
 }
 
 template <class T, class Fp8>
-WS_DEVICE void convert_square(const T* values, const Matrix<Fp8>& matrix, int top, int left) {
+WS_DEVICE void convert_tile(const T* values, const Matrix<Fp8>& matrix, int top, int left) {
   constexpr int kColumns = Patch<T>::kColumns;
-  const int team = thread_index() / 32, lane = thread_index() % 32;
-  const int row = (team / 4 * 8 + lane / 4) * kPatchRows, column = (team % 4 * 4 + lane % 4) * kColumns;
+  const int team = thread_index() / kTeamLanes, lane = thread_index() % kTeamLanes;
+  const int row = (team / kTeamsAcross * kTeamLanes + lane) / kLanesAcross * kPatchRows,
+            column = (team % kTeamsAcross * kLanesAcross + lane % kLanesAcross) * kColumns;
   const Patch<T> patch(values, matrix, top + row, left + column);
   gemm::await_earlier_kernels();
 
-  // One thread divides for each of the square's rows, and one for each of its columns.
-  auto& reciprocals = static_shared<Array<float, 2 * kSquare>>();
-  const bool has_row = thread_index() < kSquare;
+  // One thread divides for each of the tile's rows, and one for each of its columns.
+  auto& reciprocals = static_shared<Array<float, 2 * kConvertRows>>();
+  const bool has_row = thread_index() < kConvertRows;
   const Quantized<Fp8> own = has_row ? matrix.by_row : matrix.by_column;
-  const int index = has_row ? top + thread_index() : left + thread_index() - kSquare,
-            end = has_row ? matrix.rows : min(matrix.columns, left + kSquareLines * kColumns);
+  const int index = has_row ? top + thread_index() : left + thread_index() - kConvertRows,
+            end = has_row ? matrix.rows : min(matrix.columns, left + kConvertLines * kColumns);
   const bool is_wanted = own.codes && index < end;
-  const float scale = fp8::scale_for<Fp8>(is_wanted ? own.maxima[index] : 1);
+  const float scale = fp8::scale_for<Fp8>(is_wanted ? own.maxima[index] : 1, kLeastMaximum);
   if (is_wanted && (has_row ? left : top) == 0) own.scales[index] = scale;
   reciprocals[thread_index()] = 1 / scale;
   sync_block();
@@ -221,25 +227,25 @@ WS_DEVICE void convert_square(const T* values, const Matrix<Fp8>& matrix, int to
   write_codes<kPatchRows, kColumns>(matrix.by_row, matrix.rows, top + row, left + column, &reciprocals[row],
                                     [&](int i, int j) { return patch.at(i, j); });
   write_codes<kColumns, kPatchRows>(matrix.by_column, matrix.columns, left + column, top + row,
-                                    &reciprocals[kSquare + column],
+                                    &reciprocals[kConvertRows + column],
                                     [&](int j, int i) { return patch.at(i, j); });
 }
 
 // Last to first, so that it starts with what the L2 cache still holds.
 template <class Fp8>
 WS_KERNEL(kThreads) convert(ConvertTiling<Fp8> tiling) {
-  tiling.visit(block_count() - 1 - block_index(), [](auto... tile) { convert_square(tile...); });
+  tiling.visit(block_count() - 1 - block_index(), [](auto... tile) { convert_tile(tile...); });
 }
 
 template <class Fp8>
 void quantize_operands(const Matrix<Fp8>& x, const Matrix<Fp8>& weight, Launcher& launcher) {
   using gemm::as_dependent;
-  const MaximaTiling<Fp8> stripes(weight, weight.sought.of_rows || weight.sought.of_columns, x);
-  const ConvertTiling<Fp8> squares(weight, true, x);
+  const MaximaTiling<Fp8> finding(weight, weight.sought.of_rows || weight.sought.of_columns, x);
+  const ConvertTiling<Fp8> converting(weight, true, x);
   const int longest = max(max(x.rows, x.columns), max(weight.rows, weight.columns));
   launcher.launch<clear_maxima<Fp8>>(as_dependent({ceil_div(longest, kThreads), kThreads}), x, weight);
-  launcher.launch<find_maxima<Fp8>>(as_dependent({stripes.tiles, kThreads}), stripes);
-  launcher.launch<convert<Fp8>>(as_dependent({squares.tiles, kThreads}), squares);
+  launcher.launch<find_maxima<Fp8>>(as_dependent({finding.tiles, kThreads}), finding);
+  launcher.launch<convert<Fp8>>(as_dependent({converting.tiles, kThreads}), converting);
 }
 
 }  // namespace ws::training

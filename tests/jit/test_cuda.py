@@ -11,15 +11,12 @@ import pytest
 
 import warpsmith as ws
 from jit.mainloops import MACHINE_CODE, faults_of
-from jit.support import SHIPPED, built, compiled, every_mainloop, every_value, every_variant, recipe_of
+from jit.support import MATRIX, SHIPPED, built, compiled, every_mainloop, every_value, every_variant, recipe_of
 from support import ROOT, edit
 from warpsmith._core.runtime.operator import OPERATORS
 from warpsmith._core.targets import TARGETS, find_target
 
 pytestmark = [pytest.mark.nvcc, pytest.mark.usefixtures("unoptimised_host")]
-
-# An MoE layer's GEMMs are these kernels too.
-MATRIX = [operator for operator in SHIPPED if "engine" in operator.axes and "moe" not in operator.name]
 
 FRONT_ENDS = ("-c", "--expt-relaxed-constexpr", "--fdevice-syntax-only", "-Xcompiler=-fsyntax-only")
 

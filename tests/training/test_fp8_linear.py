@@ -47,6 +47,20 @@ def test_tiny_gradients_and_huge_outliers_leave_every_row_accurate(device):
     assert max(map(relative_error, grad_weight.T, exact_weight.T)) < 2 * ROUNDING
 
 
+@each_device
+def test_a_gradient_of_1e_30_is_as_accurate_as_any(device):
+    x, grad = torch.randn(64, 128, device=device), torch.randn(64, 96, device=device) * 1e-30
+    for ours, exact in beside_float64(ws.nn.Fp8Linear(128, 96, device=device), x, grad):
+        assert relative_error(ours, exact) < ROUNDING
+
+
+@each_device
+def test_the_result_may_be_changed_in_place(device):
+    layer, x = ws.nn.Fp8Linear(40, 24, device=device), torch.randn(2, 5, 40, device=device)
+    losses = layer(x).relu_().sum(), layer(x).relu().sum()
+    assert torch.equal(*(torch.autograd.grad(loss, layer.weight)[0] for loss in losses))
+
+
 @pytest.mark.gpu
 def test_a_sum_over_a_million_tokens_does_not_stall():
     x, grad = (torch.rand(2**20 + 3, 128, device="cuda").bfloat16() for _ in range(2))

@@ -57,6 +57,18 @@ def test_compiled_whole_for_any_number_of_tokens(device):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("strict", [False, True])
+def test_an_exported_layer_gives_the_same_result_and_refuses_a_gradient(strict):
+    model, (x, ids) = Model().bfloat16(), batch()
+    x = x.bfloat16().requires_grad_()
+    for layer, arguments in [(model.first, (x,)), (model.experts, (x, ids)), (model.frozen[0], (x,))]:
+        y = torch.export.export(layer, arguments, strict=strict).module()(*arguments)
+        assert torch.equal(y, layer(*arguments))
+        with pytest.raises(RuntimeError, match="have no gradient"):
+            (y + x).sum().backward()
+
+
+@pytest.mark.slow
 def test_on_two_gloo_ranks():
     with runner_of("training_checks") as run:
         for check in checks_in("training_checks"):

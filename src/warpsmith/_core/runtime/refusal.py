@@ -8,9 +8,20 @@ from torch import Tensor
 
 from warpsmith._core.runtime.checks import check_no_tangent
 from warpsmith._core.runtime.model import tensors_in
-from warpsmith._core.torch_private import below_autograd, written_arguments
+from warpsmith._core.torch_private import below_autograd, is_exporting, written_arguments
 
 _LIBRARY = torch.library.Library("warpsmith", "FRAGMENT")
+
+
+class _NoContext:
+    def save_for_backward(self, *tensors: Tensor | None) -> None:
+        pass
+
+
+def apply(function: Any, *arguments: object) -> Tensor:
+    """Call an autograd.Function. torch.export would drop its gradient in silence, so there its operators refuse one."""
+    y: Tensor = function.forward(_NoContext(), *arguments) if is_exporting() else function.apply(*arguments)
+    return y
 
 
 def refusing_gradient(tensor: Tensor, message: str) -> Tensor:

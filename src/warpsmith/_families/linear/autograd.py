@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from warpsmith._core.runtime.checks import check_first_derivative
+from warpsmith._core.runtime.refusal import apply
 from warpsmith._families.gemm.activations import Nonlinearity
 from warpsmith._families.linear import projection
 from warpsmith._families.linear.held import Form
@@ -28,8 +29,7 @@ def tracked_linear(
     nonlinearity: Nonlinearity,
     residual: Tensor | None,
 ) -> Tensor:
-    y: Tensor = _Linear.apply(x, bias, residual, *projection.taken_apart(weight), offsets, nonlinearity)  # type: ignore[no-untyped-call]
-    return y
+    return apply(_Linear, x, bias, residual, *projection.taken_apart(weight), offsets, nonlinearity)
 
 
 class _Linear(torch.autograd.Function):

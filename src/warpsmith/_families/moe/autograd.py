@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from warpsmith._core.runtime.checks import check_first_derivative
+from warpsmith._core.runtime.refusal import apply
 from warpsmith._families.gemm.activations import Nonlinearity
 from warpsmith._families.linear import projection
 from warpsmith._families.linear.held import Bound, Form, Held
@@ -53,8 +54,7 @@ def fused_operator(up: Weight, down: Weight) -> Bound:
 def tracked_moe(x: Tensor, up: Weight, down: Weight, layer: Layer) -> Tensor:
     weights = *projection.taken_apart(up), *projection.taken_apart(down)
     nonlinearity = Nonlinearity(layer.activation, layer.gated, layer.limit)
-    y: Tensor = _Moe.apply(x, layer.gates, layer.up_bias, layer.down_bias, *weights, layer.expert_ids, nonlinearity)  # type: ignore[no-untyped-call]
-    return y
+    return apply(_Moe, x, layer.gates, layer.up_bias, layer.down_bias, *weights, layer.expert_ids, nonlinearity)
 
 
 class _Moe(torch.autograd.Function):

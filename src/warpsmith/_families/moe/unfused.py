@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from warpsmith._core.runtime.checks import check_first_derivative
+from warpsmith._core.runtime.refusal import apply
 from warpsmith._families.gemm.activations import IDENTITY, Nonlinearity
 from warpsmith._families.linear.projection import Weight
 from warpsmith._families.moe.autograd import Routes
@@ -17,14 +18,12 @@ from warpsmith.generated.shared.moe import Layer
 def around_experts(x: Tensor, down: Weight, layer: Layer, experts: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
     """`experts` takes the tokens in the experts' order, and the offsets."""
     routes = Routes.of(x, down, layer)
-    results = experts(_Gather.apply(x, routes.offsets, routes.rows), routes.offsets)  # type: ignore[no-untyped-call]
-    y: Tensor = _Combine.apply(results, layer.gates, *routes)  # type: ignore[no-untyped-call]
-    return y
+    results = experts(apply(_Gather, x, routes.offsets, routes.rows), routes.offsets)
+    return apply(_Combine, results, layer.gates, *routes)
 
 
 def activated(projected: Tensor, nonlinearity: Nonlinearity) -> Tensor:
-    result: Tensor = _Activate.apply(projected, nonlinearity)  # type: ignore[no-untyped-call]
-    return result
+    return apply(_Activate, projected, nonlinearity)
 
 
 class _Gather(torch.autograd.Function):

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from warpsmith._core.runtime.checks import check_dtype, check_first_derivative, expect, wrong_shape
+from warpsmith._core.runtime.refusal import apply
 from warpsmith._families.fp8.quantize import native_format
 from warpsmith._families.fp8.scales import FLOATS
 from warpsmith.generated.ops import fp8_mm, fp8_training_mm
@@ -28,8 +29,7 @@ class Fp8Linear(torch.nn.Linear):
         if torch.is_autocast_enabled(input.device.type):
             dtype = torch.get_autocast_dtype(input.device.type)
         trains_weight = weight.requires_grad and torch.is_grad_enabled()
-        result: Tensor = _Fp8Linear.apply(input, weight, bias, dtype, trains_weight)  # type: ignore[no-untyped-call]
-        return result
+        return apply(_Fp8Linear, input, weight, bias, dtype, trains_weight)
 
 
 class _Fp8Linear(torch.autograd.Function):
@@ -48,17 +48,17 @@ class _Fp8Linear(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
         check_first_derivative("Fp8Linear")
-        (weight, maxima, x_transposed, x_scales), (fp8, x_dtype, bias_dtype) = ctx.saved_tensors, ctx.dtypes
+        (weight, maxima, x_transpose, x_scales), (fp8, x_dtype, bias_dtype) = ctx.saved_tensors, ctx.dtypes
         needs_x, needs_weight, needs_bias = ctx.needs_input_grad[:3]
         grad_x = grad_weight = grad_bias = None
         if needs_x:
-            grad_x, _, transposed, scales = fp8_training_mm(grad, weight, None, maxima, needs_weight, fp8, x_dtype)
-        elif needs_weight:  # with a weight of no rows, the operator only transposes
+            grad_x, _, transpose, scales = fp8_training_mm(grad, weight, None, maxima, needs_weight, fp8, x_dtype)
+        elif needs_weight:
             no_weight = weight.new_empty(0, grad.shape[-1])
-            _, _, transposed, scales = fp8_training_mm(grad, no_weight, None, None, True, fp8, grad.dtype)
+            _, _, transpose, scales = fp8_training_mm(grad, no_weight, None, None, True, fp8, grad.dtype)
         if needs_weight:
-            assert transposed is not None and scales is not None
-            grad_weight = fp8_mm(transposed, x_transposed, scales, x_scales, False, False, "promoted", weight.dtype)
+            assert transpose is not None and scales is not None
+            grad_weight = fp8_mm(transpose, x_transpose, scales, x_scales, False, False, "promoted", weight.dtype)
         if needs_bias:
             grad_bias = grad.reshape(-1, grad.shape[-1]).sum(0, dtype=torch.float32).to(bias_dtype)
         return grad_x, grad_weight, grad_bias, None, None

@@ -4,7 +4,6 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from warpsmith._families.fp8 import reference as fp8
 from warpsmith._families.fp8.scales import spread
 from warpsmith._families.gemm import reference as dense
 from warpsmith._families.gemm.activations import Nonlinearity
@@ -95,24 +94,27 @@ def fp8_matmul(
     x: Tensor,
     weight: Tensor,
     bias: Tensor | None,
-    known_maxima: Tensor | None,
-    transposes_x: bool,
+    saved_maxima: Tensor | None,
+    with_transpose: bool,
     dtype: torch.dtype,
     out_dtype: torch.dtype,
 ) -> tuple[Tensor, Tensor | None, Tensor | None, Tensor | None]:
-    """The scales are quantize_fp8_per_row's. Elements are multiplied by their reciprocals."""
+    """Each row's scale takes its largest magnitude to the format's. Elements are multiplied by its reciprocal."""
 
-    def quantized(rows: Tensor, maxima: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        scales = fp8.scales_of_rows(rows if maxima is None else maxima[:, None], None, dtype)[:, None]
-        limit = torch.finfo(dtype).max
+    def maxima_of(rows: Tensor) -> Tensor:
+        return pad(rows.abs(), (0, 1)).amax(1).float()  # a row may be empty
+
+    def quantized(rows: Tensor, maxima: Tensor) -> tuple[Tensor, Tensor]:
+        scales = maxima.clamp(min=1e-35)[:, None] / (limit := torch.finfo(dtype).max)
         return (rows.float() * scales.reciprocal()).clamp(-limit, limit).to(dtype).contiguous(), scales
 
-    tokens, is_backward = x.reshape(-1, x.shape[-1]), known_maxima is not None and len(known_maxima) > 0
-    (a, a_scales), (b, b_scales) = (
-        quantized(tokens),
-        quantized(*((weight.T, known_maxima) if is_backward else (weight,))),
-    )
+    tokens, column_maxima, transpose, transpose_scales = x.reshape(-1, x.shape[-1]), None, None, None
+    a, a_scales = quantized(tokens, maxima_of(tokens))
+    if saved_maxima is not None and len(saved_maxima):
+        b, b_scales = quantized(weight.T, saved_maxima)
+    else:
+        (b, b_scales), column_maxima = quantized(weight, maxima_of(weight)), maxima_of(weight.T)
+    if with_transpose:
+        transpose, transpose_scales = quantized(pad(tokens.T, (0, -len(tokens) % 16)), maxima_of(tokens.T))
     y = (a.double() * a_scales) @ (b.double() * b_scales).T + (0 if bias is None else bias.double())
-    maxima = None if is_backward else pad(weight.abs(), (0, 0, 0, 1)).amax(0).float()
-    transposed, scales = quantized(pad(tokens.T, (0, -len(tokens) % 16))) if transposes_x else (None, None)
-    return y.to(out_dtype).view(*x.shape[:-1], len(b)), maxima, transposed, scales
+    return y.view(*x.shape[:-1], len(b)).to(out_dtype), column_maxima, transpose, transpose_scales
