@@ -72,3 +72,11 @@ def edit(path, old, new):
     text = path.read_text()
     assert old in text
     path.write_text(text.replace(old, new))
+
+
+def check_guarded(work):
+    """A product or a layer, run into an output between guards."""
+    out = Guarded(work.exact().shape, work.x.dtype, work.x.device)
+    assert work.run(out=out.tensor) is out.tensor
+    work.check(out.tensor)
+    assert out.guards_intact()

@@ -8,17 +8,10 @@ import torch
 import warpsmith as ws
 from gemm.support import boundary_shapes, running, tile_cases
 from linear.support import ACTIVATIONS, BF16, FORMATS, FP16, FP32, Product, activated
-from support import Guarded
+from support import check_guarded
 
 WEIGHTS = [*FORMATS, "plain", "transposed"]
 GATED = {"activation": "silu", "gated": True, "limit": 1.5}
-
-
-def check_guarded(product):
-    out = Guarded(product.exact().shape, product.x.dtype, product.x.device)
-    assert product.run(out=out.tensor) is out.tensor
-    product.check(out.tensor)
-    assert out.guards_intact()
 
 
 @pytest.mark.parametrize(("target", "tile"), tile_cases("dense_linear", ["sm_80", "sm_90a", "gfx942", "gfx1100"]))

@@ -7,19 +7,12 @@ import warpsmith as ws
 from gemm.support import running, tile_cases
 from linear.support import ACTIVATIONS, BF16, FORMATS, FP16, FP32, random_weight
 from moe.support import Layer
-from support import Guarded, misaligned
+from support import check_guarded, misaligned
 from warpsmith.generated.shared.moe import MOST_UNSORTED
 
 FNUZ = torch.float8_e4m3fnuz
 UNGATED = {"activation": "relu2", "gated": False}
 each_format = pytest.mark.parametrize("format", [*FORMATS, "plain"])
-
-
-def check_guarded(layer):
-    out = Guarded(layer.x.shape, layer.x.dtype, layer.x.device)
-    assert layer.run(out=out.tensor) is out.tensor
-    layer.check(out.tensor)
-    assert out.guards_intact()
 
 
 def check_tile(target, tile, cases):

@@ -6,14 +6,7 @@ import torch
 import warpsmith as ws
 from gemm.support import boundary_shapes, running, tile_cases
 from linear.support import BF16, FP16, FP32, Product, mxfp4_values
-from support import Guarded
-
-
-def check_guarded(product):
-    out = Guarded((len(product.x), product.weight.shape[-2]), product.x.dtype, product.x.device)
-    assert product.run(out=out.tensor) is out.tensor
-    product.check(out.tensor)
-    assert out.guards_intact()
+from support import check_guarded
 
 
 @pytest.mark.parametrize(

@@ -7,20 +7,13 @@ import warpsmith as ws
 from gemm.support import boundary_shapes, running, tile_cases
 from linear.support import BF16, E2M1, FP16, FP32, INT4_GROUPS, Product, int4_values, packed_nibbles
 from moe.support import Layer
-from support import Guarded
+from support import check_guarded
 
 CODINGS = ["int4", "int4_g64", "int4_g32", "nvfp4", "fp8"]
 
 
 def kind_of(coding):
     return "fp8_weight_only" if coding == "fp8" else coding
-
-
-def check_guarded(product):
-    out = Guarded(product.exact().shape, product.x.dtype, product.x.device)
-    assert product.run(out=out.tensor) is out.tensor
-    product.check(out.tensor)
-    assert out.guards_intact()
 
 
 def cases_of(op, simulated, **settled):

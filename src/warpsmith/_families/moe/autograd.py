@@ -51,9 +51,12 @@ def fused_operator(up: Weight, down: Weight) -> Bound:
     return dense_moe, (*down.shape[1:], up, down, "k_major")
 
 
+def nonlinearity_of(layer: Layer) -> Nonlinearity:
+    return Nonlinearity(layer.activation, layer.gated, layer.limit)
+
+
 def tracked_moe(x: Tensor, up: Weight, down: Weight, layer: Layer) -> Tensor:
-    weights = *projection.taken_apart(up), *projection.taken_apart(down)
-    nonlinearity = Nonlinearity(layer.activation, layer.gated, layer.limit)
+    weights, nonlinearity = (*projection.taken_apart(up), *projection.taken_apart(down)), nonlinearity_of(layer)
     return apply(_Moe, x, layer.gates, layer.up_bias, layer.down_bias, *weights, layer.expert_ids, nonlinearity)
 
 

@@ -9,7 +9,7 @@ from torch import Tensor
 from warpsmith._families.linear.holder import WeightHolder, in_16_bits, is_ready
 from warpsmith._families.linear.interface import linear
 from warpsmith._families.linear.weight import QuantizedWeight, held_by, wrapped
-from warpsmith._families.moe.autograd import fused_operator
+from warpsmith._families.moe.autograd import fused_operator, nonlinearity_of
 from warpsmith._families.moe.interface import checked_weights, experts_nonlinearity, run_layer
 from warpsmith._families.moe.unfused import activated, around_experts
 from warpsmith.generated.shared.moe import Layer
@@ -90,8 +90,7 @@ class QuantizedExperts(WeightHolder):
             return linear(self._prepared(name, rows, offsets), weight, bias, offsets=offsets, residual=added)
 
         def experts(rows: Tensor, offsets: Tensor) -> Tensor:
-            nonlinearity = experts_nonlinearity(self.activation, self.gated, self.limit)
-            return project("down", activated(project("up", rows, offsets), nonlinearity), offsets)
+            return project("down", activated(project("up", rows, offsets), nonlinearity_of(layer)), offsets)
 
         return around_experts(x, self._held("down"), layer, experts)
 
