@@ -16,9 +16,11 @@ from typing import Any
 import torch
 
 from warpsmith._core.runtime.operator import Operator
+from warpsmith._core.torch_private import is_dynamo_imported
 from warpsmith._core.version import __version__
 
 OF_FOLDERS: dict[str, str] = {}  # by namespace, a digest of a user's folder
+_TRACED: dict[tuple[str, str], str] = {}  # the digests of the operators that were traced under their own names
 
 
 def twin_of(operator: Operator, overload: str) -> str:
@@ -30,10 +32,10 @@ def keying_the_cache(fake: Callable[..., Any], operator: Operator) -> Callable[.
     """The compiler runs a fake kernel before it looks for the graph on disk."""
 
     def keyed(*given: Any) -> Any:
-        if torch.compiler.is_compiling():
-            config, name = torch.compiler.config, f"{operator.namespace}::{operator.name}"
-            others = re.sub(rf"\[{name} \w+\]", "", config.cache_key_tag)
-            config.cache_key_tag = f"{others}[{name} {_digest(operator)}]"
+        if is_dynamo_imported():  # on torch 2.11, is_compiling() is false in here
+            _TRACED[operator.namespace, operator.name] = _digest(operator)
+            users_tag = re.sub(r"\+warpsmith\w+", "", torch.compiler.config.cache_key_tag)
+            torch.compiler.config.cache_key_tag = f"{users_tag}+warpsmith{_hashed(sorted(_TRACED.items()))}"
         return fake(*given)
 
     return keyed
@@ -42,7 +44,10 @@ def keying_the_cache(fake: Callable[..., Any], operator: Operator) -> Callable[.
 @cache
 def _digest(operator: Operator) -> str:
     own = OF_FOLDERS.get(operator.namespace) or operator.model_text
-    parts = __version__, own, _source_of(operator.backward or ".")
+    return _hashed((__version__, own, _source_of(operator.backward or ".")))
+
+
+def _hashed(parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
 
 
