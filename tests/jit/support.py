@@ -1,6 +1,5 @@
 """What the tests of the JIT share."""
 
-import re
 import subprocess
 import time
 from dataclasses import replace
@@ -22,8 +21,6 @@ from warpsmith.generated import ops
 
 TARGET = devices.gpu(0).target if torch.cuda.is_available() else TARGETS["sm_90a"]
 SHIPPED = find_operators(ops.__all__)
-# The mainloops of an MoE layer, and of an FP8 layer that trains, are those of these GEMMs.
-MATRIX = [each for each in SHIPPED if "engine" in each.axes and not re.search("moe|fp8_training", each.name)]
 
 # Without a GPU, the CUDA library is built, loaded and searched, and the simulator runs the same source.
 CALL = """

@@ -4,6 +4,7 @@ An operator's host code is the same for every GPU, so only the oldest toolkit al
 """
 
 import os
+import re
 import shutil
 from dataclasses import replace
 
@@ -11,12 +12,15 @@ import pytest
 
 import warpsmith as ws
 from jit.mainloops import MACHINE_CODE, faults_of
-from jit.support import MATRIX, SHIPPED, built, compiled, every_mainloop, every_value, every_variant, recipe_of
+from jit.support import SHIPPED, built, compiled, every_mainloop, every_value, every_variant, recipe_of
 from support import ROOT, edit
 from warpsmith._core.runtime.operator import OPERATORS
 from warpsmith._core.targets import TARGETS, find_target
 
 pytestmark = [pytest.mark.nvcc, pytest.mark.usefixtures("unoptimised_host")]
+
+# The mainloops of an MoE layer, and of an FP8 layer that trains, are those of these GEMMs.
+MATRIX = [each for each in SHIPPED if "engine" in each.axes and not re.search("moe|fp8_training", each.name)]
 
 FRONT_ENDS = ("-c", "--expt-relaxed-constexpr", "--fdevice-syntax-only", "-Xcompiler=-fsyntax-only")
 

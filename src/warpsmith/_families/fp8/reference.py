@@ -12,15 +12,12 @@ from warpsmith.generated.shared.gemm import SCALE_BLOCK
 def quantize_per_row(
     x: torch.Tensor, scale_ub: torch.Tensor | None, fp8_dtype: torch.dtype
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    scale, limit = scales_of_rows(x, scale_ub, fp8_dtype), torch.finfo(fp8_dtype).max
-    return (x.float() / scale[..., None]).clamp(-limit, limit).to(fp8_dtype), scale
-
-
-def scales_of_rows(x: torch.Tensor, scale_ub: torch.Tensor | None, fp8_dtype: torch.dtype) -> torch.Tensor:
     largest = x.abs().amax(-1).float() if x.shape[-1] else x.new_zeros(x.shape[:-1], dtype=torch.float32)
     if scale_ub is not None:
         largest = largest.minimum(scale_ub.reshape(()))
-    return largest.clamp(min=1e-12) / torch.finfo(fp8_dtype).max
+    limit = torch.finfo(fp8_dtype).max
+    scale = largest.clamp(min=1e-12) / limit
+    return (x.float() / scale[..., None]).clamp(-limit, limit).to(fp8_dtype), scale
 
 
 def quantize_in_blocks(x: torch.Tensor, block_rows: int, fp8_dtype: torch.dtype) -> tuple[torch.Tensor, torch.Tensor]:
